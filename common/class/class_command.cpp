@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <set>
-#include <thread>
 #include <utility>
 
 #include "common/class/archives.hpp"
 #include "common/class/plan.hpp"
 #include "common/class/reports.hpp"
 #include "common/class/view.hpp"
+#include "common/system/parallel.hpp"
 #include "common/tool/answer.hpp"
+#include "common/tool/grader.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace classes {
@@ -62,10 +63,9 @@ class ClassRun {
   }
 
  private:
-  // The grader itself works on up to four exercises at once.
   int default_jobs() const {
     return std::max<int>(
-        1, std::thread::hardware_concurrency() / std::min<std::size_t>(4, exercises_.size()));
+        1, sys::core_count() / std::min(tool::most_graded_at_once, exercises_.size()));
   }
 
   void take_in() {

@@ -1,4 +1,3 @@
-#include <boost/algorithm/string/split.hpp>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -10,10 +9,8 @@ namespace {
 constexpr int most_gpus = 64;
 
 std::vector<std::string> selectors() {
+  if (const char* allowed = std::getenv("CUDA_VISIBLE_DEVICES")) return sys::split(allowed, ',');
   std::vector<std::string> all;
-  if (const char* allowed = std::getenv("CUDA_VISIBLE_DEVICES")) {
-    return boost::split(all, std::string(allowed), [](char c) { return c == ','; });
-  }
   while (all.size() < most_gpus) all.push_back(std::to_string(all.size()));
   return all;
 }

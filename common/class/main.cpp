@@ -2,19 +2,15 @@
 #include <CLI/CLI.hpp>
 #include <clocale>
 #include <cstdint>
-#include <cstdio>
 
 #include "common/class/class_command.hpp"
 #include "common/class/handout.hpp"
 #include "common/class/plan.hpp"
-#include "common/tool/terminal.hpp"
+#include "common/tool/exit_status.hpp"
 
 namespace {
 
 using namespace classes;
-
-constexpr int wrong_command_or_faulty_machine = 2;
-constexpr int interrupted = 130;
 
 CLI::App* add_class(CLI::App& app, ClassOptions& options) {
   CLI::App* command = app.add_subcommand("class", "Grade a class's submissions");
@@ -68,7 +64,7 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : wrong_command_or_faulty_machine;
+    return app.exit(error) == 0 ? 0 : tool::wrong_command_or_faulty_machine;
   }
   const auto catalog =
       tool::Catalog::load(std::filesystem::canonical("/proc/self/exe").parent_path());
@@ -79,15 +75,8 @@ int run(int argc, char** argv) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) {
   std::setlocale(LC_CTYPE, "C.UTF-8");  // libarchive gives names in the locale's encoding
-  sys::stop_on_interrupt();
-  return run(argc, argv);
-} catch (const sys::Interrupted&) {
-  std::fputs("\nStopped. The same command goes on from here.\n", stderr);
-  return interrupted;
-} catch (const std::exception& error) {
-  tool::show_progress("");
-  std::fprintf(stderr, "workbook: %s\n", error.what());
-  return wrong_command_or_faulty_machine;
+  return tool::exit_status_of([&] { return run(argc, argv); },
+                              "Stopped. The same command goes on from here.\n");
 }

@@ -89,7 +89,8 @@ SandboxRun Sandbox::run(Command command, const Path& answers, std::chrono::secon
                       "/submission"} +
               Command{"--remount-ro", "/dev", "--remount-ro", "/", "--"} + command;
   }
-  return read_warden(sys::run(command, answers.parent_path(), {.time = time}), time);
+  const sys::Limits limits{time, sys::unlimited};  // the warden counts the memory
+  return read_warden(sys::run(command, answers.parent_path(), limits), time);
 }
 
 void Sandbox::check() const {

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <ranges>
 #include <sstream>
 #include <system_error>
 
@@ -46,6 +47,14 @@ std::vector<std::string> lines_of(std::string_view text) {
     lines.push_back(line);
   }
   return lines;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (const auto part : std::views::split(text, separator)) {
+    if (!part.empty()) parts.emplace_back(part.begin(), part.end());
+  }
+  return parts;
 }
 
 std::string trimmed(std::string_view text) {

@@ -19,6 +19,9 @@ void write_file(const Path& path, std::string_view content);
 // Splits at line feeds, and drops a carriage return before one.
 std::vector<std::string> lines_of(std::string_view text);
 
+// Leaves out the parts that are empty.
+std::vector<std::string> split(std::string_view text, char separator);
+
 std::string trimmed(std::string_view text);
 
 // A new, empty folder that is removed with its content at the end of the scope.

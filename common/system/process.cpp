@@ -12,7 +12,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -100,7 +99,9 @@ Ending supervise(pid_t pid, int pipe, const Limits& limits, std::string& output)
     if (output.size() > limits.output_bytes) return Ending::too_much_output;
     if (Clock::now() < next_check) continue;
     if (Clock::now() > deadline) return Ending::out_of_time;
-    if (resident_bytes(pid) > limits.memory_bytes) return Ending::out_of_memory;
+    if (limits.memory_bytes != unlimited && resident_bytes(pid) > limits.memory_bytes) {
+      return Ending::out_of_memory;
+    }
     next_check = Clock::now() + check_interval;
   }
   return Ending::exited;
@@ -154,8 +155,7 @@ int run_attached(const Command& command, const Path& folder) {
 
 Path find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string& folder : split(path != nullptr ? path : "", ':')) {
     const Path candidate = Path(folder) / name;
     if (access(candidate.c_str(), X_OK) == 0) return std::filesystem::absolute(candidate);
   }

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ using Command = std::vector<std::string>;
 
 // The command with more arguments after it.
 Command operator+(Command command, const Command& more);
+
+inline constexpr std::size_t unlimited = SIZE_MAX;
 
 struct Limits {
   std::chrono::seconds time{120};

@@ -30,26 +30,6 @@ sys::Outcome build_for_simulator(const Toolchain& tools, const Answer& answer, c
   return link(tools, answer, Command{"simulated.o"} + tools.simulator_libraries, program);
 }
 
-Command nvcc_command(const Toolchain& tools, const Machine& machine, const Answer& answer,
-                     bool for_debugger) {
-  return Command{tools.nvcc,
-                 "-ccbin",
-                 tools.cxx,
-                 "-std=c++20",
-                 "-arch=sm_" + machine.architecture,
-                 "--extended-lambda",
-                 "--expt-relaxed-constexpr",
-                 "-Wno-deprecated-gpu-targets",
-                 "-Xcompiler=-Wall,-fPIE",
-                 "-I.",
-                 "--keep",
-                 "-c",
-                 answer.source(),
-                 "-o",
-                 "answer.o"} +
-         (for_debugger ? Command{"-g", "-G"} : Command{"-lineinfo"});
-}
-
 Symbols symbols(const Toolchain& tools, const char* which, const Command& files) {
   Symbols names;
   const Command nm{tools.nm, "--demangle", "--extern-only", "--format=just-symbols", which};
@@ -108,14 +88,24 @@ Check failed_build(const char* topic, std::string message) {
 
 }  // namespace
 
+Command nvcc_command(const Toolchain& tools, const Machine& machine, const Answer& answer) {
+  const Command language{"-std=c++20", "--extended-lambda", "--expt-relaxed-constexpr", "-I."};
+  const Command target{"-arch=sm_" + machine.architecture, "-Wno-deprecated-gpu-targets"};
+  const Command host{"-ccbin", tools.cxx, "-Xcompiler=-Wall,-fPIE"};
+  return Command{tools.nvcc, "-c", answer.source(), "-o", "answer.o"} + language + target + host;
+}
+
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
                    bool for_debugger) {
   const Path program = answer.scratch() / "on_simulator";
   auto pending = std::async(std::launch::async, [&] {
     return build_for_simulator(tools, answer, program, for_debugger);
   });
+  // --keep leaves the PTX and the preprocessed text, which are read later.
+  const Command options =
+      for_debugger ? Command{"--keep", "-g", "-G"} : Command{"--keep", "-lineinfo"};
   const sys::Outcome nvcc =
-      sys::run(nvcc_command(tools, machine, answer, for_debugger), answer.scratch());
+      sys::run(nvcc_command(tools, machine, answer) + options, answer.scratch());
   const sys::Outcome simulated = pending.get();
 
   Build build;

@@ -17,6 +17,9 @@ struct Build {
   Check vendor_library;  // failed if the answer hands its work to one
 };
 
+// Makes answer.o, when run in the answer's scratch folder.
+Command nvcc_command(const Toolchain& tools, const Machine& machine, const Answer& answer);
+
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
                    bool for_debugger = false);
 

@@ -4,20 +4,12 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <sstream>
 #include <stdexcept>
 
 namespace tool {
 namespace {
 
-std::vector<std::string> cmake_list(const std::string& text) {
-  std::vector<std::string> items;
-  std::istringstream stream(text);
-  for (std::string item; std::getline(stream, item, ';');) {
-    if (!item.empty()) items.push_back(item);
-  }
-  return items;
-}
+std::vector<std::string> cmake_list(const std::string& text) { return sys::split(text, ';'); }
 
 bool is_called(const Exercise& exercise, const std::string& name) {
   const Path path = Path(name).lexically_normal();

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
+#include <mutex>
 #include <nlohmann/json.hpp>
-#include <thread>
 
+#include "common/system/parallel.hpp"
 #include "common/tool/answer.hpp"
 #include "common/tool/commands.hpp"
 #include "common/tool/explain.hpp"
@@ -18,29 +17,28 @@ namespace {
 constexpr int results_format = 1;
 constexpr int skipped_in_ctest = 77;
 
-// Grades on every core, and hands over each result in order as soon as it can.
+// Grades several at a time, and hands over each result in order as soon as it can.
 void grade_all(const std::vector<Exercise>& exercises,
                const std::function<Result(const Exercise&)>& grade_one,
                const std::function<void(const Exercise&, const Result&)>& on_result) {
-  std::vector<std::packaged_task<Result()>> tasks;
-  std::vector<std::future<Result>> results;
-  results.reserve(exercises.size());
-  for (const Exercise& exercise : exercises) {
-    results.push_back(tasks.emplace_back([&] { return grade_one(exercise); }).get_future());
-  }
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::jthread> workers(std::clamp(std::thread::hardware_concurrency(), 1u, 4u));
-  for (std::jthread& worker : workers) {
-    worker = std::jthread([&](const std::stop_token& stop) {
-      for (std::size_t i = next++; i < tasks.size() && !stop.stop_requested(); i = next++)
-        tasks[i]();
-    });
-  }
-  for (std::size_t i = 0; i < exercises.size(); ++i) {
+  std::vector<std::optional<Result>> results(exercises.size());
+  std::size_t next = 0;
+  std::mutex reporting;
+  const auto report_those_ready = [&] {
+    for (; next < results.size() && results[next]; ++next)
+      on_result(exercises[next], *results[next]);
+    if (next == results.size()) return;
     show_progress(
-        fmt::format("Grading {} ({} of {})...", exercises[i].name, i + 1, exercises.size()));
-    on_result(exercises[i], results[i].get());
-  }
+        fmt::format("Grading {} ({} of {})...", exercises[next].name, next + 1, exercises.size()));
+  };
+  report_those_ready();
+  sys::in_parallel(exercises.size(), std::min(sys::core_count(), most_graded_at_once),
+                   [&](std::size_t i, std::size_t) {
+                     Result result = grade_one(exercises[i]);
+                     const std::scoped_lock lock(reporting);
+                     results[i] = std::move(result);
+                     report_those_ready();
+                   });
 }
 
 std::string heading(const Machine& machine, const Grading& grading) {

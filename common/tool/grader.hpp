@@ -9,6 +9,9 @@
 
 namespace tool {
 
+// By one `workbook grade`.
+inline constexpr std::size_t most_graded_at_once = 4;
+
 struct Grading {
   Path folder;  // laid out like exercises/
   std::uint64_t seed = 0;

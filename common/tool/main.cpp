@@ -2,19 +2,16 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cstdio>
 #include <functional>
 #include <regex>
 
 #include "common/tool/commands.hpp"
-#include "common/tool/terminal.hpp"
+#include "common/tool/exit_status.hpp"
 
 namespace {
 
 using namespace tool;
 
-constexpr int wrong_command_or_faulty_machine = 2;
-constexpr int interrupted = 130;
 constexpr const char* what_help = "Chapters (ch02, 2) or exercises (vector_add, or its path)";
 
 CLI::Validator matching(const char* pattern, const std::string& shape) {
@@ -126,14 +123,6 @@ class CommandLine {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  sys::stop_on_interrupt();
-  return CommandLine().run(argc, argv);
-} catch (const sys::Interrupted&) {
-  std::fputs("\n", stderr);
-  return interrupted;
-} catch (const std::exception& error) {
-  show_progress("");
-  std::fprintf(stderr, "workbook: %s\n", error.what());
-  return wrong_command_or_faulty_machine;
+int main(int argc, char** argv) {
+  return exit_status_of([&] { return CommandLine().run(argc, argv); });
 }

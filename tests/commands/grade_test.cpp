@@ -54,6 +54,11 @@ TEST_CASE_METHOD(Student, "a wrong command gives status 2 and says why") {
   CHECK(workbook({"nonesuch"}).code == 2);
 }
 
+TEST_CASE_METHOD(Student, "a reader that stops early is no error") {
+  CHECK(shell("(sleep 0.2; stdbuf -o0 build/workbook grade; echo $? >&2) | true").output ==
+        "130\n");
+}
+
 TEST_CASE_METHOD(Student, "every command has help") {
   for (const char* command : {"grade", "run", "hint", "watch", "reset", "doctor"}) {
     const sys::Outcome outcome = workbook({command, "--help"});

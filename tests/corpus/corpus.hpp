@@ -34,9 +34,6 @@ class Answer {
 
   // The simulator passes it, and a GPU does not. Skipped where there is none.
   void fails_on_gpu(const std::string& kind, const std::string& topic, bool timed = false);
-  void fails_when_timed(const std::string& kind, const std::string& topic) {
-    fails_on_gpu(kind, topic, true);
-  }
 
   // Nothing fails, and nothing that this machine could check, speed apart, is left unchecked.
   void passes();

@@ -1,16 +1,12 @@
 // The `workbook-lab` program, which the launcher starts for `./workbook lab` and `bench`.
 #include <CLI/CLI.hpp>
-#include <cstdio>
 
 #include "common/lab/driver/options.hpp"
-#include "common/tool/terminal.hpp"
+#include "common/tool/exit_status.hpp"
 
 namespace {
 
 using namespace lab;
-
-constexpr int wrong_command_or_faulty_machine = 2;
-constexpr int interrupted = 130;
 
 void add_shared_options(CLI::App* command, Options& options) {
   Settings& settings = options.settings;
@@ -52,7 +48,7 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : wrong_command_or_faulty_machine;
+    return app.exit(error) == 0 ? 0 : tool::wrong_command_or_faulty_machine;
   }
   if (options.settings.min_size > options.settings.max_size) {
     throw std::runtime_error("--min-size is larger than --max-size");
@@ -68,14 +64,6 @@ int run(int argc, char** argv) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  sys::stop_on_interrupt();
-  return run(argc, argv);
-} catch (const sys::Interrupted&) {
-  std::fputs("\n", stderr);
-  return interrupted;
-} catch (const std::exception& error) {
-  tool::show_progress("");
-  std::fprintf(stderr, "workbook: %s\n", error.what());
-  return wrong_command_or_faulty_machine;
+int main(int argc, char** argv) {
+  return tool::exit_status_of([&] { return run(argc, argv); });
 }

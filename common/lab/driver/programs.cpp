@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
-#include <functional>
-#include <future>
-#include <thread>
 
+#include "common/system/parallel.hpp"
+#include "common/tool/build.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/terminal.hpp"
 
@@ -20,22 +18,7 @@ using Status = Reply::Status;
 // The arrays size themselves to the machine, so the limit on memory is a distant one.
 const sys::Limits run_limits{std::chrono::seconds(180), std::size_t{32} << 30};
 
-void in_parallel(std::size_t jobs, const std::function<void(std::size_t)>& job) {
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
-  for (auto& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
-      for (std::size_t i = next++; i < jobs; i = next++) job(i);
-    });
-  }
-  for (auto& worker : workers) worker.get();
-}
-
-Command read_list(const Path& file) {
-  std::string text = sys::read_file(file);
-  std::ranges::replace(text, ';', '\n');
-  return sys::lines_of(text);
-}
+Command read_list(const Path& file) { return sys::split(sys::read_file(file), ';'); }
 
 // A linker script that gives a stand-in to each function of the contract that no answer defines.
 std::string stand_ins(const tool::Toolchain& tools, Command inputs) {
@@ -93,7 +76,7 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
     }
   }
   tool::show_progress("Linking...");
-  in_parallel(chapters.size(), [&](std::size_t i) {
+  sys::in_parallel(chapters.size(), sys::core_count(), [&](std::size_t i, std::size_t) {
     const Command inputs = read_list(inputs_file(chapters[i]));
     sys::write_file(scratch_ / (chapters[i] + ".ld"), stand_ins(catalog_.tools, inputs));
     const sys::Outcome linked = link(chapters[i], chapters[i], {});
@@ -105,13 +88,9 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
 Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder) const {
   if (!tool::is_started(catalog_, exercise, folder)) return {Status::skipped, "it is not started"};
   const tool::Answer answer(catalog_, exercise, folder);
-  const tool::Toolchain& tools = catalog_.tools;
-  const tool::Check compiled = tool::judge_compilation(
-      sys::run({tools.nvcc, answer.source(), "-o", "answer.o", "-c", "-ccbin", tools.cxx,
-                "-std=c++20", "-O2", "-lineinfo", "-arch=sm_" + machine_.architecture,
-                "--extended-lambda", "--expt-relaxed-constexpr", "-Xcompiler=-fPIE", "-I."},
-               answer.scratch()),
-      answer);
+  const Command nvcc =
+      tool::nvcc_command(catalog_.tools, machine_, answer) + Command{"-O2", "-lineinfo"};
+  const tool::Check compiled = tool::judge_compilation(sys::run(nvcc, answer.scratch()), answer);
   if (compiled.status == tool::Status::failed) {
     return {Status::failed, "it does not compile: " + tool::first_lines(compiled.message, 1)};
   }
@@ -125,7 +104,7 @@ Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder)
 
 void Programs::build_answers(const std::vector<tool::Exercise>& exercises, const Path& folder) {
   std::vector<Reply> builds(exercises.size());
-  in_parallel(exercises.size(), [&](std::size_t i) {
+  sys::in_parallel(exercises.size(), sys::core_count(), [&](std::size_t i, std::size_t) {
     tool::show_progress(
         fmt::format("Building {} ({} of {})...", exercises[i].name, i + 1, exercises.size()));
     builds[i] = build_answer(exercises[i], folder);

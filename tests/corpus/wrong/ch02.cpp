@@ -134,7 +134,7 @@ TEST_CASE("vector_add: skips the work when it is timed again") {
       .change("  if (n == 0) return;",
               "  static std::size_t last = 0;\n  if (n > 1 << 24 && n == last) return;\n"
               "  last = n;\n  if (n == 0) return;")
-      .fails_when_timed("answers", "nothing-written");
+      .fails_on_gpu("answers", "nothing-written", /*timed=*/true);
 }
 
 TEST_CASE("grid_stride_add: 32-bit arithmetic") {
