@@ -2,8 +2,9 @@
 /// Chapter 1: what a kernel launch costs.
 ///
 /// Every function here must give back all the memory, events, streams and
-/// graphs that it creates. `stream` is never the default stream, and does not
-/// wait for it. Counts of repeats, rounds and replays are at least 1.
+/// graphs that it creates, and leave the caller's alone: no `cudaDeviceReset`.
+/// `stream` is never the default stream, and does not wait for it. Counts of
+/// repeats, rounds and replays are at least 1.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -16,7 +16,6 @@ void forward(const sim::Hazard& hazard) {
     case sim::Severity::hazard:
       return report_finding("hazards", finding);
     case sim::Severity::fatal:
-      // The program would not survive this on a GPU, so it has no answer to give.
       report_finding("hazards", finding);
       return report_finding("answers", finding);
     case sim::Severity::unsupported:

@@ -18,7 +18,7 @@ using Trace = std::vector<std::uintptr_t>;
 enum class Severity {
   suspicion,    // legal as long as the value is thrown away; it explains a wrong answer
   hazard,       // wrong, though a GPU may carry on
-  fatal,        // a GPU would stop the kernel
+  fatal,        // a GPU would give no answer, or none in time
   unsupported,  // valid CUDA that the simulator cannot run
 };
 

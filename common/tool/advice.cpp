@@ -16,6 +16,8 @@ std::string advice_on(const std::string& topic) {
        "While a stream is captured, work may only be added to it: no waiting, and no cudaMalloc."},
       {"cpu-work", "The exercise's work must be done by your kernels, not on the CPU."},
       {"device-pointer", "Host code reaches device memory only through copies."},
+      {"device-reset",
+       "A reset takes the streams and memory of the whole program, your caller's too."},
       {"divergent-barrier",
        "Every thread that has not returned must reach the same __syncthreads()."},
       {"empty-launch", "A launch needs at least one block, even when there is nothing to do."},
@@ -50,6 +52,9 @@ std::string advice_on(const std::string& topic) {
        "The lanes of a warp need not run in step, volatile or not: they need a barrier too."},
       {"shared-out-of-bounds",
        "Shared memory has the size of its declaration, or the bytes that the launch asked for."},
+      {"symbol-address",
+       "The host reaches a __device__ variable only by cudaMemcpyFromSymbol, cudaGetSymbolAddress "
+       "and their kin."},
       {"tail-unwritten", "The work stops short of the end of the array."},
       {"uncoalesced",
        "Neighbouring threads should touch neighbouring elements in the same instruction."},

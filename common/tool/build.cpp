@@ -92,7 +92,7 @@ Command nvcc_command(const Toolchain& tools, const Machine& machine, const Answe
   const Command language{"-std=c++20", "--extended-lambda", "--expt-relaxed-constexpr", "-I."};
   const Command target{"-arch=sm_" + machine.architecture, "-Wno-deprecated-gpu-targets"};
   const Command host{"-ccbin", tools.cxx, "-Xcompiler=-Wall,-fPIE"};
-  return Command{tools.nvcc, "-c", answer.source(), "-o", "answer.o"} + language + target + host;
+  return Command{tools.nvcc, answer.source(), "-o", "answer.o", "-c"} + language + target + host;
 }
 
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,

@@ -125,6 +125,14 @@ std::string simulator_lack(const sys::Outcome& outcome, const Answer& answer) {
     return fmt::format("the simulator lacks something on line {} of {} ({})", location->line,
                        Path(location->file).filename().string(), printable(parts.str(3)));
   }
+  // Before an error in a header, g++ lists the #include lines that led to it.
+  for (const std::string& line : std::span(lines.begin(), error)) {
+    std::smatch from;
+    if (!std::regex_search(line, from, std::regex(R"(from (.+):(\d{1,9})[,:]$)"))) continue;
+    if (const auto location = answer.locate(from.str(1), std::stoi(from.str(2)))) {
+      return "the simulator lacks the header in " + printable(location->code);
+    }
+  }
   return "the simulator cannot build " + Path(parts.str(1)).filename().string();
 }
 

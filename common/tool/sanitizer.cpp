@@ -83,8 +83,10 @@ Check run_sanitizers(const Machine& machine, const Answer& answer, const Path& p
   Check verdict{"hazards", "gpu", Status::passed};
   for (const auto& [tool, options] : tools) {
     const Path log = answer.scratch() / (tool + ".log");
-    const Command sanitizer{machine.sanitizer, "--tool", tool, "--log-file", log,
-                            "--print-limit",   "3"};
+    // A failed call is for the tests to judge: code may expect one, and deal with it.
+    const Command sanitizer{
+        machine.sanitizer,     "--tool", tool, "--log-file", log, "--print-limit", "3",
+        "--report-api-errors", "no"};
     const TestRun run{"gpu", program,         {"[answers]~[large]~[gpu]"}, {"answers"},
                       seed,  {"--sanitized"}, sanitizer + options};
     Check answers = run_tests(run, answer).front();

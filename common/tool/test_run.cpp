@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -124,7 +125,8 @@ class Report {
     } else {
       stopped_by_failure_ = true;
       if (suspicion_ && !hazard_ && finding.where.empty()) {
-        // The simulator saw where the garbage came from.
+        // The simulator saw where the garbage came from. Adding to it leaves it looking unwritten.
+        boost::replace_all(finding.text, "never written", "still garbage");
         finding = {finding.kind, suspicion_->topic,
                    suspicion_->text + ".\nIn the end " + finding.text, trial_, suspicion_->where};
       }

@@ -12,7 +12,9 @@ struct Shape {
   int block_size;
 
   std::string text() const {
-    return fmt::format(", grid_size = {} and block_size = {}", grid_size, block_size);
+    const bool vast = std::int64_t{grid_size} * block_size > UINT32_MAX;
+    return fmt::format(", grid_size = {} and block_size = {}{}", grid_size, block_size,
+                       vast ? " (more threads than 32 bits can count)" : "");
   }
 
   template <typename T>
@@ -26,23 +28,9 @@ Activity check(std::size_t n, Shape shape, Offsets offsets = {}) {
   return check_add<T>(shape, n, shape.text(), offsets);
 }
 
-}  // namespace
-
-TEMPLATE_TEST_CASE("grid_stride_add adds every element with any grid", "[answers]", float, double) {
-  for (const std::size_t n : awkward_sizes) {
-    for (const Shape shape : {Shape{1, 32}, {1, 1}, {3, 50}, {2, 1024}}) check<TestType>(n, shape);
-  }
-  check<TestType>(100, {2, 32}, {1, 0, 1});
-}
-
-TEST_CASE("grid_stride_add adds a million elements", "[answers][large]") {
-  check<float>(1'000'003, {40, 256});
-}
-
-TEST_CASE("grid_stride_add goes past 2^32 elements, where memory allows", "[answers][gpu]") {
+void check_past_32_bits(Shape shape) {
   constexpr std::size_t n = (std::size_t{1} << 32) + 1000;
   constexpr std::size_t window = 2000;
-  const Shape shape{4096, 256};
   Trial trial("n = {}{}", n, shape.text());
   if (fitting(n, sizeof(float) * 5 / 4) < n) {  // two arrays, and a quarter to spare
     note("not tried, because it needs 43 GB of free device memory");
@@ -64,6 +52,28 @@ TEST_CASE("grid_stride_add goes past 2^32 elements, where memory allows", "[answ
                         cudaMemcpyDefault));
   for (float& value : expected) value += value;
   expect_none(compare(fmt::format("(out + {})", n - window), actual, expected));
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("grid_stride_add adds every element with any grid", "[answers]", float, double) {
+  for (const std::size_t n : awkward_sizes) {
+    for (const Shape shape : {Shape{1, 32}, {1, 1}, {3, 50}, {2, 1024}}) check<TestType>(n, shape);
+  }
+  check<TestType>(100, {2, 32}, {1, 0, 1});
+}
+
+TEST_CASE("grid_stride_add adds a million elements", "[answers][large]") {
+  check<float>(1'000'003, {40, 256});
+}
+
+TEST_CASE("grid_stride_add takes a grid of 2^32 threads", "[answers][gpu]") {
+  check<float>(1000, {1 << 22, 1024});
+}
+
+TEST_CASE("grid_stride_add goes past 2^32 elements, where memory allows", "[answers][gpu]") {
+  check_past_32_bits({4096, 256});
+  check_past_32_bits({(1 << 22) + 1, 1024});
 }
 
 TEMPLATE_TEST_CASE("grid_stride_add keeps to the given shape, and is coalesced", "[technique]",

@@ -39,7 +39,7 @@ TEST_CASE("vector_add counts past the whole numbers of a float", "[answers][gpu]
 
 TEST_CASE("vector_add launches a thread for each element, in blocks of the given size",
           "[technique]") {
-  for (const auto& [n, block_size] : {std::pair{70'000u, 1}, {5000u, 100}, {5000u, 256}}) {
+  for (const auto& [n, block_size] : {std::pair{500u, 100}, {5000u, 256}, {70'000u, 1}}) {
     const Activity activity = check(n, block_size);
     expect_block_size(activity, block_size);
     std::uint64_t threads = 0;
@@ -48,6 +48,11 @@ TEST_CASE("vector_add launches a thread for each element, in blocks of the given
     expect_technique(threads >= n,
                      {"launch-shape", fmt::format("only {} threads are launched", threads),
                       main_launch(activity).where});
+    const double writes =
+        static_cast<double>(activity.buffers.at("out").bytes_written) / sizeof(float) / n;
+    expect_technique(
+        writes <= 4,
+        {"repeated-work", fmt::format("each element is written {:.3g} times on average", writes)});
     if (block_size == 256) note_cost(activity);
   }
 }

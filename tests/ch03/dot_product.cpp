@@ -1,6 +1,7 @@
 #include "tests/ch03/dot_product.hpp"
 
 #include "chapters/ch03/contract.hpp"
+#include "common/cuda/device_buffer.hpp"
 #include "common/grading/sums.hpp"
 #include "tests/ch03/rivals.hpp"
 
@@ -54,6 +55,28 @@ class DotProduct {
   void* scratch_;
   double tolerance_;
 };
+
+// More elements than the scratch memory has room for partial sums, at one for each 1024. One array
+// is both inputs, and is zero but for its two ends.
+template <typename T>
+void check_vast(const Dot<T>& dot) {
+  constexpr std::size_t end = 1000;
+  const std::size_t n = fitting(std::size_t{1} << 28, sizeof(T)) + 3;
+  Trial trial("n = {}{}", n, std::is_same_v<T, double> ? " doubles" : "");
+  const Array<T> result = trial.output<T>("result", 1);
+  void* scratch = trial.scratch(workbook::scratch_bytes);
+  const workbook::DeviceBuffer<T> in(n);
+  const std::vector<T> ones(end, 1);
+  CUDA_CHECK(cudaMemset(in.data(), 0, in.bytes()));
+  for (T* place : {in.data(), in.data() + n - end}) {
+    CUDA_CHECK(cudaMemcpy(place, ones.data(), end * sizeof(T), cudaMemcpyDefault));
+  }
+  CUDA_CHECK(cudaDeviceSynchronize());
+  trial.run([&](cudaStream_t stream) { dot(in.data(), in.data(), result, n, scratch, stream); });
+  const T sum = result.download()[0];
+  expect(sum == 2 * end,
+         {"wrong-sum", fmt::format("*result is {}, but should be {}", sum, 2 * end)});
+}
 
 template <typename T>
 T dot_on_cpu(const T* a, const T* b, std::size_t n) {
@@ -125,6 +148,7 @@ void check_sizes_for_gpu(const Dot<T>& dot) {
   check_dot(dot, {.n = (1 << 22) + 3, .b_offset = 1});
   check_dot(dot, {(1 << 23) + 3, Data::fractions});
   if (std::is_same_v<T, float>) check_dot(dot, {(1 << 24) + (1 << 20), Data::ones});
+  check_vast(dot);
 }
 
 #define INSTANTIATE(T)                                               \

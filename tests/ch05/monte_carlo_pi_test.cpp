@@ -19,11 +19,11 @@ struct Range {
 };
 
 // A sample within a few roundings of the circle may count either way.
-Range right_hits(std::uint64_t samples, std::uint64_t seed) {
+Range right_hits(std::uint64_t samples, std::uint64_t seed, std::uint64_t first = 0) {
   constexpr std::uint64_t piece = 4096;
   constexpr double margin = 0x1p-22;
   Range hits;
-  for (std::uint64_t start = 0; start < samples; start += piece) {
+  for (std::uint64_t start = first; start < samples; start += piece) {
     const auto draws = philox_values(Distribution::uniform, seed, 0, 2 * start,
                                      2 * std::min(piece, samples - start));
     for (std::size_t i = 0; i < draws.size(); i += 2) {
@@ -52,8 +52,9 @@ class Estimate {
         samples_(samples) {}
 
   // Each call has a new seed.
-  void check() {
-    const std::uint64_t seed = trial.random().next();
+  void check() { check(trial.random().next()); }
+
+  std::uint64_t check(std::uint64_t seed) {
     trial.run([&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, samples_, seed, stream); });
     const unsigned long long count = hits.download()[0];
     const auto [least, most] =
@@ -64,6 +65,7 @@ class Estimate {
                                        least == most ? std::to_string(least)
                                                      : fmt::format("from {} to {}", least, most))});
     trial.expect_work_in_kernels(samples_);
+    return count;
   }
 
   Trial trial;
@@ -89,7 +91,19 @@ TEST_CASE("the count does not depend on the launch shape", "[answers][large]") {
 
 TEST_CASE("monte_carlo_pi counts past 2^32", "[answers][gpu]") {
   Estimate(10'000'001).check();
-  Estimate((std::uint64_t{1} << 33) + 1'000'000'001).check();
+
+  // The CPU cannot count so many, but it can count what a few million more samples add.
+  constexpr std::uint64_t many = (std::uint64_t{1} << 33) + 1'000'000'001;
+  constexpr std::uint64_t more = 1 << 24;
+  constexpr std::uint64_t slack = 100;  // for samples on the circle that change sides between calls
+  const std::uint64_t seed = Random(options().seed, "past 2^32").next();
+  const std::uint64_t before = Estimate(many).check(seed);
+  Estimate larger(many + more);
+  const std::uint64_t added = larger.check(seed) - before;
+  const auto [least, most] = right_hits(many + more, seed, many);
+  expect(least <= added + slack && added <= most + slack,
+         {"wrong-count",
+          fmt::format("the last {} samples add {} hits, but should add {}", more, added, least)});
 }
 
 TEST_CASE("monte_carlo_pi stores no samples", "[technique]") {

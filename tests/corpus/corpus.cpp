@@ -107,10 +107,12 @@ void Answer::expect_failure(const tool::Result& result, const std::string& kind,
   }
 }
 
-void Answer::fails(const std::string& kind, const std::string& topic, const std::string& line) {
+Answer& Answer::fails(const std::string& kind, const std::string& topic, const std::string& line) {
   const tool::Result result = grade(true);
   expect_failure(result, kind, topic, line);
   CHECK(first_failure(result).on != "gpu");
+  points_ = result.points;
+  return *this;
 }
 
 void Answer::fails_at_once(const std::string& kind, const std::string& topic,

@@ -26,9 +26,12 @@ class Answer {
 
   // The first failure is of this kind and topic, on the simulator or in the build. If `line` is
   // given, the explanation points at a line that holds it.
-  void fails(const std::string& kind, const std::string& topic, const std::string& line = "");
+  Answer& fails(const std::string& kind, const std::string& topic, const std::string& line = "");
 
-  // The same, for code that would also hang or crash a GPU's run, and so is not given one.
+  // After fails(): the simulator saw a wrong answer too, as a GPU would.
+  void earns_nothing() const { CHECK(points_ == 0); }
+
+  // As fails(), for code that would also hang or crash a GPU's run, and so is not given one.
   void fails_at_once(const std::string& kind, const std::string& topic,
                      const std::string& line = "");
 
@@ -47,6 +50,7 @@ class Answer {
   tool::Exercise exercise_;
   sys::ScratchFolder scratch_;
   std::string text_;
+  double points_ = -1;
 };
 
 }  // namespace corpus

@@ -43,6 +43,28 @@ TEST_CASE_METHOD(Runtime, "bad allocations, copies and frees are refused") {
   CHECK(cudaMemcpy(counter, host, sizeof host, cudaMemcpyHostToDevice) == cudaErrorInvalidValue);
 }
 
+TEST_CASE_METHOD(Runtime, "the host reaches a device variable by its name, not by its address") {
+  const SymbolReads reads = read_symbol();
+  CHECK(reads.by_name == cudaSuccess);
+  CHECK(reads.by_host_address == cudaErrorInvalidValue);
+  CHECK(reads.by_name_with_ampersand == cudaErrorInvalidSymbol);
+  CHECK(reads.by_device_address == cudaSuccess);
+  CHECK(reads.value == 7);
+}
+
+TEST_CASE_METHOD(Runtime, "host memory is registered once, and unregistered once") {
+  std::vector<int> pageable(1024);
+  CHECK(cudaHostRegister(pageable.data(), 4096, 0) == cudaSuccess);
+  CHECK(cudaHostRegister(pageable.data(), 4096, 0) == cudaErrorHostMemoryAlreadyRegistered);
+  CHECK(cudaHostUnregister(pageable.data()) == cudaSuccess);
+  CHECK(cudaHostUnregister(pageable.data()) == cudaErrorHostMemoryNotRegistered);
+
+  workbook::Handle<int*, cudaFreeHost> pinned;
+  CUDA_CHECK(cudaMallocHost(pinned.address(), 4096));
+  CHECK(cudaHostRegister(pinned, 4096, 0) == cudaErrorInvalidValue);
+  CHECK(cudaHostUnregister(pinned) == cudaErrorInvalidValue);
+}
+
 TEST_CASE_METHOD(Runtime, "nothing at all may be allocated, copied and freed") {
   void* pointer = counter;
   CHECK(cudaMalloc(&pointer, 0) == cudaSuccess);

@@ -2,6 +2,8 @@
 
 namespace {
 
+__device__ int seven = 7;
+
 __global__ void add_one(int* counter) {
   const unsigned block = blockIdx.x + blockIdx.y + blockIdx.z;
   if (block + threadIdx.x + threadIdx.y + threadIdx.z == 0) ++*counter;
@@ -45,6 +47,18 @@ cudaError_t count(int* counter, cudaStream_t stream, dim3 grid, dim3 block,
                   std::size_t shared_bytes) {
   add_one<<<grid, block, shared_bytes, stream>>>(counter);
   return cudaGetLastError();
+}
+
+SymbolReads read_symbol() {
+  SymbolReads reads{};
+  int unused = 0;
+  reads.by_name = cudaMemcpyFromSymbol(&unused, seven, sizeof(int));
+  reads.by_host_address = cudaMemcpy(&unused, &seven, sizeof(int), cudaMemcpyDeviceToHost);
+  reads.by_name_with_ampersand = cudaMemcpyFromSymbol(&unused, &seven, sizeof(int));
+  void* address = nullptr;
+  cudaGetSymbolAddress(&address, seven);
+  reads.by_device_address = cudaMemcpy(&reads.value, address, sizeof(int), cudaMemcpyDeviceToHost);
+  return reads;
 }
 
 void delay(cudaStream_t stream) { spin<<<1, 1, 0, stream>>>(); }

@@ -9,6 +9,13 @@
 cudaError_t count(int* counter, cudaStream_t stream, dim3 grid = 1, dim3 block = 1,
                   std::size_t shared_bytes = 0);
 
+// The statuses of ways to read a __device__ variable, which holds 7.
+struct SymbolReads {
+  int value = 0;
+  cudaError_t by_name, by_host_address, by_name_with_ampersand, by_device_address;
+};
+SymbolReads read_symbol();
+
 // Keeps the stream busy for some milliseconds.
 void delay(cudaStream_t stream);
 

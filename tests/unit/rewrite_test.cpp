@@ -67,6 +67,13 @@ TEST_CASE("the rewriter keeps every line where it is") {
   CHECK(rewritten.ends_with("\nlast"));
 }
 
+TEST_CASE("the rewriter captures a kernel's references and copies its other parameters") {
+  const std::string rewritten = sim::rewrite(
+      "template <int N = (1 & 2)> __global__ void __launch_bounds__(32) k(const A<B, C>& a, int b, "
+      "T&& c, float (&d)[4], float& __restrict__ e, int&) { b = b & b, 1; }");
+  CHECK(rewritten.find("[=, &a, &c, &d, &e]") != std::string::npos);
+}
+
 TEST_CASE("the rewriter names what it cannot run") {
   CHECK_THROWS_AS(sim::rewrite(R"(asm volatile("trap;");)"), sim::Unsupported);
   CHECK_THROWS_AS(sim::rewrite("k<<<1, 1(;"), sim::Unsupported);

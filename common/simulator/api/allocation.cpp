@@ -111,12 +111,25 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 
 // Registered memory goes on behaving as pageable memory, whose copies are the more synchronous.
 cudaError_t cudaHostRegister(void* pointer, std::size_t /*bytes*/, unsigned /*flags*/) {
+  // Trying is a fair way to learn that memory is pinned already, so this error is no hazard.
+  if (region_at(pointer) != nullptr) return last_error = cudaErrorInvalidValue;
   return api(__func__, [&] {
-    if (region_at(pointer) != nullptr) throw Refusal{cudaErrorInvalidValue, "it is pinned already"};
+    if (is_alive(pointer)) {
+      throw Refusal{cudaErrorHostMemoryAlreadyRegistered,
+                    "the memory was registered before, and never unregistered"};
+    }
+    acquire(pointer, "a registration of host memory");
   });
 }
 
-cudaError_t cudaHostUnregister(void* /*pointer*/) { return api(__func__); }
+cudaError_t cudaHostUnregister(void* pointer) {
+  return api(__func__, [&] {
+    if (region_at(pointer) != nullptr)
+      throw Refusal{cudaErrorInvalidValue, "it was allocated, not registered"};
+    if (!relinquish(pointer))
+      throw Refusal{cudaErrorHostMemoryNotRegistered, "it is not registered"};
+  });
+}
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsigned /*flags*/) {
   if (region_at(pointer) == nullptr) unsupported("mapping registered memory into a kernel");

@@ -94,28 +94,22 @@ void check_direction(const void* target, const void* source, std::size_t bytes,
   }
 }
 
+void refuse_bare_symbol(const void* pointer) {
+  const std::string problem = bare_symbol_problem(pointer);
+  if (!problem.empty())
+    throw Refusal{cudaErrorInvalidValue, "it is given " + problem, "symbol-address"};
+}
+
 void copy(const char* function, void* target, const void* source, std::size_t bytes,
           cudaMemcpyKind kind, cudaStream_t stream, bool synchronous) {
-  if (bytes == 0) return;
-  check_direction(target, source, bytes, kind);
-  if (on_device(target) != on_device(source)) {
-    Copies& copies = on_device(target) ? counts.to_device : counts.to_host;
-    copies = {copies.count + 1, copies.bytes + bytes, current_trace()};
-  }
-  // A copy from pageable memory returns once its source is staged, perhaps before it has landed.
-  // One to pageable memory always waits, and one within the device never does.
-  const bool captured = capture_of(stream) != nullptr;
-  if (region_at(source) == nullptr && on_device(target) && !captured) {
-    if (synchronous) finish(end_of(stream));
-    return enqueue_write(function, target, source, bytes, stream);
-  }
-  const Frontier done = enqueue(stream, copy_work(function, target, source, bytes));
-  const bool pageable = region_at(target) == nullptr || region_at(source) == nullptr;
-  if (pageable || (synchronous && !(on_device(target) && on_device(source)))) finish(done);
+  refuse_bare_symbol(target);
+  refuse_bare_symbol(source);
+  enqueue_copy(function, target, source, bytes, kind, stream, synchronous);
 }
 
 void set(const char* function, void* target, int value, std::size_t bytes, cudaStream_t stream) {
   if (bytes == 0) return;
+  refuse_bare_symbol(target);
   check_range(target, bytes, true, "target");
   enqueue(stream, {function, current_trace(), [=] {
                      touch(target, bytes, Mode::write);
@@ -135,6 +129,26 @@ void require_rows_to_fit(std::size_t width, std::size_t pitch) {
 }
 
 }  // namespace
+
+void enqueue_copy(const char* function, void* target, const void* source, std::size_t bytes,
+                  cudaMemcpyKind kind, cudaStream_t stream, bool synchronous) {
+  if (bytes == 0) return;
+  check_direction(target, source, bytes, kind);
+  if (on_device(target) != on_device(source)) {
+    Copies& copies = on_device(target) ? counts.to_device : counts.to_host;
+    copies = {copies.count + 1, copies.bytes + bytes, current_trace()};
+  }
+  // A copy from pageable memory returns once its source is staged, perhaps before it has landed.
+  // One to pageable memory always waits, and one within the device never does.
+  const bool captured = capture_of(stream) != nullptr;
+  if (region_at(source) == nullptr && on_device(target) && !captured) {
+    if (synchronous) finish(end_of(stream));
+    return enqueue_write(function, target, source, bytes, stream);
+  }
+  const Frontier done = enqueue(stream, copy_work(function, target, source, bytes));
+  const bool pageable = region_at(target) == nullptr || region_at(source) == nullptr;
+  if (pageable || (synchronous && !(on_device(target) && on_device(source)))) finish(done);
+}
 
 void enqueue_write(const char* function, void* target, const void* source, std::size_t bytes,
                    cudaStream_t stream) {

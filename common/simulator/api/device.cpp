@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 
+#include "common/simulator/api/resources.hpp"
 #include "common/simulator/runtime/block.hpp"
 #include "common/simulator/runtime/errors.hpp"
 #include "common/simulator/runtime/limits.hpp"
@@ -132,6 +133,7 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
+  check_reset();
   finish_everything();
   sticky_error = last_error = cudaSuccess;
   return api(__func__);

@@ -27,10 +27,22 @@ void acquire(const void* handle, std::string what) {
 
 bool relinquish(const void* handle) { return alive.erase(handle) != 0; }
 
+bool is_alive(const void* handle) { return alive.contains(handle); }
+
 void require_alive(const void* handle, const char* noun) {
-  if (alive.contains(handle)) return;
+  if (is_alive(handle)) return;
   throw Refusal{cudaErrorInvalidResourceHandle,
                 fmt::format("the {} has been destroyed or never created", noun)};
+}
+
+void check_reset() {
+  for (const auto& [handle, resource] : alive) {
+    if (resource.period == period) continue;
+    return report(
+        {Severity::fatal, "device-reset",
+         fmt::format("cudaDeviceReset destroys {} that was made before this call", resource.what),
+         current_trace()});
+  }
 }
 
 void check_leaks() {

@@ -11,6 +11,11 @@ void acquire(const void* handle, std::string what);
 // Returns false if the handle is not alive.
 bool relinquish(const void* handle);
 
+bool is_alive(const void* handle);
+
+// Reports that a reset of the device would destroy something from an earlier period.
+void check_reset();
+
 // Refuses the present call unless the handle is alive.
 void require_alive(const void* handle, const char* noun);
 

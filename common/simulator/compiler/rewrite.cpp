@@ -82,9 +82,23 @@ class Rewriter {
       if (is(body, {"__launch_bounds__"})) bounds = spelling(body + 2, closing(body + 1));
     }
     if (is(body, {";"})) return;
-    output_[body] =
-        "{ ::sim::prepare(__func__, ::sim::launch_bounds(" + bounds + "), [=]() mutable {";
+    output_[body] = "{ ::sim::prepare(__func__, ::sim::launch_bounds(" + bounds +
+                    "), [=" + reference_captures(qualifier) + "]() mutable {";
     output_[closing(body)] = "::sim::reach_kernel_end(); }); }";
+  }
+
+  // A kernel's reference parameter is a pointer in disguise: what it refers to is not copied.
+  std::string reference_captures(std::size_t i) const {
+    while (!is(i, {"("}) || is_attribute(i - 1)) i = after_type_part(i);
+    std::string captures;
+    for (const std::size_t end = closing(i); i < end; ++i) {
+      if (!is(i, {"&"})) continue;
+      const std::size_t name = is(i + 1, {"__restrict__", "__restrict"}) ? i + 2 : i + 1;
+      if (tokens_[name].is_word && is(name + 1, {",", ")"})) {
+        captures.append(", &").append(tokens_[name].text);
+      }
+    }
+    return captures;
   }
 
   // Renames each variable of a declaration, and gives its name to a reference.

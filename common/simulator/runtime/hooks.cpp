@@ -42,11 +42,14 @@ struct CheckDescription {
 
 }  // namespace
 
-void atomic_access(const volatile void* address, std::size_t bytes, bool compare_and_swap) {
-  watch(address, bytes, compare_and_swap ? Mode::compare_and_swap : Mode::atomic);
+void atomic_access(const volatile void* address, std::size_t bytes, Scope scope,
+                   bool compare_and_swap) {
+  const Mode in_block = compare_and_swap ? Mode::block_compare_and_swap : Mode::block_atomic;
+  const Mode on_device = compare_and_swap ? Mode::compare_and_swap : Mode::atomic;
+  watch(address, bytes, scope == Scope::block ? in_block : on_device);
 }
 
-void fence() { record_fence(); }
+void fence(Scope scope) { record_fence(scope == Scope::device); }
 
 void trap() { stop_kernel(cudaErrorLaunchFailure, "assertion", who(actor) + " calls __trap()"); }
 

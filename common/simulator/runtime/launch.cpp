@@ -63,6 +63,13 @@ void check_arguments(const StagedKernel& kernel) {
   std::vector<const char*> words(kernel.call.arguments_size / sizeof(char*));
   std::memcpy(static_cast<void*>(words.data()), kernel.arguments.data(),
               words.size() * sizeof(char*));
+  for (const char* word : words) {
+    if (const std::string problem = bare_symbol_problem(word); !problem.empty()) {
+      return report({Severity::fatal, "symbol-address",
+                     fmt::format("kernel {} is given {}", kernel.call.name, problem),
+                     kernel.origin});
+    }
+  }
   const auto is_host_global = [](const char* word) {
     return word >= &__data_start && word < &_end;
   };

@@ -1,6 +1,7 @@
 #include "common/simulator/runtime/memory.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/mman.h>
 
 #include <cstring>
@@ -19,6 +20,24 @@ std::size_t slots_used = 0;
 
 std::size_t history_bytes(std::size_t bytes) { return (bytes / 4 + 1) * sizeof(History); }
 
+std::string subscripts(std::ptrdiff_t index, const std::vector<std::size_t>& extents) {
+  std::string inner;
+  for (std::size_t level = extents.size(); level > 1 && index >= 0; --level) {
+    const auto extent = static_cast<std::ptrdiff_t>(extents[level - 1]);
+    inner.insert(0, fmt::format("[{}]", index % extent));
+    index /= extent;
+  }
+  return fmt::format("[{}]{}", index, inner);
+}
+
+Region& allocate_variable(Space space, const char* name, const Layout& layout) {
+  Region& region = allocate(space, layout.bytes, name);
+  region.element_size = layout.element_size;
+  region.is_scalar = layout.bytes == layout.element_size;
+  region.extents.assign(layout.extents, layout.extents + layout.rank);
+  return region;
+}
+
 }  // namespace
 
 char* arena = nullptr;
@@ -34,13 +53,24 @@ std::string Region::spell(const char* address, std::size_t bytes) const {
   };
   const std::ptrdiff_t first = index(address - start);
   const std::ptrdiff_t last = index(address + bytes - 1 - start);
-  if (first == last) return fmt::format("{}[{}]", name, first);
-  return fmt::format("{0}[{1}] to {0}[{2}]", name, first, last);
+  if (first == last) return name + subscripts(first, extents);
+  return fmt::format("{0}{1} to {0}{2}", name, subscripts(first, extents),
+                     subscripts(last, extents));
 }
 
 std::string Region::extent() const {
   if (element_size <= 1 || size % element_size != 0) return counted(size, "byte");
+  if (extents.size() > 1) return fmt::format("{} elements", fmt::join(extents, " by "));
   return counted(size / element_size, "element");
+}
+
+std::string bare_symbol_problem(const void* pointer) {
+  const Region* region = region_at(pointer);
+  if (region == nullptr || !region->is_bare_symbol ||
+      !region->holds(static_cast<const char*>(pointer), 1)) {
+    return "";
+  }
+  return fmt::format("the address of {} as host code sees it", region->name);
 }
 
 void* reserve(std::size_t bytes) {
@@ -93,20 +123,16 @@ std::uint64_t last_writer(const void* address) {
       region_at(address)->history_of(static_cast<const char*>(address)).write.time);
 }
 
-void* shared_memory(const char* name, std::size_t bytes, std::size_t element_size) {
-  Region& region = allocate(Space::shared, bytes, name);
-  region.element_size = element_size;
-  region.is_scalar = bytes == element_size;
-  return region.start;
+void* shared_memory(const char* name, const Layout& layout) {
+  return allocate_variable(Space::shared, name, layout).start;
 }
 
-void* variable_memory(const char* name, const volatile void* initial, std::size_t bytes,
-                      std::size_t element_size, bool managed) {
-  Region& region = allocate(managed ? Space::managed : Space::device, bytes, name);
-  region.element_size = element_size;
-  region.is_scalar = bytes == element_size;
+void* variable_memory(const char* name, const volatile void* initial, const Layout& layout,
+                      bool managed) {
+  Region& region = allocate_variable(managed ? Space::managed : Space::device, name, layout);
   region.starts_initialised = true;
-  return std::memcpy(region.start, const_cast<const void*>(initial), bytes);
+  region.is_bare_symbol = !managed;
+  return std::memcpy(region.start, const_cast<const void*>(initial), layout.bytes);
 }
 
 }  // namespace sim

@@ -36,8 +36,10 @@ struct Region {
   std::size_t allocated;
   char* start;
   std::size_t size;
-  std::size_t element_size = 0;  // 0 if unknown
+  std::size_t element_size = 0;           // 0 if unknown
+  std::vector<std::size_t> extents = {};  // of a declared array
   bool is_scalar = false;
+  bool is_bare_symbol = false;  // a __device__ variable whose address the host has not asked for
   History* history = nullptr;
   bool starts_initialised = false;
   int garbage_byte = -1;  // see fill_with_garbage
@@ -50,9 +52,9 @@ struct Region {
   }
   History& history_of(const char* address) const { return history[(address - allocation) / 4]; }
 
-  // "a[3]", "a[4] to a[7]", or "byte 12 of a" where the elements are unknown.
+  // "a[3]", "a[4] to a[7]", "tile[2][5]", or "byte 12 of a" where the elements are unknown.
   std::string spell(const char* address, std::size_t bytes) const;
-  // "5 elements" or "20 bytes".
+  // "5 elements", "32 by 33 elements" or "20 bytes".
   std::string extent() const;
 };
 
@@ -67,6 +69,10 @@ inline Region* region_at(const volatile void* address) {
       reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(arena);
   return offset < arena_size ? region_by_slot[offset / gap_size] : nullptr;
 }
+
+// Under nvcc, &variable in host code is a host pointer. Here it is the device's, so that mistake is
+// told by its lack of cudaGetSymbolAddress. Returns what is wrong with `pointer`, or nothing.
+std::string bare_symbol_problem(const void* pointer);
 
 // A region's addresses are never used again, so that a stale pointer is recognised.
 Region& allocate(Space space, std::size_t bytes, std::string name);

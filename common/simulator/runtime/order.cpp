@@ -111,7 +111,10 @@ void synchronise_lanes(int warp, unsigned lanes, bool whole_warp) {
   }
 }
 
-void record_fence() { fence_time = thread_fenced[actor] = tick(); }
+void record_fence(bool across_blocks) {
+  thread_fenced[actor] = tick();
+  if (across_blocks) fence_time = now;
+}
 
 bool has_fenced() { return thread_fenced[actor] > block_start; }
 

@@ -30,7 +30,8 @@ struct Access {
   std::int16_t thread = 0;
   std::uint8_t bytes : 4 = 0;        // which bytes of the word
   std::uint8_t initialised : 4 = 0;  // for a write: all the bytes written so far
-  bool atomic = false;
+  bool atomic : 1 = false;
+  bool block_scope : 1 = false;  // atomic only among the threads of its block
 };
 
 // Counts of operations, by stream.
@@ -55,7 +56,7 @@ void begin_operation(OperationInfo operation);
 void begin_block(uint3 index, dim3 grid, dim3 block);
 void pass_barrier();
 void synchronise_lanes(int warp, unsigned lanes, bool whole_warp);
-void record_fence();
+void record_fence(bool across_blocks);
 
 // The running thread has used an atomic or a flag. That publishes what came before the latest
 // fences, and lets this block see what others have published.

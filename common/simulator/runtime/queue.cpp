@@ -187,7 +187,7 @@ void check_idle() {
   const Operation* waiting = newest_pending(false);
   if (waiting == nullptr) return;
   const bool on_default = is_default_stream(waiting->info.stream);
-  report({Severity::hazard, "unfinished-work",
+  report({Severity::fatal, "unfinished-work",
           waiting->info.name + " is still waiting to run, on " +
               (on_default ? "the default stream" : "a stream that nothing has waited for"),
           waiting->info.origin});

@@ -11,11 +11,12 @@ namespace {
 
 struct Conflict {
   const Region* region;
-  const char* word;
+  char* word;
   Access mine;
   bool i_write;
   Access theirs;
   bool they_wrote;
+  bool i_update = false;  // this thread read the word first, as in +=
   std::uint32_t value_before = 0;
 };
 
@@ -31,7 +32,7 @@ std::uint32_t value_of(const char* word) {
 }
 
 void report_race(const Conflict& conflict) {
-  const auto& [region, word, mine, i_write, theirs, they_wrote, value] = conflict;
+  const auto& [region, word, mine, i_write, theirs, they_wrote, i_update, value] = conflict;
   if (!first_time("race", mine.place)) return;
   const std::string element = region->spell(word + std::countr_zero(mine.bytes), 1);
   const char* my_verb = i_write ? "writes" : "reads";
@@ -52,6 +53,10 @@ void report_race(const Conflict& conflict) {
       return between_threads(region->space == Space::shared ? "race-in-block" : "race-in-global",
                              "with no barrier in between");
     case Distance::other_block:
+      if (mine.block_scope || theirs.block_scope) {
+        return between_threads("race-between-blocks",
+                               "but a _block atomic is no atomic to other blocks");
+      }
       return between_threads("race-between-blocks", "and blocks run in any order");
     case Distance::other_operation:
       return report({Severity::hazard, "race-between-streams",
@@ -70,7 +75,13 @@ void report_race(const Conflict& conflict) {
 
 void settle_writes() {
   for (const Conflict& conflict : unfinished_writes) {
-    if (value_of(conflict.word) != conflict.value_before) report_race(conflict);
+    if (value_of(conflict.word) == conflict.value_before) continue;
+    report_race(conflict);
+    // Threads here take turns, so a racing += would still add up. On a GPU the other's store can
+    // land last, and wipe this one out.
+    if (conflict.i_update && conflict.they_wrote) {
+      std::memcpy(conflict.word, &conflict.value_before, sizeof conflict.value_before);
+    }
   }
   unfinished_writes.clear();
 }
@@ -87,19 +98,26 @@ void weigh(Conflict conflict) {
   }
 }
 
+bool is_mine(const Access& access) { return access.thread == actor && access.time >= block_start; }
+
 void forgive_guess(History& history, const char* word) {
   std::erase_if(possible_guesses, [&](const Conflict& guess) { return guess.word == word; });
   for (Access& read : history.reads) {
-    if (read.thread == actor && read.time >= block_start) read = {};
+    if (is_mine(read)) read = {};
   }
 }
 
 // Threads may signal through a volatile word of global memory: one polls it, and another sets it
 // after a fence.
 bool counts_as_atomic(Mode mode, const Region& region) {
-  if (mode == Mode::atomic || mode == Mode::compare_and_swap) return true;
+  if (reads(mode) && writes(mode)) return true;
   if (region.space == Space::shared || actor < 0) return false;
   return mode == Mode::volatile_read || (mode == Mode::volatile_write && has_fenced());
+}
+
+bool are_atomic_together(const Access& mine, const Access& theirs) {
+  if (!mine.atomic || !theirs.atomic) return false;
+  return (!mine.block_scope && !theirs.block_scope) || theirs.time >= block_start;
 }
 
 }  // namespace
@@ -109,6 +127,7 @@ bool record_access(Region& region, char* address, std::size_t bytes, Mode mode, 
   if (writing) settle_writes();
   Access mine{.time = now, .place = place, .thread = static_cast<std::int16_t>(actor)};
   mine.atomic = counts_as_atomic(mode, region);
+  mine.block_scope = mode == Mode::block_atomic || mode == Mode::block_compare_and_swap;
   bool initialised = region.starts_initialised;
 
   const char* end = address + bytes;
@@ -119,14 +138,17 @@ bool record_access(Region& region, char* address, std::size_t bytes, Mode mode, 
       history = {.write = {.time = block_start}, .reads = {}};
       poison(word, 4);
     }
-    if (mode == Mode::compare_and_swap) forgive_guess(history, word);
+    if (mode == Mode::compare_and_swap || mode == Mode::block_compare_and_swap)
+      forgive_guess(history, word);
     mine.bytes = (0xf << std::max<std::ptrdiff_t>(address - word, 0)) &
                  (0xf >> std::max<std::ptrdiff_t>(word + 4 - end, 0)) & 0xf;
     initialised = initialised || (history.write.initialised & mine.bytes) != 0;
 
     const auto check = [&](const Access& theirs, bool they_wrote) {
-      if ((theirs.bytes & mine.bytes) == 0 || (theirs.atomic && mine.atomic)) return;
-      if (!happens_before(theirs)) weigh({&region, word, mine, writing, theirs, they_wrote});
+      if ((theirs.bytes & mine.bytes) == 0 || are_atomic_together(mine, theirs)) return;
+      if (happens_before(theirs)) return;
+      const bool updating = writing && std::ranges::any_of(history.reads, is_mine);
+      weigh({&region, word, mine, writing, theirs, they_wrote, updating});
     };
     check(history.write, true);
     if (writing) {

@@ -5,7 +5,16 @@
 
 namespace sim {
 
-enum class Mode { read, write, volatile_read, volatile_write, atomic, compare_and_swap };
+enum class Mode {
+  read,
+  write,
+  volatile_read,
+  volatile_write,
+  atomic,
+  compare_and_swap,
+  block_atomic,
+  block_compare_and_swap
+};
 
 inline bool writes(Mode mode) { return mode != Mode::read && mode != Mode::volatile_read; }
 inline bool reads(Mode mode) { return mode != Mode::write && mode != Mode::volatile_write; }

@@ -82,6 +82,36 @@ TEST_CASE("atomic_dot: on the default stream between two waits") {
       .passes();
 }
 
+TEST_CASE("atomic_dot: a reference to device memory and libcu++") {
+  Answer("atomic_dot")
+      .include("cuda/atomic")
+      .change("float* result,\n                    std::size_t n) {",
+              "float& result, std::size_t n) {")
+      .change("(a, b, result, n)", "(a, b, *result, n)")
+      .change("atomicAdd(result, a[i] * b[i])",
+              "cuda::atomic_ref<float, cuda::thread_scope_device>(result).fetch_add(\n"
+              "a[i] * b[i], cuda::memory_order_relaxed)")
+      .passes();
+}
+
+TEST_CASE("scramble: tries to pin the memory and goes on if it cannot") {
+  Answer("scramble")
+      .change("  // The copies cost",
+              "  const bool pinned = cudaHostRegister(host_values, 4 * n, 0) == cudaSuccess;\n"
+              "  cudaGetLastError();\n  //")
+      .change(
+          "cudaMemcpyDeviceToHost));",
+          "cudaMemcpyDeviceToHost));\n  if (pinned) CUDA_CHECK(cudaHostUnregister(host_values));")
+      .passes();
+}
+
+TEST_CASE("vector_add: a header that the simulator lacks is named") {
+  const tool::Result result = Answer("vector_add").include("cuda/barrier").grade();
+  INFO(result.explanation);
+  CHECK(result.status != Status::failed);
+  CHECK(result.explanation.find("#include <cuda/barrier>") != std::string::npos);
+}
+
 TEST_CASE("fast_gram: leaves it to nvcc to keep loaded values in registers") {
   Answer("fast_gram")
       .change("  rows.load(c, ty, left);\n", "")

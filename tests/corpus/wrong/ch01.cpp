@@ -35,6 +35,35 @@ TEST_CASE("first_launch: the copy's arguments the wrong way round") {
       .fails("hazards", "host-pointer", "cudaMemcpy");
 }
 
+TEST_CASE("first_launch: a kernel's parameter is a reference") {
+  Answer("first_launch")
+      .change("add(int a,", "add(const int& a,")
+      .fails("hazards", "host-pointer", "*sum = a + b");
+}
+
+TEST_CASE("first_launch: a device variable's address given to a kernel") {
+  Answer("first_launch")
+      .change("__global__", "__device__ int total;\n__global__")
+      .change("(a, b, device_sum.data())", "(a, b, &total)")
+      .change("cudaMemcpy(&sum, device_sum.data(), sizeof sum, cudaMemcpyDeviceToHost)",
+              "cudaMemcpyFromSymbol(&sum, total, sizeof sum)")
+      .fails("hazards", "symbol-address", "&total");
+}
+
+TEST_CASE("first_launch: a device variable's address given to cudaMemcpy") {
+  Answer("first_launch")
+      .change("__global__", "__device__ int total;\n__global__")
+      .change("*sum = a + b", "total = *sum = a + b")
+      .change("&sum, device_sum.data()", "&sum, &total")
+      .fails("hazards", "symbol-address", "&total");
+}
+
+TEST_CASE("first_launch: resets the device") {
+  Answer("first_launch")
+      .change("  // The buffer frees", "  CUDA_CHECK(cudaDeviceReset());\n  //")
+      .fails("hazards", "device-reset", "cudaDeviceReset");
+}
+
 TEST_CASE("first_launch: the CPU adds") {
   Answer("first_launch")
       .change("add<<<1, 1>>>(a, b, device_sum.data());", "return a + b;")
@@ -96,6 +125,13 @@ TEST_CASE("scramble: returns without waiting for an asynchronous copy") {
       .change("cudaMemcpy(host_values", "cudaMemcpyAsync(host_values")
       .change_all("values.bytes()", "4 * n")
       .fails("hazards", "unfinished-work", "cudaMemcpyAsync");
+}
+
+TEST_CASE("scramble: host memory never unregistered") {
+  Answer("scramble")
+      .change("  // The copies cost",
+              "  cudaHostRegister(host_values, 4 * n, 0);\n  cudaGetLastError();\n  //")
+      .fails("hazards", "leak", "cudaHostRegister");
 }
 
 TEST_CASE("scramble: a copy for each round") {

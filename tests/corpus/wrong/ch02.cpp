@@ -57,6 +57,19 @@ TEST_CASE("vector_add: zero blocks for empty input") {
   Answer("vector_add").change("if (n == 0) return;", "").fails("hazards", "empty-launch", launch);
 }
 
+TEST_CASE("vector_add: grid size worked out in a float") {
+  Answer("vector_add")
+      .change("ceil_div(n, block_size)", "ceilf(static_cast<float>(n) / block_size)")
+      .fails_on_gpu("answers", "tail-unwritten");
+}
+
+TEST_CASE("vector_add: each element is done by eight threads") {
+  Answer("vector_add")
+      .change("+ threadIdx.x;", "+ threadIdx.x;\n  for (int k = 0; k < 8; ++k, ++i)")
+      .change("const std::size_t i", "std::size_t i")
+      .fails("technique", "repeated-work");
+}
+
 TEST_CASE("vector_add: ignores the block size") {
   Answer("vector_add")
       .change("  if (n == 0) return;", "  block_size = 256;\n  if (n == 0) return;")
@@ -141,6 +154,18 @@ TEST_CASE("grid_stride_add: 32-bit arithmetic") {
   Answer("grid_stride_add")
       .change("T* out, std::size_t n) {", "T* out, unsigned n) {")
       .fails_on_gpu("answers", "nothing-written");
+}
+
+TEST_CASE("grid_stride_add: the first index widened after multiplying") {
+  Answer("grid_stride_add")
+      .change("std::size_t{blockIdx.x}", "blockIdx.x")
+      .fails_on_gpu("answers", "tail-unwritten");
+}
+
+TEST_CASE("grid_stride_add: the stride widened after multiplying") {
+  Answer("grid_stride_add")
+      .change("std::size_t{gridDim.x}", "gridDim.x")
+      .fails_on_gpu("answers", "endless-loop");
 }
 
 TEST_CASE("grid_stride_add: each thread takes a contiguous chunk") {

@@ -12,7 +12,14 @@ const std::string fold = "if (thread < half) partial_sums[thread] += partial_sum
 TEST_CASE("atomic_dot: += without an atomic") {
   Answer("atomic_dot")
       .change("atomicAdd(result, a[i] * b[i]);", "*result += a[i] * b[i];")
-      .fails("hazards", "race-in-global", "*result +=");
+      .fails("hazards", "race-in-global", "*result +=")
+      .earns_nothing();
+}
+
+TEST_CASE("atomic_dot: an atomic for the block alone") {
+  Answer("atomic_dot")
+      .change("atomicAdd(", "atomicAdd_block(")
+      .fails("hazards", "race-between-blocks", "atomicAdd_block");
 }
 
 TEST_CASE("atomic_dot: result never cleared") {
@@ -30,7 +37,8 @@ TEST_CASE("atomic_dot: result cleared by a thread") {
 TEST_CASE("atomic_dot: result cleared on the default stream") {
   Answer("atomic_dot")
       .change(clear, "CUDA_CHECK(cudaMemset(result, 0, sizeof(float)));")
-      .fails("hazards", "unfinished-work", "cudaMemset");
+      .fails("hazards", "unfinished-work", "cudaMemset")
+      .earns_nothing();
 }
 
 TEST_CASE("atomic_dot: result cleared in one byte") {
@@ -115,6 +123,13 @@ TEST_CASE("tree_dot: every block stores its own sum") {
       .fails("hazards", "race-between-blocks", "*result =");
 }
 
+TEST_CASE("tree_dot: blocks add their sums without an atomic") {
+  Answer("tree_dot")
+      .change("atomicAdd(result, partial_sums[0])", "*result += partial_sums[0]")
+      .fails("hazards", "race-between-blocks", "*result +=")
+      .earns_nothing();
+}
+
 TEST_CASE("tree_dot: an atomic for each thread") {
   Answer("tree_dot")
       .change("if (thread == 0) atomicAdd(result, partial_sums[0]);", "atomicAdd(result, sum);")
@@ -185,4 +200,16 @@ TEST_CASE("repeatable_dot: expects the scratch memory to be zero") {
   Answer("repeatable_dot")
       .change("(partial_sums, blocks, result)", "(partial_sums, resident, result)")
       .fails("answers", "not-cleared", "partial_sums[i]");
+}
+
+TEST_CASE("repeatable_dot: more partial sums than the scratch memory holds") {
+  Answer("repeatable_dot")
+      .change("min(n / 4 / block_size + 1, resident)", "n / block_size + 1")
+      .fails_on_gpu("hazards", "out-of-bounds");
+}
+
+TEST_CASE("repeatable_dot: the last block trusts a fence for the block alone") {
+  Answer("repeatable_dot", "tests/corpus/right/first")
+      .change_all("__threadfence()", "__threadfence_block()")
+      .fails("hazards", "race-between-blocks");
 }

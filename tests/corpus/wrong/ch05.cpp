@@ -110,3 +110,9 @@ TEST_CASE("monte_carlo_pi: 32-bit hit counter") {
       .change("atomicAdd(hits, count)", "atomicAdd(reinterpret_cast<unsigned*>(hits), count)")
       .fails_on_gpu("answers", "wrong-count");
 }
+
+TEST_CASE("monte_carlo_pi: 32-bit offset") {
+  Answer("monte_carlo_pi")
+      .change("4 * pair,", "static_cast<unsigned>(4 * pair),")
+      .fails_on_gpu("answers", "wrong-count");
+}

@@ -25,16 +25,17 @@ SIM_UNWATCHED void poke(T* address, T value) {
 }  // namespace sim
 
 // Defines an atomic function that stores `result`, an expression in `old` and `value`.
-#define SIM_ATOMIC(name, result)                         \
-  template <typename T>                                  \
-  SIM_INLINE T name(T* address, sim::Operand<T> value) { \
-    sim::atomic_access(address, sizeof(T), false);       \
-    const T old = sim::peek(address);                    \
-    sim::poke<T>(address, result);                       \
-    return old;                                          \
+#define SIM_ATOMIC(name, scope, result)                               \
+  template <typename T>                                               \
+  SIM_INLINE T name(T* address, sim::Operand<T> value) {              \
+    sim::atomic_access(address, sizeof(T), sim::Scope::scope, false); \
+    const T old = sim::peek(address);                                 \
+    sim::poke<T>(address, result);                                    \
+    return old;                                                       \
   }
 #define SIM_ATOMIC_IN_EACH_SCOPE(name, result) \
-  SIM_ATOMIC(name, result) SIM_ATOMIC(name##_block, result) SIM_ATOMIC(name##_system, result)
+  SIM_ATOMIC(name, device, result)             \
+  SIM_ATOMIC(name##_block, block, result) SIM_ATOMIC(name##_system, device, result)
 
 SIM_ATOMIC_IN_EACH_SCOPE(atomicAdd, old + value)
 SIM_ATOMIC_IN_EACH_SCOPE(atomicSub, old - value)
@@ -47,18 +48,22 @@ SIM_ATOMIC_IN_EACH_SCOPE(atomicAnd, (old & value))
 SIM_ATOMIC_IN_EACH_SCOPE(atomicOr, old | value)
 SIM_ATOMIC_IN_EACH_SCOPE(atomicXor, old ^ value)
 
-template <typename T>
+template <typename T, sim::Scope scope = sim::Scope::device>
 SIM_INLINE T atomicCAS(T* address, sim::Operand<T> expected, sim::Operand<T> value) {
-  sim::atomic_access(address, sizeof(T), true);
+  sim::atomic_access(address, sizeof(T), scope, true);
   const T old = sim::peek(address);
   if (old == expected) sim::poke(address, value);
   return old;
 }
-#define atomicCAS_block atomicCAS
+
+template <typename T>
+SIM_INLINE T atomicCAS_block(T* address, sim::Operand<T> expected, sim::Operand<T> value) {
+  return atomicCAS<T, sim::Scope::block>(address, expected, value);
+}
 #define atomicCAS_system atomicCAS
 
-SIM_INLINE void __threadfence() { sim::fence(); }
-#define __threadfence_block __threadfence
+SIM_INLINE void __threadfence() { sim::fence(sim::Scope::device); }
+SIM_INLINE void __threadfence_block() { sim::fence(sim::Scope::block); }
 #define __threadfence_system __threadfence
 
 // There is no cache here for the hints to steer.

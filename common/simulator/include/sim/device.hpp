@@ -30,11 +30,19 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t st
 // The thread has run off the end of its kernel, as opposed to returning early.
 void reach_kernel_end();
 
-void* shared_memory(const char* name, std::size_t bytes, std::size_t element_size);
+// A declared variable's type.
+struct Layout {
+  std::size_t bytes;
+  std::size_t element_size;
+  int rank;  // 0 unless it is an array of at most three dimensions
+  std::size_t extents[3];
+};
+
+void* shared_memory(const char* name, const Layout& layout);
 void* dynamic_shared_memory();
 bool name_dynamic_shared(const char* name, std::size_t element_size);
-void* variable_memory(const char* name, const volatile void* initial, std::size_t bytes,
-                      std::size_t element_size, bool managed);
+void* variable_memory(const char* name, const volatile void* initial, const Layout& layout,
+                      bool managed);
 
 struct Tally {
   int yes;
@@ -51,9 +59,13 @@ Exchange exchange(WarpCall call, unsigned mask, std::uint64_t value);
 std::uint64_t shuffle(unsigned mask, std::uint64_t value, int source_lane);
 int lane();
 
+// The threads for which an atomic is indivisible, or a fence keeps its order.
+enum class Scope { block, device };
+
 // Called just before the operation itself.
-void atomic_access(const volatile void* address, std::size_t bytes, bool compare_and_swap);
-void fence();
+void atomic_access(const volatile void* address, std::size_t bytes, Scope scope,
+                   bool compare_and_swap);
+void fence(Scope scope);
 
 // The last `zeros` of the `bytes` are filled with zeros, and not read.
 void start_async_copy(void* target, const void* source, std::size_t bytes, std::size_t zeros);

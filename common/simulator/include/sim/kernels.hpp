@@ -23,11 +23,14 @@ SIM_INLINE void prepare(const char* name, int max_block_size, const Body& body) 
 }
 
 template <typename T>
-inline constexpr std::size_t element_size = sizeof(std::remove_all_extents_t<T>);
+inline constexpr Layout layout{sizeof(T),
+                               sizeof(std::remove_all_extents_t<T>),
+                               std::rank_v<T> <= 3 ? std::rank_v<T> : 0,
+                               {std::extent_v<T, 0>, std::extent_v<T, 1>, std::extent_v<T, 2>}};
 
 template <typename T>
 T& shared(const char* name) {
-  return *static_cast<T*>(shared_memory(name, sizeof(T), element_size<T>));
+  return *static_cast<T*>(shared_memory(name, layout<T>));
 }
 
 template <typename T>
@@ -37,7 +40,7 @@ T& dynamic_shared() {
 
 template <typename T>
 T& device_variable(const char* name, T& initial, bool managed) {
-  return *static_cast<T*>(variable_memory(name, &initial, sizeof(T), element_size<T>, managed));
+  return *static_cast<T*>(variable_memory(name, &initial, layout<T>, managed));
 }
 
 }  // namespace sim

@@ -8,20 +8,20 @@
 template <typename T>
 cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
                                cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return cudaMemcpy((char*)&symbol + offset, source, bytes, kind);
+  return cudaMemcpyToSymbol((const void*)&symbol, source, bytes, offset, kind);
 }
 
 template <typename T>
 cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* source, size_t bytes,
                                     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                     cudaStream_t stream = nullptr) {
-  return cudaMemcpyAsync((char*)&symbol + offset, source, bytes, kind, stream);
+  return cudaMemcpyToSymbolAsync((const void*)&symbol, source, bytes, offset, kind, stream);
 }
 
 template <typename T>
 cudaError_t cudaMemcpyFromSymbol(void* target, const T& symbol, size_t bytes, size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return cudaMemcpy(target, (const char*)&symbol + offset, bytes, kind);
+  return cudaMemcpyFromSymbol(target, (const void*)&symbol, bytes, offset, kind);
 }
 
 template <typename T>
@@ -29,13 +29,12 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* target, const T& symbol, size_t byte
                                       size_t offset = 0,
                                       cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
                                       cudaStream_t stream = nullptr) {
-  return cudaMemcpyAsync(target, (const char*)&symbol + offset, bytes, kind, stream);
+  return cudaMemcpyFromSymbolAsync(target, (const void*)&symbol, bytes, offset, kind, stream);
 }
 
 template <typename T>
 cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
-  *address = (void*)&symbol;
-  return cudaSuccess;
+  return cudaGetSymbolAddress(address, (const void*)&symbol);
 }
 
 template <typename T>
