@@ -31,7 +31,8 @@ namespace workbook {
 void vector_add(const float* a, const float* b, float* out, std::size_t n,
                 int block_size, cudaStream_t stream);
 
-/// Adds with a grid of a given shape, however large `n` is. `n` may pass 2^32.
+/// Adds with a grid of a given shape, however large `n` is. `n` may pass 2^32,
+/// and so may the number of threads in the grid.
 ///
 /// Technique: one launch of exactly `grid_size` blocks of `block_size` threads.
 /// Both are from 1 up to CUDA's limits, and `n` = 0 needs no launch. Accesses

@@ -15,6 +15,8 @@ std::string advice_on(const std::string& topic) {
       {"capture",
        "While a stream is captured, work may only be added to it: no waiting, and no cudaMalloc."},
       {"cpu-work", "The exercise's work must be done by your kernels, not on the CPU."},
+      {"dangling-copy",
+       "A graph records a copy's pointers, not its values. cudaMemsetAsync needs no source."},
       {"device-pointer", "Host code reaches device memory only through copies."},
       {"device-reset",
        "A reset takes the streams and memory of the whole program, your caller's too."},

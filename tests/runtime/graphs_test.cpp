@@ -33,6 +33,15 @@ TEST_CASE_METHOD(Capture, "work on the default stream drops out of a non-blockin
   CHECK(counted() == 1);
 }
 
+TEST_CASE_METHOD(Capture, "a captured copy reads host memory at each launch, not at the capture") {
+  int value = 1;
+  CHECK(cudaMemcpyAsync(counter, &value, sizeof value, cudaMemcpyDefault, stream) == cudaSuccess);
+  CHECK(end() == cudaSuccess);
+  value = 2;
+  launch_twice();
+  CHECK(counted() == 2);
+}
+
 TEST_CASE_METHOD(Capture, "another stream joins a capture through events") {
   const workbook::Stream other;
   const workbook::Event event;

@@ -92,9 +92,13 @@ cudaError_t cudaFree(void* pointer) { return free_now(__func__, pointer, false);
 
 cudaError_t cudaFreeHost(void* pointer) { return free_now(__func__, pointer, true); }
 
-cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t /*stream*/) {
-  return api(__func__,
-             [&] { *pointer = allocate_for_program(Space::device, bytes, "cudaMallocAsync"); });
+cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
+  return api(__func__, [&] {
+    *pointer = allocate_for_program(Space::device, bytes, "cudaMallocAsync");
+    // The memory is ready at once here, but the stream still has to be waited for.
+    if (!capture_of(stream))
+      enqueue(stream, {"cudaMallocAsync", current_trace(), [] { return 0.0; }});
+  });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {

@@ -141,6 +141,10 @@ void enqueue_copy(const char* function, void* target, const void* source, std::s
   // A copy from pageable memory returns once its source is staged, perhaps before it has landed.
   // One to pageable memory always waits, and one within the device never does.
   const bool captured = capture_of(stream) != nullptr;
+  for (const void* side : {source, static_cast<const void*>(target)}) {
+    const bool on_stack = side > __builtin_frame_address(0);
+    if (captured && on_stack) capture_of(stream)->locals[side] = current_trace();
+  }
   if (region_at(source) == nullptr && on_device(target) && !captured) {
     if (synchronous) finish(end_of(stream));
     return enqueue_write(function, target, source, bytes, stream);

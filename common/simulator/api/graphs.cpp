@@ -31,6 +31,14 @@ void destroy(Handle handle) {
   handle->nodes.clear();
 }
 
+// The stack grows down, so what lies below `frame` belonged to a function that has returned.
+void check_locals(const Capture& capture, const void* frame) {
+  if (capture.locals.empty() || capture.locals.begin()->first >= frame) return;
+  report({Severity::fatal, "dangling-copy",
+          "a copy keeps the address of a local variable, which is gone when the graph runs",
+          capture.locals.begin()->second});
+}
+
 }  // namespace
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
@@ -47,6 +55,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  const void* frame = __builtin_frame_address(0);
   return api(__func__, [&] {
     *graph = nullptr;
     const std::shared_ptr<Capture> capture = capture_of(stream);
@@ -58,6 +67,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
       throw Refusal{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
                     "capture"};
     }
+    check_locals(*capture, frame);
     *graph = &graphs.emplace_back(CUgraph_st{std::move(capture->nodes)});
     acquire(*graph, "a graph");
   });

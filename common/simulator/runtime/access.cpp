@@ -47,6 +47,11 @@ void uninitialised(const Region& region, char* address, std::size_t bytes, Mode 
   } else if (region.garbage_byte >= 0) {
     report({Severity::suspicion, "not-cleared", what + ", which still holds garbage",
             current_trace()});
+  } else if (region.element_size != 0) {
+    // Whoever described the buffer also fills it. That copy is yet to run, and will report the
+    // race.
+    report({Severity::suspicion, "race-between-streams", what + ", which is not filled yet",
+            current_trace()});
   } else {
     report(
         {Severity::hazard, "uninitialised", what + ", which nothing has written", current_trace()});

@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct Capture {
   cudaStream_t origin;
   cudaStreamCaptureMode mode;
   std::vector<Work> nodes = {};
+  std::map<const void*, Trace> locals = {};  // variables on the host's stack that its copies use
   bool invalidated = false;
   bool ended = false;
 };

@@ -82,6 +82,13 @@ TEST_CASE("vector_add: launches on the default stream") {
       .fails("hazards", "unfinished-work", "add<<<");
 }
 
+TEST_CASE("vector_add: on the default stream with a wait only afterwards") {
+  Answer("vector_add")
+      .change(", 0, stream>>>", ">>>")
+      .change("cudaGetLastError()", "cudaDeviceSynchronize()")
+      .fails("hazards", "race-between-streams", "add<<<");
+}
+
 TEST_CASE("vector_add: work on another stream escapes") {
   Answer("vector_add")
       .include("common/cuda/stream.hpp")

@@ -130,6 +130,13 @@ TEST_CASE("tree_dot: blocks add their sums without an atomic") {
       .earns_nothing();
 }
 
+TEST_CASE("tree_dot: bfloat16") {
+  Answer("tree_dot")
+      .include("cuda_bf16.h")
+      .change("sum += a[i]", "sum += __bfloat162float(__float2bfloat16(a[i]))")
+      .fails("answers", "precision");
+}
+
 TEST_CASE("tree_dot: an atomic for each thread") {
   Answer("tree_dot")
       .change("if (thread == 0) atomicAdd(result, partial_sums[0]);", "atomicAdd(result, sum);")
@@ -166,6 +173,13 @@ TEST_CASE("fast_dot: float accumulator in the double overload") {
   Answer("fast_dot").change("T sum = 0;", "float sum = 0;").fails("answers", "precision");
 }
 
+TEST_CASE("fast_dot: a graph copies its zero from a local variable") {
+  Answer("fast_dot")
+      .change("CUDA_CHECK(cudaMemsetAsync(result, 0, sizeof(T), stream));",
+              "T zero = 0;\ncudaMemcpyAsync(result, &zero, sizeof(T), cudaMemcpyDefault, stream);")
+      .fails("hazards", "dangling-copy", "&zero");
+}
+
 TEST_CASE("fast_dot: no tail") {
   Answer("fast_dot")
       .change("if (tail < n)", "if (packs == 0 && tail < n)")
@@ -200,6 +214,14 @@ TEST_CASE("repeatable_dot: expects the scratch memory to be zero") {
   Answer("repeatable_dot")
       .change("(partial_sums, blocks, result)", "(partial_sums, resident, result)")
       .fails("answers", "not-cleared", "partial_sums[i]");
+}
+
+TEST_CASE("repeatable_dot: allocates on a stream that it does not wait for") {
+  Answer("repeatable_dot")
+      .change("  const bool aligned",
+              "  cudaMallocAsync(&partial_sums, 1 << 16, nullptr);\n  const bool aligned")
+      .change("cudaGetLastError()", "cudaFreeAsync(partial_sums, stream)")
+      .fails("hazards", "unfinished-work", "cudaMallocAsync");
 }
 
 TEST_CASE("repeatable_dot: more partial sums than the scratch memory holds") {
