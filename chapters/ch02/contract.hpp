@@ -25,7 +25,7 @@ namespace workbook {
 /// Adds with one thread for each element.
 ///
 /// Technique: blocks of `block_size` threads, which is from 1 to 1024, and at
-/// least `n` threads in all.
+/// least `n` threads in all, which share the work.
 ///
 /// Speed: faster than one CPU core.
 void vector_add(const float* a, const float* b, float* out, std::size_t n,

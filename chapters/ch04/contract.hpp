@@ -35,7 +35,8 @@ namespace workbook {
 
 /// The simplest way. `cases` is at most 2^16.
 ///
-/// Technique: at least one thread for each entry of a triangle.
+/// Technique: at least one thread for each entry of a triangle. The threads
+/// share the work.
 ///
 /// Speed: faster than one CPU core, with some hundreds of variables.
 void naive_gram(const float* x, float* gram, std::size_t cases, int variables,

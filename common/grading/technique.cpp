@@ -69,6 +69,20 @@ void expect_block_size(const Activity& activity, std::size_t block_size) {
        launch.where});
 }
 
+void expect_threads(const Activity& activity, std::uint64_t count) {
+  const sim::Trace& where = main_launch(activity).where;
+  std::uint64_t threads = 0;
+  for (const sim::Launch& launch : activity.launches) threads += launch.blocks * launch.block_size;
+  expect_technique(threads >= count,
+                   {"launch-shape", fmt::format("only {} threads are launched", threads), where});
+  // Where some threads take a float4, others have nothing left to do.
+  expect_technique(4 * activity.busy_threads >= count,
+                   {"idle-threads",
+                    fmt::format("of the {} threads that are launched, the work is done by {}",
+                                threads, activity.busy_threads),
+                    where});
+}
+
 void expect_coalesced(const Activity& activity, const std::string& buffer) {
   const Total sum = total(activity, [&](const AccessSite& site) { return site.buffer == buffer; });
   const AccessSite& worst = sum.most_wasteful;

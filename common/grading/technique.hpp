@@ -17,6 +17,9 @@ const sim::Launch& main_launch(const sim::Activity& activity);
 
 void expect_block_size(const sim::Activity& activity, std::size_t block_size);
 
+// At least `count` threads are launched, and the work is not left to a few of them.
+void expect_threads(const sim::Activity& activity, std::uint64_t count);
+
 // Warps touch `buffer` in at most half as many sectors again as they need.
 void expect_coalesced(const sim::Activity& activity, const std::string& buffer);
 

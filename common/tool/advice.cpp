@@ -28,6 +28,7 @@ std::string advice_on(const std::string& topic) {
       {"garbage-in-sum",
        "Outputs and unwritten memory hold NaN here, and one NaN spoils a whole sum."},
       {"host-pointer", "Kernels and device copies need pointers from cudaMalloc or its kin."},
+      {"idle-threads", "Each thread should find its own element from its index, and do that one."},
       {"leak", "Whatever a call creates, it must also free or destroy."},
       {"misaligned", "A type of 16 bytes may only be read or written at a multiple of 16 bytes."},
       {"missing-synchronisation",

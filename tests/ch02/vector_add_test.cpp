@@ -42,12 +42,7 @@ TEST_CASE("vector_add launches a thread for each element, in blocks of the given
   for (const auto& [n, block_size] : {std::pair{500u, 100}, {5000u, 256}, {70'000u, 1}}) {
     const Activity activity = check(n, block_size);
     expect_block_size(activity, block_size);
-    std::uint64_t threads = 0;
-    for (const sim::Launch& launch : activity.launches)
-      threads += launch.blocks * launch.block_size;
-    expect_technique(threads >= n,
-                     {"launch-shape", fmt::format("only {} threads are launched", threads),
-                      main_launch(activity).where});
+    expect_threads(activity, n);
     const double writes =
         static_cast<double>(activity.buffers.at("out").bytes_written) / sizeof(float) / n;
     expect_technique(

@@ -21,11 +21,7 @@ TEST_CASE("naive_gram handles a thousand variables", "[answers][gpu]") {
 TEST_CASE("naive_gram has a thread for each entry", "[technique]") {
   constexpr std::size_t variables = 96;
   const Activity activity = check_gram(naive_gram, {16, variables});
-  const sim::Launch& launch = main_launch(activity);
-  const std::uint64_t threads = launch.blocks * launch.block_size;
-  expect_technique(
-      threads >= variables * (variables + 1) / 2,
-      {"launch-shape", fmt::format("only {} threads are launched", threads), launch.where});
+  expect_threads(activity, variables * (variables + 1) / 2);
   note_cost(activity);
 }
 

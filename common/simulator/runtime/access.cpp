@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "common/simulator/runtime/block.hpp"
 #include "common/simulator/runtime/traffic.hpp"
@@ -62,6 +63,9 @@ void count(Region& region, const char* address, std::size_t bytes, Mode mode, Pl
   const bool atomic = reads(mode) && writes(mode);
   (writes(mode) ? region.use.bytes_written : region.use.bytes_read) += bytes;
   if (writes(mode) && region.space != Space::shared) counts.bytes_written += bytes;
+  if (region.space != Space::shared && !std::exchange(threads[actor].is_busy, true)) {
+    ++counts.busy_threads;
+  }
   if (!atomic) {
     if (counting_traffic) record_traffic(region, address, bytes, writes(mode), place);
   } else if (region.space == Space::shared) {

@@ -28,6 +28,7 @@ struct Thread {
   unsigned mask = 0;  // the lanes that it names; once released, those that came
   std::uint64_t offer = 0;
   long long clock = 0;
+  bool is_busy = false;  // see Activity::busy_threads
 
   bool has_exited() const { return state == State::returned || state == State::reached_end; }
 };

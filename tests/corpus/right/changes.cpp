@@ -35,6 +35,14 @@ TEST_CASE("vector_add: racing writes of one value") {
       .passes();
 }
 
+TEST_CASE("vector_add: one thread in four takes four elements") {
+  Answer("vector_add")
+      .change("const std::size_t i", "std::size_t i")
+      .change("if (i < n) {",
+              "if (i % 4 != 0) return;\n  for (int k = 0; k < 4 && i < n; ++k, ++i) {")
+      .passes();
+}
+
 TEST_CASE("vector_add: NULL as an argument and a launch in a macro") {
   Answer("vector_add")
       .change("float* out, std::size_t n) {", "float* out, std::size_t n, int*) {")

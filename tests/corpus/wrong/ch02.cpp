@@ -70,6 +70,15 @@ TEST_CASE("vector_add: each element is done by eight threads") {
       .fails("technique", "repeated-work");
 }
 
+TEST_CASE("vector_add: one thread does its whole block's work") {
+  Answer("vector_add")
+      .change("const std::size_t i", "std::size_t i")
+      .change("if (i < n) {",
+              "if (threadIdx.x > 0) return;\n"
+              "  for (unsigned k = 0; k < blockDim.x && i < n; ++k, ++i) {")
+      .fails("technique", "idle-threads", launch);
+}
+
 TEST_CASE("vector_add: ignores the block size") {
   Answer("vector_add")
       .change("  if (n == 0) return;", "  block_size = 256;\n  if (n == 0) return;")

@@ -38,6 +38,15 @@ TEST_CASE("naive_gram: one triangle left unwritten") {
       .fails("answers", "triangle-missing");
 }
 
+TEST_CASE("naive_gram: one thread does a whole row") {
+  Answer("naive_gram")
+      .change("const std::size_t column", "std::size_t column")
+      .change("column >= variables) return;",
+              "column > 0) return;\n  for (; column < variables; ++column) {")
+      .change("+ column] = sum;", "+ column] = sum;\n  }")
+      .fails("technique", "idle-threads", "entries<<<");
+}
+
 TEST_CASE("naive_gram: TF32") {
   Answer("naive_gram")
       .change("constexpr int side = 16;",
