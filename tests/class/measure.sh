@@ -1,41 +1,50 @@
 #!/usr/bin/env bash
-# measure.sh BUILD_FOLDER: what `class` costs for 20 and for 200 students, beside `grade` alone.
-# A benchmark and not a test. In each 20, five have answered first_launch; the rest hand in its skeleton.
+# What `class` costs for 20 and for 200 students, beside `grade` alone. A benchmark and not a test.
+# Everyone has answered first_launch: one in 20 wrongly, and no two alike.
 set -euo pipefail
 # shellcheck source=tests/class/answers.sh
 source "$(dirname "${BASH_SOURCE[0]}")/answers.sh"
 
-build=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-TIMEFORMAT='  CPU seconds: %U user, %S system'
+TIMEFORMAT='  Seconds: %R elapsed, %U user, %S system'
 
-# Runs a program, and prints its own peak memory, without that of the compilers and tests.
-peak() {
-  local kilobytes=0 now
-  "$@" >/dev/null &
+signed() { "$1" first_launch && echo "// Student $2"; }
+
+# in_turn PROGRAM: grades 20 students one by one.
+in_turn() {
+  for student in 20/*; do
+    "$root/$1" grade first_launch --from "$student" --seed 7 >/dev/null || (($? == 1))
+  done
+}
+
+# class STUDENTS OPTION...: prints the program's own peak memory, without the compilers' and tests'.
+class() {
+  local peak now
+  "$root/workbook" class "$1" first_launch --out "$(mktemp -d -p .)" --seed 7 "${@:2}" >/dev/null &
   while now=$(grep -s VmHWM /proc/$!/status); do
-    kilobytes=${now//[^0-9]/}
+    peak=${now//[^0-9]/}
     sleep 0.25
   done
   wait $!
-  echo "  Peak memory: $kilobytes kB"
+  echo "  Peak memory: $peak kB"
 }
+
+measure() { echo "$*" && time "$@"; }
 
 for count in 20 200; do
   for ((i = 0; i < count; ++i)); do
-    answer=untouched
-    if ((i % 20 == 0)); then answer=wrong; elif ((i % 4 == 0)); then answer=right; fi
-    put "$count/$i/ch01/first_launch.cu" $answer first_launch
+    if ((i % 20 == 0)); then answer=wrong; else answer=right; fi
+    put "$count/$i/ch01/first_launch.cu" signed $answer $i
   done
-  echo "class, $count students"
-  time peak "$build/workbook-class" class $count first_launch --out "grades$count" --jobs 1 --seed 7
 done
+"$root/workbook" class --help >/dev/null # builds the programs before any clock starts
 
-echo "grade alone, the 20 students in turn"
-time for student in 20/*; do
-  "$build/workbook" grade first_launch --from "$student" --seed 7 >/dev/null || (($? == 1))
-done
-echo "grade alone, one answer"
-peak "$build/workbook" grade first_launch --from 20/4 --seed 7
+measure in_turn workbook
+measure in_turn build/workbook # without the launcher's check that the build is up to date
+measure class 20 --jobs 1
+measure class 200 --jobs 1
+measure class 20
+measure class 200
+measure in_turn workbook # again, to show how far the machine drifts
