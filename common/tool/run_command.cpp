@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <optional>
 
 #include "common/tool/build.hpp"
 #include "common/tool/commands.hpp"
@@ -73,6 +74,9 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
              options.gpu ? "GPU" : "simulator", run.seed);
   std::fflush(stdout);
 
+  // Keep out of other graders' timings. A debugger could hold them up for hours, so it does not.
+  std::optional<GpuLock> lock;
+  if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
   const int status = sys::run_attached(run.command(), answer.scratch());
   if (options.debug) return status;  // Ctrl-C was meant for the debugger
   sys::throw_if_interrupted();

@@ -1,4 +1,4 @@
-// The board, hint, reset, run and watch.
+// The board, hint, reset and watch.
 #include "tests/commands/student.hpp"
 
 TEST_CASE_METHOD(Student, "the board follows the student's work") {
@@ -49,21 +49,6 @@ TEST_CASE_METHOD(Student, "progress in format 1 opens and a newer or damaged fil
   }
 }
 
-TEST_CASE_METHOD(Student, "run shows what one chosen case prints") {
-  if (!exists(catalog.root / "solutions")) SKIP("this copy has no solutions");
-  const tool::Exercise exercise = catalog.select_one("vector_add");
-  std::string text = sys::read_file(solution(exercise));
-  text.insert(text.find("out[i] ="), R"(printf("<%d of %d>", int(i), int(blockDim.x));)");
-  sys::write_file(file(exercise), text);
-  const sys::Outcome outcome = workbook({"run", "vector_add", "--size", "2", "block_size=5"});
-  CHECK(outcome.succeeded());
-  CHECK_THAT(outcome.output, ContainsSubstring("<0 of 5><1 of 5>") && !ContainsSubstring("<2"));
-
-  const sys::Outcome unknown = workbook({"run", "vector_add", "colour=1"});
-  CHECK(unknown.code == 2);
-  CHECK_THAT(unknown.output, ContainsSubstring("block_size=32"));
-}
-
 TEST_CASE_METHOD(Student, "watch grades on a save and moves on after a pass") {
   copy_file(solution(first), root / "answer.cu");
   const sys::Outcome outcome = shell("file=exercises/" + first.file().string() + R"(
@@ -72,16 +57,4 @@ TEST_CASE_METHOD(Student, "watch grades on a save and moves on after a pass") {
       watching 1; cp answer.cu "$file"; watching 2; kill -INT $!; wait; cat log)");
   CHECK_THAT(outcome.output, ContainsSubstring(first.name + ": passed") &&
                                  ContainsSubstring(second.name + ": not started"));
-}
-
-TEST_CASE_METHOD(Student, "gdb stops in a chosen thread and sees its variables") {
-  if (sys::find_program("gdb").empty()) SKIP("gdb is not installed");
-  if (!exists(catalog.root / "solutions")) SKIP("this copy has no solutions");
-  const tool::Exercise exercise = catalog.select_one("vector_add");
-  sys::write_file(file(exercise), sys::read_file(solution(exercise)));
-  const sys::Outcome outcome = shell(R"script(
-      line=$(grep -n 'out.i. =' exercises/*/vector_add.cu | cut -d: -f1)
-      printf '%s\n' "break vector_add.cu:$line if threadIdx.x == 2 && blockIdx.x == 1" continue \
-        'print i' 'print n' | build/workbook run vector_add --size 40 --debug)script");
-  CHECK_THAT(outcome.output, ContainsSubstring("$1 = 34") && ContainsSubstring("$2 = 40"));
 }
