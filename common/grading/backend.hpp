@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "common/simulator/simulator.hpp"
 
@@ -23,7 +24,8 @@ void before_call(std::uint64_t seed);
 void check_idle();
 sim::Activity after_call();
 
-std::uint64_t last_writer(const void* address);
+// The next call's activity will say which blocks touched these words.
+void watch(const std::vector<const void*>& words);
 
 // Safe in a signal handler.
 sim::FixedTrace trace();

@@ -19,7 +19,7 @@ void check_idle() {}
 
 sim::Activity after_call() { return {}; }
 
-std::uint64_t last_writer(const void* /*address*/) { return 0; }
+void watch(const std::vector<const void*>& /*words*/) {}
 
 sim::FixedTrace trace() { return {}; }
 

@@ -29,6 +29,7 @@ const bool is_simulator = true;
 
 void start() {
   sim::on_hazard(forward);
+  if (options().large_card) sim::present_large_card();
   if (!options().ptx_file.empty()) sim::learn_access_widths(sys::read_file(options().ptx_file));
 }
 
@@ -51,7 +52,7 @@ sim::Activity after_call() {
   return sim::activity();
 }
 
-std::uint64_t last_writer(const void* address) { return sim::last_writer(address); }
+void watch(const std::vector<const void*>& words) { sim::watch(words); }
 
 sim::FixedTrace trace() { return sim::fixed_trace(); }
 

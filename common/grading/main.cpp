@@ -82,6 +82,7 @@ int main(int argc, char** argv) try {
               Opt(options().ptx_file, "file")["--ptx"]("nvcc's PTX for the answer") |
               Opt(options().sanitized)["--sanitized"]("running under compute-sanitizer") |
               Opt(options().debugging)["--debugging"]("running under a debugger") |
+              Opt(options().large_card)["--large-card"]("simulate many multiprocessors") |
               Opt(Catch::Clara::accept_many, add_choice, "name=number")["--set"]("for [.run]"));
   if (session.applyCommandLine(argc, argv) != 0) return EXIT_FAILURE;
   if (!options().report_file.empty()) open_report(options().report_file);

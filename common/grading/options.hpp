@@ -14,6 +14,7 @@ struct Options {
   std::string ptx_file;
   bool sanitized = false;
   bool debugging = false;
+  bool large_card = false;
   std::map<std::string, std::uint64_t> chosen;  // by the student, for `workbook run`
 
   std::string kind = "answers";  // these two follow the present test's tags

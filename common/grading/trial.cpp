@@ -4,6 +4,7 @@
 #include <chrono>
 #include <exception>
 
+#include "common/cuda/grid.hpp"
 #include "common/cuda/handle.hpp"
 #include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
@@ -43,6 +44,10 @@ void expect_success(cudaError_t error, const char* when) {
 void Trial::begin(std::string description) {
   random_ = Random(options().seed, description);
   if (options().as_graph) description += ", captured in a graph";
+  if (options().large_card) {
+    description +=
+        fmt::format(", on a card with {} multiprocessors", workbook::multiprocessor_count());
+  }
   report_event("case", description);
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,10 @@ struct Hazard {
 // `handler` hears of each hazard at once, since the program may not survive it. Until one is set,
 // hazards go to standard error.
 void on_hazard(std::function<void(const Hazard&)> handler);
+
+// Presents a card as wide as an H100. A program may remember its card, so call this before all
+// else.
+void present_large_card();
 
 // Seeds the order in which blocks and warps run.
 void set_seed(std::uint64_t seed);
@@ -84,6 +89,13 @@ struct Copies {
   Trace last = {};
 };
 
+// The blocks that have touched a watched word. Each block of each launch has its own number.
+struct Visitors {
+  std::set<std::uint64_t> readers;
+  std::set<std::uint64_t> writers;
+  std::set<std::uint64_t> plain_writers;  // those of them that used no atomic
+};
+
 // What has happened since the latest restart.
 struct Activity {
   std::vector<Launch> launches;
@@ -103,6 +115,7 @@ struct Activity {
   std::uint64_t barriers = 0;  // counted once for a block
   std::uint64_t steps = 0;     // accesses of any kind in kernels: a measure of work
   std::vector<AccessSite> sites;
+  std::map<const void*, Visitors> watched;
 };
 
 // Starts a new period: counts go back to zero, and a hazard seen before is reported again.
@@ -111,8 +124,8 @@ void restart(bool count_access_sites = false);
 
 Activity activity();
 
-// A number for the block or the copy that last wrote `address`.
-std::uint64_t last_writer(const void* address);
+// Has the next period record the visitors of these words.
+void watch(std::vector<const void*> words);
 
 // For a watchdog. These two are safe to call in a signal handler.
 struct Progress {

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/crc.hpp>
 #include <cctype>
+#include <regex>
 #include <set>
 #include <utility>
 
@@ -12,6 +13,14 @@ namespace tool {
 namespace {
 
 namespace fs = std::filesystem;
+
+// The copy that the compiler writes for a struct counts as the struct's first line, but the place
+// to look is its caller.
+bool begins_a_type(const std::string& code) {
+  static const std::regex head(
+      R"((template\s*<.*>\s*|typedef\s+)?(struct|class|union)\b[^=;]*(\{.*)?)");
+  return std::regex_match(code.substr(0, 200), head);
+}
 
 std::string without_white_space(const Path& file) {
   std::string text = sys::read_file(file);
@@ -88,7 +97,8 @@ std::optional<Location> Answer::locate(const Path& file, int line) const {
 std::optional<Location> Answer::locate(const Path& program,
                                        const std::vector<std::uintptr_t>& addresses) const {
   for (const auto& [file, line] : sys::source_lines(program, addresses)) {
-    if (auto location = locate(file, line)) return location;
+    auto location = locate(file, line);
+    if (location && !begins_a_type(location->code)) return location;
   }
   return std::nullopt;
 }

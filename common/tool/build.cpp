@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <future>
 #include <regex>
 #include <set>
@@ -82,6 +83,13 @@ Check inspect(Answer& answer) {
   return check;
 }
 
+bool asks_about_card(const Symbols& needed) {
+  return std::ranges::any_of(needed, [](const std::string& name) {
+    return name.starts_with("cudaDeviceGetAttribute") ||
+           name.starts_with("cudaGetDeviceProperties");
+  });
+}
+
 Check failed_build(const char* topic, std::string message) {
   return {"build", "nvcc", Status::failed, std::move(message), topic};
 }
@@ -114,6 +122,8 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   build.object = answer.scratch() / "answer.o";
   build.ptx = answer.scratch() / (answer.exercise().name + ".ptx");
   build.vendor_library = inspect(answer);
+  const Symbols needed = symbols(tools, "--undefined-only", {build.object});
+  build.asks_about_card = asks_about_card(needed);
 
   if (const std::string problem = signature_problem(tools, answer, build.object);
       !problem.empty()) {
@@ -121,8 +131,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   } else if (simulated.succeeded()) {
     build.simulator_program = program;
   } else if (const std::string missing = undefined_function(simulated.output);
-             !missing.empty() && !missing.starts_with("cu") &&
-             symbols(tools, "--undefined-only", {build.object}).contains(missing)) {
+             !missing.empty() && !missing.starts_with("cu") && needed.contains(missing)) {
     build.check = failed_build("link", missing + " is used, but never defined.");
   } else {
     build.simulator_lack = simulator_lack(simulated, answer);

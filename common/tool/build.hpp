@@ -15,6 +15,7 @@ struct Build {
   Path ptx;
   Path object;
   Check vendor_library;  // failed if the answer hands its work to one
+  bool asks_about_card = false;
 };
 
 // Makes answer.o, when run in the answer's scratch folder.

@@ -27,6 +27,7 @@ struct RunOptions {
   std::optional<std::uint64_t> seed;
   bool gpu = false;
   bool debug = false;
+  bool large_card = false;
 };
 
 int board_command(const Catalog& catalog);

@@ -47,6 +47,19 @@ class Grader {
                    grading_.seed,
                    {"--ptx", build_.ptx}},
                   answer_));
+    if (build_.asks_about_card && result_.status_of("answers") == Status::passed) on_large_card();
+  }
+
+  // Code that fits its launch to the card may be right only on a small one. This run
+  // names no kinds, so only its failures come back.
+  void on_large_card() {
+    const TestRun run{"simulator",   build_.simulator_program, {"[large]"}, {},
+                      grading_.seed, {"--large-card"}};
+    for (const Check& failure : run_tests(run, answer_)) {
+      if (result_.status_of(failure.kind) == Status::failed) continue;
+      std::erase_if(result_.checks, [&](const Check& check) { return check.kind == failure.kind; });
+      add({failure});
+    }
   }
 
   void on_gpu() {

@@ -109,7 +109,9 @@ class CommandLine {
           ->check(whole_number);
     }
     add_source_options(run, run_.from, run_.seed);
-    run->add_flag("--gpu", run_.gpu, "On the GPU, not the simulator");
+    CLI::Option* gpu = run->add_flag("--gpu", run_.gpu, "On the GPU, not the simulator");
+    run->add_flag("--large-card", run_.large_card, "Simulate a card with many multiprocessors")
+        ->excludes(gpu);
     run->add_flag("--debug", run_.debug, "Under gdb, or cuda-gdb with --gpu");
   }
 

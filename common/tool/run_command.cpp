@@ -70,6 +70,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   for (const std::string& setting : options.settings)
     run.options = run.options + Command{"--set", setting};
   if (options.debug) run.options.emplace_back("--debugging");
+  if (options.large_card) run.options.emplace_back("--large-card");
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),
              options.gpu ? "GPU" : "simulator", run.seed);
   std::fflush(stdout);

@@ -41,7 +41,9 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
     return {"host-clock", text + ".\nIt never asks for the time between two events"};
   }
   if (near(result * 1000, truth)) return {"units", text + ".\nThat is the time in milliseconds"};
-  if (near(result / repeats, truth)) return {"units", text + ".\nThat is the total, not the mean"};
+  // With few repeats, one call too many comes close to the total as well.
+  if (repeats >= 4 && near(result / repeats, truth))
+    return {"units", text + ".\nThat is the total, not the mean"};
   if (slow_start && result > truth)
     return {"warm-up", text + ".\nThe slow first call is in the mean"};
   if (result >= 0 && result < truth / 10)

@@ -22,8 +22,16 @@ TEMPLATE_TEST_CASE("fast_add adds every element, the last few too", "[answers]",
 TEMPLATE_TEST_CASE("fast_add is right when the pointers are not aligned", "[answers]", float,
                    double) {
   for (const std::size_t n : {1, 2, 5, 34, 1030}) {
-    for (const Offsets offsets :
-         {Offsets{1, 1, 1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2, 2, 2}, {3, 3, 3}, {1, 2, 3}}) {
+    for (const Offsets offsets : {Offsets{1, 1, 1},
+                                  {1, 0, 0},
+                                  {0, 1, 0},
+                                  {0, 0, 1},
+                                  {2, 2, 2},
+                                  {2, 0, 0},
+                                  {0, 2, 0},
+                                  {0, 0, 2},
+                                  {3, 3, 3},
+                                  {1, 2, 3}}) {
       check<TestType>(n, offsets);
     }
   }

@@ -137,7 +137,8 @@ void check_small_sizes(const Dot<T>& dot) {
   for (const std::size_t n : awkward_sizes) check_dot(dot, {n});
   check_dot(dot, {5000, Data::fractions});
   for (const std::size_t n : {1, 5, 1030}) {
-    for (const auto& [a, b] : {std::pair{1u, 1u}, {1u, 0u}, {0u, 1u}, {2u, 2u}, {3u, 1u}}) {
+    for (const auto& [a, b] :
+         {std::pair{1u, 1u}, {1u, 0u}, {0u, 1u}, {2u, 2u}, {2u, 0u}, {0u, 2u}, {3u, 1u}}) {
       check_dot(dot, {.n = n, .a_offset = a, .b_offset = b});
     }
   }

@@ -13,6 +13,10 @@ TEST_CASE("fast_gram can be captured in a graph", "[answers][graph]") {
   check_gram(fast_gram, {37, 20});
 }
 
+TEST_CASE("fast_gram handles three rows of large tiles", "[answers][large]") {
+  check_gram(fast_gram, {2, 257});
+}
+
 TEST_CASE("fast_gram handles very tall X and very wide X", "[answers][gpu]") {
   check_gram(fast_gram, {(1 << 24) + 1, 2});
   check_gram(fast_gram, {1'000'000, 3, Data::fractions});

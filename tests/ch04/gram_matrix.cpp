@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <set>
 
 #include "common/grading/backend.hpp"
 #include "tests/ch04/reference.hpp"
@@ -16,12 +18,11 @@ class Product {
  public:
   explicit Product(const Case& c)
       : trial("cases = {}{} and variables = {}{}", c.cases,
-              c.data == Data::fractions ? " (fractions)" : "", c.variables,
-              c.offset == 0 ? "" : ", and pointers that are not multiples of 16"),
+              c.data == Data::fractions ? " (fractions)" : "", c.variables, offsets_text(c)),
         host(c.data == Data::whole ? whole_matrix(trial.random(), c.cases, c.variables)
                                    : fractional_matrix(trial.random(), c.cases, c.variables)),
-        x(trial.input("x", host.values, c.offset)),
-        gram(trial.output<float>("gram", c.variables * c.variables, c.offset)),
+        x(trial.input("x", host.values, c.x_offset)),
+        gram(trial.output<float>("gram", c.variables * c.variables, c.gram_offset)),
         exact_(c.data == Data::whole) {}
 
   void check(Gram function) {
@@ -37,8 +38,22 @@ class Product {
   Array<float> x, gram;
 
  private:
+  static std::string offsets_text(const Case& c) {
+    if (c.x_offset + c.gram_offset == 0) return "";
+    return fmt::format(", and x and gram lying {} and {} bytes past a multiple of 16",
+                       c.x_offset * sizeof(float) % 16, c.gram_offset * sizeof(float) % 16);
+  }
+
   bool exact_;
 };
+
+using Blocks = std::set<std::uint64_t>;
+
+Blocks common(const Blocks& some, const Blocks& others) {
+  Blocks both;
+  std::ranges::set_intersection(some, others, std::inserter(both, both.end()));
+  return both;
+}
 
 }  // namespace
 
@@ -61,7 +76,10 @@ void check_small_shapes(Gram gram, std::size_t most_variables) {
                                 {129, 7},
                                 {260, 8},
                                 {2053, 2},
-                                {36, 4, Data::whole, 1},
+                                {38, 4},
+                                {36, 4, Data::whole, 1, 0},
+                                {36, 4, Data::whole, 2, 2},
+                                {36, 4, Data::whole, 0, 1},
                                 {7, 9},
                                 {17, 15},
                                 {16, 16},
@@ -70,7 +88,7 @@ void check_small_shapes(Gram gram, std::size_t most_variables) {
                                 {64, 32},
                                 {65, 33},
                                 {40, 33, Data::fractions},
-                                {20, 35, Data::whole, 1},
+                                {20, 35, Data::whole, 1, 1},
                                 {5, 63},
                                 {8, 64},
                                 {3, 65},
@@ -85,19 +103,31 @@ void check_small_shapes(Gram gram, std::size_t most_variables) {
 
 void check_mirrored(Gram gram, const Case& c) {
   Product product(c);
+  const std::size_t last = c.variables - 1;
+  const float* first_column = product.x;
+  const float* last_column = product.x + last * c.cases;
+  const float* top_right = product.gram + last;
+  const float* bottom_left = product.gram + last * c.variables;
+  backend::watch({first_column, last_column, top_right, bottom_left});
   product.check(gram);
-  const Activity& activity = product.trial.activity();
-  const float* top_right = product.gram + (c.variables - 1);
-  const float* bottom_left = product.gram + (c.variables - 1) * c.variables;
-  // One block may write both, or a later kernel may copy from `gram` or from memory of its own.
-  const bool copied = activity.buffers.at("gram").bytes_read > 0 ||
-                      activity.bytes_written > activity.buffers.at("gram").bytes_written;
+
+  // A block that writes a corner without reading both of its columns is only copying or clearing.
+  const auto& seen = product.trial.activity().watched;
+  const Blocks informed = common(seen.at(first_column).readers, seen.at(last_column).readers);
+  const Blocks top = common(informed, seen.at(top_right).writers);
+  const Blocks bottom = common(informed, seen.at(bottom_left).writers);
   expect_technique(
-      copied || backend::last_writer(top_right) == backend::last_writer(bottom_left),
+      top.empty() || bottom.empty() || !common(top, bottom).empty(),
       {"not-mirrored",
        fmt::format(
            "entries (0, {0}) and ({0}, 0) are computed by different blocks, though they are equal",
-           c.variables - 1)});
+           last)});
+  // Blocks that share out the cases add to an entry. Those that store it have each done it all.
+  const std::size_t repeats = common(informed, seen.at(top_right).plain_writers).size();
+  expect_technique(
+      repeats <= 1,
+      {"not-mirrored",
+       fmt::format("{} blocks each compute entry (0, {}), where one would do", repeats, last)});
 }
 
 void expect_split_cases(const Activity& activity) {
@@ -133,7 +163,7 @@ void check_speed(Gram gram, Case c, double library_share) {
 void check_chosen_case(Gram gram, std::size_t most_cases, std::size_t most_variables) {
   const auto chosen = choose(
       {{"size", 1000, 0, most_cases}, {"variables", 3, 1, most_variables}, {"offset", 0, 0, 63}});
-  check_gram(gram, {chosen[0], chosen[1], Data::whole, chosen[2]});
+  check_gram(gram, {chosen[0], chosen[1], Data::whole, chosen[2], chosen[2]});
 }
 
 }  // namespace ch04

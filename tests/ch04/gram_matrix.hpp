@@ -18,7 +18,8 @@ struct Case {
   std::size_t cases;
   std::size_t variables;
   Data data = Data::whole;
-  std::size_t offset = 0;  // of both arrays, in elements past a 256-byte boundary
+  std::size_t x_offset = 0;  // in elements, past a 256-byte boundary
+  std::size_t gram_offset = 0;
 };
 
 grading::Activity check_gram(Gram gram, const Case& c);

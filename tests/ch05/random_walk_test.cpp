@@ -89,9 +89,10 @@ void check(int count, int steps) {
 
 TEST_CASE("random_walk follows each walker's own subsequence, and carries on in the next call",
           "[answers]") {
-  // The first case has enough walkers to show a pattern in what is wrong.
+  // The first case has enough walkers to show a pattern in what is wrong, and an odd number of
+  // steps, so that walkers who share a stream cannot all end where they began.
   for (const auto& [walkers, steps] :
-       {std::pair{33, 100}, {1, 1}, {2, 7}, {300, 33}, {1100, 4}, {5, 0}, {0, 3}}) {
+       {std::pair{33, 99}, {1, 1}, {2, 7}, {300, 33}, {1100, 4}, {5, 0}, {0, 3}}) {
     check(walkers, steps);
   }
 }

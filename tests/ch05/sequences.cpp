@@ -99,7 +99,10 @@ std::optional<Finding> compare_sequence(const std::string& name, const std::vect
   std::optional<Finding> finding = compare(name, actual, expected, tolerance);
   if (!finding || finding->topic != "wrong-value") return finding;
   finding->topic = "wrong-sequence";
-  if (const std::size_t period = period_of(actual); period > 0 && period_of(expected) == 0) {
+  const auto is_zero = [](T value) { return value == 0; };
+  if (actual.size() > 1 && std::ranges::all_of(actual, is_zero)) {
+    finding->text += ".\nThey are all 0";
+  } else if (const std::size_t period = period_of(actual); period > 0 && period_of(expected) == 0) {
     finding->topic = "streams-identical";
     finding->text +=
         period == 1

@@ -96,3 +96,12 @@ TEST_CASE_METHOD(Debugging, "run --gpu waits while another grader is timing") {
   CHECK_THAT(outcome.output, ContainsSubstring("still waiting") && ContainsSubstring("Running") &&
                                  !ContainsSubstring("vector_add:"));
 }
+
+TEST_CASE_METHOD(Debugging, "run --large-card simulates many multiprocessors") {
+  const sys::Path answer = file(catalog.select_one("vector_add"));
+  std::string text = sys::read_file(answer);
+  text.insert(text.find("if (n == 0)"), R"(printf("[%d]", multiprocessor_count());)");
+  sys::write_file(answer, text);
+  CHECK_THAT(workbook({"run", "vector_add"}).output, ContainsSubstring("[4]"));
+  CHECK_THAT(workbook({"run", "vector_add", "--large-card"}).output, ContainsSubstring("[132]"));
+}

@@ -15,6 +15,8 @@ using namespace sim;
 
 namespace {
 
+Width width = small_card;
+
 void require_device(int device) {
   if (device != 0) throw Refusal{cudaErrorInvalidDevice, "there is only device 0"};
 }
@@ -24,14 +26,14 @@ cudaDeviceProp properties() {
   std::strncpy(card.name, "CUDA Workbook simulator", sizeof card.name);
   card.major = 7;
   card.minor = 5;
-  card.multiProcessorCount = multiprocessors;
+  card.multiProcessorCount = width.multiprocessors;
   card.warpSize = warp_size;
   card.maxThreadsPerBlock = card.maxThreadsDim[0] = card.maxThreadsDim[1] = max_block_size;
   card.maxThreadsDim[2] = max_block_depth;
   card.maxGridSize[0] = max_grid_width;
   card.maxGridSize[1] = card.maxGridSize[2] = max_grid_height;
-  card.maxThreadsPerMultiProcessor = threads_per_multiprocessor;
-  card.maxBlocksPerMultiProcessor = blocks_per_multiprocessor;
+  card.maxThreadsPerMultiProcessor = width.threads_per_multiprocessor;
+  card.maxBlocksPerMultiProcessor = width.blocks_per_multiprocessor;
   card.regsPerBlock = card.regsPerMultiprocessor = 65536;
   card.sharedMemPerBlock = default_shared_bytes;
   card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor = most_shared_bytes;
@@ -88,6 +90,8 @@ int attribute_value(cudaDeviceAttr attribute) {
 }
 
 }  // namespace
+
+void sim::present_large_card() { width = large_card; }
 
 cudaError_t cudaGetDeviceCount(int* count) {
   return api(__func__, [&] { *count = 1; });
@@ -168,9 +172,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
   return api(__func__, [&] {
     if (block_size <= 0) throw Refusal{cudaErrorInvalidValue, "the block has no threads"};
     const int warps = (block_size + warp_size - 1) / warp_size;
-    *blocks =
-        std::min({blocks_per_multiprocessor, threads_per_multiprocessor / warp_size / warps,
-                  static_cast<int>(most_shared_bytes / std::max<std::size_t>(shared_bytes, 1))});
+    *blocks = std::min(
+        {width.blocks_per_multiprocessor, width.threads_per_multiprocessor / warp_size / warps,
+         static_cast<int>(most_shared_bytes / std::max<std::size_t>(shared_bytes, 1))});
   });
 }
 

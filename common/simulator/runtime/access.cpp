@@ -66,6 +66,11 @@ void count(Region& region, const char* address, std::size_t bytes, Mode mode, Pl
   if (region.space != Space::shared && !std::exchange(threads[actor].is_busy, true)) {
     ++counts.busy_threads;
   }
+  for (auto& [word, visitors] : counts.watched) {
+    if (word < address || word >= address + bytes) continue;
+    (writes(mode) ? visitors.writers : visitors.readers).insert(block_start);
+    if (writes(mode) && !atomic) visitors.plain_writers.insert(block_start);
+  }
   if (!atomic) {
     if (counting_traffic) record_traffic(region, address, bytes, writes(mode), place);
   } else if (region.space == Space::shared) {

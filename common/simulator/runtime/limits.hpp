@@ -7,10 +7,16 @@
 
 namespace sim {
 
-// Few, so that a grid sized to the card is quick to run and its loops go round more than once.
-inline constexpr int multiprocessors = 4;
-inline constexpr int threads_per_multiprocessor = 1024;
-inline constexpr int blocks_per_multiprocessor = 16;
+struct Width {
+  int multiprocessors;
+  int threads_per_multiprocessor;
+  int blocks_per_multiprocessor;
+};
+// A grid sized to the small card is quick to run, and its loops go round more than once. One sized
+// to the large card has more blocks than a block may have threads.
+inline constexpr Width small_card{4, 1024, 16};
+inline constexpr Width large_card{132, 2048, 32};
+
 inline constexpr std::size_t device_memory_bytes = std::size_t{4} << 30;
 
 inline constexpr unsigned max_block_depth = 64;

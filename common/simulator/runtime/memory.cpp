@@ -118,11 +118,6 @@ void fill_with_garbage(void* start, unsigned char byte) {
   std::memset(region.start, byte, region.size);
 }
 
-std::uint64_t last_writer(const void* address) {
-  return start_of_actor_at(
-      region_at(address)->history_of(static_cast<const char*>(address)).write.time);
-}
-
 void* shared_memory(const char* name, const Layout& layout) {
   return allocate_variable(Space::shared, name, layout).start;
 }

@@ -146,12 +146,6 @@ Distance distance_to(const Access& earlier) {
 
 const OperationInfo& operation_at(Time time) { return span_at(operations, time).info; }
 
-Time start_of_actor_at(Time time) {
-  if (operations.empty() || time < operations.front().start) return 0;
-  const bool after_a_block = !blocks.empty() && time >= blocks.front().start;
-  return std::max(span_at(operations, time).start, after_a_block ? span_at(blocks, time).start : 0);
-}
-
 std::string who(int thread, Time time) {
   if (thread == the_host) return "host code";
   const PastOperation& operation = span_at(operations, time);

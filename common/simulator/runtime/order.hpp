@@ -71,9 +71,6 @@ Distance distance_to(const Access& earlier);
 
 const OperationInfo& operation_at(Time time);
 
-// When the block or the copy that was running at `time` began.
-Time start_of_actor_at(Time time);
-
 // "thread 3 of block 0", "cudaMemcpy" or "host code".
 std::string who(int thread, Time time = now);
 

@@ -111,6 +111,10 @@ TEST_CASE("time_per_call: total for mean") {
   Answer("time_per_call").change(" / repeats", "").fails("answers", "units");
 }
 
+TEST_CASE("time_per_call: one call too many") {
+  Answer("time_per_call").change("i < repeats", "i <= repeats").fails("answers", "wrong-time");
+}
+
 TEST_CASE("time_per_call: events never destroyed") {
   Answer("time_per_call")
       .change("const Event stop;", "const Event& stop = *new Event;")

@@ -231,3 +231,9 @@ TEST_CASE("fast_add: waits for the stream") {
       .change("CUDA_CHECK(cudaGetLastError());", "CUDA_CHECK(cudaStreamSynchronize(stream));")
       .fails("hazards", "capture", "cudaStreamSynchronize");
 }
+
+TEST_CASE("fast_add: overrun by a struct of the student's own") {
+  Answer("fast_add")
+      .change("if (i < packs)", "if (i <= packs)")
+      .fails("hazards", "out-of-bounds", "(a + head)[i]");
+}

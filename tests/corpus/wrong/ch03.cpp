@@ -235,3 +235,26 @@ TEST_CASE("repeatable_dot: the last block trusts a fence for the block alone") {
       .change_all("__threadfence()", "__threadfence_block()")
       .fails("hazards", "race-between-blocks");
 }
+
+TEST_CASE("repeatable_dot: takes a multiple of 8 for one of 16") {
+  Answer("repeatable_dot")
+      .change("misalignment(b, 16)", "misalignment(b, 8)")
+      .fails("hazards", "misaligned", "(b)[i]");
+}
+
+TEST_CASE("repeatable_dot: a last block with a thread for each block that the card holds") {
+  Answer("repeatable_dot")
+      .change("blocks_per_multiprocessor = 4", "blocks_per_multiprocessor = 8")
+      .change("warp_sums[warps]", "warp_sums[32]")
+      .change("threadIdx.x < warps ?", "threadIdx.x < blockDim.x / 32 ?")
+      .change("constexpr int warps = block_size / 32;", "")
+      .change("<<<1, block_size,", "<<<1, resident,")
+      .fails("hazards", "bad-launch", "sum_partials<<<");
+}
+
+TEST_CASE("repeatable_dot: adds no more partial sums than one block has threads") {
+  Answer("repeatable_dot")
+      .change("min(n / 4 / block_size + 1, resident)", "resident")
+      .change("sum += partial_sums[i];", "sum = partial_sums[i];")
+      .fails("answers", "wrong-sum");
+}

@@ -118,6 +118,12 @@ TEST_CASE("tiled_gram: both triangles computed") {
       .fails("technique", "not-mirrored");
 }
 
+TEST_CASE("tiled_gram: both triangles computed and both mirrored") {
+  Answer("tiled_gram")
+      .change("if (blockIdx.x > blockIdx.y) return;", "")
+      .fails("technique", "not-mirrored");
+}
+
 TEST_CASE("tall_gram: result never cleared") {
   Answer("tall_gram")
       .change("CUDA_CHECK(cudaMemsetAsync(gram, 0, bytes, stream));", "(void)bytes;")
@@ -163,4 +169,16 @@ TEST_CASE("fast_gram: no register tile") {
       .change_all("tiles(", "big_tiles(")
       .change_all("tiles<", "big_tiles<")
       .fails("technique", "no-register-tile");
+}
+
+TEST_CASE("fast_gram: takes a multiple of 8 for one of 16") {
+  Answer("fast_gram")
+      .change("misalignment(x, 16)", "misalignment(x, 8)")
+      .fails("hazards", "misaligned", "__ldg(reinterpret_cast");
+}
+
+TEST_CASE("fast_gram: the third row of tiles is numbered wrongly") {
+  Answer("fast_gram")
+      .change("tile_column >= tile_row", "tile_column > tile_row")
+      .fails("answers", "wrong-entry");
 }

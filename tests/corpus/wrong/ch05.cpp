@@ -65,6 +65,10 @@ TEST_CASE("random_walk: state initialised again on each call") {
       .fails("answers", "state-not-saved");
 }
 
+TEST_CASE("random_walk: nobody moves") {
+  Answer("random_walk").change("positions[w] = position;", "").fails("answers", "wrong-sequence");
+}
+
 TEST_CASE("random_walk: steps of 0 and 1") {
   Answer("random_walk").change("1 : -1", "1 : 0").fails("answers", "biased");
 }
