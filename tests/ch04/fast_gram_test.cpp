@@ -13,8 +13,11 @@ TEST_CASE("fast_gram can be captured in a graph", "[answers][graph]") {
   check_gram(fast_gram, {37, 20});
 }
 
-TEST_CASE("fast_gram handles three rows of large tiles", "[answers][large]") {
+TEST_CASE("fast_gram handles three rows of large tiles, and tiles whose cases are shared out",
+          "[answers][large]") {
   check_gram(fast_gram, {2, 257});
+  check_gram(fast_gram, {260, 66});
+  check_gram(fast_gram, {2100, 17});
 }
 
 TEST_CASE("fast_gram handles very tall X and very wide X", "[answers][gpu]") {

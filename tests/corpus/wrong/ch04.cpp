@@ -182,3 +182,9 @@ TEST_CASE("fast_gram: the third row of tiles is numbered wrongly") {
       .change("tile_column >= tile_row", "tile_column > tile_row")
       .fails("answers", "wrong-entry");
 }
+
+TEST_CASE("fast_gram: shares of the cases added without an atomic") {
+  Answer("fast_gram", "tests/corpus/right/first")
+      .change("atomicAdd(gram + row * p + col, total[i][j])", "gram[row * p + col] += total[i][j]")
+      .fails("hazards", "race-between-blocks", "+= total");
+}
