@@ -52,6 +52,8 @@ class Walkers {
     return moves;
   }
 
+  int right_move(int walker) const { return walk(seed_, walker, steps_, 1).front(); }
+
   Trial trial;
 
  private:
@@ -85,6 +87,18 @@ void check(int count, int steps) {
   expect_none(compare_sequence("in a second call, the change in positions", second, expected[1]));
 }
 
+// Seeding is slow on the CPU, so only some of the walkers are followed, from the last one back.
+void check_crowd(int count) {
+  Walkers walkers(count, 9);
+  const std::vector<int> moves = walkers.move();
+  for (int w = count - 1; w >= 0; w -= count / 500) {
+    const int right = walkers.right_move(w);
+    expect(moves[w] == right,
+           {"wrong-sequence",
+            fmt::format("walker {} moves by {}, but should move by {}", w, moves[w], right)});
+  }
+}
+
 }  // namespace
 
 TEST_CASE("random_walk follows each walker's own subsequence, and carries on in the next call",
@@ -97,7 +111,14 @@ TEST_CASE("random_walk follows each walker's own subsequence, and carries on in 
   }
 }
 
-TEST_CASE("random_walk moves tens of thousands of walkers", "[answers][gpu]") { check(70'001, 10); }
+TEST_CASE("random_walk moves more walkers than a small card has threads", "[answers][large]") {
+  check_crowd(17'003);
+}
+
+TEST_CASE("random_walk moves more walkers than any card has threads", "[answers][gpu]") {
+  check(70'001, 10);
+  check_crowd(1'200'007);
+}
 
 TEST_CASE("random_walk beats the CPU", "[speed]") {
   constexpr int count = 1 << 14;

@@ -69,6 +69,19 @@ TEST_CASE("random_walk: nobody moves") {
   Answer("random_walk").change("positions[w] = position;", "").fails("answers", "wrong-sequence");
 }
 
+TEST_CASE("random_walk: a grid that fills the card and no loop") {
+  Answer("random_walk")
+      .change("walk<<<blocks,", "walk<<<min(blocks, std::size_t{16} * multiprocessor_count()),")
+      .fails("answers", "wrong-sequence");
+}
+
+TEST_CASE("random_walk: seeds only as many walkers as fill the card") {
+  Answer("random_walk")
+      .change("seed_states<<<blocks,",
+              "seed_states<<<min(blocks, std::size_t{16} * multiprocessor_count()),")
+      .fails("answers", "not-cleared", "state = states[w]");
+}
+
 TEST_CASE("random_walk: steps of 0 and 1") {
   Answer("random_walk").change("1 : -1", "1 : 0").fails("answers", "biased");
 }
