@@ -79,8 +79,7 @@ struct Launch {
 };
 
 struct BufferUse {
-  std::uint64_t bytes_read = 0;  // by kernels
-  std::uint64_t bytes_written = 0;
+  std::uint64_t bytes_written = 0;  // by kernels
 };
 
 struct Copies {

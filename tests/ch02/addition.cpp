@@ -14,7 +14,7 @@ class Addition {
  public:
   Addition(std::size_t n, const std::string& shape, Offsets offsets)
       : trial("n = {}{}{}{}", n, std::is_same_v<T, double> ? " doubles" : "", shape,
-              describe(offsets)),
+              offsets_text(" and a, b and out", {offsets.a, offsets.b, offsets.out}, sizeof(T))),
         host_a(random_values<T>(trial.random(), n)),
         host_b(random_values<T>(trial.random(), n)),
         expected(n),
@@ -35,14 +35,6 @@ class Addition {
   Trial trial;
   std::vector<T> host_a, host_b, expected;
   Array<T> a, b, out;
-
- private:
-  static std::string describe(Offsets offsets) {
-    if (offsets.a + offsets.b + offsets.out == 0) return "";
-    return fmt::format(" and a, b and out lying {}, {} and {} bytes past a multiple of 16",
-                       offsets.a * sizeof(T) % 16, offsets.b * sizeof(T) % 16,
-                       offsets.out * sizeof(T) % 16);
-  }
 };
 
 }  // namespace

@@ -14,7 +14,8 @@ template <typename T>
 class DotProduct {
  public:
   explicit DotProduct(const Case& c)
-      : trial("n = {}{}{}{}", c.n, data_text(c.data), c.shape, offsets_text(c)),
+      : trial("n = {}{}{}{}", c.n, data_text(c.data), c.shape,
+              offsets_text(" and a and b", {c.a_offset, c.b_offset}, sizeof(T))),
         host(make_factors(c)),
         a(trial.input("a", host.a, c.a_offset)),
         b(trial.input("b", host.b, c.b_offset)),
@@ -38,12 +39,6 @@ class DotProduct {
   static std::string data_text(Data data) {
     const std::string type = std::is_same_v<T, double> ? " doubles" : "";
     return type + (data == Data::ones ? " (all ones)" : data == Data::whole ? "" : " (fractions)");
-  }
-
-  static std::string offsets_text(const Case& c) {
-    if (c.a_offset + c.b_offset == 0) return "";
-    return fmt::format(" and a and b lying {} and {} bytes past a multiple of 16",
-                       c.a_offset * sizeof(T) % 16, c.b_offset * sizeof(T) % 16);
   }
 
   Factors<T> make_factors(const Case& c) {

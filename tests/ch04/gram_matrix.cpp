@@ -18,7 +18,8 @@ class Product {
  public:
   explicit Product(const Case& c)
       : trial("cases = {}{} and variables = {}{}", c.cases,
-              c.data == Data::fractions ? " (fractions)" : "", c.variables, offsets_text(c)),
+              c.data == Data::fractions ? " (fractions)" : "", c.variables,
+              offsets_text(", and x and gram", {c.x_offset, c.gram_offset}, sizeof(float))),
         host(c.data == Data::whole ? whole_matrix(trial.random(), c.cases, c.variables)
                                    : fractional_matrix(trial.random(), c.cases, c.variables)),
         x(trial.input("x", host.values, c.x_offset)),
@@ -38,12 +39,6 @@ class Product {
   Array<float> x, gram;
 
  private:
-  static std::string offsets_text(const Case& c) {
-    if (c.x_offset + c.gram_offset == 0) return "";
-    return fmt::format(", and x and gram lying {} and {} bytes past a multiple of 16",
-                       c.x_offset * sizeof(float) % 16, c.gram_offset * sizeof(float) % 16);
-  }
-
   bool exact_;
 };
 

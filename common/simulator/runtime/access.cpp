@@ -61,7 +61,7 @@ void uninitialised(const Region& region, char* address, std::size_t bytes, Mode 
 
 void count(Region& region, const char* address, std::size_t bytes, Mode mode, Place place) {
   const bool atomic = reads(mode) && writes(mode);
-  (writes(mode) ? region.use.bytes_written : region.use.bytes_read) += bytes;
+  if (writes(mode)) region.use.bytes_written += bytes;
   if (writes(mode) && region.space != Space::shared) counts.bytes_written += bytes;
   if (region.space != Space::shared && !std::exchange(threads[actor].is_busy, true)) {
     ++counts.busy_threads;
