@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "common/simulator/simulator.hpp"
 
@@ -24,8 +23,8 @@ void before_call(std::uint64_t seed);
 void check_idle();
 sim::Activity after_call();
 
-// The next call's activity will say which blocks touched these words.
-void watch(const std::vector<const void*>& words);
+// The next call's activity will say which blocks touched these.
+void watch(const sim::Watchlist& list);
 
 // Safe in a signal handler.
 sim::FixedTrace trace();

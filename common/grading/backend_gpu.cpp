@@ -19,7 +19,7 @@ void check_idle() {}
 
 sim::Activity after_call() { return {}; }
 
-void watch(const std::vector<const void*>& /*words*/) {}
+void watch(const sim::Watchlist& /*list*/) {}
 
 sim::FixedTrace trace() { return {}; }
 

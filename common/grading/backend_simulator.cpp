@@ -52,7 +52,7 @@ sim::Activity after_call() {
   return sim::activity();
 }
 
-void watch(const std::vector<const void*>& words) { sim::watch(words); }
+void watch(const sim::Watchlist& list) { sim::watch(list); }
 
 sim::FixedTrace trace() { return sim::fixed_trace(); }
 

@@ -88,11 +88,17 @@ struct Copies {
   Trace last = {};
 };
 
-// The blocks that have touched a watched word. Each block of each launch has its own number.
-struct Visitors {
-  std::set<std::uint64_t> readers;
-  std::set<std::uint64_t> writers;
-  std::set<std::uint64_t> plain_writers;  // those of them that used no atomic
+using Blocks = std::set<std::uint64_t>;  // each block of each launch has its own number
+
+struct Writers {
+  Blocks all;
+  Blocks plain;  // those that used no atomic
+};
+
+// An input is known by its value, so that it is still recognised in a copy.
+struct Watchlist {
+  std::vector<float> inputs;
+  std::vector<const void*> outputs;
 };
 
 // What has happened since the latest restart.
@@ -114,7 +120,8 @@ struct Activity {
   std::uint64_t barriers = 0;  // counted once for a block
   std::uint64_t steps = 0;     // accesses of any kind in kernels: a measure of work
   std::vector<AccessSite> sites;
-  std::map<const void*, Visitors> watched;
+  std::map<float, Blocks> readers;         // of each watched input, in any memory but shared
+  std::map<const void*, Writers> writers;  // of each watched output
 };
 
 // Starts a new period: counts go back to zero, and a hazard seen before is reported again.
@@ -123,8 +130,8 @@ void restart(bool count_access_sites = false);
 
 Activity activity();
 
-// Has the next period record the visitors of these words.
-void watch(std::vector<const void*> words);
+// Has the next period record which blocks touch these.
+void watch(Watchlist list);
 
 // For a watchdog. These two are safe to call in a signal handler.
 struct Progress {

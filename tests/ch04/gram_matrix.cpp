@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <set>
 
 #include "common/grading/backend.hpp"
 #include "tests/ch04/reference.hpp"
@@ -26,6 +25,8 @@ class Product {
         gram(trial.output<float>("gram", c.variables * c.variables, c.gram_offset)),
         exact_(c.data == Data::whole) {}
 
+  void set(std::size_t i, float value) { x.set(i, host.values[i] = value); }
+
   void check(Gram function) {
     trial.run([&](cudaStream_t stream) {
       function(x, gram, host.cases, static_cast<int>(host.variables), stream);
@@ -42,7 +43,7 @@ class Product {
   bool exact_;
 };
 
-using Blocks = std::set<std::uint64_t>;
+using sim::Blocks;
 
 Blocks common(const Blocks& some, const Blocks& others) {
   Blocks both;
@@ -99,18 +100,21 @@ void check_small_shapes(Gram gram, std::size_t most_variables) {
 void check_mirrored(Gram gram, const Case& c) {
   Product product(c);
   const std::size_t last = c.variables - 1;
-  const float* first_column = product.x;
-  const float* last_column = product.x + last * c.cases;
+  // With so few cases, every other element of X is in the thousands.
+  const float first_column = 3;
+  const float last_column = 5;
+  product.set(0, first_column);
+  product.set(last * c.cases, last_column);
   const float* top_right = product.gram + last;
   const float* bottom_left = product.gram + last * c.variables;
-  backend::watch({first_column, last_column, top_right, bottom_left});
+  backend::watch({{first_column, last_column}, {top_right, bottom_left}});
   product.check(gram);
 
   // A block that writes a corner without reading both of its columns is only copying or clearing.
-  const auto& seen = product.trial.activity().watched;
-  const Blocks informed = common(seen.at(first_column).readers, seen.at(last_column).readers);
-  const Blocks top = common(informed, seen.at(top_right).writers);
-  const Blocks bottom = common(informed, seen.at(bottom_left).writers);
+  const Activity& seen = product.trial.activity();
+  const Blocks informed = common(seen.readers.at(first_column), seen.readers.at(last_column));
+  const Blocks top = common(informed, seen.writers.at(top_right).all);
+  const Blocks bottom = common(informed, seen.writers.at(bottom_left).all);
   expect_technique(
       top.empty() || bottom.empty() || !common(top, bottom).empty(),
       {"not-mirrored",
@@ -118,7 +122,7 @@ void check_mirrored(Gram gram, const Case& c) {
            "entries (0, {0}) and ({0}, 0) are computed by different blocks, though they are equal",
            last)});
   // Blocks that share out the cases add to an entry. Those that store it have each done it all.
-  const std::size_t repeats = common(informed, seen.at(top_right).plain_writers).size();
+  const std::size_t repeats = common(informed, seen.writers.at(top_right).plain).size();
   expect_technique(
       repeats <= 1,
       {"not-mirrored",
@@ -138,7 +142,7 @@ void check_speed(Gram gram, Case c, double library_share) {
   const auto timed_call = [&] {
     // A change of sign in a case that is not zero moves the sums, and keeps them exact.
     const std::size_t i = product.trial.random().below(c.cases / 64) * 64;
-    product.x.set(i, product.host.values[i] *= -1);
+    product.set(i, -product.host.values[i]);
     product.check(gram);
     return product.trial.seconds();
   };

@@ -59,6 +59,24 @@ void uninitialised(const Region& region, char* address, std::size_t bytes, Mode 
   }
 }
 
+void note_reader(const char* address, std::size_t bytes) {
+  for (auto& [input, blocks] : counts.readers) {
+    for (std::size_t at = 0; at + sizeof input <= bytes; at += sizeof input) {
+      float value = 0;
+      std::memcpy(&value, address + at, sizeof value);
+      if (value == input) blocks.insert(block_start);
+    }
+  }
+}
+
+void note_writer(const char* address, std::size_t bytes, bool atomic) {
+  for (auto& [output, writers] : counts.writers) {
+    if (output < address || output >= address + bytes) continue;
+    writers.all.insert(block_start);
+    if (!atomic) writers.plain.insert(block_start);
+  }
+}
+
 void count(Region& region, const char* address, std::size_t bytes, Mode mode, Place place) {
   const bool atomic = reads(mode) && writes(mode);
   if (writes(mode)) region.use.bytes_written += bytes;
@@ -66,10 +84,8 @@ void count(Region& region, const char* address, std::size_t bytes, Mode mode, Pl
   if (region.space != Space::shared && !std::exchange(threads[actor].is_busy, true)) {
     ++counts.busy_threads;
   }
-  for (auto& [word, visitors] : counts.watched) {
-    if (word < address || word >= address + bytes) continue;
-    (writes(mode) ? visitors.writers : visitors.readers).insert(block_start);
-    if (writes(mode) && !atomic) visitors.plain_writers.insert(block_start);
+  if (region.space != Space::shared) {
+    writes(mode) ? note_writer(address, bytes, atomic) : note_reader(address, bytes);
   }
   if (!atomic) {
     if (counting_traffic) record_traffic(region, address, bytes, writes(mode), place);

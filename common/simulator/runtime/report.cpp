@@ -18,7 +18,7 @@ namespace {
 
 SIM_STATE std::function<void(const Hazard&)> handler;
 SIM_STATE std::set<std::pair<Place, std::string_view>> reported;
-SIM_STATE std::vector<const void*> to_watch;
+SIM_STATE Watchlist to_watch;
 
 }  // namespace
 
@@ -65,13 +65,15 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 void on_hazard(std::function<void(const Hazard&)> new_handler) { handler = std::move(new_handler); }
 
-void watch(std::vector<const void*> words) { to_watch = std::move(words); }
+void watch(Watchlist list) { to_watch = std::move(list); }
 
 void restart(bool count_access_sites) {
   ++period;
   reported.clear();
   counts = {};
-  for (const void* word : std::exchange(to_watch, {})) counts.watched[word] = {};
+  for (const float input : to_watch.inputs) counts.readers[input] = {};
+  for (const void* output : to_watch.outputs) counts.writers[output] = {};
+  to_watch = {};
   for (Region* region : live_regions()) region->use = {};
   restart_traffic(count_access_sites);
 }

@@ -124,6 +124,20 @@ TEST_CASE("tiled_gram: both triangles computed and both mirrored") {
       .fails("technique", "not-mirrored");
 }
 
+TEST_CASE("tiled_gram: both triangles computed from a copy of X") {
+  Answer("tiled_gram")
+      .include("common/cuda/device_buffer.hpp")
+      .change("if (blockIdx.x > blockIdx.y) return;", "")
+      .change(mirror, "")
+      .change("  const unsigned blocks =", R"(
+          DeviceBuffer<float> copy(cases * variables);
+          cudaMemcpyAsync(copy.data(), x, copy.bytes(), cudaMemcpyDeviceToDevice, stream);
+          x = copy.data();
+          const unsigned blocks =)")
+      .change("CUDA_CHECK(cudaGetLastError());", "CUDA_CHECK(cudaStreamSynchronize(stream));")
+      .fails("technique", "not-mirrored");
+}
+
 TEST_CASE("tall_gram: result never cleared") {
   Answer("tall_gram")
       .change("CUDA_CHECK(cudaMemsetAsync(gram, 0, bytes, stream));", "(void)bytes;")
