@@ -8,6 +8,7 @@
 #include "common/cuda/check.hpp"
 #include "common/grading/probes.hpp"
 #include "common/grading/report.hpp"
+#include "common/system/figures.hpp"
 
 namespace grading {
 namespace {
@@ -52,7 +53,7 @@ void expect_speed(const std::function<double()>& timed_call, const std::vector<R
     std::vector<double> student(repeats);
     std::ranges::generate(student, timed_call);
     const auto rate = [&](const std::vector<double>& times) {
-      return fmt::format("{:.4g} {}", workload.amount / median(times), workload.unit);
+      return fmt::format("{} {}", sys::figure(workload.amount / median(times)), workload.unit);
     };
 
     std::string summary = rate(student);
@@ -60,7 +61,7 @@ void expect_speed(const std::function<double()>& timed_call, const std::vector<R
     for (const Rival& rival : rivals) {
       const std::vector<double> times = time_repeatedly(rival);
       const std::string comparison =
-          fmt::format("{:.3g} times the speed of {} ({})", median(times) / median(student),
+          fmt::format("{} times the speed of {} ({})", sys::figure(median(times) / median(student)),
                       rival.name, rate(times));
       const Pace pace = judge_pace(student, times, rival.share);
       expect(pace != Pace::too_slow,

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/grading/compare.hpp"
+#include "common/system/figures.hpp"
 
 namespace grading {
 namespace {
@@ -117,7 +118,8 @@ std::optional<Finding> compare_sum(const std::string& name, T actual, std::span<
   const std::string text = fmt::format("{} is {}, but should be {}", name, actual, expected);
   if (std::isnan(actual)) return Finding{"garbage-in-sum", text};
   if (tolerance > 0) {
-    return Finding{"wrong-sum", fmt::format("{}, to within {:.3g}", text, tolerance * magnitude)};
+    return Finding{"wrong-sum",
+                   fmt::format("{}, to within {}", text, sys::figure(tolerance * magnitude))};
   }
   if (const auto partial = partial_sum(actual, a, b)) {
     return Finding{partial->topic, text + ".\n" + partial->text};

@@ -1,10 +1,10 @@
-#include "common/lab/sheet/figures.hpp"
+#include "common/system/figures.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
-namespace lab {
+namespace sys {
 namespace {
 
 std::string grouped(double whole) {
@@ -37,4 +37,4 @@ std::string duration(double seconds) {
   return seconds < 1 ? figure(seconds * 1e3) + " ms" : figure(seconds) + " s";
 }
 
-}  // namespace lab
+}  // namespace sys

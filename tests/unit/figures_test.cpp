@@ -1,0 +1,33 @@
+// Large numbers in the grader's messages are written out, and not as 2.22e+04.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <chrono>
+#include <thread>
+
+#include "common/grading/report.hpp"
+#include "common/grading/speed.hpp"
+#include "common/grading/sums.hpp"
+#include "common/system/files.hpp"
+
+using namespace grading;
+using namespace std::chrono_literals;
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::EndsWith;
+
+TEST_CASE("a high speed is written out in full") {
+  const sys::ScratchFolder folder;
+  open_report(folder / "report");
+  const Rival rival{"a sleeper", [] { std::this_thread::sleep_for(5ms); }};
+  expect_speed([] { return 1e-6; }, {rival}, {0.0222, "GFLOP/s"});
+
+  const std::string report = sys::read_file(folder / "report");
+  CHECK_THAT(report, ContainsSubstring("22,200 GFLOP/s, "));
+  CHECK_THAT(report, ContainsSubstring("0 times the speed of a sleeper"));
+  CHECK_THAT(report, !ContainsSubstring("e+"));
+}
+
+TEST_CASE("a wide tolerance is written out in full") {
+  const std::vector<float> a{4096};
+  const auto finding = compare_sum<float>("sum", 0, a, a, sum_tolerance<float>);
+  CHECK_THAT(finding.value_or(Finding{}).text, EndsWith("to within 4,100"));
+}
