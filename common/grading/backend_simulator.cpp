@@ -12,7 +12,7 @@ void forward(const sim::Hazard& hazard) {
   const Finding finding{hazard.kind, hazard.text, hazard.where, hazard.other};
   switch (hazard.severity) {
     case sim::Severity::suspicion:
-      return report_finding("suspicion", finding);
+      return suspect(finding);
     case sim::Severity::hazard:
       return report_finding("hazards", finding);
     case sim::Severity::fatal:

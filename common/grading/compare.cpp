@@ -20,7 +20,8 @@ bool is_garbage(T value) {
 
 template <typename T>
 std::optional<Finding> compare(const std::string& name, const std::vector<T>& actual,
-                               const std::vector<T>& expected, double tolerance) {
+                               const std::vector<T>& expected, double tolerance,
+                               std::size_t start) {
   const std::size_t n = expected.size();
   std::size_t first = n;
   std::size_t wrong = 0;
@@ -37,27 +38,31 @@ std::optional<Finding> compare(const std::string& name, const std::vector<T>& ac
   }
   if (wrong == 0) return std::nullopt;
 
-  if (unwritten == n) return Finding{"nothing-written", fmt::format("{} is never written", name)};
+  if (unwritten == start + n) {
+    return Finding{"nothing-written", fmt::format("{} is never written", name)};
+  }
+  const std::string element = fmt::format("{}[{}]", name, start + first);
   if (unwritten == wrong && first + wrong == n) {
-    return Finding{"tail-unwritten",
-                   wrong == 1
-                       ? fmt::format("the last element, {}[{}], is never written", name, first)
-                       : fmt::format("{0}[{1}] to {0}[{2}] are never written", name, first, n - 1)};
+    return Finding{
+        "tail-unwritten",
+        wrong == 1 ? fmt::format("the last element, {}, is never written", element)
+                   : fmt::format("{} to {}[{}] are never written", element, name, start + n - 1)};
   }
-  const std::string others =
-      wrong == 1 ? "" : fmt::format(" ({} of {} elements are wrong)", wrong, n);
+  const std::string others = wrong == 1 ? ""
+                                        : fmt::format(" ({} of {}{} elements are wrong)", wrong,
+                                                      start > 0 ? "the last " : "", n);
   if (is_garbage(actual[first])) {
-    return Finding{"unwritten", fmt::format("{}[{}] is never written{}", name, first, others)};
+    return Finding{"unwritten", fmt::format("{} is never written{}", element, others)};
   }
-  return Finding{only_rounded && std::is_floating_point_v<T> ? "precision" : "wrong-value",
-                 fmt::format("{}[{}] is {}, but should be {}{}", name, first, actual[first],
-                             expected[first], others)};
+  return Finding{
+      only_rounded && std::is_floating_point_v<T> ? "precision" : "wrong-value",
+      fmt::format("{} is {}, but should be {}{}", element, actual[first], expected[first], others)};
 }
 
 #define INSTANTIATE(T)                                                               \
   template bool is_garbage(T);                                                       \
   template std::optional<Finding> compare(const std::string&, const std::vector<T>&, \
-                                          const std::vector<T>&, double);
+                                          const std::vector<T>&, double, std::size_t);
 INSTANTIATE(float)
 INSTANTIATE(double)
 INSTANTIATE(int)

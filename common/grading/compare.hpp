@@ -18,9 +18,11 @@ bool within(double actual, double expected, double tolerance);
 template <typename T>
 bool is_garbage(T value);
 
+// The values may be the end of a longer array, from index `start` on.
 template <typename T>
 std::optional<Finding> compare(const std::string& name, const std::vector<T>& actual,
-                               const std::vector<T>& expected, double tolerance = 0);
+                               const std::vector<T>& expected, double tolerance = 0,
+                               std::size_t start = 0);
 
 template <typename T>
 void expect_equal(const Array<T>& actual, const std::vector<T>& expected) {

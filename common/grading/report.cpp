@@ -61,6 +61,8 @@ void expect(bool condition, const Finding& finding, std::string_view kind) {
   SUCCEED();
 }
 
+void suspect(const Finding& cause) { report_finding("suspicion", cause); }
+
 void give_up(const std::string& reason) { throw std::runtime_error(reason); }
 
 void note(const std::string& text) { report_event("note", text); }

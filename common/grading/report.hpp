@@ -31,6 +31,9 @@ inline void expect_technique(bool condition, const Finding& finding) {
   expect(condition, finding, "technique");
 }
 
+// Offers a cause, which is shown only if the present case fails and no line can be blamed.
+void suspect(const Finding& cause);
+
 // Ends the present test as not checked.
 [[noreturn]] void give_up(const std::string& reason);
 

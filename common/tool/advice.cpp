@@ -39,6 +39,8 @@ std::string advice_on(const std::string& topic) {
       {"one-block-counted", "The result holds the work of one block, and not that of the others."},
       {"out-of-bounds",
        "A grid usually has more threads than elements, so each access needs its guard."},
+      {"past-32-bits",
+       "An int or an unsigned cannot count so far: check each index, product and counter."},
       {"precision",
        "The error is too small for a wrong index: somewhere a value passes through too narrow a "
        "type."},

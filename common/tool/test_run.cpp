@@ -23,6 +23,13 @@ constexpr sys::Limits limits{.time = std::chrono::seconds(300)};
 
 Path report_file(const TestRun& run) { return run.program.string() + ".report"; }
 
+// A dying program pads its trace with zeros, and on a GPU has nothing else.
+Trace trace_in(const Json& event, const char* field) {
+  Trace trace = event.value(field, Trace());
+  std::erase(trace, 0);
+  return trace;
+}
+
 struct Finding {
   std::string kind;
   std::string topic;
@@ -49,8 +56,8 @@ class Report {
       hazard_.reset();
     } else if (name == "finding" || name == "died") {
       const std::string topic = event.value("topic", "");
-      add({event.value("kind", blamed_for(topic)), topic, text, trial_,
-           event.value("where", Trace()), event.value("other", Trace())});
+      add({event.value("kind", blamed_for(topic)), topic, text, trial_, trace_in(event, "where"),
+           trace_in(event, "other")});
     } else if (name == "passed") {
       passed_.insert(kind_);
       --unfinished_[kind_];
@@ -125,7 +132,7 @@ class Report {
     } else {
       stopped_by_failure_ = true;
       if (suspicion_ && !hazard_ && finding.where.empty()) {
-        // The simulator saw where the garbage came from. Adding to it leaves it looking unwritten.
+        // The suspicion names the cause. Adding to garbage leaves it looking unwritten.
         boost::replace_all(finding.text, "never written", "still garbage");
         finding = {finding.kind, suspicion_->topic,
                    suspicion_->text + ".\nIn the end " + finding.text, trial_, suspicion_->where};

@@ -12,13 +12,16 @@ struct Shape {
   int block_size;
 
   std::string text() const {
-    const bool vast = std::int64_t{grid_size} * block_size > UINT32_MAX;
-    return fmt::format(", grid_size = {} and block_size = {}{}", grid_size, block_size,
-                       vast ? " (more threads than 32 bits can count)" : "");
+    return fmt::format(", grid_size = {} and block_size = {}", grid_size, block_size);
   }
 
   template <typename T>
   void operator()(const T* a, const T* b, T* out, std::size_t n, cudaStream_t stream) const {
+    if (std::int64_t{grid_size} * block_size > UINT32_MAX) {
+      suspect({"past-32-bits", "the number of threads does not fit in 32 bits"});
+    } else if (n > UINT32_MAX) {
+      suspect({"past-32-bits", "the last indices do not fit in 32 bits"});
+    }
     workbook::grid_stride_add(a, b, out, n, grid_size, block_size, stream);
   }
 };
@@ -51,7 +54,7 @@ void check_past_32_bits(Shape shape) {
   CUDA_CHECK(cudaMemcpy(actual.data(), out.data() + n - window, window * sizeof(float),
                         cudaMemcpyDefault));
   for (float& value : expected) value += value;
-  expect_none(compare(fmt::format("(out + {})", n - window), actual, expected));
+  expect_none(compare("out", actual, expected, /*tolerance=*/0, n - window));
 }
 
 }  // namespace

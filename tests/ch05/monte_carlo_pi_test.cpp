@@ -55,6 +55,7 @@ class Estimate {
   void check() { check(trial.random().next()); }
 
   std::uint64_t check(std::uint64_t seed) {
+    if (samples_ > UINT32_MAX) suspect({"past-32-bits", "the counts do not fit in 32 bits"});
     trial.run([&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, samples_, seed, stream); });
     const unsigned long long count = hits.download()[0];
     const auto [least, most] =

@@ -57,6 +57,18 @@ TEST_CASE("a comparison says which part is unwritten") {
   CHECK(topic_without(1, 1) == "unwritten");
 }
 
+TEST_CASE("a comparison of an array's end counts from the array's start") {
+  const std::vector<float> expected{1, 2, 3};
+  const auto text_for = [&](const std::vector<float>& actual) {
+    return compare("out", actual, expected, 0, UINT32_MAX).value_or(Finding{}).text;
+  };
+  std::vector<float> garbage(3);
+  std::memset(garbage.data(), garbage_byte<float>, 3 * sizeof(float));
+  CHECK(text_for(garbage) == "out[4294967295] to out[4294967297] are never written");
+  CHECK(text_for({1, 5, 6}) ==
+        "out[4294967296] is 5, but should be 2 (2 of the last 3 elements are wrong)");
+}
+
 TEMPLATE_TEST_CASE("exact factors give one sum in any order, and miss any term", "", float,
                    double) {
   Random random(1, "exact");

@@ -169,19 +169,19 @@ TEST_CASE("vector_add: skips the work when it is timed again") {
 TEST_CASE("grid_stride_add: 32-bit arithmetic") {
   Answer("grid_stride_add")
       .change("T* out, std::size_t n) {", "T* out, unsigned n) {")
-      .fails_on_gpu("answers", "nothing-written");
+      .fails_on_gpu("answers", "past-32-bits");
 }
 
 TEST_CASE("grid_stride_add: the first index widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{blockIdx.x}", "blockIdx.x")
-      .fails_on_gpu("answers", "tail-unwritten");
+      .fails_on_gpu("answers", "past-32-bits");
 }
 
 TEST_CASE("grid_stride_add: the stride widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{gridDim.x}", "gridDim.x")
-      .fails_on_gpu("answers", "endless-loop");
+      .fails_on_gpu("answers", "past-32-bits");
 }
 
 TEST_CASE("grid_stride_add: each thread takes a contiguous chunk") {
