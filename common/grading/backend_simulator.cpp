@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/grading/backend.hpp"
+#include "common/grading/buffer.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/report.hpp"
 #include "common/system/files.hpp"
@@ -9,7 +10,9 @@ namespace grading::backend {
 namespace {
 
 void forward(const sim::Hazard& hazard) {
-  const Finding finding{hazard.kind, hazard.text, hazard.where, hazard.other};
+  const bool overrun = hazard.kind == "out-of-bounds";
+  const Finding finding{overrun ? overrun_topic(hazard.buffer) : hazard.kind, hazard.text,
+                        hazard.where, hazard.other};
   switch (hazard.severity) {
     case sim::Severity::suspicion:
       return suspect(finding);

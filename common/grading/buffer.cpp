@@ -66,7 +66,7 @@ void Buffer::verify() const {
     const auto check = [&](const std::byte* guard, std::size_t size, const char* side) {
       if (fetch(guard, size) == std::vector(size, std::byte{shape_.garbage})) return;
       report_finding("hazards",
-                     {"out-of-bounds", fmt::format("something writes {} of {}", side, name_)});
+                     {overrun_topic(name_), fmt::format("something writes {} of {}", side, name_)});
     };
     check(memory_.data(), lead_, "before the start");
     check(memory_.data() + lead_ + bytes(), guard_, "past the end");

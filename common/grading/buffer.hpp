@@ -17,6 +17,13 @@ namespace grading {
 template <typename T>
 inline constexpr unsigned char garbage_byte = std::is_floating_point_v<T> ? 0xff : 0x5a;
 
+inline constexpr const char* scratch_name = "scratch";
+
+// Most overruns come from spare threads. One of the scratch memory has other causes.
+inline std::string overrun_topic(const std::string& buffer) {
+  return buffer == scratch_name ? "scratch-overrun" : "out-of-bounds";
+}
+
 class Buffer {
  public:
   enum class Role { input, output, in_out, scratch };

@@ -53,7 +53,7 @@ void Trial::begin(std::string description) {
 
 void* Trial::scratch(std::size_t bytes) {
   const Buffer::Shape shape{bytes, 1, 0, garbage_byte<float>};
-  return buffers_.emplace_back("scratch", Buffer::Role::scratch, shape, stream_).data();
+  return buffers_.emplace_back(scratch_name, Buffer::Role::scratch, shape, stream_).data();
 }
 
 void Trial::prepare() {

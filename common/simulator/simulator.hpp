@@ -28,7 +28,8 @@ struct Hazard {
   std::string kind;  // such as "out-of-bounds" or "race"
   std::string text;
   Trace where;
-  Trace other = {};  // the second party, where there is one
+  Trace other = {};         // the second party, where there is one
+  std::string buffer = {};  // the one that is overrun
 };
 
 // `handler` hears of each hazard at once, since the program may not survive it. Until one is set,

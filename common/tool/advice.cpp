@@ -55,6 +55,8 @@ std::string advice_on(const std::string& topic) {
        "Threads that share a place in memory need an atomic, or a barrier between them."},
       {"race-in-warp",
        "The lanes of a warp need not run in step, volatile or not: they need a barrier too."},
+      {"scratch-overrun",
+       "The scratch memory has a fixed number of bytes, however large the input is."},
       {"shared-out-of-bounds",
        "Shared memory has the size of its declaration, or the bytes that the launch asked for."},
       {"symbol-address",

@@ -36,7 +36,9 @@ void out_of_bounds(const Region& region, char* address, std::size_t bytes, Mode 
           region.space == Space::shared ? "shared-out-of-bounds" : "out-of-bounds",
           fmt::format("{}, but {} has {}", deed(region, address, bytes, mode), region.name,
                       region.extent()),
-          current_trace()});
+          current_trace(),
+          {},
+          region.name});
 }
 
 void uninitialised(const Region& region, char* address, std::size_t bytes, Mode mode, Place place) {

@@ -227,7 +227,13 @@ TEST_CASE("repeatable_dot: allocates on a stream that it does not wait for") {
 TEST_CASE("repeatable_dot: more partial sums than the scratch memory holds") {
   Answer("repeatable_dot")
       .change("min(n / 4 / block_size + 1, resident)", "n / block_size + 1")
-      .fails_on_gpu("hazards", "out-of-bounds");
+      .fails_on_gpu("hazards", "scratch-overrun");
+}
+
+TEST_CASE("repeatable_dot: partial sums that start at the end of the scratch memory") {
+  Answer("repeatable_dot")
+      .change("static_cast<float*>(scratch)", "static_cast<float*>(scratch) + scratch_bytes / 4")
+      .fails("hazards", "scratch-overrun", "*total = value");
 }
 
 TEST_CASE("repeatable_dot: the last block trusts a fence for the block alone") {
