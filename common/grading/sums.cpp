@@ -13,8 +13,8 @@
 namespace grading {
 namespace {
 
-// Says which terms add up to exactly `actual`, if they are a run from the start or one block's.
-// With few, large terms a match by chance is too unlikely to matter.
+// Says which terms add up to exactly `actual`, if they are a run from the start, one of a few, or
+// one block's. With few, large terms a match by chance is too unlikely to matter.
 template <typename T>
 std::optional<Finding> partial_sum(double actual, std::span<const T> a, std::span<const T> b) {
   const std::size_t n = a.size();
@@ -30,6 +30,9 @@ std::optional<Finding> partial_sum(double actual, std::span<const T> a, std::spa
   };
   for (std::size_t end = 1; end < n; ++end) {
     if (before[end] == actual) return run("part-counted", 0, end);
+  }
+  for (std::size_t i = 1; n <= 8 && i < n; ++i) {
+    if (before[i + 1] - before[i] == actual) return run("part-counted", i, i + 1);
   }
   for (std::size_t block = 32; block < n; block *= 2) {
     for (std::size_t first = block; first < n; first += block) {

@@ -21,6 +21,7 @@ namespace sim {
 namespace {
 
 constexpr int polls_before_yielding = 32;
+constexpr int most_times_given_way = 2;
 constexpr int patience = 4096;  // rounds in which a block may do nothing but poll
 
 const KernelCall* running_kernel = nullptr;
@@ -149,6 +150,15 @@ void yield_if_polling(const char* address) {
   poll.repeats = same ? latest_poll.repeats + 1 : 0;
   latest_poll = poll;
   if (poll.repeats == polls_before_yielding) wait(State::polling, {});
+}
+
+bool give_way() {
+  // Traffic is counted for whole warps, which this would split.
+  if (actor < 0 || counting_traffic) return false;
+  if (threads[actor].times_given_way == most_times_given_way) return false;
+  ++threads[actor].times_given_way;
+  wait(State::polling, {});
+  return true;
 }
 
 void stop_kernel(cudaError_t error, const char* kind, const std::string& text) {

@@ -28,6 +28,7 @@ struct Thread {
   unsigned mask = 0;  // the lanes that it names; once released, those that came
   std::uint64_t offer = 0;
   long long clock = 0;
+  int times_given_way = 0;
   bool is_busy = false;  // see Activity::busy_threads
 
   bool has_exited() const { return state == State::returned || state == State::reached_end; }
@@ -46,6 +47,10 @@ void wait(State state, Place place);
 
 // Lets the other threads run if this one keeps finding the same value at `address`.
 void yield_if_polling(const char* address);
+
+// Lets the block's other threads run before this one goes on. Returns false if it does not, which
+// is so after a thread's first few calls: a loop that retries would take quadratic time.
+bool give_way();
 
 // Reports a fatal hazard and ends the kernel. In host code it ends the program.
 [[noreturn]] void stop_kernel(cudaError_t error, const char* kind, const std::string& text);

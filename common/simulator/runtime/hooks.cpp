@@ -42,11 +42,19 @@ struct CheckDescription {
 
 }  // namespace
 
-void atomic_access(const volatile void* address, std::size_t bytes, Scope scope,
-                   bool compare_and_swap) {
+void atomic_access(const volatile void* address, std::size_t bytes, Scope scope, Update update) {
+  const bool compare_and_swap = update == Update::compare_and_swap;
   const Mode in_block = compare_and_swap ? Mode::block_compare_and_swap : Mode::block_atomic;
   const Mode on_device = compare_and_swap ? Mode::compare_and_swap : Mode::atomic;
-  watch(address, bytes, scope == Scope::block ? in_block : on_device);
+  const Mode mode = scope == Scope::block ? in_block : on_device;
+  watch(address, bytes, mode);
+
+  // The new value may be worked out from an earlier read, and on a GPU others get in between.
+  char* word = static_cast<char*>(const_cast<void*>(address));
+  Region* region = region_at(word);
+  if (update != Update::combine && region != nullptr && region->holds(word, bytes) && give_way()) {
+    record_access(*region, word, bytes, mode, SIM_CALLER);  // it now comes after theirs
+  }
 }
 
 void fence(Scope scope) { record_fence(scope == Scope::device); }

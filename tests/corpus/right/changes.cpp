@@ -82,6 +82,26 @@ TEST_CASE("tree_dot: threads return once the tree has no use for them") {
       .passes();
 }
 
+TEST_CASE("atomic_dot: a compare-and-swap loop") {
+  Answer("atomic_dot")
+      .change(
+          "atomicAdd(result, a[i] * b[i]);",
+          "int* bits = (int*)result;\n"
+          "for (int seen = *bits, guess = ~seen; seen != guess;) {\n"
+          "  guess = seen;\n"
+          "  seen = atomicCAS(bits, guess, __float_as_int(__int_as_float(guess) + a[i] * b[i]));\n"
+          "}")
+      .passes();
+}
+
+TEST_CASE("atomic_dot: takes the total out by exchange and puts it back") {
+  Answer("atomic_dot")
+      .change("atomicAdd(result, a[i] * b[i]);",
+              "float held = a[i] * b[i];\n"
+              "while (held != 0) held = atomicExch(result, atomicExch(result, 0.0f) + held);")
+      .passes();
+}
+
 TEST_CASE("atomic_dot: on the default stream between two waits") {
   Answer("atomic_dot")
       .change("  dot<<<", "  CUDA_CHECK(cudaStreamSynchronize(stream));\n  dot<<<")

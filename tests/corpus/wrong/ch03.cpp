@@ -16,6 +16,21 @@ TEST_CASE("atomic_dot: += without an atomic") {
       .earns_nothing();
 }
 
+TEST_CASE("atomic_dot: one atomic to read and another to write") {
+  Answer("atomic_dot")
+      .change("atomicAdd(result, a[i] * b[i])",
+              "atomicExch(result, atomicAdd(result, 0.0f) + a[i] * b[i])")
+      .fails("answers", "part-counted");
+}
+
+TEST_CASE("atomic_dot: a compare-and-swap that never tries again") {
+  Answer("atomic_dot")
+      .change("atomicAdd(result, a[i] * b[i]);",
+              "const float old = *result;\n"
+              "atomicCAS((int*)result, __float_as_int(old), __float_as_int(old + a[i] * b[i]));")
+      .fails("answers", "part-counted");
+}
+
 TEST_CASE("atomic_dot: an atomic for the block alone") {
   Answer("atomic_dot")
       .change("atomicAdd(", "atomicAdd_block(")

@@ -25,32 +25,32 @@ SIM_UNWATCHED void poke(T* address, T value) {
 }  // namespace sim
 
 // Defines an atomic function that stores `result`, an expression in `old` and `value`.
-#define SIM_ATOMIC(name, scope, result)                               \
-  template <typename T>                                               \
-  SIM_INLINE T name(T* address, sim::Operand<T> value) {              \
-    sim::atomic_access(address, sizeof(T), sim::Scope::scope, false); \
-    const T old = sim::peek(address);                                 \
-    sim::poke<T>(address, result);                                    \
-    return old;                                                       \
+#define SIM_ATOMIC(name, scope, update, result)                                     \
+  template <typename T>                                                             \
+  SIM_INLINE T name(T* address, sim::Operand<T> value) {                            \
+    sim::atomic_access(address, sizeof(T), sim::Scope::scope, sim::Update::update); \
+    const T old = sim::peek(address);                                               \
+    sim::poke<T>(address, result);                                                  \
+    return old;                                                                     \
   }
-#define SIM_ATOMIC_IN_EACH_SCOPE(name, result) \
-  SIM_ATOMIC(name, device, result)             \
-  SIM_ATOMIC(name##_block, block, result) SIM_ATOMIC(name##_system, device, result)
+#define SIM_ATOMIC_IN_EACH_SCOPE(name, update, result) \
+  SIM_ATOMIC(name, device, update, result)             \
+  SIM_ATOMIC(name##_block, block, update, result) SIM_ATOMIC(name##_system, device, update, result)
 
-SIM_ATOMIC_IN_EACH_SCOPE(atomicAdd, old + value)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicSub, old - value)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicExch, value)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicMin, value < old ? value : old)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicMax, value > old ? value : old)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicInc, old >= value ? 0 : old + 1)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicDec, old == 0 || old > value ? value : old - 1)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicAnd, (old & value))
-SIM_ATOMIC_IN_EACH_SCOPE(atomicOr, old | value)
-SIM_ATOMIC_IN_EACH_SCOPE(atomicXor, old ^ value)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicAdd, combine, old + value)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicSub, combine, old - value)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicExch, exchange, value)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicMin, combine, value < old ? value : old)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicMax, combine, value > old ? value : old)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicInc, combine, old >= value ? 0 : old + 1)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicDec, combine, old == 0 || old > value ? value : old - 1)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicAnd, combine, (old & value))
+SIM_ATOMIC_IN_EACH_SCOPE(atomicOr, combine, old | value)
+SIM_ATOMIC_IN_EACH_SCOPE(atomicXor, combine, old ^ value)
 
 template <typename T, sim::Scope scope = sim::Scope::device>
 SIM_INLINE T atomicCAS(T* address, sim::Operand<T> expected, sim::Operand<T> value) {
-  sim::atomic_access(address, sizeof(T), scope, true);
+  sim::atomic_access(address, sizeof(T), scope, sim::Update::compare_and_swap);
   const T old = sim::peek(address);
   if (old == expected) sim::poke(address, value);
   return old;

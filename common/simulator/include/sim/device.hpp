@@ -62,9 +62,11 @@ int lane();
 // The threads for which an atomic is indivisible, or a fence keeps its order.
 enum class Scope { block, device };
 
+// How an atomic comes by the value that it stores.
+enum class Update { combine, exchange, compare_and_swap };
+
 // Called just before the operation itself.
-void atomic_access(const volatile void* address, std::size_t bytes, Scope scope,
-                   bool compare_and_swap);
+void atomic_access(const volatile void* address, std::size_t bytes, Scope scope, Update update);
 void fence(Scope scope);
 
 // The last `zeros` of the `bytes` are filled with zeros, and not read.
