@@ -56,6 +56,7 @@ TEST_CASE("scramble applies every round to every value", "[answers]") {
   for (const std::size_t n : awkward_sizes) {
     for (const int rounds : {1, 2, 7}) check(n, rounds);
   }
+  check(3, 301);
 }
 
 TEST_CASE("scramble has finished when it returns, in pinned memory too", "[answers]") {

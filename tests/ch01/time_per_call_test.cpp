@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "chapters/ch01/contract.hpp"
 #include "common/cuda/event.hpp"
 #include "common/grading/backend.hpp"
@@ -46,14 +48,16 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
     return {"units", text + ".\nThat is the total, not the mean"};
   if (slow_start && result > truth)
     return {"warm-up", text + ".\nThe slow first call is in the mean"};
+  if (within(result * repeats, 1000 * std::floor(truth * repeats / 1000), 0.001))
+    return {"units", text + ".\nThat is the total cut down to whole milliseconds"};
   if (result >= 0 && result < truth / 10)
     return {"host-clock", text + ".\nThe work is outside what is timed"};
   return {"wrong-time", text};
 }
 
-Activity check(int repeats, bool slow_start) {
+Activity check(int repeats, bool slow_start, std::uint64_t least_cycles = 400'000) {
   Trial trial("repeats = {}{}", repeats, slow_start ? " and work whose first call is slow" : "");
-  const auto cycles = 400'000 + static_cast<long long>(trial.random().below(400'000));
+  const auto cycles = static_cast<long long>(least_cycles + trial.random().below(least_cycles));
   // Another program, or the display, may hold the GPU up for a moment.
   for (int attempts_left = backend::is_simulator ? 0 : 4;; --attempts_left) {
     TimedWork work{cycles, slow_start ? 40 * cycles : 0};
@@ -73,6 +77,8 @@ Activity check(int repeats, bool slow_start) {
 
 TEST_CASE("time_per_call gives the mean time of a call, in microseconds", "[answers]") {
   for (const int repeats : {10, 2, 30}) check(repeats, false);
+  // Well under a millisecond in all. Only the simulator's clock is steady enough for that.
+  if (backend::is_simulator) check(4, false, 40'000);
 }
 
 TEST_CASE("time_per_call leaves a slow first call out", "[answers]") { check(10, true); }

@@ -12,14 +12,22 @@ using namespace ch05;
 
 namespace {
 
+std::vector<int> places_near(int origin, int count, Random& random) {
+  std::vector<int> places = random_values<int>(random, count);
+  for (int& place : places) place += origin;
+  return places;
+}
+
 class Walkers {
  public:
-  Walkers(int walkers, int steps)
-      : trial("walkers = {} and steps = {}", walkers, steps),
+  // The walkers start at random places near `origin`.
+  Walkers(int walkers, int steps, int origin = 0)
+      : trial("walkers = {} and steps = {}{}", walkers, steps,
+              origin == 0 ? "" : fmt::format(", from positions near {}", origin)),
         walkers_(walkers),
         steps_(steps),
         seed_(trial.random().next()),
-        start_(random_values<int>(trial.random(), walkers)),
+        start_(places_near(origin, walkers, trial.random())),
         states_(trial.output<curandState>("states", walkers)),
         positions_(trial.in_out("positions", start_)) {
     trial.run(
@@ -40,6 +48,8 @@ class Walkers {
     start_ = end;
     return moves;
   }
+
+  const std::vector<int>& positions() const { return start_; }
 
   // The right moves in each call, by walker.
   std::vector<std::vector<int>> right_moves(int calls, bool seed_plus_walker = false) const {
@@ -65,8 +75,8 @@ class Walkers {
   Array<int> positions_;
 };
 
-void check(int count, int steps) {
-  Walkers walkers(count, steps);
+void check(int count, int steps, int origin = 0) {
+  Walkers walkers(count, steps, origin);
   const auto expected = walkers.right_moves(2);
   const bool telling = count >= 16;  // with fewer, a match could be chance
 
@@ -75,6 +85,9 @@ void check(int count, int steps) {
     if (telling && first == walkers.right_moves(1, true)[0]) {
       finding = {"seed-plus-thread",
                  "the walks are those of seed + w, not those of subsequence w of the one seed"};
+    } else if (telling && walkers.positions() == expected[0]) {
+      finding = {"start-ignored",
+                 "the steps are right, but each walk starts from 0, not from positions[w]"};
     }
     fail(*finding);
   }
@@ -109,6 +122,7 @@ TEST_CASE("random_walk follows each walker's own subsequence, and carries on in 
        {std::pair{33, 99}, {1, 1}, {2, 7}, {300, 33}, {1100, 4}, {5, 0}, {0, 3}}) {
     check(walkers, steps);
   }
+  check(3, 1101, 1'000'000'000);  // further out than a float counts exactly
 }
 
 TEST_CASE("random_walk moves more walkers than a small card has threads", "[answers][large]") {

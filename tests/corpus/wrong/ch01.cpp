@@ -107,6 +107,12 @@ TEST_CASE("time_per_call: milliseconds for microseconds") {
   Answer("time_per_call").change("1000.0 * ", "").fails("answers", "units");
 }
 
+TEST_CASE("time_per_call: whole milliseconds") {
+  Answer("time_per_call")
+      .change("stop.milliseconds_since(start)", "static_cast<int>(stop.milliseconds_since(start))")
+      .fails("answers", "units");
+}
+
 TEST_CASE("time_per_call: total for mean") {
   Answer("time_per_call").change(" / repeats", "").fails("answers", "units");
 }
@@ -136,6 +142,13 @@ TEST_CASE("scramble: host memory never unregistered") {
       .change("  // The copies cost",
               "  cudaHostRegister(host_values, 4 * n, 0);\n  cudaGetLastError();\n  //")
       .fails("hazards", "leak", "cudaHostRegister");
+}
+
+TEST_CASE("scramble: the rounds counted in a byte") {
+  Answer("scramble")
+      .change("std::size_t n, int rounds) {\n  const std",
+              "std::size_t n, std::uint8_t rounds) {\n  const std")
+      .fails("answers", "wrong-value");
 }
 
 TEST_CASE("scramble: a copy for each round") {

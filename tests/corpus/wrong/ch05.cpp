@@ -65,6 +65,18 @@ TEST_CASE("random_walk: state initialised again on each call") {
       .fails("answers", "state-not-saved");
 }
 
+TEST_CASE("random_walk: every walk starts from 0") {
+  Answer("random_walk")
+      .change("position = positions[w]", "position = 0")
+      .fails("answers", "start-ignored");
+}
+
+TEST_CASE("random_walk: the position kept in a float") {
+  Answer("random_walk")
+      .change("int position =", "float position =")
+      .fails("answers", "wrong-sequence");
+}
+
 TEST_CASE("random_walk: nobody moves") {
   Answer("random_walk").change("positions[w] = position;", "").fails("answers", "wrong-sequence");
 }
