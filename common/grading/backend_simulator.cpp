@@ -33,7 +33,7 @@ const bool is_simulator = true;
 void start() {
   sim::on_hazard(forward);
   if (options().large_card) sim::present_large_card();
-  if (!options().ptx_file.empty()) sim::learn_access_widths(sys::read_file(options().ptx_file));
+  if (!options().ptx_file.empty()) sim::learn_from_ptx(sys::read_file(options().ptx_file));
 }
 
 void describe(const void* start, std::size_t count, std::size_t element_size,

@@ -17,6 +17,9 @@ namespace {
 // The simulator and compute-sanitizer watch the edges themselves, and a guard would hide them.
 std::size_t guard_bytes() { return backend::is_simulator || options().sanitized ? 0 : 4096; }
 
+// Where a buffer does not start its allocation, code that frees it fails on the spot.
+std::size_t margin_bytes() { return backend::is_simulator ? 256 : guard_bytes(); }
+
 std::vector<std::byte> fetch(const std::byte* source, std::size_t bytes) {
   std::vector<std::byte> copy(bytes);
   CUDA_CHECK(cudaMemcpy(copy.data(), source, bytes, cudaMemcpyDeviceToHost));
@@ -31,7 +34,7 @@ Buffer::Buffer(std::string name, Role role, Shape shape, cudaStream_t stream)
       shape_(shape),
       stream_(stream),
       guard_(guard_bytes()),
-      lead_(guard_ + shape.offset * shape.element_size),
+      lead_(margin_bytes() + shape.offset * shape.element_size),
       memory_(std::max<std::size_t>(lead_ + bytes() + guard_, 1)) {
   backend::describe(data(), shape.count, shape.element_size, name_);
   if (role == Role::output || role == Role::scratch)

@@ -56,8 +56,9 @@ void check_idle();
 // (see restart). Something made once and kept for later calls is a cache, not a leak.
 void check_leaks();
 
-// Tells the simulator how wide each kernel's loads and stores are in nvcc's PTX for the same file.
-void learn_access_widths(std::string_view ptx);
+// Takes the widths of each kernel's accesses, and the size of its shared arrays, from nvcc's PTX
+// for the same file.
+void learn_from_ptx(std::string_view ptx);
 
 // The requests that warps made at one place in the source.
 struct AccessSite {

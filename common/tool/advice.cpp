@@ -25,6 +25,7 @@ std::string advice_on(const std::string& topic) {
       {"empty-launch", "A launch needs at least one block, even when there is nothing to do."},
       {"flood",
        "A printf in a kernel runs once for every thread. Guard it, and try ./workbook run."},
+      {"foreign-free", "Free only what you allocate. The arguments belong to the caller."},
       {"garbage-in-sum",
        "Outputs and unwritten memory hold NaN here, and one NaN spoils a whole sum."},
       {"host-pointer", "Kernels and device copies need pointers from cudaMalloc or its kin."},

@@ -17,7 +17,7 @@ const std::vector<std::string> metrics{"l1tex__t_sectors_pipe_lsu_mem_global_op_
                                        "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"};
 
 std::vector<Counts> simulated() {
-  sim::learn_access_widths(sys::read_file(PATTERNS_PTX));
+  sim::learn_from_ptx(sys::read_file(PATTERNS_PTX));
   std::vector<Counts> counts(patterns);
   for (int number = 0; number < patterns; ++number) {
     sim::restart(true);

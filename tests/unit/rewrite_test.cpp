@@ -74,6 +74,20 @@ TEST_CASE("the rewriter captures a kernel's references and copies its other para
   CHECK(rewritten.find("[=, &a, &c, &d, &e]") != std::string::npos);
 }
 
+TEST_CASE("the rewriter moves the static variables of device code, and no others") {
+  const auto moves = [](const std::string& source) {
+    return sim::rewrite(source).find("device_variable(\"s\"") != std::string::npos;
+  };
+  CHECK(moves("__global__ void k() { if (1) { static float s[8]; } }"));
+  CHECK(moves("static __device__ int f() { auto g = [] __device__ {}; static int s = 1; }"));
+  CHECK_FALSE(moves("__global__ void k() {} static int s;"));
+  CHECK_FALSE(moves("__device__ int f(); void g() { static int s; }"));
+  CHECK_FALSE(moves("__host__ __device__ int f() { static int s; }"));
+  CHECK_FALSE(moves("__global__ void k() { static constexpr int s = 1; }"));
+  CHECK_FALSE(moves("__global__ void k() { static __shared__ int s; }"));
+  CHECK_FALSE(moves("__global__ void k() { struct A { static int s() { return 1; } }; }"));
+}
+
 TEST_CASE("the rewriter names what it cannot run") {
   CHECK_THROWS_AS(sim::rewrite(R"(asm volatile("trap;");)"), sim::Unsupported);
   CHECK_THROWS_AS(sim::rewrite("k<<<1, 1(;"), sim::Unsupported);

@@ -47,6 +47,10 @@ Region& take_back(void* pointer, bool pinned) {
     throw Refusal{cudaErrorInvalidValue,
                   "pinned memory goes to cudaFreeHost, the rest to cudaFree"};
   }
+  if (region != nullptr && !region->freed && region->element_size != 0 && !is_alive(pointer)) {
+    throw Refusal{cudaErrorInvalidValue, fmt::format("this code did not allocate {}", region->name),
+                  "foreign-free"};
+  }
   if (region == nullptr || !relinquish(pointer)) {
     throw Refusal{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};
   }

@@ -147,7 +147,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*
   return api(__func__, [&] {
     *attributes = {};
     attributes->maxThreadsPerBlock = max_block_size;
-    attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit);
+    // This cannot tell which kernel is meant, so a launch must accept all that it promises.
+    granted_shared_bytes = std::max(granted_shared_bytes, default_shared_bytes);
+    attributes->maxDynamicSharedSizeBytes = static_cast<int>(granted_shared_bytes);
     attributes->numRegs = 32;
   });
 }
@@ -159,7 +161,7 @@ cudaError_t cudaFuncSetAttribute(const void* /*kernel*/, cudaFuncAttribute attri
     if (bytes > most_shared_bytes) {
       throw Refusal{cudaErrorInvalidValue, "no card has that much shared memory"};
     }
-    dynamic_shared_limit = std::max(dynamic_shared_limit, bytes);
+    granted_shared_bytes = std::max(granted_shared_bytes, bytes);
   });
 }
 

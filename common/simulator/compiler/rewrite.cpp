@@ -41,7 +41,9 @@ class Rewriter {
     } else if (is(i, {"__launch_bounds__"})) {
       take(i, closing(i + 1));
     } else if (is(i, {"__shared__", "__device__", "__constant__", "__managed__"})) {
-      if (i >= declared_until_) variables(i);
+      declares_function(i) ? device_function(i) : variables(i);
+    } else if (is(i, {"static"}) && i < device_code_until_ && !declares_function(i)) {
+      variables(i);  // in device code, a static variable is a __device__ one
     } else if (is(i, {"asm", "__asm", "__asm__"})) {
       assembly(i);
     }
@@ -82,6 +84,7 @@ class Rewriter {
       if (is(body, {"__launch_bounds__"})) bounds = spelling(body + 2, closing(body + 1));
     }
     if (is(body, {";"})) return;
+    device_code_until_ = closing(body);
     output_[body] = "{ ::sim::prepare(__func__, ::sim::launch_bounds(" + bounds +
                     "), [=" + reference_captures(qualifier) + "]() mutable {";
     output_[closing(body)] = "::sim::reach_kernel_end(); }); }";
@@ -101,10 +104,17 @@ class Rewriter {
     return captures;
   }
 
+  void device_function(std::size_t qualifier) {
+    const std::size_t body = find(qualifier, tokens_.size(), {"{", ";"});
+    // One that also runs on the host has separate static variables there.
+    if (!is(body, {"{"}) || find(declaration_start(qualifier), body, {"__host__"}) != body) return;
+    device_code_until_ = std::max(device_code_until_, closing(body));
+  }
+
   // Renames each variable of a declaration, and gives its name to a reference.
   void variables(std::size_t qualifier) {
+    if (qualifier < declared_until_) return;
     const std::size_t start = declaration_start(qualifier);
-    if (declares_function(qualifier)) return;
     std::size_t end = qualifier;
     while (!is(end, {";"})) end = after(end);
     declared_until_ = end;
@@ -220,6 +230,7 @@ class Rewriter {
   std::vector<Token> tokens_;
   std::vector<std::string> output_;  // what each token becomes
   std::size_t declared_until_ = 0;
+  std::size_t device_code_until_ = 0;
 };
 
 }  // namespace

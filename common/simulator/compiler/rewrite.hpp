@@ -3,7 +3,7 @@
 //   __global__ void k(int* p) { BODY }   the body becomes a lambda, handed to sim::prepare
 //   k<<<grid, block>>>(p)                k(p), sim::launch(grid, block)
 //   __shared__ float s[8];               s becomes a reference into the simulator's memory,
-//   __device__ int counter;              and so do these
+//   __device__ int counter;              and so do these, and static variables in device code
 //
 // A kernel stays an ordinary function, so overloads, templates and conversions of arguments are
 // the compiler's business.

@@ -117,6 +117,7 @@ void check_device_access(Region& region, char* address, std::size_t bytes, Mode 
 }
 
 void reject_host_pointer(const void* address, Mode mode) {
+  settle_accesses();  // an overrun of a local array may be what has wrecked this pointer
   const auto number = reinterpret_cast<std::uintptr_t>(address);
   const bool wild =
       number < gap_size || number - reinterpret_cast<std::uintptr_t>(arena) < arena_size;

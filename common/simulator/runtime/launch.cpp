@@ -12,6 +12,7 @@
 #include "common/simulator/runtime/errors.hpp"
 #include "common/simulator/runtime/limits.hpp"
 #include "common/simulator/runtime/memory.hpp"
+#include "common/simulator/runtime/ptx.hpp"
 #include "common/simulator/runtime/queue.hpp"
 #include "common/simulator/runtime/traffic.hpp"
 
@@ -50,11 +51,12 @@ std::string objection(const KernelCall& call, dim3 grid, dim3 block, std::size_t
     return fmt::format("gridDim.y or gridDim.z is {}, and the limit is {}",
                        std::max(grid.y, grid.z), max_grid_height);
   }
-  if (shared_bytes > dynamic_shared_limit) {
-    return fmt::format("it asks for {} bytes of shared memory, and the limit is {}", shared_bytes,
-                       dynamic_shared_limit);
-  }
-  return "";
+  if (shared_bytes <= granted_shared_bytes) return "";
+  const std::size_t declared = static_shared_bytes(call.mangled_body);
+  if (shared_bytes <= default_shared_bytes - std::min(declared, default_shared_bytes)) return "";
+  return fmt::format("it asks for {} bytes of shared memory{}, and the limit is {}", shared_bytes,
+                     declared > 0 ? fmt::format(" beside the {} of its arrays", declared) : "",
+                     std::max(granted_shared_bytes, default_shared_bytes));
 }
 
 // Kernels may touch the program's own data, where libraries keep their tables. So a host array with
@@ -109,7 +111,7 @@ double run_grid(const StagedKernel& kernel, dim3 grid, dim3 block, std::size_t s
 
 }  // namespace
 
-std::size_t dynamic_shared_limit = default_shared_bytes;
+std::size_t granted_shared_bytes = 0;
 
 void stage(const KernelCall& call) {
   // The caller is the kernel's own function, and the launch is in its caller.

@@ -28,7 +28,8 @@ inline constexpr cudaError_t bad_launch_shape =
 // The most that any card allows, so that code tuned for a large one still runs.
 inline constexpr std::size_t most_shared_bytes = 227 << 10;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
-// Raised by cudaFuncSetAttribute. A real card keeps one limit for each kernel.
-extern std::size_t dynamic_shared_limit;
+// The dynamic shared memory that cudaFuncSetAttribute has asked for, whatever the default leaves. A
+// real card keeps one limit for each kernel.
+extern std::size_t granted_shared_bytes;
 
 }  // namespace sim

@@ -7,7 +7,7 @@
 #include <span>
 #include <tuple>
 
-#include "common/simulator/runtime/widths.hpp"
+#include "common/simulator/runtime/ptx.hpp"
 
 namespace sim {
 namespace {

@@ -82,6 +82,12 @@ TEST_CASE("tree_dot: threads return once the tree has no use for them") {
       .passes();
 }
 
+TEST_CASE("tiled_gram: takes all the shared memory that its arrays leave") {
+  Answer("tiled_gram")
+      .change("dim3(tile, tile), 0,", "dim3(tile, tile), 48 * 1024 - 4 * tile * (2 * tile + 1),")
+      .passes();
+}
+
 TEST_CASE("atomic_dot: a compare-and-swap loop") {
   Answer("atomic_dot")
       .change(

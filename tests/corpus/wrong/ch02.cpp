@@ -126,6 +126,12 @@ TEST_CASE("vector_add: changes its inputs") {
       .fails("answers", "input-changed");
 }
 
+TEST_CASE("vector_add: frees its caller's input") {
+  Answer("vector_add")
+      .change("cudaGetLastError()", "cudaFree(const_cast<float*>(a))")
+      .fails("hazards", "foreign-free", "cudaFree");
+}
+
 TEST_CASE("vector_add: NaN") {
   Answer("vector_add").change(sum, R"(out[i] = nanf("");)").fails("answers", "wrong-value");
 }

@@ -126,6 +126,12 @@ TEST_CASE("tree_dot: a shared array too small for the largest block") {
       .fails("hazards", "shared-out-of-bounds", "partial_sums[thread] = sum");
 }
 
+TEST_CASE("tree_dot: a static array in place of a shared one") {
+  Answer("tree_dot")
+      .change("extern __shared__ float partial_sums[];", "static float partial_sums[1024];")
+      .fails("hazards", "race-between-blocks", "partial_sums[thread]");
+}
+
 TEST_CASE("tree_dot: one block counted") {
   Answer("tree_dot")
       .change("if (thread == 0) atomicAdd", "if (first == 0) atomicAdd")

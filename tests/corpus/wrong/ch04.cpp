@@ -47,6 +47,16 @@ TEST_CASE("naive_gram: one thread does a whole row") {
       .fails("technique", "idle-threads", "entries<<<");
 }
 
+TEST_CASE("naive_gram: a column copied to a local array that is too short") {
+  Answer("naive_gram")
+      .change("  float sum = 0;",
+              "  float own[1024];\n"
+              "  for (std::size_t c = 0; c < cases; ++c) own[c] = x[row * cases + c];\n"
+              "  float sum = 0;")
+      .change("sum += x[row * cases + c]", "sum += own[c]")
+      .fails("hazards", "array-index", "own[c] =");
+}
+
 TEST_CASE("naive_gram: TF32") {
   Answer("naive_gram")
       .change("constexpr int side = 16;",
@@ -84,6 +94,12 @@ TEST_CASE("tiled_gram: threads outside the matrix leave before loading") {
   Answer("tiled_gram")
       .change("  float sum = 0;", "  if (first_column + tx >= variables) return;\n  float sum = 0;")
       .fails("answers", "uninitialised-shared", "sum += left");
+}
+
+TEST_CASE("tiled_gram: both kinds of shared memory together pass the limit") {
+  Answer("tiled_gram")
+      .change("dim3(tile, tile), 0,", "dim3(tile, tile), 48 * 1024,")
+      .fails("hazards", "bad-launch", "tiles<<<");
 }
 
 TEST_CASE("tiled_gram: bank conflicts") {

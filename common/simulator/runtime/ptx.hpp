@@ -1,4 +1,4 @@
-// How wide the accesses are that nvcc really makes, read from its PTX.
+// What nvcc really makes of each kernel, read from its PTX.
 #pragma once
 
 #include <array>
@@ -19,5 +19,8 @@ class AccessWidths {
 // `mangled_body` names the lambda that the rewriter made of a kernel's body. A kernel that is not
 // in the PTX gets the benefit of the doubt.
 AccessWidths access_widths(const char* mangled_body);
+
+// The bytes of the __shared__ arrays that this kernel alone uses, so never more than a card counts.
+std::size_t static_shared_bytes(const char* mangled_body);
 
 }  // namespace sim

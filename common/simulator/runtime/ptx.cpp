@@ -1,8 +1,9 @@
-#include "common/simulator/runtime/widths.hpp"
+#include "common/simulator/runtime/ptx.hpp"
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 #include <cctype>
+#include <cstdlib>
 #include <map>
 #include <sstream>
 #include <string>
@@ -12,7 +13,12 @@
 namespace sim {
 namespace {
 
-SIM_STATE std::map<std::string, AccessWidths> kernels;
+struct Kernel {
+  AccessWidths widths;
+  std::size_t shared_bytes = 0;
+};
+
+SIM_STATE std::map<std::string, Kernel> kernels;
 
 // A kernel's signature, in a form on which the names of its entry and of its body agree.
 std::string signature(const std::string& mangled) {
@@ -40,27 +46,40 @@ void learn(const std::string& instruction, AccessWidths& widths) {
   }
 }
 
+// `declaration` is such as ".align 4 .b8 tile[4096]". Dynamic shared memory has no size.
+std::size_t array_bytes(const std::string& declaration) {
+  const std::size_t bracket = declaration.find('[');
+  return bracket == std::string::npos ? 0 : std::strtoul(&declaration[bracket + 1], nullptr, 10);
+}
+
 }  // namespace
 
-void learn_access_widths(std::string_view ptx) {
+void learn_from_ptx(std::string_view ptx) {
   // Functions that were not inlined come first, and count for every kernel after them.
-  AccessWidths functions;
-  AccessWidths* current = &functions;
+  Kernel functions;
+  Kernel* current = &functions;
   std::istringstream words{std::string(ptx)};
   for (std::string word; words >> word;) {
     if (word == ".func") {
       current = &functions;
     } else if (word == ".entry" && words >> word) {
-      current = &(kernels[signature(word.substr(0, word.find('(')))] = functions);
+      current = &(kernels[signature(word.substr(0, word.find('(')))] = {functions.widths});
+    } else if (word == ".shared" && std::getline(words, word, ';')) {
+      current->shared_bytes += array_bytes(word);
     } else {
-      learn(word, *current);
+      learn(word, current->widths);
     }
   }
 }
 
 AccessWidths access_widths(const char* mangled_body) {
   const auto found = kernels.find(signature(mangled_body));
-  return found != kernels.end() ? found->second : AccessWidths(16);
+  return found != kernels.end() ? found->second.widths : AccessWidths(16);
+}
+
+std::size_t static_shared_bytes(const char* mangled_body) {
+  const auto found = kernels.find(signature(mangled_body));
+  return found != kernels.end() ? found->second.shared_bytes : 0;
 }
 
 }  // namespace sim
