@@ -55,9 +55,10 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
   return {"wrong-time", text};
 }
 
-Activity check(int repeats, bool slow_start, std::uint64_t least_cycles = 400'000) {
+Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
   Trial trial("repeats = {}{}", repeats, slow_start ? " and work whose first call is slow" : "");
-  const auto cycles = static_cast<long long>(least_cycles + trial.random().below(least_cycles));
+  const long long cycles =
+      least_cycles + static_cast<long long>(trial.random().below(least_cycles));
   // Another program, or the display, may hold the GPU up for a moment.
   for (int attempts_left = backend::is_simulator ? 0 : 4;; --attempts_left) {
     TimedWork work{cycles, slow_start ? 40 * cycles : 0};
