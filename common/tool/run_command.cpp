@@ -69,6 +69,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
               options.seed.value_or(fresh_seed()), {},      debugger};
   for (const std::string& setting : options.settings)
     run.options = run.options + Command{"--set", setting};
+  if (!options.gpu) run.options = run.options + Command{"--ptx", build.ptx};
   if (options.debug) run.options.emplace_back("--debugging");
   if (options.large_card) run.options.emplace_back("--large-card");
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),

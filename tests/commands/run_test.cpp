@@ -105,3 +105,11 @@ TEST_CASE_METHOD(Debugging, "run --large-card simulates many multiprocessors") {
   CHECK_THAT(workbook({"run", "vector_add"}).output, ContainsSubstring("[4]"));
   CHECK_THAT(workbook({"run", "vector_add", "--large-card"}).output, ContainsSubstring("[132]"));
 }
+
+TEST_CASE_METHOD(Debugging, "run counts both kinds of shared memory, as grade does") {
+  const tool::Exercise exercise = catalog.select_one("tiled_gram");
+  std::string text = sys::read_file(catalog.root / "solutions" / exercise.file());
+  text.insert(text.find("0, stream>>>"), "48 * 1024 + ");
+  sys::write_file(file(exercise), text);
+  CHECK_THAT(workbook({"run", "tiled_gram"}).output, ContainsSubstring("of its arrays"));
+}
