@@ -31,6 +31,9 @@ class Answer {
   // Relative to scratch(), where compilers run.
   Path source() const { return "exercises" / exercise_.file(); }
 
+  // What nvcc leaves behind when it has compiled source().
+  Path ptx() const { return scratch() / (exercise_.name + ".ptx"); }
+
   // Whether `file`, as a compiler or a program spells it, is one of the student's.
   bool owns(const Path& file) const { return within_answers(file).has_value(); }
 

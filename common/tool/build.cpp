@@ -120,7 +120,6 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   build.check = judge_compilation(nvcc, answer);
   if (build.check.status == Status::failed) return build;
   build.object = answer.scratch() / "answer.o";
-  build.ptx = answer.scratch() / (answer.exercise().name + ".ptx");
   build.vendor_library = inspect(answer);
   const Symbols needed = symbols(tools, "--undefined-only", {build.object});
   build.asks_about_card = asks_about_card(needed);

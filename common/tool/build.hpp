@@ -12,7 +12,6 @@ struct Build {
   Check check;             // nvcc's verdict, with the warnings if it passed
   Path simulator_program;  // empty if the simulator lacks something
   std::string simulator_lack;
-  Path ptx;
   Path object;
   Check vendor_library;  // failed if the answer hands its work to one
   bool asks_about_card = false;

@@ -44,8 +44,7 @@ class Grader {
                    build_.simulator_program,
                    {"[answers]~[gpu]~[large]", "[technique]", "[large]"},
                    kinds,
-                   grading_.seed,
-                   {"--ptx", build_.ptx}},
+                   grading_.seed},
                   answer_));
     if (build_.asks_about_card && result_.status_of("answers") == Status::passed) on_large_card();
   }

@@ -69,7 +69,6 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
               options.seed.value_or(fresh_seed()), {},      debugger};
   for (const std::string& setting : options.settings)
     run.options = run.options + Command{"--set", setting};
-  if (!options.gpu) run.options = run.options + Command{"--ptx", build.ptx};
   if (options.debug) run.options.emplace_back("--debugging");
   if (options.large_card) run.options.emplace_back("--large-card");
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),
@@ -79,7 +78,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   // Keep out of other graders' timings. A debugger could hold them up for hours, so it does not.
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
-  const int status = sys::run_attached(run.command(), answer.scratch());
+  const int status = sys::run_attached(run.command(answer), answer.scratch());
   if (options.debug) return status;  // Ctrl-C was meant for the debugger
   sys::throw_if_interrupted();
   return show(read_report(run, answer, {sys::Ending::exited, status, ""}), exercise);

@@ -187,16 +187,17 @@ Check failure(const Finding& finding, const TestRun& run, const Answer& answer) 
 
 }  // namespace
 
-Command TestRun::command() const {
+Command TestRun::command(const Answer& answer) const {
+  const Command ptx = on == "simulator" ? Command{"--ptx", answer.ptx()} : Command{};
   return wrapper + Command{program} + stages +
          Command{"--reporter",         "events",   "--abort",         "--order", "decl", "--seed",
                  std::to_string(seed), "--report", report_file(*this)} +
-         options;
+         ptx + options;
 }
 
 std::vector<Check> run_tests(const TestRun& run, const Answer& answer) {
   std::filesystem::remove(report_file(run));
-  return read_report(run, answer, sys::run(run.command(), answer.scratch(), limits));
+  return read_report(run, answer, sys::run(run.command(answer), answer.scratch(), limits));
 }
 
 std::vector<Check> read_report(const TestRun& run, const Answer& answer,

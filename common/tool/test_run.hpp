@@ -18,7 +18,7 @@ struct TestRun {
   Command options = {};
   Command wrapper = {};  // such as compute-sanitizer and its options
 
-  Command command() const;
+  Command command(const Answer& answer) const;
 };
 
 // One check for each kind, failures first.

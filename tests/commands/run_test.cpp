@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Debugging, "run --large-card simulates many multiprocessors") {
 
 TEST_CASE_METHOD(Debugging, "run counts both kinds of shared memory, as grade does") {
   const tool::Exercise exercise = catalog.select_one("tiled_gram");
-  std::string text = sys::read_file(catalog.root / "solutions" / exercise.file());
+  std::string text = sys::read_file(solution(exercise));
   text.insert(text.find("0, stream>>>"), "48 * 1024 + ");
   sys::write_file(file(exercise), text);
   CHECK_THAT(workbook({"run", "tiled_gram"}).output, ContainsSubstring("of its arrays"));
