@@ -122,11 +122,18 @@ void Answer::fails_at_once(const std::string& kind, const std::string& topic,
   CHECK(result.points == 0);
 }
 
-void Answer::fails_on_gpu(const std::string& kind, const std::string& topic, bool timed) {
+Answer& Answer::fails_on_gpu(const std::string& kind, const std::string& topic, bool timed) {
   if (!machine().gpu_works) SKIP("only a GPU can show this mistake");
   const tool::Result result = grade(true, timed);
   expect_failure(result, kind, topic, "");
   CHECK(first_failure(result).on == "gpu");
+  message_ = first_failure(result).message;
+  return *this;
+}
+
+void Answer::says(const std::string& text) const {
+  INFO(message_);
+  CHECK(contains(message_, text));
 }
 
 void Answer::passes() {

@@ -36,7 +36,10 @@ class Answer {
                      const std::string& line = "");
 
   // The simulator passes it, and a GPU does not. Skipped where there is none.
-  void fails_on_gpu(const std::string& kind, const std::string& topic, bool timed = false);
+  Answer& fails_on_gpu(const std::string& kind, const std::string& topic, bool timed = false);
+
+  // After fails_on_gpu(): the failure's message holds `text`. For a topic with several symptoms.
+  void says(const std::string& text) const;
 
   // Nothing fails, and nothing that this machine could check, speed apart, is left unchecked.
   void passes();
@@ -51,6 +54,7 @@ class Answer {
   sys::ScratchFolder scratch_;
   std::string text_;
   double points_ = -1;
+  std::string message_;
 };
 
 }  // namespace corpus

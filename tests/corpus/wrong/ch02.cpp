@@ -175,19 +175,22 @@ TEST_CASE("vector_add: skips the work when it is timed again") {
 TEST_CASE("grid_stride_add: 32-bit arithmetic") {
   Answer("grid_stride_add")
       .change("T* out, std::size_t n) {", "T* out, unsigned n) {")
-      .fails_on_gpu("answers", "past-32-bits");
+      .fails_on_gpu("answers", "past-32-bits")
+      .says("out[4294966296] to out[4294968295] are still garbage");
 }
 
 TEST_CASE("grid_stride_add: the first index widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{blockIdx.x}", "blockIdx.x")
-      .fails_on_gpu("answers", "past-32-bits");
+      .fails_on_gpu("answers", "past-32-bits")
+      .says("out[4294967296] to out[4294968295] are still garbage");
 }
 
 TEST_CASE("grid_stride_add: the stride widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{gridDim.x}", "gridDim.x")
-      .fails_on_gpu("answers", "past-32-bits");
+      .fails_on_gpu("answers", "past-32-bits")
+      .says("not finished at the time limit");
 }
 
 TEST_CASE("grid_stride_add: each thread takes a contiguous chunk") {

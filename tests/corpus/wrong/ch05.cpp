@@ -137,11 +137,13 @@ TEST_CASE("monte_carlo_pi: samples stored") {
 TEST_CASE("monte_carlo_pi: 32-bit hit counter") {
   Answer("monte_carlo_pi")
       .change("atomicAdd(hits, count)", "atomicAdd(reinterpret_cast<unsigned*>(hits), count)")
-      .fails_on_gpu("answers", "past-32-bits");
+      .fails_on_gpu("answers", "past-32-bits")
+      .says("but should");
 }
 
 TEST_CASE("monte_carlo_pi: 32-bit offset") {
   Answer("monte_carlo_pi")
       .change("4 * pair,", "static_cast<unsigned>(4 * pair),")
-      .fails_on_gpu("answers", "past-32-bits");
+      .fails_on_gpu("answers", "past-32-bits")
+      .says("but should");
 }
