@@ -39,6 +39,14 @@ struct Finding {
   Trace other = {};
 };
 
+std::string explained(const Finding& symptom, const std::string& cause) {
+  // Code that is only slow runs out of time as well, so here the cause is less sure.
+  if (symptom.topic == "endless-loop") return symptom.text + ".\nThat may be because " + cause;
+  // Adding to garbage leaves it looking unwritten.
+  return cause + ".\nIn the end " +
+         boost::replace_all_copy(symptom.text, "never written", "still garbage");
+}
+
 // The story of one run, event by event.
 class Report {
  public:
@@ -132,10 +140,8 @@ class Report {
     } else {
       stopped_by_failure_ = true;
       if (suspicion_ && !hazard_ && finding.where.empty()) {
-        // The suspicion names the cause. Adding to garbage leaves it looking unwritten.
-        boost::replace_all(finding.text, "never written", "still garbage");
-        finding = {finding.kind, suspicion_->topic,
-                   suspicion_->text + ".\nIn the end " + finding.text, trial_, suspicion_->where};
+        finding = {finding.kind, suspicion_->topic, explained(finding, suspicion_->text), trial_,
+                   suspicion_->where};
       }
     }
     if (std::ranges::count(failures_, finding.kind, &Finding::kind) == 0)

@@ -48,13 +48,15 @@ TEST_CASE("a suspicion explains a wrong value") {
         "In the end out[8] to out[9] are still garbage.");
 }
 
-TEST_CASE("a suspicion explains a kernel that never ends on a GPU") {
+TEST_CASE("a suspicion is only offered for a kernel that runs out of time on a GPU") {
   const tool::Check check = verdict_on([](const sys::Path& report) {
     std::ofstream(report, std::ios::app)
         << R"({"event":"died","topic":"endless-loop","text":"time is up","where":[0,0]})" << '\n';
   });
   CHECK(check.topic == cause.topic);
-  CHECK(check.message.ends_with("In the end time is up."));
+  CHECK(check.message ==
+        "With n = 10, time is up.\n"
+        "That may be because the last indices do not fit in 32 bits.");
 }
 
 TEST_CASE("a suspicion ends with its case") {
