@@ -33,7 +33,9 @@ sys::Outcome build_for_simulator(const Toolchain& tools, const Answer& answer, c
 
 Symbols symbols(const Toolchain& tools, const char* which, const Command& files) {
   Symbols names;
-  const Command nm{tools.nm, "--demangle", "--extern-only", "--format=just-symbols", which};
+  // Told the format, nm does not load every linker plugin on the machine to ask.
+  const Command nm{tools.nm,        "--target=elf64-little", "--demangle",
+                   "--extern-only", "--format=just-symbols", which};
   for (const std::string& line : sys::lines_of(sys::output_of(nm + files))) names.insert(line);
   return names;
 }
@@ -96,11 +98,18 @@ Check failed_build(const char* topic, std::string message) {
 
 }  // namespace
 
-Command nvcc_command(const Toolchain& tools, const Machine& machine, const Answer& answer) {
-  const Command language{"-std=c++20", "--extended-lambda", "--expt-relaxed-constexpr", "-I."};
+sys::Outcome run_nvcc(const Toolchain& tools, const Machine& machine, const Answer& answer,
+                      const Command& options) {
+  const Command language{"-std=c++20", "--expt-relaxed-constexpr", "-I."};
   const Command target{"-arch=sm_" + machine.architecture, "-Wno-deprecated-gpu-targets"};
   const Command host{"-ccbin", tools.cxx, "-Xcompiler=-Wall,-fPIE"};
-  return Command{tools.nvcc, answer.source(), "-o", "answer.o", "-c"} + language + target + host;
+  const Command nvcc = Command{tools.nvcc, answer.source(), "-o", "answer.o", "-c"} + language +
+                       target + host + options;
+  // --extended-lambda includes <functional>, which makes nvcc take half as long again. So it is
+  // given only to code that does not compile without it.
+  sys::Outcome outcome = sys::run(nvcc, answer.scratch());
+  if (outcome.succeeded() || outcome.ending != sys::Ending::exited) return outcome;
+  return sys::run(nvcc + Command{"--extended-lambda"}, answer.scratch());
 }
 
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
@@ -112,8 +121,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   // --keep leaves the PTX and the preprocessed text, which are read later.
   const Command options =
       for_debugger ? Command{"--keep", "-g", "-G"} : Command{"--keep", "-lineinfo"};
-  const sys::Outcome nvcc =
-      sys::run(nvcc_command(tools, machine, answer) + options, answer.scratch());
+  const sys::Outcome nvcc = run_nvcc(tools, machine, answer, options);
   const sys::Outcome simulated = pending.get();
 
   Build build;

@@ -17,8 +17,9 @@ struct Build {
   bool asks_about_card = false;
 };
 
-// Makes answer.o, when run in the answer's scratch folder.
-Command nvcc_command(const Toolchain& tools, const Machine& machine, const Answer& answer);
+// Makes answer.o in the answer's scratch folder.
+sys::Outcome run_nvcc(const Toolchain& tools, const Machine& machine, const Answer& answer,
+                      const Command& options);
 
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
                    bool for_debugger = false);

@@ -88,9 +88,8 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
 Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder) const {
   if (!tool::is_started(catalog_, exercise, folder)) return {Status::skipped, "it is not started"};
   const tool::Answer answer(catalog_, exercise, folder);
-  const Command nvcc =
-      tool::nvcc_command(catalog_.tools, machine_, answer) + Command{"-O2", "-lineinfo"};
-  const tool::Check compiled = tool::judge_compilation(sys::run(nvcc, answer.scratch()), answer);
+  const sys::Outcome nvcc = tool::run_nvcc(catalog_.tools, machine_, answer, {"-O2", "-lineinfo"});
+  const tool::Check compiled = tool::judge_compilation(nvcc, answer);
   if (compiled.status == tool::Status::failed) {
     return {Status::failed, "it does not compile: " + tool::first_lines(compiled.message, 1)};
   }

@@ -56,6 +56,14 @@ TEST_CASE("vector_add: brackets that an editor has pulled apart") {
   Answer("vector_add").change("<<<", " << <").change(">>>", " >> > ").passes();
 }
 
+TEST_CASE("vector_add: hands its kernel a __device__ lambda") {
+  Answer("vector_add")
+      .change("__global__ void add(", "template <typename Sum>\n__global__ void add(Sum sum, ")
+      .change("a[i] + b[i]", "sum(a[i], b[i])")
+      .change(">>>(", ">>>([] __device__(float x, float y) { return x + y; }, ")
+      .passes();
+}
+
 TEST_CASE("vector_add: a warning is shown and is not fatal") {
   const tool::Result result =
       Answer("vector_add").change("  if (i < n)", "  int spare;\n  if (i < n)").grade();

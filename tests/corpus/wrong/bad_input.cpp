@@ -15,6 +15,12 @@ TEST_CASE("vector_add: a syntax error") {
   Answer("vector_add").change("b[i];", "b[i]]").fails_at_once("build", "compile", "out[i]");
 }
 
+TEST_CASE("vector_add: a misspelt name below a __device__ lambda") {
+  doing(Answer("vector_add"), "[[maybe_unused]] auto one = [] __device__ { return 1; };")
+      .change("cudaGetLastError", "cudaLastError")
+      .fails_at_once("build", "compile", "cudaLastError");
+}
+
 TEST_CASE("vector_add: a changed signature") {
   Answer("vector_add")
       .change("int block_size,", "unsigned block_size,")
