@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <future>
 #include <regex>
-#include <set>
 
 #include "common/simulator/compiler/tokens.hpp"
 #include "common/tool/diagnostics.hpp"
+#include "common/tool/symbols.hpp"
 
 namespace tool {
 namespace {
-
-using Symbols = std::set<std::string>;
 
 sys::Outcome link(const Toolchain& tools, const Answer& answer, const Command& inputs,
                   const Path& program) {
@@ -31,21 +29,12 @@ sys::Outcome build_for_simulator(const Toolchain& tools, const Answer& answer, c
   return link(tools, answer, Command{"simulated.o"} + tools.simulator_libraries, program);
 }
 
-Symbols symbols(const Toolchain& tools, const char* which, const Command& files) {
-  Symbols names;
-  // Told the format, nm does not load every linker plugin on the machine to ask.
-  const Command nm{tools.nm,        "--target=elf64-little", "--demangle",
-                   "--extern-only", "--format=just-symbols", which};
-  for (const std::string& line : sys::lines_of(sys::output_of(nm + files))) names.insert(line);
-  return names;
-}
-
 // What is wrong with the functions that the answer defines, or nothing.
 std::string signature_problem(const Toolchain& tools, const Answer& answer, const Path& object) {
-  const Symbols defined = symbols(tools, "--defined-only", {object});
+  const Symbols defined = symbols(tools, {"--defined-only", "--demangle"}, {object});
   if (defined.contains("main")) return "The file defines main(). The tests bring their own.";
   for (std::string needed :
-       symbols(tools, "--undefined-only", {answer.exercise().test_objects[0]})) {
+       symbols(tools, {"--undefined-only", "--demangle"}, {answer.exercise().test_objects[0]})) {
     if (!needed.starts_with("workbook::") || defined.contains(needed)) continue;
     needed = std::regex_replace(needed, std::regex(R"(CUstream_st\*)"), "cudaStream_t");
     return fmt::format(
@@ -129,7 +118,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   if (build.check.status == Status::failed) return build;
   build.object = answer.scratch() / "answer.o";
   build.vendor_library = inspect(answer);
-  const Symbols needed = symbols(tools, "--undefined-only", {build.object});
+  const Symbols needed = symbols(tools, {"--undefined-only", "--demangle"}, {build.object});
   build.asks_about_card = asks_about_card(needed);
 
   if (const std::string problem = signature_problem(tools, answer, build.object);

@@ -8,6 +8,7 @@
 #include "common/system/parallel.hpp"
 #include "common/tool/build.hpp"
 #include "common/tool/diagnostics.hpp"
+#include "common/tool/symbols.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace lab {
@@ -23,9 +24,8 @@ Command read_list(const Path& file) { return sys::split(sys::read_file(file), ';
 // A linker script that gives a stand-in to each function of the contract that no answer defines.
 std::string stand_ins(const tool::Toolchain& tools, Command inputs) {
   std::erase_if(inputs, [](const std::string& input) { return !input.ends_with(".o"); });
-  const Command nm{tools.nm, "--undefined-only", "--format=just-symbols"};
   std::string script = "/* Stand-ins */\n";
-  for (const std::string& symbol : sys::lines_of(sys::output_of(nm + inputs))) {
+  for (const std::string& symbol : tool::symbols(tools, {"--undefined-only"}, inputs)) {
     if (symbol.starts_with("_ZN8workbook")) {
       script += fmt::format("PROVIDE({} = lab_missing_function);\n", symbol);
     }
