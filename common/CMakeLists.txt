@@ -14,34 +14,31 @@ add_library(system STATIC ${files})
 target_link_libraries(system PUBLIC fmt::fmt)
 target_compile_definitions(system PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
 
-# The simulator: its compiler, and its stand-in for the runtime library.
-sources_in(files simulator/compiler EXCEPT main)
-add_library(rewriter STATIC ${files})
-target_link_libraries(rewriter PUBLIC fmt::fmt)
+# The simulator. The `workbook` program reads PTX too, to make a debugger's mirrors.
+sources_in(files simulator/ptx)
+add_library(ptx STATIC ${files} simulator/debugger/mirror_source.cpp)
+target_link_libraries(ptx PUBLIC fmt::fmt)
 
-add_executable(simcc simulator/compiler/main.cpp)
-target_link_libraries(simcc PRIVATE rewriter system)
-target_compile_definitions(simcc PRIVATE
-  WORKBOOK_CXX="${CMAKE_CXX_COMPILER}"
-  CUDA_INCLUDE="${WORKBOOK_CUDA_INCLUDE}"
-  SIMULATOR_INCLUDE="${CMAKE_CURRENT_SOURCE_DIR}/simulator/include")
-
-set(wrap_curand curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
+set(wrapped memcpy memmove memset curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
     curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble)
-list(TRANSFORM wrap_curand PREPEND "-Wl,--wrap=")
+list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
 
-sources_in(files simulator/runtime simulator/api)
+set(folders . api debugger decoder engine instructions memory observers races runtime)
+list(TRANSFORM folders PREPEND simulator/)
+sources_in(files ${folders} EXCEPT mirror_source)
 add_library(simulator STATIC ${files})
-target_link_libraries(simulator PUBLIC fmt::fmt "${BOOST_CONTEXT_LIBRARY}" CUDA::curand ${wrap_curand})
-target_compile_options(simulator PRIVATE -fno-omit-frame-pointer)
+# Libraries that come later on a link's command line need the wrappers too.
+target_link_libraries(simulator PUBLIC ptx CUDA::curand ${wrapped} -Wl,--undefined=__wrap_memcpy)
+# A register's bits are read as many types, and only the PTX may fuse a multiplication and an addition.
+target_compile_options(simulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
-sources_in(files grading EXCEPT "main|backend_.*")
+sources_in(files grading EXCEPT "main|backend_.*|activity_counter")
 add_library(grading STATIC ${files})
 target_link_libraries(grading PUBLIC Catch2::Catch2 system PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(grading_main STATIC grading/main.cpp)
-add_library(grading_simulator STATIC grading/backend_simulator.cpp)
+add_library(grading_simulator STATIC grading/backend_simulator.cpp grading/activity_counter.cpp)
 workbook_simulated_sources(grading_simulator grading/probes.cu)
 add_library(grading_gpu STATIC grading/backend_gpu.cpp grading/probes.cu)
 foreach(target grading_main grading_simulator grading_gpu)
@@ -56,17 +53,16 @@ endforeach()
 foreach(target fmt::fmt CUDA::curand Catch2::Catch2)
   list(APPEND libraries "-Wl,-rpath,$<TARGET_FILE_DIR:${target}>")
 endforeach()
-get_filename_component(boost_folder "${BOOST_CONTEXT_LIBRARY}" DIRECTORY)
 set_property(GLOBAL PROPERTY workbook_simulator_libraries
   -Wl,--as-needed,--start-group $<TARGET_FILE:grading_simulator> $<TARGET_FILE:simulator>
-  "${BOOST_CONTEXT_LIBRARY}" "-Wl,-rpath,${boost_folder}" ${libraries} -Wl,--end-group ${wrap_curand})
+  $<TARGET_FILE:ptx> ${libraries} -Wl,--end-group ${wrapped})
 set_property(GLOBAL PROPERTY workbook_gpu_libraries
   -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> $<TARGET_FILE:CUDA::cudart_static>
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
 sources_in(files tool EXCEPT main)
 add_library(tool STATIC ${files})
-target_link_libraries(tool PUBLIC system rewriter nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(tool PUBLIC system ptx nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(workbook tool/main.cpp)
 target_link_libraries(workbook PRIVATE tool)
@@ -78,4 +74,4 @@ target_compile_options(workbook PRIVATE -O0)
 add_executable(gpu_probe tool/gpu_probe.cu)
 
 add_custom_target(grader)
-add_dependencies(grader workbook gpu_probe simcc simulator grading_main grading_simulator grading_gpu)
+add_dependencies(grader workbook gpu_probe simulator grading_main grading_simulator grading_gpu)

@@ -2,7 +2,7 @@
 # so the fallback is the oldest architecture that every supported toolkit has, with PTX for the rest.
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
-  message(FATAL_ERROR "The simulator needs g++ 12 or newer, and the compiler is ${CMAKE_CXX_COMPILER_ID} "
+  message(FATAL_ERROR "The workbook needs g++ 12 or newer, and the compiler is ${CMAKE_CXX_COMPILER_ID} "
                       "${CMAKE_CXX_COMPILER_VERSION}. Run ./workbook setup, which finds or installs one.")
 endif()
 set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")

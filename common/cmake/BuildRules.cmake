@@ -20,6 +20,12 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-lineinfo;-Wno-deprecated-gpu-targets>")
 
+# What nvcc needs to make an object for the simulator: PTX as plain text, with its lines, and host code
+# that calls the simulator's hooks.
+set(WORKBOOK_SIMULATOR_FLAGS --no-compress -lineinfo
+    -Xcompiler=-g1,-fsanitize=thread,-fsanitize=bounds,--param=tsan-instrument-func-entry-exit=0
+    -Xcompiler=-U__SANITIZE_THREAD__,-Wno-tsan,-fno-builtin-memcpy,-fno-builtin-memset,-ftrivial-auto-var-init=pattern)
+
 # workbook_simulated_sources(TARGET FILE.cu...) compiles the files for the simulator, into TARGET.
 function(workbook_simulated_sources target)
   foreach(file IN LISTS ARGN)
@@ -28,8 +34,9 @@ function(workbook_simulated_sources target)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}.${name}.o")
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND simcc "${source}" "${object}" "-I${PROJECT_SOURCE_DIR}" -MD -MF "${object}.d" -MQ "${object}"
-      DEPENDS simcc "${source}"
+      COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -arch=sm_80 ${WORKBOOK_SIMULATOR_FLAGS}
+              --extended-lambda -Xcompiler=-fPIC "-I${PROJECT_SOURCE_DIR}" -MD -MF "${object}.d" -c "${source}" -o "${object}"
+      DEPENDS "${source}"
       DEPFILE "${object}.d"
       COMMENT "Compiling ${file} for the simulator"
       VERBATIM)

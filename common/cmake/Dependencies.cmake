@@ -5,8 +5,7 @@ find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
-find_path(BOOST_INCLUDE_DIR boost/context/fiber.hpp REQUIRED)
-find_library(BOOST_CONTEXT_LIBRARY NAMES libboost_context.a boost_context HINTS ENV LIBRARY_PATH REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/crc.hpp REQUIRED)
 
 include(FetchContent)
 FetchContent_Declare(Catch2

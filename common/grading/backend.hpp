@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 
+#include "common/grading/activity.hpp"
 #include "common/simulator/simulator.hpp"
 
 namespace grading::backend {
@@ -21,13 +22,14 @@ void mark_as_garbage(void* start, unsigned char byte);
 // Around each call of the student's code. The last comes once its stream has been waited for.
 void before_call(std::uint64_t seed);
 void check_idle();
-sim::Activity after_call();
+Activity after_call();
 
 // The next call's activity will say which blocks touched these.
-void watch(const sim::Watchlist& list);
+void watch(const Watchlist& list);
 
 // Safe in a signal handler.
 sim::FixedTrace trace();
 sim::Progress progress();
+bool is_device_address(const void* pointer);
 
 }  // namespace grading::backend

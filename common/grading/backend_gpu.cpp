@@ -17,12 +17,14 @@ void before_call(std::uint64_t /*seed*/) {}
 
 void check_idle() {}
 
-sim::Activity after_call() { return {}; }
+Activity after_call() { return {}; }
 
-void watch(const sim::Watchlist& /*list*/) {}
+void watch(const Watchlist& /*list*/) {}
 
 sim::FixedTrace trace() { return {}; }
 
 sim::Progress progress() { return {}; }
+
+bool is_device_address(const void* /*pointer*/) { return false; }
 
 }  // namespace grading::backend

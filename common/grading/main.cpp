@@ -79,10 +79,11 @@ int main(int argc, char** argv) try {
   Catch::Session session;
   session.cli(session.cli() | Opt(options().seed, "number")["--seed"]("seed for the inputs") |
               Opt(options().report_file, "file")["--report"]("where the events go") |
-              Opt(options().ptx_file, "file")["--ptx"]("nvcc's PTX for the answer") |
               Opt(options().sanitized)["--sanitized"]("running under compute-sanitizer") |
               Opt(options().debugging)["--debugging"]("running under a debugger") |
               Opt(options().large_card)["--large-card"]("simulate many multiprocessors") |
+              Opt(options().sm_75)["--sm-75"]("simulate the oldest card") |
+              Opt(options().unoptimised)["--unoptimised"]("the kernels were compiled with -G") |
               Opt(Catch::Clara::accept_many, add_choice, "name=number")["--set"]("for [.run]"));
   if (session.applyCommandLine(argc, argv) != 0) return EXIT_FAILURE;
   if (!options().report_file.empty()) open_report(options().report_file);

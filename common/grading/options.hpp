@@ -11,10 +11,11 @@ namespace grading {
 struct Options {
   std::uint64_t seed = 0;
   std::string report_file;
-  std::string ptx_file;
   bool sanitized = false;
   bool debugging = false;
   bool large_card = false;
+  bool sm_75 = false;
+  bool unoptimised = false;
   std::map<std::string, std::uint64_t> chosen;  // by the student, for `workbook run`
 
   std::string kind = "answers";  // these two follow the present test's tags

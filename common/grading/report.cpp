@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <catch2/catch_test_macros.hpp>
@@ -25,6 +24,16 @@ void write_event(const nlohmann::json& event) {
   write_line(event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
+// A frame is an address in the program, or a file and a line.
+nlohmann::json frames_of(const sim::Trace& trace) {
+  nlohmann::json frames = nlohmann::json::array();
+  for (const auto& [address, file, line] : trace) {
+    frames.push_back(file == nullptr ? nlohmann::json(address)
+                                     : nlohmann::json::array({file, line}));
+  }
+  return frames;
+}
+
 }  // namespace
 
 void open_report(const std::string& path) {
@@ -37,12 +46,13 @@ void report_event(std::string_view event, std::string_view text) {
 }
 
 void report_finding(std::string_view kind, const Finding& finding) {
+  std::vector<nlohmann::json> places{frames_of(finding.where), frames_of(finding.other)};
+  for (const sim::Trace& trace : finding.further) places.push_back(frames_of(trace));
   write_event({{"event", "finding"},
                {"kind", kind},
                {"topic", finding.topic},
                {"text", finding.text},
-               {"where", finding.where},
-               {"other", finding.other}});
+               {"places", places}});
 }
 
 void fail(const Finding& finding, std::string_view kind) {
@@ -68,11 +78,16 @@ void give_up(const std::string& reason) { throw std::runtime_error(reason); }
 void note(const std::string& text) { report_event("note", text); }
 
 void report_last_words(const char* event, const char* topic, const char* text) {
-  std::array<char, 1024> line{};
-  const auto end = fmt::format_to_n(line.data(), line.size(),
-                                    R"({{"event":"{}","topic":"{}","text":"{}","where":[{}]}}{})",
-                                    event, topic, text, fmt::join(backend::trace(), ","), '\n');
-  write_line({line.data(), end.out});
+  fmt::basic_memory_buffer<char, 1 << 15> text_of_event;  // room enough never to allocate
+  const fmt::appender out(text_of_event);
+  fmt::format_to(out, R"({{"event":"{}","topic":"{}","text":"{}","places":[[0)", event, topic,
+                 text);
+  for (const auto& [address, file, line] : backend::trace()) {
+    file == nullptr ? fmt::format_to(out, ",{}", address)
+                    : fmt::format_to(out, ",[{:?},{}]", file, line);
+  }
+  fmt::format_to(out, "]]}}\n");
+  write_line({text_of_event.data(), text_of_event.size()});
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/simulator/simulator.hpp"
+#include "common/simulator/trace.hpp"
 
 namespace grading {
 
@@ -15,6 +15,7 @@ struct Finding {
   std::string text;   // continues "With n = 5, ..."; lines after the first are shown as they are
   sim::Trace where = {};
   sim::Trace other = {};
+  std::vector<sim::Trace> further = {};
 };
 
 // Fails that kind of check, and ends the present test. A wrong answer is one in a test of any kind.

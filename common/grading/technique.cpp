@@ -13,7 +13,6 @@ namespace grading {
 namespace {
 
 using sim::AccessSite;
-using sim::Activity;
 
 struct Total {
   double requests = 0;
@@ -53,17 +52,17 @@ std::uint64_t calls_to(const Activity& activity, const std::string& function) {
   return found == activity.calls.end() ? 0 : found->second;
 }
 
-const sim::Launch& main_launch(const Activity& activity) {
+const Launch& main_launch(const Activity& activity) {
   expect(!activity.launches.empty(), {"cpu-work", "no kernel runs"});
-  return *std::ranges::max_element(activity.launches, {}, [](const sim::Launch& launch) {
+  return *std::ranges::max_element(activity.launches, {}, [](const Launch& launch) {
     return launch.blocks * launch.block_size;
   });
 }
 
 void expect_block_size(const Activity& activity, std::size_t block_size) {
-  const sim::Launch& launch = main_launch(activity);
+  const Launch& launch = main_launch(activity);
   expect_technique(
-      std::ranges::count(activity.launches, block_size, &sim::Launch::block_size) > 0,
+      std::ranges::count(activity.launches, block_size, &Launch::block_size) > 0,
       {"launch-shape",
        fmt::format("{} is launched with blocks of {} threads", launch.kernel, launch.block_size),
        launch.where});
@@ -72,7 +71,7 @@ void expect_block_size(const Activity& activity, std::size_t block_size) {
 void expect_threads(const Activity& activity, std::uint64_t count) {
   const sim::Trace& where = main_launch(activity).where;
   std::uint64_t threads = 0;
-  for (const sim::Launch& launch : activity.launches) threads += launch.blocks * launch.block_size;
+  for (const Launch& launch : activity.launches) threads += launch.blocks * launch.block_size;
   expect_technique(threads >= count,
                    {"launch-shape", fmt::format("only {} threads are launched", threads), where});
   // Where some threads take a float4, others have nothing left to do.

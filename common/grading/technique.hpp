@@ -5,37 +5,37 @@
 #include <cstdint>
 #include <string>
 
-#include "common/simulator/simulator.hpp"
+#include "common/grading/activity.hpp"
 
 namespace grading {
 
 // How often the student's code called a runtime function.
-std::uint64_t calls_to(const sim::Activity& activity, const std::string& function);
+std::uint64_t calls_to(const Activity& activity, const std::string& function);
 
 // The launch with the most threads. Fails if there was none.
-const sim::Launch& main_launch(const sim::Activity& activity);
+const Launch& main_launch(const Activity& activity);
 
-void expect_block_size(const sim::Activity& activity, std::size_t block_size);
+void expect_block_size(const Activity& activity, std::size_t block_size);
 
 // At least `count` threads are launched, and the work is not left to a few of them.
-void expect_threads(const sim::Activity& activity, std::uint64_t count);
+void expect_threads(const Activity& activity, std::uint64_t count);
 
 // Warps touch `buffer` in at most half as many sectors again as they need.
-void expect_coalesced(const sim::Activity& activity, const std::string& buffer);
+void expect_coalesced(const Activity& activity, const std::string& buffer);
 
 // Nine tenths of the bytes of `buffer` move 16 at a time.
-void expect_wide_accesses(const sim::Activity& activity, const std::string& buffer);
+void expect_wide_accesses(const Activity& activity, const std::string& buffer);
 
 // Shared memory takes at most a quarter more passes than it needs, at every place that matters.
-void expect_no_bank_conflicts(const sim::Activity& activity);
+void expect_no_bank_conflicts(const Activity& activity);
 
 // The bytes that kernels loaded from, or stored to, shared memory.
-std::uint64_t shared_bytes(const sim::Activity& activity, bool stored);
+std::uint64_t shared_bytes(const Activity& activity, bool stored);
 
 // The bytes that kernels loaded from `buffer`, not counting what nvcc would keep in a register.
-std::uint64_t loaded_bytes(const sim::Activity& activity, const std::string& buffer);
+std::uint64_t loaded_bytes(const Activity& activity, const std::string& buffer);
 
 // Tells the student what the call cost, to show what to improve next.
-void note_cost(const sim::Activity& activity);
+void note_cost(const Activity& activity);
 
 }  // namespace grading

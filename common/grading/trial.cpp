@@ -44,6 +44,7 @@ void expect_success(cudaError_t error, const char* when) {
 void Trial::begin(std::string description) {
   random_ = Random(options().seed, description);
   if (options().as_graph) description += ", captured in a graph";
+  if (options().sm_75) description += ", built for sm_75";
   if (options().large_card) {
     description +=
         fmt::format(", on a card with {} multiprocessors", workbook::multiprocessor_count());

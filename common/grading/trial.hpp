@@ -10,14 +10,13 @@
 #include <vector>
 
 #include "common/cuda/stream.hpp"
+#include "common/grading/activity.hpp"
 #include "common/grading/buffer.hpp"
 #include "common/grading/values.hpp"
-#include "common/simulator/simulator.hpp"
 
 namespace grading {
 
 using Call = std::function<void(cudaStream_t)>;
-using sim::Activity;
 
 class Trial {
  public:

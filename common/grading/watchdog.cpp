@@ -49,7 +49,7 @@ void on_simulated_second() {
   }
 }
 
-void on_second(int /*signal*/) {
+void on_second(int /*signal*/, siginfo_t* /*cause*/, void* /*context*/) {
   ++watch.seconds;
   if (backend::is_simulator) return on_simulated_second();
   if (watch.seconds >= (options().sanitized ? seconds_under_sanitizer : seconds_on_gpu)) {
@@ -57,7 +57,10 @@ void on_second(int /*signal*/) {
   }
 }
 
-void on_crash(int signal) {
+void on_crash(int signal, siginfo_t* cause, void* /*context*/) {
+  if (signal == SIGSEGV && backend::is_device_address(cause->si_addr)) {
+    stop("device-pointer", "host code touches device memory");
+  }
   stop("crash", signal == SIGFPE    ? "the program crashes, dividing an integer by zero"
                 : signal == SIGABRT ? "the program aborts"
                                     : "the program crashes, on a bad pointer or a full stack");
@@ -69,10 +72,10 @@ void on_exit() {
   stop("exit", "the code calls exit(), which ends the test before it has an answer");
 }
 
-void handle(int signal, void (*handler)(int)) {
+void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action{};
-  action.sa_handler = handler;
-  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   sigaction(signal, &action, nullptr);
 }
 

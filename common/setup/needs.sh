@@ -13,7 +13,7 @@ has_catch2     libcatch2-dev        libraries  catch2=3.6
 has_fmt        libfmt-dev           libraries  fmt=9.1
 has_json       nlohmann-json3-dev   libraries  nlohmann_json
 has_cli11      libcli11-dev         libraries  cli11
-has_boost      libboost-context-dev libraries  libboost-devel=1.84 libboost=1.84 libboost-headers=1.84'
+has_boost      libboost-dev         libraries  libboost-headers=1.84'
 
 has_cmake() { have cmake && at_least "$(cmake --version | grep -oE '[0-9]+\.[0-9]+' | head -n 1)" 3.25; }
 has_builder() { have ninja || have make; }
@@ -21,10 +21,7 @@ has_catch2() { has_header catch2/catch_version_macros.hpp 'CATCH_VERSION_MAJOR *
 has_fmt() { has_header fmt/core.h 'FMT_VERSION >= 90000'; }
 has_json() { has_header nlohmann/json.hpp 'NLOHMANN_JSON_VERSION_MINOR >= 10'; }
 has_cli11() { has_header CLI/Version.hpp 'CLI11_VERSION_MAJOR >= 2'; }
-has_boost() {
-  has_header boost/context/fiber.hpp 1 &&
-    "$cxx" -shared -x c++ /dev/null "-L$prefix/libraries/lib" -lboost_context -o /dev/null 2>/dev/null
-}
+has_boost() { has_header boost/crc.hpp 1; }
 
 # has_header HEADER CONDITION
 has_header() {

@@ -7,8 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "common/system/source_lines.hpp"
-
 namespace tool {
 namespace {
 
@@ -94,9 +92,13 @@ std::optional<Location> Answer::locate(const Path& file, int line) const {
   return Location{shown_folder_ / *relative, line, code};
 }
 
-std::optional<Location> Answer::locate(const Path& program,
-                                       const std::vector<std::uintptr_t>& addresses) const {
-  for (const auto& [file, line] : sys::source_lines(program, addresses)) {
+std::optional<Location> Answer::locate(const Path& program, const Trace& trace) const {
+  const std::optional<Location> in_kernel = locate_first(trace.lines);
+  return in_kernel ? in_kernel : locate_first(sys::source_lines(program, trace.addresses));
+}
+
+std::optional<Location> Answer::locate_first(const std::vector<sys::SourceLine>& lines) const {
+  for (const auto& [file, line] : lines) {
     auto location = locate(file, line);
     if (location && !begins_a_type(location->code)) return location;
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "common/system/source_lines.hpp"
 #include "common/tool/catalog.hpp"
 #include "common/tool/result.hpp"
 
@@ -21,6 +22,12 @@ std::uint32_t checksum(const Path& file);
 // How a folder is written in a report: relative to the present one if it is inside that.
 std::string display_path(const Path& path);
 
+// A place in a running program, innermost call first: in a kernel, and then on the host.
+struct Trace {
+  std::vector<sys::SourceLine> lines;
+  std::vector<std::uintptr_t> addresses;
+};
+
 class Answer {
  public:
   Answer(const Catalog& catalog, Exercise exercise, const Path& folder);
@@ -31,17 +38,13 @@ class Answer {
   // Relative to scratch(), where compilers run.
   Path source() const { return "exercises" / exercise_.file(); }
 
-  // What nvcc leaves behind when it has compiled source().
-  Path ptx() const { return scratch() / (exercise_.name + ".ptx"); }
-
   // Whether `file`, as a compiler or a program spells it, is one of the student's.
   bool owns(const Path& file) const { return within_answers(file).has_value(); }
 
   std::optional<Location> locate(const Path& file, int line) const;
 
-  // The innermost of `addresses` that is in the student's code.
-  std::optional<Location> locate(const Path& program,
-                                 const std::vector<std::uintptr_t>& addresses) const;
+  // The innermost call that is in the student's code.
+  std::optional<Location> locate(const Path& program, const Trace& trace) const;
 
   // Turns the copy's paths in a compiler's or a program's output back into the student's.
   std::string with_student_paths(std::string text) const;
@@ -52,6 +55,7 @@ class Answer {
 
  private:
   std::optional<Path> within_answers(const Path& file) const;
+  std::optional<Location> locate_first(const std::vector<sys::SourceLine>& lines) const;
 
   Exercise exercise_;
   std::string shown_folder_;

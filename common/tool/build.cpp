@@ -6,27 +6,33 @@
 #include <future>
 #include <regex>
 
-#include "common/simulator/compiler/tokens.hpp"
+#include "common/simulator/debugger/mirror_source.hpp"
 #include "common/tool/diagnostics.hpp"
+#include "common/tool/inspection.hpp"
+#include "common/tool/nvcc.hpp"
 #include "common/tool/symbols.hpp"
 
 namespace tool {
 namespace {
 
-sys::Outcome link(const Toolchain& tools, const Answer& answer, const Command& inputs,
-                  const Path& program) {
-  return sys::run(
-      Command{tools.cxx, "-pie", "-o", program} + answer.exercise().test_objects + inputs,
-      answer.scratch());
+// The answer comes first, so that its instrumented copies of std::fill and the like are the ones
+// used.
+sys::Outcome link(const Toolchain& tools, const Answer& answer, const Command& objects,
+                  const Command& libraries, const Path& program) {
+  return sys::run(Command{tools.cxx, "-pie", "-o", program} + objects +
+                      answer.exercise().test_objects + libraries,
+                  answer.scratch());
 }
 
-sys::Outcome build_for_simulator(const Toolchain& tools, const Answer& answer, const Path& program,
-                                 bool for_debugger) {
-  sys::Outcome compiled =
-      sys::run({tools.simcc, answer.source(), "simulated.o", "-I.", for_debugger ? "-g2" : "-g1"},
-               answer.scratch());
-  if (!compiled.succeeded()) return compiled;
-  return link(tools, answer, Command{"simulated.o"} + tools.simulator_libraries, program);
+// Returns the object that lets gdb follow the student's kernels.
+Path compile_mirrors(const Toolchain& tools, const Answer& answer) {
+  const std::array modules{sim::ptx::read(sys::read_file(answer.scratch() / debug_ptx))};
+  sys::write_file(
+      answer.scratch() / "mirrors.cpp",
+      sim::mirror_source(modules, [&](const std::string& file) { return answer.owns(file); }));
+  sys::output_of({tools.cxx, "-std=c++20", "-w", "-g", "-fPIE", "-I.", "-c", "mirrors.cpp"},
+                 answer.scratch());
+  return "mirrors.o";
 }
 
 // What is wrong with the functions that the answer defines, or nothing.
@@ -45,35 +51,6 @@ std::string signature_problem(const Toolchain& tools, const Answer& answer, cons
   return "";
 }
 
-// Reads the text that nvcc compiled, to learn which files it came from and which libraries it uses.
-Check inspect(Answer& answer) {
-  const std::string text = sys::read_file(answer.scratch() / (answer.exercise().name + ".cpp4.ii"));
-  const std::vector<sim::Token> tokens = sim::tokenize(text);
-  Check check{"answers", "nvcc"};
-  std::string_view file;
-  bool students = false;
-  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
-    const sim::Token& token = tokens[i];
-    if (token.file != file) {
-      file = token.file;
-      students = answer.owns(file);
-      if (students) answer.depends_on(file);
-    }
-    if (!students || check.status == Status::failed) continue;
-    const bool names_scope = tokens[i + 1].text == "::" || tokens[i - 1].text == "namespace" ||
-                             (i > 2 && tokens[i - 3].text == "namespace");
-    const bool is_cublas = token.text.starts_with("cublas") && tokens[i + 1].text == "(";
-    if (!is_cublas && !(names_scope && (token.text == "cub" || token.text == "thrust"))) continue;
-    check = {"answers", "nvcc", Status::failed,
-             fmt::format("The code uses {}.", is_cublas             ? "cuBLAS"
-                                              : token.text == "cub" ? "CUB"
-                                                                    : "Thrust"),
-             "vendor-library"};
-    if (const auto location = answer.locate(file, token.line)) check.locations = {*location};
-  }
-  return check;
-}
-
 bool asks_about_card(const Symbols& needed) {
   return std::ranges::any_of(needed, [](const std::string& name) {
     return name.starts_with("cudaDeviceGetAttribute") ||
@@ -85,52 +62,90 @@ Check failed_build(const char* topic, std::string message) {
   return {"build", "nvcc", Status::failed, std::move(message), topic};
 }
 
-}  // namespace
-
-sys::Outcome run_nvcc(const Toolchain& tools, const Machine& machine, const Answer& answer,
-                      const Command& options) {
-  const Command language{"-std=c++20", "--expt-relaxed-constexpr", "-I."};
-  const Command target{"-arch=sm_" + machine.architecture, "-Wno-deprecated-gpu-targets"};
-  const Command host{"-ccbin", tools.cxx, "-Xcompiler=-Wall,-fPIE"};
-  const Command nvcc = Command{tools.nvcc, answer.source(), "-o", "answer.o", "-c"} + language +
-                       target + host + options;
-  // --extended-lambda includes <functional>, which makes nvcc take half as long again. So it is
-  // given only to code that does not compile without it.
-  sys::Outcome outcome = sys::run(nvcc, answer.scratch());
-  if (outcome.succeeded() || outcome.ending != sys::Ending::exited) return outcome;
-  return sys::run(nvcc + Command{"--extended-lambda"}, answer.scratch());
+void link_for_simulator(const Toolchain& tools, const Answer& answer, const Command& objects,
+                        Build& build) {
+  const Path program = answer.scratch() / "on_simulator";
+  const sys::Outcome linked = link(tools, answer, objects, tools.simulator_libraries, program);
+  if (linked.succeeded()) return void(build.simulator_program = program);
+  const std::string missing = undefined_function(linked.output);
+  if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
+  if (std::regex_search(missing, std::regex("^(grading|sim|Catch)::"))) {
+    throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
+  }
+  if (std::regex_search(missing, std::regex("^(cu|nv|__cuda|__tsan)"))) {
+    build.simulator_lack = "the simulator lacks " + missing;
+  } else {
+    build.check = failed_build("link", missing + " is used, but never defined.");
+  }
 }
+
+// The workbook's oldest card is an sm_75. Most answers are the same code there.
+OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer) {
+  const Path ptx = answer.scratch() / (answer.exercise().name + ".ptx");
+  if (!mentions_architecture(answer) && suits_sm_75(tools, ptx)) return {};
+  create_directory(answer.scratch() / "sm_75");
+  const sys::Outcome nvcc =
+      run_nvcc(tools, answer, "75",
+               {"-cubin", "-o", "sm_75/answer.cubin", "-lineinfo", "--keep", "--keep-dir=sm_75"});
+  if (!nvcc.succeeded())
+    return {.note = "This needs sm_80 or newer. For sm_75, such as a T4, nvcc says: " +
+                    first_error(nvcc)};
+  copy_file(answer.scratch() / "sm_75" / ptx.filename(), answer.scratch() / "sm_75.ptx");
+  return {.ptx = "sm_75.ptx"};
+}
+
+}  // namespace
 
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
                    bool for_debugger) {
-  const Path program = answer.scratch() / "on_simulator";
-  auto pending = std::async(std::launch::async, [&] {
-    return build_for_simulator(tools, answer, program, for_debugger);
-  });
+  const auto start_nvcc = [&](const std::string& architecture, const Command& options) {
+    return std::async(std::launch::async, [&, architecture, options] {
+      return run_nvcc(tools, answer, architecture, options);
+    });
+  };
+  auto unoptimised = start_nvcc("80", {"-ptx", "-G", "-o", debug_ptx});
+  auto for_gpu = !machine.gpu_works
+                     ? std::future<sys::Outcome>()
+                     : start_nvcc(machine.architecture,
+                                  Command{"-c", "-o", "for_gpu.o"} +
+                                      (for_debugger ? Command{"-g", "-G"} : Command{"-lineinfo"}));
   // --keep leaves the PTX and the preprocessed text, which are read later.
-  const Command options =
-      for_debugger ? Command{"--keep", "-g", "-G"} : Command{"--keep", "-lineinfo"};
-  const sys::Outcome nvcc = run_nvcc(tools, machine, answer, options);
-  const sys::Outcome simulated = pending.get();
+  const Command options = Command{"-c", "-o", "answer.o", "--keep"} + tools.simulator_flags +
+                          (for_debugger ? Command{"-Xcompiler=-g2"} : Command{});
+  const sys::Outcome nvcc = run_nvcc(tools, answer, "80", options);
 
   Build build;
   build.check = judge_compilation(nvcc, answer);
-  if (build.check.status == Status::failed) return build;
-  build.object = answer.scratch() / "answer.o";
-  build.vendor_library = inspect(answer);
-  const Symbols needed = symbols(tools, {"--undefined-only", "--demangle"}, {build.object});
-  build.asks_about_card = asks_about_card(needed);
-
-  if (const std::string problem = signature_problem(tools, answer, build.object);
-      !problem.empty()) {
+  if (build.check.status == Status::failed) {
+    if (!builds_for_newer_card(tools, answer, options, nvcc)) return build;
+    build.check = {"build", "nvcc", Status::passed};
+    build.simulator_lack =
+        fmt::format("it needs a newer card than the simulator's sm_80 ({})", first_error(nvcc));
+  }
+  const Path object = answer.scratch() / "answer.o";
+  build.vendor_library = inspect(answer, answer.scratch() / (answer.exercise().name + ".cpp4.ii"));
+  build.asks_about_card =
+      asks_about_card(symbols(tools, {"--undefined-only", "--demangle"}, {object}));
+  if (const std::string problem = signature_problem(tools, answer, object); !problem.empty()) {
     build.check = failed_build("signature", problem);
-  } else if (simulated.succeeded()) {
-    build.simulator_program = program;
-  } else if (const std::string missing = undefined_function(simulated.output);
-             !missing.empty() && !missing.starts_with("cu") && needed.contains(missing)) {
-    build.check = failed_build("link", missing + " is used, but never defined.");
-  } else {
-    build.simulator_lack = simulator_lack(simulated, answer);
+    return build;
+  }
+
+  build.has_debug_ptx = unoptimised.get().succeeded();
+  if (build.simulator_lack.empty()) {
+    auto for_sm_75 = std::async(std::launch::async, [&] { return build_for_sm_75(tools, answer); });
+    const bool has_mirrors = for_debugger && build.has_debug_ptx;
+    link_for_simulator(
+        tools, answer,
+        has_mirrors ? Command{object, compile_mirrors(tools, answer)} : Command{object}, build);
+    build.sm_75 = for_sm_75.get();
+  }
+
+  if (!machine.gpu_works) {
+    build.gpu_lack = machine.problem;
+  } else if (const sys::Outcome outcome = for_gpu.get(); !outcome.succeeded()) {
+    build.gpu_lack = fmt::format("it does not build for this card, an sm_{} ({})",
+                                 machine.architecture, first_error(outcome));
   }
   return build;
 }
@@ -139,7 +154,7 @@ Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bo
   Path program = answer.scratch() / (for_speed ? "timed_on_gpu" : "on_gpu");
   const Command rivals = for_speed ? answer.exercise().speed_objects : Command{};
   const sys::Outcome linked =
-      link(tools, answer, Command{build.object} + rivals + tools.gpu_libraries, program);
+      link(tools, answer, {"for_gpu.o"}, rivals + tools.gpu_libraries, program);
   if (linked.succeeded()) return program;
   const std::string missing = undefined_function(linked.output);
   if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);

@@ -1,4 +1,4 @@
-// Compiles an answer, with nvcc and for the simulator, and links it with its tests.
+// Compiles an answer, for the simulator and for the GPU, and links it with its tests.
 #pragma once
 
 #include <string>
@@ -8,18 +8,25 @@
 
 namespace tool {
 
+// In the answer's scratch folder: its PTX with no optimisation, and with the names of its
+// variables.
+inline constexpr const char* debug_ptx = "debug.ptx";
+
+struct OlderCard {
+  Path ptx = {};          // if the answer is other code there
+  std::string note = {};  // if it does not build there
+};
+
 struct Build {
   Check check;             // nvcc's verdict, with the warnings if it passed
   Path simulator_program;  // empty if the simulator lacks something
   std::string simulator_lack;
-  Path object;
+  std::string gpu_lack;  // why it cannot run on a GPU here, if it cannot
+  bool has_debug_ptx = false;
+  OlderCard sm_75;
   Check vendor_library;  // failed if the answer hands its work to one
   bool asks_about_card = false;
 };
-
-// Makes answer.o in the answer's scratch folder.
-sys::Outcome run_nvcc(const Toolchain& tools, const Machine& machine, const Answer& answer,
-                      const Command& options);
 
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
                    bool for_debugger = false);

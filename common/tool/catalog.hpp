@@ -27,10 +27,11 @@ struct Exercise {
 };
 
 struct Toolchain {
-  Path cxx, nvcc, simcc, nm, gpu_probe;
+  Path cxx, nvcc, nm, gpu_probe;
   std::string nvcc_version;
   std::string architecture;                // used when there is no GPU, such as "75"
   std::vector<std::string> architectures;  // all that nvcc can build for
+  Command simulator_flags;                 // for nvcc
   Command simulator_libraries, gpu_libraries;
 };
 

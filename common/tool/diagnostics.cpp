@@ -30,9 +30,9 @@ std::string joined(std::span<const std::string> lines) {
 const std::regex place_and_message(
     R"(^(.+?)[:(](\d+)[:)\d]*: (?:fatal )?(?:error|warning)[^:]*: (.*))");
 
-bool is_error(const std::string& line) {
-  return std::regex_search(line, std::regex(R"((error|fatal)[ #\w-]*:)"));
-}
+const std::regex error_label(R"((error|fatal)[ #\w-]*:)");
+
+bool is_error(const std::string& line) { return std::regex_search(line, error_label); }
 
 }  // namespace
 
@@ -105,35 +105,13 @@ std::string undefined_function(const std::string& linker_output) {
   return linker_output.substr(start, linker_output.find('\'', start) - start);
 }
 
-std::string simulator_lack(const sys::Outcome& outcome, const Answer& answer) {
-  if (const std::string missing = undefined_function(outcome.output); !missing.empty()) {
-    if (std::regex_search(missing, std::regex("^(grading|sim|Catch)::"))) {
-      throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
-    }
-    return "the simulator lacks " + missing;
-  }
-  const std::vector<std::string> lines = short_lines(outcome.output);
+std::string first_error(const sys::Outcome& nvcc) {
+  const std::vector<std::string> lines = short_lines(nvcc.output);
   const auto error = std::ranges::find_if(lines, is_error);
-  if (error == lines.end())
-    return "the simulator cannot build it: " + first_lines(outcome.output, 1);
-  if (error->starts_with("error: ")) return "the simulator lacks " + error->substr(7);
-
-  std::smatch parts;
-  if (!std::regex_match(*error, parts, place_and_message))
-    return "the simulator cannot build it: " + *error;
-  if (const auto location = answer.locate(parts.str(1), std::stoi(parts.str(2).substr(0, 9)))) {
-    return fmt::format("the simulator lacks something on line {} of {} ({})", location->line,
-                       Path(location->file).filename().string(), printable(parts.str(3)));
-  }
-  // Before an error in a header, g++ lists the #include lines that led to it.
-  for (const std::string& line : std::span(lines.begin(), error)) {
-    std::smatch from;
-    if (!std::regex_search(line, from, std::regex(R"(from (.+):(\d{1,9})[,:]$)"))) continue;
-    if (const auto location = answer.locate(from.str(1), std::stoi(from.str(2)))) {
-      return "the simulator lacks the header in " + printable(location->code);
-    }
-  }
-  return "the simulator cannot build " + Path(parts.str(1)).filename().string();
+  if (error == lines.end()) return first_lines(nvcc.output, 1);
+  std::smatch label;
+  std::regex_search(*error, label, error_label);
+  return printable(sys::trimmed(label.suffix().str()));
 }
 
 }  // namespace tool

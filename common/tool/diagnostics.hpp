@@ -14,8 +14,8 @@ Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer);
 // The first function that a linker could not find, or nothing.
 std::string undefined_function(const std::string& linker_output);
 
-// Names what the simulator lacks, given that nvcc accepted the code and the simulator did not.
-std::string simulator_lack(const sys::Outcome& outcome, const Answer& answer);
+// What a compiler's first error says, without its place.
+std::string first_error(const sys::Outcome& nvcc);
 
 // A few lines of a program's output, made safe for a terminal.
 std::string first_lines(const std::string& output, std::size_t count);

@@ -45,8 +45,10 @@ int doctor_command(const Catalog& catalog) {
                                  tools.nvcc.string(), machine.architecture, tools.cxx.string()),
                      {tools.nvcc, "-ccbin", tools.cxx, "-std=c++20",
                       "-arch=sm_" + machine.architecture, "-c", "kernel.cu"});
-  const bool simulator_works = check_compiler("simulator", "checks answers, hazards and technique",
-                                              {tools.simcc, "kernel.cu", "kernel.o"});
+  const bool simulator_works =
+      check_compiler("simulator", "checks answers, hazards and technique",
+                     Command{tools.nvcc, "-ccbin", tools.cxx, "-arch=sm_80", "-c", "kernel.cu"} +
+                         tools.simulator_flags);
 
   if (machine.driver_version.empty()) {
     print_row(Status::not_checked, "driver", "none");

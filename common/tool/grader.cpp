@@ -6,7 +6,7 @@
 #include "common/tool/build.hpp"
 #include "common/tool/explain.hpp"
 #include "common/tool/sanitizer.hpp"
-#include "common/tool/test_run.hpp"
+#include "common/tool/simulation.hpp"
 
 namespace tool {
 namespace {
@@ -32,6 +32,9 @@ class Grader {
       on_simulator();
       on_gpu();
     }
+    if (build_.check.status == Status::passed && !build_.sm_75.note.empty()) {
+      build_.check.message += (build_.check.message.empty() ? "" : "\n") + build_.sm_75.note;
+    }
     result_.checks.insert(result_.checks.begin(), build_.check);
   }
 
@@ -39,31 +42,12 @@ class Grader {
   void on_simulator() {
     const Kinds kinds = declared({"answers", "hazards", "technique"});
     if (build_.simulator_program.empty()) return skip(kinds, "simulator", build_.simulator_lack);
-    // The large sizes come last, because the run ends if they are too slow to simulate.
-    add(run_tests({"simulator",
-                   build_.simulator_program,
-                   {"[answers]~[gpu]~[large]", "[technique]", "[large]"},
-                   kinds,
-                   grading_.seed},
-                  answer_));
-    if (build_.asks_about_card && result_.status_of("answers") == Status::passed) on_large_card();
-  }
-
-  // Code that fits its launch to the card may be right only on a small one. This run
-  // names no kinds, so only its failures come back.
-  void on_large_card() {
-    const TestRun run{"simulator",   build_.simulator_program, {"[large]"}, {},
-                      grading_.seed, {"--large-card"}};
-    for (const Check& failure : run_tests(run, answer_)) {
-      if (result_.status_of(failure.kind) == Status::failed) continue;
-      std::erase_if(result_.checks, [&](const Check& check) { return check.kind == failure.kind; });
-      add({failure});
-    }
+    add(simulate(build_, answer_, kinds, grading_.seed));
   }
 
   void on_gpu() {
     const Kinds kinds = declared({"answers", "hazards", "speed"});
-    if (!machine_.gpu_works) return skip(kinds, "gpu", machine_.problem);
+    if (!build_.gpu_lack.empty()) return skip(kinds, "gpu", build_.gpu_lack);
     if (stops_at("answers")) return skip(kinds, "gpu", "the answer is wrong on the simulator");
     const Path program = link_for_gpu(tools_, answer_, build_, false);
     if (program.empty()) return;

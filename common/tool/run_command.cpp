@@ -3,11 +3,10 @@
 #include <cstdio>
 #include <optional>
 
-#include "common/tool/build.hpp"
 #include "common/tool/commands.hpp"
 #include "common/tool/explain.hpp"
+#include "common/tool/simulation.hpp"
 #include "common/tool/terminal.hpp"
-#include "common/tool/test_run.hpp"
 
 namespace tool {
 namespace {
@@ -58,6 +57,8 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   show_progress("Building " + exercise.name + "...");
   Answer answer(catalog, exercise, folder);
   Build build = build_answer(catalog.tools, machine, answer, options.debug);
+  if (options.gpu && build.check.status == Status::passed && !build.gpu_lack.empty())
+    throw std::runtime_error(build.gpu_lack);
   const bool link = options.gpu && build.check.status == Status::passed;
   const Path program =
       link ? link_for_gpu(catalog.tools, answer, build, false) : build.simulator_program;
@@ -70,6 +71,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   for (const std::string& setting : options.settings)
     run.options = run.options + Command{"--set", setting};
   if (options.debug) run.options.emplace_back("--debugging");
+  if (options.debug && build.has_debug_ptx) run.ptx = debug_ptx;
   if (options.large_card) run.options.emplace_back("--large-card");
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),
              options.gpu ? "GPU" : "simulator", run.seed);
@@ -78,10 +80,13 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   // Keep out of other graders' timings. A debugger could hold them up for hours, so it does not.
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
-  const int status = sys::run_attached(run.command(answer), answer.scratch());
+  const int status = sys::run_attached(run.command(), answer.scratch());
   if (options.debug) return status;  // Ctrl-C was meant for the debugger
   sys::throw_if_interrupted();
-  return show(read_report(run, answer, {sys::Ending::exited, status, ""}), exercise);
+  const std::vector<Check> checks = read_report(run, answer, {sys::Ending::exited, status, ""});
+  return show(
+      options.gpu ? checks : overruled(checks, failures_unoptimised(run, "[run]", build, answer)),
+      exercise);
 }
 
 }  // namespace tool

@@ -16,18 +16,25 @@ namespace tool {
 namespace {
 
 using Json = nlohmann::json;
-using Trace = std::vector<std::uintptr_t>;
 
 // A backstop. The test program's own watchdog ends an endless loop long before.
 constexpr sys::Limits limits{.time = std::chrono::seconds(300)};
 
-Path report_file(const TestRun& run) { return run.program.string() + ".report"; }
+Path report_file(const TestRun& run) {
+  return run.program.string() + run.ptx.stem().string() + ".report";
+}
 
 // A dying program pads its trace with zeros, and on a GPU has nothing else.
-Trace trace_in(const Json& event, const char* field) {
-  Trace trace = event.value(field, Trace());
-  std::erase(trace, 0);
-  return trace;
+std::vector<Trace> places_in(const Json& event) {
+  std::vector<Trace> places;
+  for (const Json& frames : event.value("places", Json::array())) {
+    Trace& trace = places.emplace_back();
+    for (const Json& frame : frames) {
+      if (frame.is_array()) trace.lines.push_back({frame.at(0).get<std::string>(), frame.at(1)});
+      if (frame.is_number() && frame != 0) trace.addresses.push_back(frame);
+    }
+  }
+  return places;
 }
 
 struct Finding {
@@ -35,8 +42,11 @@ struct Finding {
   std::string topic;
   std::string text;
   std::string trial;  // the description of the case
-  Trace where = {};
-  Trace other = {};
+  std::vector<Trace> places = {};
+
+  bool has_place() const {
+    return !places.empty() && !(places[0].lines.empty() && places[0].addresses.empty());
+  }
 };
 
 std::string explained(const Finding& symptom, const std::string& cause) {
@@ -64,8 +74,7 @@ class Report {
       hazard_.reset();
     } else if (name == "finding" || name == "died") {
       const std::string topic = event.value("topic", "");
-      add({event.value("kind", blamed_for(topic)), topic, text, trial_, trace_in(event, "where"),
-           trace_in(event, "other")});
+      add({event.value("kind", blamed_for(topic)), topic, text, trial_, places_in(event)});
     } else if (name == "passed") {
       passed_.insert(kind_);
       --unfinished_[kind_];
@@ -139,9 +148,9 @@ class Report {
       if (!hazard_) hazard_ = finding;
     } else {
       stopped_by_failure_ = true;
-      if (suspicion_ && !hazard_ && finding.where.empty()) {
+      if (suspicion_ && !hazard_ && !finding.has_place()) {
         finding = {finding.kind, suspicion_->topic, explained(finding, suspicion_->text), trial_,
-                   suspicion_->where};
+                   suspicion_->places};
       }
     }
     if (std::ranges::count(failures_, finding.kind, &Finding::kind) == 0)
@@ -182,9 +191,9 @@ Check failure(const Finding& finding, const TestRun& run, const Answer& answer) 
   if (text.find("\n ") == std::string::npos && text.find(":\n") == std::string::npos) text += '.';
   text = finding.trial.empty() ? "As it starts, " + text : "With " + finding.trial + ", " + text;
   Check check{finding.kind, run.on, Status::failed, text, finding.topic};
-  for (const Trace& trace : {finding.where, finding.other}) {
+  for (const Trace& trace : finding.places) {
     const auto location = answer.locate(run.program, trace);
-    if (location && (check.locations.empty() || check.locations[0].line != location->line)) {
+    if (location && std::ranges::count(check.locations, location->line, &Location::line) == 0) {
       check.locations.push_back(*location);
     }
   }
@@ -193,17 +202,18 @@ Check failure(const Finding& finding, const TestRun& run, const Answer& answer) 
 
 }  // namespace
 
-Command TestRun::command(const Answer& answer) const {
-  const Command ptx = on == "simulator" ? Command{"--ptx", answer.ptx()} : Command{};
-  return wrapper + Command{program} + stages +
+Command TestRun::command() const {
+  const Command environment{"env", "WORKBOOK_RUN_PTX=" + ptx.string(),
+                            "WORKBOOK_DEBUG_PTX=debug.ptx"};
+  return environment + wrapper + Command{program} + stages +
          Command{"--reporter",         "events",   "--abort",         "--order", "decl", "--seed",
                  std::to_string(seed), "--report", report_file(*this)} +
-         ptx + options;
+         options;
 }
 
 std::vector<Check> run_tests(const TestRun& run, const Answer& answer) {
   std::filesystem::remove(report_file(run));
-  return read_report(run, answer, sys::run(run.command(answer), answer.scratch(), limits));
+  return read_report(run, answer, sys::run(run.command(), answer.scratch(), limits));
 }
 
 std::vector<Check> read_report(const TestRun& run, const Answer& answer,

@@ -17,8 +17,9 @@ struct TestRun {
   std::uint64_t seed = 0;
   Command options = {};
   Command wrapper = {};  // such as compute-sanitizer and its options
+  Path ptx = {};         // for the simulator to run in place of the program's own
 
-  Command command(const Answer& answer) const;
+  Command command() const;
 };
 
 // One check for each kind, failures first.

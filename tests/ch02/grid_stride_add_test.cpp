@@ -84,7 +84,7 @@ TEMPLATE_TEST_CASE("grid_stride_add keeps to the given shape, and is coalesced",
   // The second grid is larger than the work, and must not be trimmed to fit.
   for (const auto& [n, shape] : {std::pair{8192u, Shape{2, 64}}, {512u, Shape{7, 128}}}) {
     const Activity activity = check<TestType>(n, shape);
-    const sim::Launch& launch = main_launch(activity);
+    const Launch& launch = main_launch(activity);
     expect_technique(
         activity.launches.size() == 1,
         {"launch-shape", fmt::format("there are {} launches", activity.launches.size()),

@@ -61,7 +61,7 @@ TEST_CASE("tree_dot sums in shared memory, with at most one atomic a block", "[t
     const Activity activity = check({4096}, block_size);
     expect_block_size(activity, block_size);
     std::uint64_t blocks = 0;
-    for (const sim::Launch& launch : activity.launches) blocks += launch.blocks;
+    for (const Launch& launch : activity.launches) blocks += launch.blocks;
     expect_technique(
         activity.global_atomics <= blocks,
         {"too-many-atomics",

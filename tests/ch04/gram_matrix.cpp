@@ -43,8 +43,6 @@ class Product {
   bool exact_;
 };
 
-using sim::Blocks;
-
 Blocks common(const Blocks& some, const Blocks& others) {
   Blocks both;
   std::ranges::set_intersection(some, others, std::inserter(both, both.end()));
@@ -130,7 +128,7 @@ void check_mirrored(Gram gram, const Case& c) {
 }
 
 void expect_split_cases(const Activity& activity) {
-  const auto widest = std::ranges::max_element(activity.launches, {}, &sim::Launch::blocks);
+  const auto widest = std::ranges::max_element(activity.launches, {}, &Launch::blocks);
   expect_technique(widest->blocks > 1,
                    {"not-split", "one block does all the work, and the rest of the card is idle",
                     widest->where});

@@ -14,7 +14,7 @@ void run_and_compare(Trial& trial, const Array<T>& out, std::size_t n, std::uint
   const std::uint64_t seed = trial.random().next();
   trial.run([&](cudaStream_t stream) { workbook::host_uniform(out, n, seed, offset, stream); });
   expect_none(compare_sequence("out", out.download(), xorwow_uniforms<T>(n, seed, offset)));
-  const sim::Copies& copies = trial.activity().to_device;
+  const Copies& copies = trial.activity().to_device;
   expect(n == 0 || copies.bytes < n * sizeof(T),
          {"cpu-work", "the values are copied from the host", copies.last});
 }

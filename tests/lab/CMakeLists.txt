@@ -54,7 +54,7 @@ foreach(chapter IN LISTS chapters)
   set(inputs "$<TARGET_OBJECTS:${chapter}_lab_host>" "$<TARGET_OBJECTS:lab_host>" ${objects}
       # The rivals are declared weak, which would not draw them out of an archive.
       -Wl,--whole-archive "$<TARGET_FILE:lab_stand_ins>" -Wl,--no-whole-archive
-      -Wl,--as-needed "$<TARGET_FILE:simulator>"
-      "${BOOST_CONTEXT_LIBRARY}" ${libraries} ${wraps})
+      -Wl,--as-needed "$<TARGET_FILE:simulator>" "$<TARGET_FILE:ptx>"
+      ${libraries} ${wraps})
   file(GENERATE OUTPUT "labs/${chapter}.txt" CONTENT "${inputs}")
 endforeach()

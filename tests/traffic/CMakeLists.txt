@@ -3,11 +3,7 @@ project_tests(traffic traffic_test.cpp)
 workbook_simulated_sources(traffic_tests patterns.cu)
 
 add_executable(patterns_on_gpu main.cpp patterns.cu)
-add_library(patterns_ptx OBJECT patterns.cu)
-set_target_properties(patterns_ptx PROPERTIES CUDA_PTX_COMPILATION ON
-                      CUDA_ARCHITECTURES ${WORKBOOK_FALLBACK_ARCHITECTURE})
 
 target_link_libraries(traffic_tests PRIVATE simulator tool)
-target_compile_definitions(traffic_tests PRIVATE
-  PATTERNS_ON_GPU="$<TARGET_FILE:patterns_on_gpu>" PATTERNS_PTX="$<TARGET_OBJECTS:patterns_ptx>")
-add_dependencies(traffic_tests patterns_on_gpu patterns_ptx grader)
+target_compile_definitions(traffic_tests PRIVATE PATTERNS_ON_GPU="$<TARGET_FILE:patterns_on_gpu>")
+add_dependencies(traffic_tests patterns_on_gpu grader)

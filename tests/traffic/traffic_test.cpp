@@ -1,3 +1,5 @@
+#include "common/simulator/observers/traffic.hpp"
+
 #include <array>
 #include <boost/algorithm/string/join.hpp>
 #include <catch2/catch_test_macros.hpp>
@@ -17,12 +19,12 @@ const std::vector<std::string> metrics{"l1tex__t_sectors_pipe_lsu_mem_global_op_
                                        "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"};
 
 std::vector<Counts> simulated() {
-  sim::learn_from_ptx(sys::read_file(PATTERNS_PTX));
+  static std::array<sim::Traffic, patterns> observers;
   std::vector<Counts> counts(patterns);
   for (int number = 0; number < patterns; ++number) {
-    sim::restart(true);
+    sim::add_observer(observers[number]);
     run_pattern(number);
-    for (const sim::AccessSite& site : sim::activity().sites) {
+    for (const sim::AccessSite& site : observers[number].sites()) {
       counts[number][(site.is_shared ? 2 : 0) + (site.is_store ? 1 : 0)] += site.cost;
     }
   }

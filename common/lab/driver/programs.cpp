@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "common/system/parallel.hpp"
-#include "common/tool/build.hpp"
 #include "common/tool/diagnostics.hpp"
+#include "common/tool/nvcc.hpp"
 #include "common/tool/symbols.hpp"
 #include "common/tool/terminal.hpp"
 
@@ -88,7 +88,8 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
 Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder) const {
   if (!tool::is_started(catalog_, exercise, folder)) return {Status::skipped, "it is not started"};
   const tool::Answer answer(catalog_, exercise, folder);
-  const sys::Outcome nvcc = tool::run_nvcc(catalog_.tools, machine_, answer, {"-O2", "-lineinfo"});
+  const sys::Outcome nvcc = tool::run_nvcc(catalog_.tools, answer, machine_.architecture,
+                                           {"-c", "-o", "answer.o", "-O2", "-lineinfo"});
   const tool::Check compiled = tool::judge_compilation(nvcc, answer);
   if (compiled.status == tool::Status::failed) {
     return {Status::failed, "it does not compile: " + tool::first_lines(compiled.message, 1)};

@@ -1,68 +1,74 @@
 // The runtime's functions that allocate and free memory.
 #include <fmt/format.h>
 
-#include <cstring>
-
-#include "common/simulator/api/resources.hpp"
-#include "common/simulator/include/sim/device.hpp"
-#include "common/simulator/runtime/errors.hpp"
-#include "common/simulator/runtime/limits.hpp"
-#include "common/simulator/runtime/memory.hpp"
-#include "common/simulator/runtime/queue.hpp"
+#include "common/simulator/runtime/device.hpp"
 
 using namespace sim;
 
 namespace {
 
+constexpr std::size_t pitch_alignment = 512;
+
 std::size_t free_bytes() {
-  std::size_t used = 0;
-  for (const Region* region : live_regions()) used += region->allocated;
-  return device_memory_bytes - std::min(used, device_memory_bytes);
+  return device_memory_bytes -
+         std::min(device().context.memory.bytes_in_use(), device_memory_bytes);
 }
 
-void* allocate_for_program(Space space, std::size_t bytes, const char* function) {
+Region* allocate(Space space, std::size_t bytes, const char* function) {
   if (bytes == 0) return nullptr;
-  if (bytes > free_bytes()) {
+  Memory& memory = device().context.memory;
+  Region* region = bytes > free_bytes()
+                       ? nullptr
+                       : memory.allocate(space, bytes, fmt::format("the buffer from {}", function));
+  if (region == nullptr)
     throw Refusal{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
-  }
-  Region& region = allocate(space, bytes, fmt::format("the buffer from {}", function));
-  // Host code that was not compiled for the simulator writes these unseen.
-  region.starts_initialised = space != Space::device;
-  std::memset(region.start, 0xff, bytes);  // NaN, and quicker than poison()
-  acquire(region.start, counted(bytes, "byte") + " of memory");
-  counts.bytes_allocated += bytes;
-  return region.start;
+  region->origin = host_trace();
+  device().resources.acquire(as_pointer(region->start), counted(bytes, "byte") + " of memory");
+  tell<&Observer::on_allocate>(*region);
+  return region;
+}
+
+void* start_of(const Region* region) {
+  return region == nullptr ? nullptr : as_pointer(region->start);
 }
 
 cudaError_t allocate_now(const char* function, Space space, void** pointer, std::size_t bytes) {
   return api(function, [&] {
-    refuse_during_capture();
-    *pointer = allocate_for_program(space, bytes, function);
+    device().captures.refuse_unless_relaxed();
+    *pointer = start_of(allocate(space, bytes, function));
   });
 }
 
-Region& take_back(void* pointer, bool pinned) {
+Region& take_back(void* pointer, bool is_pinned) {
   Region* region = region_at(pointer);
-  if (region != nullptr && (region->space == Space::pinned) != pinned) {
+  if (region != nullptr && region->is_registered) region = nullptr;
+  if (region != nullptr && (region->space == Space::pinned) != is_pinned) {
     throw Refusal{cudaErrorInvalidValue,
                   "pinned memory goes to cudaFreeHost, the rest to cudaFree"};
   }
-  if (region != nullptr && !region->freed && region->element_size != 0 && !is_alive(pointer)) {
+  Resources& resources = device().resources;
+  if (region != nullptr && !region->freed && region->shape.element_size != 0 &&
+      !resources.is_alive(pointer)) {
     throw Refusal{cudaErrorInvalidValue, fmt::format("this code did not allocate {}", region->name),
                   "foreign-free"};
   }
-  if (region == nullptr || !relinquish(pointer)) {
+  if (region == nullptr || !resources.relinquish(pointer)) {
     throw Refusal{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};
   }
   return *region;
 }
 
-cudaError_t free_now(const char* function, void* pointer, bool pinned) {
+void release(Region& region) {
+  tell<&Observer::on_free>(region);
+  device().context.memory.release(region);
+}
+
+cudaError_t free_now(const char* function, void* pointer, bool is_pinned) {
   return api(function, [&] {
     if (pointer == nullptr) return;
-    refuse_during_capture();
-    Region& region = take_back(pointer, pinned);
-    finish_everything();
+    device().captures.refuse_unless_relaxed();
+    Region& region = take_back(pointer, is_pinned);
+    if (!region.is_stream_ordered) device().queue.finish_everything();
     release(region);
   });
 }
@@ -75,9 +81,14 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
 
 cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
                             std::size_t height) {
-  constexpr std::size_t alignment = 512;
-  *pitch = (width + alignment - 1) / alignment * alignment;
+  *pitch = width + -width % pitch_alignment;
   return allocate_now(__func__, Space::device, pointer, *pitch * height);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
+  *pitched = {nullptr, extent.width + -extent.width % pitch_alignment, extent.width, extent.height};
+  return allocate_now(__func__, Space::device, &pitched->ptr,
+                      pitched->pitch * extent.height * extent.depth);
 }
 
 cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned /*flags*/) {
@@ -89,7 +100,7 @@ cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) {
 }
 
 cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/) {
-  return allocate_now("cudaMallocHost", Space::pinned, pointer, bytes);
+  return cudaMallocHost(pointer, bytes);
 }
 
 cudaError_t cudaFree(void* pointer) { return free_now(__func__, pointer, false); }
@@ -98,10 +109,12 @@ cudaError_t cudaFreeHost(void* pointer) { return free_now(__func__, pointer, tru
 
 cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
   return api(__func__, [&] {
-    *pointer = allocate_for_program(Space::device, bytes, "cudaMallocAsync");
+    Region* region = allocate(Space::device, bytes, "cudaMallocAsync");
+    if (region != nullptr) region->is_stream_ordered = true;
+    *pointer = start_of(region);
     // The memory is ready at once here, but the stream still has to be waited for.
     if (!capture_of(stream))
-      enqueue(stream, {"cudaMallocAsync", current_trace(), [] { return 0.0; }});
+      enqueue(stream, {operation_of("cudaMallocAsync"), [](const Operation&) { return 0.0; }});
   });
 }
 
@@ -110,47 +123,59 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     if (pointer == nullptr) return;
     Region& region = take_back(pointer, false);
     if (capture_of(stream)) return;  // the graph owns it now, and uses it at every launch
-    enqueue(stream, {"cudaFreeAsync", current_trace(), [&region] {
+    enqueue(stream, {operation_of("cudaFreeAsync"), [&region](const Operation&) {
                        release(region);
                        return 0.0;
                      }});
   });
 }
 
-// Registered memory goes on behaving as pageable memory, whose copies are the more synchronous.
-cudaError_t cudaHostRegister(void* pointer, std::size_t /*bytes*/, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
+  const Inside inside;
+  Memory& memory = device().context.memory;
+  const Region* known = memory.overlapping(address_of(pointer), bytes);
   // Trying is a fair way to learn that memory is pinned already, so this error is no hazard.
-  if (region_at(pointer) != nullptr) return last_error = cudaErrorInvalidValue;
+  if (known != nullptr && !known->is_registered) return last_error = cudaErrorInvalidValue;
   return api(__func__, [&] {
-    if (is_alive(pointer)) {
+    if (pointer == nullptr || bytes == 0 || addresses::is_device(address_of(pointer))) {
+      throw Refusal{cudaErrorInvalidValue, "it is given no host memory"};
+    }
+    if (known != nullptr) {
       throw Refusal{cudaErrorHostMemoryAlreadyRegistered,
                     "the memory was registered before, and never unregistered"};
     }
-    acquire(pointer, "a registration of host memory");
+    memory.adopt(pointer, bytes, "the registered memory").origin = host_trace();
+    device().resources.acquire(pointer, "a registration of host memory");
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&] {
-    if (region_at(pointer) != nullptr)
+    Region* region = region_at(pointer);
+    if (region != nullptr && !region->is_registered)
       throw Refusal{cudaErrorInvalidValue, "it was allocated, not registered"};
-    if (!relinquish(pointer))
+    if (region == nullptr || !device().resources.relinquish(pointer)) {
       throw Refusal{cudaErrorHostMemoryNotRegistered, "it is not registered"};
+    }
+    device().queue.finish_everything();
+    release(*region);
   });
 }
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsigned /*flags*/) {
-  if (region_at(pointer) == nullptr) unsupported("mapping registered memory into a kernel");
-  return api(__func__, [&] { *device_pointer = pointer; });
+  return api(__func__, [&] {
+    if (region_at(pointer) == nullptr)
+      throw Refusal{cudaErrorInvalidValue, "the memory is not pinned"};
+    *device_pointer = pointer;
+  });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return api(__func__, [&] {
     *attributes = {};
     const Region* region = region_at(pointer);
-    if (region == nullptr || region->space != Space::device) {
+    if (region == nullptr || region->is_on_host())
       attributes->hostPointer = const_cast<void*>(pointer);
-    }
     if (region == nullptr) return;
     attributes->devicePointer = const_cast<void*>(pointer);
     attributes->type = region->space == Space::pinned    ? cudaMemoryTypeHost
@@ -165,19 +190,3 @@ cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
     *total = device_memory_bytes;
   });
 }
-
-// Managed memory never moves here, so advice about where it should be changes nothing.
-#if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, cudaMemLocation, unsigned,
-                                 cudaStream_t) {
-  return api(__func__);
-}
-cudaError_t cudaMemAdvise(const void*, std::size_t, cudaMemoryAdvise, cudaMemLocation) {
-  return api(__func__);
-}
-#else
-cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, int, cudaStream_t) {
-  return api(__func__);
-}
-cudaError_t cudaMemAdvise(const void*, std::size_t, cudaMemoryAdvise, int) { return api(__func__); }
-#endif

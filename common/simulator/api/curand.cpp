@@ -6,30 +6,32 @@
 #include <map>
 #include <vector>
 
-#include "common/simulator/api/copies.hpp"
-#include "common/simulator/api/resources.hpp"
-#include "common/simulator/runtime/errors.hpp"
-#include "common/simulator/runtime/queue.hpp"
+#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/runtime/transfers.hpp"
 
 using namespace sim;
 
 namespace {
 
-SIM_STATE std::map<curandGenerator_t, cudaStream_t> device_generators;
+// With their streams. A global's destructor may destroy one, so this is never destroyed.
+std::map<curandGenerator_t, cudaStream_t>& device_generators() {
+  static auto& generators = *new std::map<curandGenerator_t, cudaStream_t>;
+  return generators;
+}
 
 template <typename T, typename... Parameters>
 curandStatus_t generate(const char* name,
                         curandStatus_t (*real)(curandGenerator_t, T*, std::size_t, Parameters...),
                         curandGenerator_t generator, T* out, std::size_t n,
                         Parameters... parameters) {
-  const auto found = device_generators.find(generator);
-  if (found == device_generators.end()) return real(generator, out, n, parameters...);
-  std::vector<T> values(n);
-  const curandStatus_t status = real(generator, values.data(), n, parameters...);
+  const auto found = device_generators().find(generator);
+  if (found == device_generators().end()) return real(generator, out, n, parameters...);
+  std::vector<std::byte> values(n * sizeof(T));
+  const curandStatus_t status =
+      real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
   if (status != CURAND_STATUS_SUCCESS || n == 0) return status;
-  const cudaError_t error = api("curandGenerate", [&] {
-    enqueue_write(name, out, values.data(), n * sizeof(T), found->second);
-  });
+  const cudaError_t error =
+      api("curandGenerate", [&] { enqueue_write(name, out, std::move(values), found->second); });
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
@@ -44,21 +46,23 @@ decltype(curandDestroyGenerator) __real_curandDestroyGenerator;
 curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);
   if (status != CURAND_STATUS_SUCCESS) return status;
-  device_generators[*generator] = nullptr;
-  acquire(*generator, "a cuRAND generator");
+  device_generators()[*generator] = nullptr;
+  device().resources.acquire(*generator, "a cuRAND generator");
   return status;
 }
 
 curandStatus_t __wrap_curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
-  if (!device_generators.contains(generator)) return __real_curandSetStream(generator, stream);
-  device_generators[generator] = stream;
+  if (!device_generators().contains(generator)) return __real_curandSetStream(generator, stream);
+  device_generators()[generator] = stream;
   return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t __wrap_curandDestroyGenerator(curandGenerator_t generator) {
-  if (device_generators.erase(generator) != 0) {
-    relinquish(generator);
-    finish_everything();  // the real one frees device memory, which waits
+  if (device_generators().erase(generator) != 0) {
+    api("curandDestroyGenerator", [&] {
+      device().resources.relinquish(generator);
+      device().queue.finish_everything();  // the real one frees device memory, which waits
+    });
   }
   return __real_curandDestroyGenerator(generator);
 }

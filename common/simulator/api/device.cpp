@@ -1,31 +1,26 @@
 // The runtime's functions that describe the card.
+#include "common/simulator/runtime/device.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
 
-#include "common/simulator/api/resources.hpp"
-#include "common/simulator/runtime/block.hpp"
-#include "common/simulator/runtime/errors.hpp"
-#include "common/simulator/runtime/limits.hpp"
-#include "common/simulator/runtime/queue.hpp"
-
 using namespace sim;
 
 namespace {
 
-Width width = small_card;
-
-void require_device(int device) {
-  if (device != 0) throw Refusal{cudaErrorInvalidDevice, "there is only device 0"};
+void require_device(int number) {
+  if (number != 0) throw Refusal{cudaErrorInvalidDevice, "there is only device 0"};
 }
 
 cudaDeviceProp properties() {
+  const Width width = device().card.width;
   cudaDeviceProp card{};
   std::strncpy(card.name, "CUDA Workbook simulator", sizeof card.name);
-  card.major = 7;
-  card.minor = 5;
+  card.major = device().card.architecture / 10;
+  card.minor = device().card.architecture % 10;
   card.multiProcessorCount = width.multiprocessors;
   card.warpSize = warp_size;
   card.maxThreadsPerBlock = card.maxThreadsDim[0] = card.maxThreadsDim[1] = max_block_size;
@@ -43,7 +38,7 @@ cudaDeviceProp properties() {
   card.memoryBusWidth = 256;
   card.asyncEngineCount = card.concurrentKernels = card.unifiedAddressing = 1;
   card.canMapHostMemory = card.managedMemory = card.concurrentManagedAccess = 1;
-  card.memoryPoolsSupported = 1;
+  card.memoryPoolsSupported = card.cooperativeLaunch = card.hostRegisterSupported = 1;
   return card;
 }
 
@@ -79,46 +74,41 @@ int attribute_value(cudaDeviceAttr attribute) {
       {cudaDevAttrConcurrentManagedAccess, card.concurrentManagedAccess},
       {cudaDevAttrMemoryPoolsSupported, card.memoryPoolsSupported},
       {cudaDevAttrCooperativeLaunch, card.cooperativeLaunch},
+      {cudaDevAttrHostRegisterSupported, card.hostRegisterSupported},
+      {cudaDevAttrReservedSharedMemoryPerBlock, card.reservedSharedMemPerBlock},
       {cudaDevAttrIntegrated, card.integrated},
       {cudaDevAttrKernelExecTimeout, 0},
       {cudaDevAttrClockRate, 1'000'000},  // kHz
       {cudaDevAttrMemoryClockRate, 5'000'000}};
   const auto found = values.find(attribute);
-  if (found == values.end())
-    unsupported(fmt::format("device attribute {}", int{attribute}).c_str());
+  if (found == values.end()) throw Unsupported{fmt::format("device attribute {}", int{attribute})};
   return static_cast<int>(found->second);
 }
 
 }  // namespace
 
-void sim::present_large_card() { width = large_card; }
-
 cudaError_t cudaGetDeviceCount(int* count) {
   return api(__func__, [&] { *count = 1; });
 }
 
-cudaError_t cudaGetDevice(int* device) {
-  return api(__func__, [&] { *device = 0; });
+cudaError_t cudaGetDevice(int* number) {
+  return api(__func__, [&] { *number = 0; });
 }
 
-cudaError_t cudaSetDevice(int device) {
-  return api(__func__, [&] { require_device(device); });
+cudaError_t cudaSetDevice(int number) {
+  return api(__func__, [&] { require_device(number); });
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return api(__func__); }
-
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return api(__func__); }
-
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int device) {
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int number) {
   return api(__func__, [&] {
-    require_device(device);
+    require_device(number);
     *card = properties();
   });
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number) {
   return api(__func__, [&] {
-    require_device(device);
+    require_device(number);
     *value = attribute_value(attribute);
   });
 }
@@ -131,58 +121,20 @@ cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(ve
 
 cudaError_t cudaDeviceSynchronize() {
   return api(__func__, [] {
-    refuse_during_capture();
-    finish_everything();
+    device().captures.refuse_wait_for_device();
+    device().queue.finish_everything();
   });
 }
 
 cudaError_t cudaDeviceReset() {
-  check_reset();
-  finish_everything();
-  sticky_error = last_error = cudaSuccess;
-  return api(__func__);
-}
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*kernel*/) {
-  return api(__func__, [&] {
-    *attributes = {};
-    attributes->maxThreadsPerBlock = max_block_size;
-    // This cannot tell which kernel is meant, so a launch must accept all that it promises.
-    granted_shared_bytes = std::max(granted_shared_bytes, default_shared_bytes);
-    attributes->maxDynamicSharedSizeBytes = static_cast<int>(granted_shared_bytes);
-    attributes->numRegs = 32;
-  });
-}
-
-cudaError_t cudaFuncSetAttribute(const void* /*kernel*/, cudaFuncAttribute attribute, int value) {
-  return api(__func__, [&] {
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    const auto bytes = static_cast<std::size_t>(value);
-    if (bytes > most_shared_bytes) {
-      throw Refusal{cudaErrorInvalidValue, "no card has that much shared memory"};
+  api(__func__, [] {
+    if (const auto* older = device().resources.from_earlier_period()) {
+      report(
+          {Severity::fatal, "device-reset",
+           fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
+           host_trace()});
     }
-    granted_shared_bytes = std::max(granted_shared_bytes, bytes);
+    device().queue.finish_everything();
   });
-}
-
-// The other occupancy functions are templates in the toolkit's header that call this one.
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
-                                                                   const void* /*kernel*/,
-                                                                   int block_size,
-                                                                   std::size_t shared_bytes,
-                                                                   unsigned /*flags*/) {
-  return api(__func__, [&] {
-    if (block_size <= 0) throw Refusal{cudaErrorInvalidValue, "the block has no threads"};
-    const int warps = (block_size + warp_size - 1) / warp_size;
-    *blocks = std::min(
-        {width.blocks_per_multiprocessor, width.threads_per_multiprocessor / warp_size / warps,
-         static_cast<int>(most_shared_bytes / std::max<std::size_t>(shared_bytes, 1))});
-  });
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
-                                                          int block_size,
-                                                          std::size_t shared_bytes) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, block_size,
-                                                                shared_bytes, 0);
+  return device().queue.sticky_error = last_error = cudaSuccess;
 }

@@ -1,11 +1,8 @@
 // The runtime's functions for errors.
-#include "common/simulator/runtime/errors.hpp"
-
 #include <algorithm>
 #include <array>
-#include <utility>
 
-#include "common/simulator/runtime/block.hpp"
+#include "common/simulator/runtime/device.hpp"
 
 namespace {
 
@@ -40,6 +37,22 @@ constexpr std::array texts{
               "operation would make the legacy stream depend on a capturing blocking stream"),
     SIM_ERROR(cudaErrorCapturedEvent,
               "operation not permitted on an event last recorded in a capturing stream"),
+    SIM_ERROR(cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"),
+    SIM_ERROR(cudaErrorStreamCaptureIsolation,
+              "dependency created on uncaptured work in another stream"),
+    SIM_ERROR(cudaErrorGraphExecUpdateFailure,
+              "the graph update was not performed because it included changes which violated "
+              "constraints specific to instantiated graph update"),
+    SIM_ERROR(cudaErrorInvalidPitchValue, "invalid pitch argument"),
+    SIM_ERROR(cudaErrorInvalidSymbol, "invalid device symbol"),
+    SIM_ERROR(cudaErrorInvalidDeviceFunction, "invalid device function"),
+    SIM_ERROR(cudaErrorMissingConfiguration, "__global__ function call is not configured"),
+    SIM_ERROR(cudaErrorLaunchTimeout, "the launch timed out and was terminated"),
+    SIM_ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
+    SIM_ERROR(cudaErrorHostMemoryAlreadyRegistered,
+              "part or all of the requested memory range is already mapped"),
+    SIM_ERROR(cudaErrorHostMemoryNotRegistered,
+              "pointer does not correspond to a registered memory region"),
     SIM_ERROR(cudaErrorUnknown, "unknown error"),
 };
 
@@ -55,7 +68,8 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
 
 cudaError_t cudaPeekAtLastError() {
-  return sim::sticky_error != cudaSuccess ? sim::sticky_error : sim::last_error;
+  const cudaError_t sticky = sim::device().queue.sticky_error;
+  return sticky != cudaSuccess ? sticky : sim::last_error;
 }
 
 cudaError_t cudaGetLastError() {

@@ -1,126 +1,154 @@
-// The runtime's functions for graphs made by stream capture. A graph's nodes run in the order in
-// which they were captured.
-#include <algorithm>
-#include <deque>
-#include <memory>
-#include <vector>
-
-#include "common/simulator/api/resources.hpp"
-#include "common/simulator/runtime/errors.hpp"
-#include "common/simulator/runtime/queue.hpp"
+// The runtime's functions that build a graph, and ask about it.
+#include "common/simulator/api/graph_nodes.hpp"
 
 using namespace sim;
 
-// NOLINTBEGIN(readability-identifier-naming): what the runtime's handles point to
-struct CUgraph_st {
-  std::vector<Work> nodes;
-};
-struct CUgraphExec_st {
-  std::vector<Work> nodes;
-};
-// NOLINTEND(readability-identifier-naming)
-
 namespace {
 
-SIM_STATE std::deque<CUgraph_st> graphs;
-SIM_STATE std::deque<CUgraphExec_st> executables;
+using Node = cudaGraphNode_t;
+using std::size_t;
 
-template <typename Handle>
-void destroy(Handle handle) {
-  if (!relinquish(handle)) throw Refusal{cudaErrorInvalidValue, "the graph is not alive"};
-  handle->nodes.clear();
+CUgraph_st& alive(cudaGraph_t graph) {
+  device().resources.require(graph, "graph");
+  return *graph;
 }
 
-// The stack grows down, so what lies below `frame` belonged to a function that has returned.
-void check_locals(const Capture& capture, const void* frame) {
-  if (capture.locals.empty() || capture.locals.begin()->first >= frame) return;
-  report({Severity::fatal, "dangling-copy",
-          "a copy keeps the address of a local variable, which is gone when the graph runs",
-          capture.locals.begin()->second});
+Node member(cudaGraph_t graph, Node node) {
+  // A dependency is usually among the latest nodes.
+  const auto& nodes = alive(graph).nodes;
+  if (std::any_of(nodes.rbegin(), nodes.rend(),
+                  [&](const CUgraphNode_st& own) { return &own == node; }))
+    return node;
+  throw Refusal{cudaErrorInvalidValue, "the node is not in the graph"};
+}
+
+cudaError_t add(const char* function, Node* node, cudaGraph_t graph, const Node* after,
+                size_t count, const std::function<Work()>& work) {
+  return api(function, [&] {
+    std::vector<Node> dependencies;
+    for (Node dependency : std::span(after, count))
+      dependencies.push_back(member(graph, dependency));
+    *node = alive(graph).add(work(), dependencies);
+  });
+}
+
+// With no room given, this only counts.
+void list(const std::vector<Node>& all, Node* nodes, size_t* count) {
+  if (nodes != nullptr) {
+    for (size_t i = 0; i < *count; ++i) nodes[i] = i < all.size() ? all[i] : nullptr;
+  }
+  *count = nodes == nullptr ? all.size() : std::min(*count, all.size());
+}
+
+cudaError_t list_nodes(const char* function, cudaGraph_t graph, Node* nodes, size_t* count,
+                       bool only_roots) {
+  return api(function, [&] {
+    std::vector<Node> all;
+    for (CUgraphNode_st& node : alive(graph).nodes) {
+      if (!only_roots || node.dependencies.empty()) all.push_back(&node);
+    }
+    list(all, nodes, count);
+  });
 }
 
 }  // namespace
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
   return api(__func__, [&] {
-    if (is_default_stream(stream)) {
-      throw Refusal{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
-                    "capture"};
-    }
-    if (capture_of(stream)) {
-      throw Refusal{cudaErrorIllegalState, "the stream is being captured already", "capture"};
-    }
-    capture_of(stream) = std::make_shared<Capture>(Capture{stream, mode});
+    *graph = &device().graphs.emplace_back();
+    device().resources.acquire(*graph, "a graph");
   });
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  const void* frame = __builtin_frame_address(0);
-  return api(__func__, [&] {
-    *graph = nullptr;
-    const std::shared_ptr<Capture> capture = capture_of(stream);
-    if (!capture || capture->origin != stream) {
-      throw Refusal{cudaErrorIllegalState, "no capture began on this stream", "capture"};
-    }
-    end_capture(*capture);
-    if (capture->invalidated) {
-      throw Refusal{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
-                    "capture"};
-    }
-    check_locals(*capture, frame);
-    *graph = &graphs.emplace_back(CUgraph_st{std::move(capture->nodes)});
-    acquire(*graph, "a graph");
-  });
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return api(__func__, [&] {
-    const std::shared_ptr<Capture>& capture = capture_of(stream);
-    *status = !capture               ? cudaStreamCaptureStatusNone
-              : capture->invalidated ? cudaStreamCaptureStatusInvalidated
-                                     : cudaStreamCaptureStatusActive;
-  });
-}
-
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, std::size_t* count) {
-  return api(__func__, [&] {
-    require_alive(graph, "graph");
-    if (nodes != nullptr) std::fill_n(nodes, *count, nullptr);
-    *count = graph->nodes.size();
-  });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 unsigned long long /*flags*/) {
-  return api(__func__, [&] {
-    require_alive(graph, "graph");
-    *executable = &executables.emplace_back(CUgraphExec_st{graph->nodes});
-    acquire(*executable, "an executable graph");
-    counts.graph_nodes += graph->nodes.size();
-  });
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(executable, graph, flags);
-}
-
-cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t /*stream*/) {
-  return api(__func__, [&] { require_alive(executable, "executable graph"); });
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return api(__func__, [&] {
-    require_alive(executable, "executable graph");
-    const Trace origin = current_trace();
-    for (const Work& node : executable->nodes) enqueue(stream, {node.name, origin, node.run});
-  });
+cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
+  const cudaError_t error = cudaGraphCreate(clone, 0);
+  return error != cudaSuccess ? error : api(__func__, [&] { (*clone)->copy(alive(graph)); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return api(__func__, [&] { destroy(graph); });
+  return api(__func__, [&] {
+    if (!device().resources.relinquish(graph))
+      throw Refusal{cudaErrorInvalidValue, "the graph is not alive"};
+    *graph = {};
+  });
 }
 
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return api(__func__, [&] { destroy(executable); });
+cudaError_t cudaGraphAddEmptyNode(Node* node, cudaGraph_t graph, const Node* after, size_t count) {
+  return add(__func__, node, graph, after, count, [] { return Work(); });
+}
+
+cudaError_t cudaGraphAddKernelNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
+                                   const cudaKernelNodeParams* kernel) {
+  return add(__func__, node, graph, after, count, [&] { return work_of(*kernel); });
+}
+
+cudaError_t cudaGraphAddMemcpyNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
+                                   const cudaMemcpy3DParms* copy) {
+  return add(__func__, node, graph, after, count, [&] { return work_of(*copy); });
+}
+
+cudaError_t cudaGraphAddMemcpyNode1D(Node* node, cudaGraph_t graph, const Node* after, size_t count,
+                                     void* target, const void* source, size_t bytes,
+                                     cudaMemcpyKind kind) {
+  return add(__func__, node, graph, after, count,
+             [&] { return copy_work({"a copy node", {target}, {source}, {bytes}, kind}); });
+}
+
+cudaError_t cudaGraphAddMemsetNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
+                                   const cudaMemsetParams* fill) {
+  return add(__func__, node, graph, after, count, [&] { return work_of(*fill); });
+}
+
+cudaError_t cudaGraphAddHostNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
+                                 const cudaHostNodeParams* host) {
+  return add(__func__, node, graph, after, count, [&] { return work_of(*host); });
+}
+
+cudaError_t cudaGraphAddChildGraphNode(Node* node, cudaGraph_t graph, const Node* after,
+                                       size_t count, cudaGraph_t child) {
+  auto copy = std::make_unique<CUgraph_st>();
+  const cudaError_t error = add(__func__, node, graph, after, count, [&] {
+    copy->copy(alive(child));
+    return Work{.type = cudaGraphNodeTypeGraph};
+  });
+  if (error == cudaSuccess) (*node)->child = graph->children.emplace_back(std::move(copy)).get();
+  return error;
+}
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const Node* from, const Node* to,
+                                     const cudaGraphEdgeData* /*data*/, size_t count) {
+#else
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const Node* from, const Node* to,
+                                     size_t count) {
+#endif
+  return api(__func__, [&] {
+    for (size_t i = 0; i < count; ++i)
+      member(graph, to[i])->dependencies.push_back(member(graph, from[i]));
+  });
+}
+
+cudaError_t cudaGraphKernelNodeSetParams(Node node, const cudaKernelNodeParams* kernel) {
+  return api(__func__, [&] { node->work = work_of(*kernel); });
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, Node* nodes, size_t* count) {
+  return list_nodes(__func__, graph, nodes, count, false);
+}
+
+cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, Node* nodes, size_t* count) {
+  return list_nodes(__func__, graph, nodes, count, true);
+}
+
+cudaError_t cudaGraphNodeGetType(Node node, cudaGraphNodeType* type) {
+  return api(__func__, [&] { *type = node->work.type; });
+}
+
+cudaError_t cudaGraphNodeFindInClone(Node* node, Node original, cudaGraph_t clone) {
+  return api(__func__, [&] {
+    const auto found = std::ranges::find(alive(clone).nodes, original, &CUgraphNode_st::original);
+    if (found == clone->nodes.end())
+      throw Refusal{cudaErrorInvalidValue, "the graph has no clone of the node"};
+    *node = &*found;
+  });
 }

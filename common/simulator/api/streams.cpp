@@ -1,151 +1,74 @@
-// The runtime's functions for streams and events.
-#include <deque>
-#include <memory>
-#include <optional>
-
-#include "common/simulator/api/resources.hpp"
-#include "common/simulator/runtime/errors.hpp"
-#include "common/simulator/runtime/queue.hpp"
+// The runtime's functions for streams.
+#include "common/simulator/api/host_functions.hpp"
+#include "common/simulator/runtime/device.hpp"
 
 using namespace sim;
 
-struct CUevent_st {  // NOLINT(readability-identifier-naming): what a cudaEvent_t points to
-  bool timed;
-  std::optional<Frontier> recorded = {};
-  std::shared_ptr<Capture> capture = {};
-};
-
 namespace {
 
-SIM_STATE std::deque<CUevent_st> events;  // never shrinks, so a stale handle is recognised
-SIM_STATE Frontier last_polled;
-
-Work marker() { return {"an event", {}, {}, true}; }
-
-// Work is never done at the first time of asking, and always at the second.
-cudaError_t poll(const char* function, const std::function<Frontier()>& awaited) {
-  bool finished = false;
-  const cudaError_t error = api(function, [&] {
-    const Frontier frontier = awaited();
-    if (frontier == last_polled) finish(frontier);
-    last_polled = frontier;
-    finished = is_finished(frontier);
-  });
-  return error == cudaSuccess && !finished ? cudaErrorNotReady : error;
-}
-
-Frontier work_before(cudaEvent_t event) {
-  require_alive(event, "event");
-  if (event->capture) {
-    throw Refusal{cudaErrorCapturedEvent, "the event was recorded during a capture", "capture"};
-  }
-  return event->recorded.value_or(Frontier{});
-}
-
-double time_of(cudaEvent_t event, const std::string& role) {
-  const Frontier frontier = work_before(event);
-  if (!event->recorded || !event->timed) {
-    throw Refusal{
-        cudaErrorInvalidResourceHandle,
-        "the " + role + (event->timed ? " event was never recorded" : " event has no timing"),
-        "event"};
-  }
-  if (!is_finished(frontier)) {
-    throw Refusal{cudaErrorNotReady,
-                  "nothing has waited for the GPU to reach the " + role + " event", "event"};
-  }
-  return end_time(frontier);
-}
+constexpr int highest_priority = -5;
 
 }  // namespace
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return api("cudaStreamCreate", [&] {
-    *stream = create_stream((flags & cudaStreamNonBlocking) == 0);
-    acquire(*stream, "a stream");
+    *stream = device().queue.create_stream((flags & cudaStreamNonBlocking) == 0,
+                                           std::clamp(priority, highest_priority, 0));
+    device().resources.acquire(*stream, "a stream");
   });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
   return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
+cudaError_t cudaDeviceGetStreamPriorityRange(int* lowest, int* highest) {
+  return api(__func__, [&] {
+    if (lowest != nullptr) *lowest = 0;
+    if (highest != nullptr) *highest = highest_priority;
+  });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return api(__func__, [&] { *priority = device().queue.stream(stream).priority; });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return api(__func__, [&] {
+    *flags = device().queue.stream(stream).is_blocking ? cudaStreamDefault : cudaStreamNonBlocking;
+  });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api(__func__, [&] {
-    destroy_stream(stream);
-    relinquish(stream);
+    Queue::Stream& own = device().queue.stream(stream);
+    if (!device().resources.relinquish(stream))
+      throw Refusal{cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed"};
+    own.is_destroyed = true;  // its work still runs
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api(__func__, [&] { finish(end_of(stream)); });
+  return api(__func__, [&] { device().queue.finish(end_of(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return poll(__func__, [&] { return end_of(stream); });
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return api(__func__, [&] {
-    require_alive(event, "event");
-    if (event->capture && !event->capture->ended) {
-      capture_of(stream) = event->capture;
-    } else {
-      enqueue(stream, marker(), work_before(event));
-    }
-  });
+  bool is_finished = false;
+  const cudaError_t error =
+      api(__func__, [&] { is_finished = device().queue.poll(end_of(stream)); });
+  return error == cudaSuccess && !is_finished ? cudaErrorNotReady : error;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return api(__func__, [&] {
-    enqueue(stream, {"a host function", current_trace(), [=] {
-                       function(data);
-                       return 0.0;
-                     }});
-  });
+  return api(__func__, [&] { enqueue(stream, host_work([=] { function(data); })); });
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return api("cudaEventCreate", [&] {
-    *event = &events.emplace_back(CUevent_st{(flags & cudaEventDisableTiming) == 0});
-    acquire(*event, "an event");
-  });
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  return cudaEventCreateWithFlags(event, cudaEventDefault);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api(__func__, [&] {
-    require_alive(event, "event");
-    relinquish(event);
-  });
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return api(__func__, [&] {
-    require_alive(event, "event");
-    event->recorded = enqueue(stream, marker());
-    event->capture = capture_of(stream);
-  });
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api(__func__, [&] { finish(work_before(event)); });
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return poll(__func__, [&] { return work_before(event); });
-}
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
-  return api(__func__, [&] {
-    const double began = time_of(start, "start");
-    *milliseconds = static_cast<float>((time_of(stop, "stop") - began) / 1000);
-  });
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
+  return api(__func__,
+             [&] { enqueue(stream, host_work([=] { callback(stream, cudaSuccess, data); })); });
 }

@@ -1,196 +1,150 @@
 #include "common/simulator/runtime/queue.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <map>
-#include <utility>
 
-#include "common/simulator/runtime/access.hpp"
-#include "common/simulator/runtime/block.hpp"
-#include "common/simulator/runtime/errors.hpp"
+#include "common/simulator/engine/context.hpp"
+#include "common/simulator/runtime/refusal.hpp"
 
 namespace sim {
 namespace {
 
 constexpr double microseconds_per_operation = 2;
 
-struct Operation {
-  OperationInfo info;
-  Work work;
-  double enqueued_at;
-};
-
-struct Stream {
-  bool blocking = true;  // takes turns with the default stream
-  bool destroyed = false;
-  std::deque<Operation> pending = {};
-  std::vector<double> end_times = {};  // of the finished operations
-  std::shared_ptr<Capture> capture = {};
-};
-
-// A handle is a number that is never used again.
-SIM_STATE std::map<cudaStream_t, Stream> streams{{cudaStreamLegacy, {}}, {cudaStreamPerThread, {}}};
-
-Stream& find(cudaStream_t handle) {
-  const auto found = streams.find(handle == nullptr ? cudaStreamLegacy : handle);
-  if (found == streams.end() || found->second.destroyed) {
-    throw Refusal{cudaErrorInvalidResourceHandle, "the stream has been destroyed or never created"};
-  }
-  return found->second;
+bool waits_for(const Operation& later, const Operation& earlier) {
+  const auto awaited = later.waits_for.find(earlier.stream);
+  return awaited != later.waits_for.end() &&
+         awaited->second >= earlier.waits_for.at(earlier.stream);
 }
+
+}  // namespace
 
 void join(Frontier& frontier, const Frontier& other) {
   for (const auto& [stream, count] : other) frontier[stream] = std::max(frontier[stream], count);
 }
 
-void run_next(Stream& stream) {
-  Operation operation = std::move(stream.pending.front());
-  stream.pending.pop_front();
-  double time = std::max(operation.enqueued_at, end_time(operation.info.waits_for));
-  if (!operation.work.is_marker && sticky_error == cudaSuccess) {
-    begin_operation(std::move(operation.info));
-    actor = the_copy_engine;
-    time += microseconds_per_operation + operation.work.run();
-    settle_accesses();
-    actor = the_host;
-    tick();
-  }
-  stream.end_times.push_back(time);
+Queue::Queue(const Observers& observers) : observers_(observers) {
+  create_stream(true);  // cudaStreamLegacy
+  create_stream(true);  // cudaStreamPerThread
 }
 
-// The stream whose next operation is the oldest one within `frontier`, or null.
-Stream* next_within(const Frontier& frontier) {
-  Stream* next = nullptr;
-  for (const auto& [handle, count] : frontier) {
-    Stream& stream = streams.at(handle);
-    if (stream.end_times.size() >= count) continue;
-    if (next == nullptr ||
-        stream.pending.front().info.enqueued < next->pending.front().info.enqueued) {
-      next = &stream;
+cudaStream_t Queue::create_stream(bool is_blocking, int priority) {
+  streams_.push_back({streams_.size(), is_blocking, priority});
+  end_times_.emplace_back();
+  return static_cast<cudaStream_t>(as_pointer(streams_.size()));
+}
+
+Queue::Stream& Queue::stream(cudaStream_t handle) {
+  const std::size_t number = handle == nullptr ? 0 : address_of(handle) - 1;
+  if (number >= streams_.size() || streams_[number].is_destroyed) {
+    throw Refusal{cudaErrorInvalidResourceHandle, "the stream has been destroyed or never created"};
+  }
+  return streams_[number];
+}
+
+bool Queue::take_turns(const Stream& a, const Stream& b) {
+  return a.number == b.number ||
+         (a.is_blocking && b.is_blocking && (a.number == 0 || b.number == 0));
+}
+
+Frontier Queue::end_of(const Stream& stream) const {
+  Frontier frontier;
+  for (const auto& [number, pending] : pending_) {
+    if (take_turns(stream, streams_[number]))
+      join(frontier, pending.back().work.operation.waits_for);
+  }
+  return frontier;
+}
+
+Frontier Queue::enqueue(const Stream& stream, Work work, const Frontier& after) {
+  Frontier awaited = end_of(stream);
+  join(awaited, after);
+  std::erase_if(awaited,
+                [&](const auto& entry) { return entry.second <= end_times_[entry.first].size(); });
+  std::deque<Pending>& pending = pending_[stream.number];
+  awaited[stream.number] = end_times_[stream.number].size() + pending.size() + 1;
+  work.operation.id = ++operations_;
+  work.operation.stream = stream.number;
+  work.operation.waits_for = awaited;
+  if (work.run) observers_.tell<&Observer::on_enqueue>(work.operation);
+  pending.push_back({std::move(work), host_microseconds_});
+  return awaited;
+}
+
+void Queue::run_next(std::size_t stream) {
+  const auto [work, enqueued_at] = std::move(pending_[stream].front());
+  pending_[stream].pop_front();
+  if (pending_[stream].empty()) pending_.erase(stream);
+  double time = std::max(enqueued_at, end_time(work.operation.waits_for));
+  if (work.run) {
+    observers_.tell<&Observer::on_start>(work.operation);
+    try {
+      if (sticky_error == cudaSuccess)
+        time += microseconds_per_operation + work.run(work.operation);
+    } catch (const KernelStopped& stop) {
+      sticky_error = stop.error;
     }
+    observers_.tell<&Observer::on_end>(work.operation);
+  }
+  end_times_[stream].push_back(time);
+}
+
+// The oldest operation within `frontier` that has not run, or null.
+const Queue::Pending* Queue::next_within(const Frontier& frontier) const {
+  const Pending* next = nullptr;
+  for (const auto& [stream, count] : frontier) {
+    if (end_times_[stream].size() >= count) continue;
+    const Pending& first = pending_.at(stream).front();
+    if (next == nullptr || first.work.operation.id < next->work.operation.id) next = &first;
   }
   return next;
 }
 
-// The most recent operation that has not run, or null.
-const Operation* newest_pending(bool count_markers) {
+void Queue::finish(const Frontier& frontier) {
+  while (const Pending* next = next_within(frontier)) run_next(next->work.operation.stream);
+  host_microseconds_ = std::max(host_microseconds_, end_time(frontier));
+  if (pending_.empty()) polled_.clear();
+}
+
+// Newest first: the order least like the one that a missing dependency relies on.
+void Queue::finish_everything() {
+  const auto newest = [](const auto& entry) { return entry.second.back().work.operation.id; };
+  while (!pending_.empty()) {
+    finish(Frontier(
+        std::ranges::max_element(pending_, {}, newest)->second.back().work.operation.waits_for));
+  }
+}
+
+bool Queue::poll(const Frontier& frontier) {
+  if (!is_finished(frontier) && polled_.insert(frontier).second) return false;
+  finish(frontier);
+  return true;
+}
+
+const Operation* Queue::newest_pending() const {
   const Operation* newest = nullptr;
-  for (const auto& [handle, stream] : streams) {
-    for (const Operation& operation : stream.pending) {
-      if (operation.work.is_marker && !count_markers) continue;
-      if (newest == nullptr || operation.info.enqueued > newest->info.enqueued) newest = &operation;
+  for (const auto& [stream, pending] : pending_) {
+    for (const auto& [work, time] : pending) {
+      if (work.run && (newest == nullptr || work.operation.id > newest->id))
+        newest = &work.operation;
     }
   }
   return newest;
 }
 
-}  // namespace
-
-double host_microseconds = 0;
-
-cudaStream_t create_stream(bool blocking) {
-  auto* handle = reinterpret_cast<cudaStream_t>(streams.size() + 1);  // NOLINT(*-int-to-ptr)
-  streams[handle].blocking = blocking;
-  return handle;
+bool Queue::has_work_beside(const Operation& operation) const {
+  return std::ranges::any_of(pending_, [&](const auto& entry) {
+    return !waits_for(entry.second.front().work.operation, operation);
+  });
 }
 
-void destroy_stream(cudaStream_t stream) {
-  if (is_default_stream(stream)) {
-    throw Refusal{cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed"};
-  }
-  find(stream).destroyed = true;  // its work still runs
-}
-
-bool is_default_stream(cudaStream_t stream) {
-  return stream == nullptr || stream == cudaStreamLegacy;
-}
-
-Frontier end_of(cudaStream_t handle) {
-  const Stream& own = find(handle);
-  Frontier frontier;
-  for (auto& [other_handle, other] : streams) {
-    const bool takes_turns = own.blocking && other.blocking &&
-                             (is_default_stream(handle) || is_default_stream(other_handle));
-    if (!takes_turns && &other != &own) continue;
-    if (other.capture) {
-      other.capture->invalidated = true;
-      throw Refusal{
-          &other == &own ? cudaErrorStreamCaptureUnsupported : cudaErrorStreamCaptureImplicit,
-          &other == &own ? "a stream cannot be waited for while it is being captured"
-                         : "the default stream would wait for one that is being captured",
-          "capture"};
-    }
-    if (!other.pending.empty()) join(frontier, other.pending.back().info.waits_for);
-  }
-  return frontier;
-}
-
-Frontier enqueue(cudaStream_t handle, Work work, const Frontier& after) {
-  if (handle == nullptr) handle = cudaStreamLegacy;
-  Stream& stream = find(handle);
-  if (stream.capture) {
-    if (stream.capture->invalidated) {
-      throw Refusal{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
-                    "capture"};
-    }
-    if (!work.is_marker) stream.capture->nodes.push_back(std::move(work));
-    return {};
-  }
-  Frontier waits_for = end_of(handle);
-  join(waits_for, after);
-  waits_for[handle] = stream.end_times.size() + stream.pending.size() + 1;
-  OperationInfo info{work.name, work.origin, handle, tick(), waits_for};
-  stream.pending.push_back({std::move(info), std::move(work), host_microseconds});
-  return waits_for;
-}
-
-bool is_finished(const Frontier& frontier) { return next_within(frontier) == nullptr; }
-
-void finish(const Frontier& frontier) {
-  while (Stream* stream = next_within(frontier)) run_next(*stream);
-  host_microseconds = std::max(host_microseconds, end_time(frontier));
-}
-
-void finish_everything() {
-  // Newest first: the order least like the one that a missing dependency relies on.
-  while (const Operation* newest = newest_pending(true)) finish(Frontier(newest->info.waits_for));
-}
-
-double end_time(const Frontier& frontier) {
+double Queue::end_time(const Frontier& frontier) const {
   double time = 0;
-  for (const auto& [handle, count] : frontier) {
-    const std::vector<double>& times = streams.at(handle).end_times;
+  for (const auto& [stream, count] : frontier) {
+    const std::vector<double>& times = end_times_[stream];
     if (!times.empty())
       time = std::max(time, times[std::min<std::size_t>(count, times.size()) - 1]);
   }
   return time;
-}
-
-std::shared_ptr<Capture>& capture_of(cudaStream_t stream) { return find(stream).capture; }
-
-void end_capture(Capture& capture) {
-  capture.ended = true;
-  for (auto& [handle, stream] : streams) {
-    if (stream.capture && stream.capture->ended) stream.capture.reset();
-  }
-}
-
-void refuse_during_capture() {
-  for (auto& [handle, stream] : streams) {
-    if (!stream.capture || stream.capture->mode == cudaStreamCaptureModeRelaxed) continue;
-    stream.capture->invalidated = true;
-    throw Refusal{cudaErrorStreamCaptureUnsupported, "a stream is being captured", "capture"};
-  }
-}
-
-void check_idle() {
-  const Operation* waiting = newest_pending(false);
-  if (waiting == nullptr) return;
-  const bool on_default = is_default_stream(waiting->info.stream);
-  report({Severity::fatal, "unfinished-work",
-          waiting->info.name + " is still waiting to run, on " +
-              (on_default ? "the default stream" : "a stream that nothing has waited for"),
-          waiting->info.origin});
 }
 
 }  // namespace sim

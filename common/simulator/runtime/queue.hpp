@@ -2,59 +2,71 @@
 // host is waiting for. That is what makes a missing synchronisation show.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <deque>
+#include <set>
 
-#include <functional>
-#include <map>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "common/simulator/runtime/order.hpp"
+#include "common/simulator/runtime/work.hpp"
 
 namespace sim {
 
-struct Work {
-  std::string name;
-  Trace origin;
-  std::function<double()> run;  // returns the virtual microseconds that it took
-  bool is_marker = false;       // an event's record or wait, which touches no memory
+void join(Frontier& frontier, const Frontier& other);
+
+class Queue {
+ public:
+  struct Stream {
+    std::size_t number = 0;   // the default stream's is 0
+    bool is_blocking = true;  // takes turns with the default stream
+    int priority = 0;
+    bool is_destroyed = false;
+  };
+
+  explicit Queue(const Observers& observers);
+
+  // A handle is a number that is never used again.
+  cudaStream_t create_stream(bool is_blocking, int priority = 0);
+  // Throws a Refusal for a bad handle.
+  Stream& stream(cudaStream_t handle);
+  static bool take_turns(const Stream& a, const Stream& b);
+
+  // Returns what must be finished for this work to be.
+  Frontier enqueue(const Stream& stream, Work work, const Frontier& after = {});
+  // Everything that the stream's next operation would wait for.
+  Frontier end_of(const Stream& stream) const;
+
+  void finish(const Frontier& frontier);
+  void finish_everything();
+  bool is_finished(const Frontier& frontier) const { return next_within(frontier) == nullptr; }
+  // Work is never finished at the first time of asking, and always at the second.
+  bool poll(const Frontier& frontier);
+
+  // The most recent operation that has not run, or null.
+  const Operation* newest_pending() const;
+  bool has_work_beside(const Operation& operation) const;
+
+  // The virtual time at which finished work ended.
+  double end_time(const Frontier& frontier) const;
+  // Calls move the host's virtual clock on a little, and waiting moves it to the work's end.
+  void count_call() { host_microseconds_ += 1; }
+
+  // After a kernel has failed, the rest of the work is dropped.
+  cudaError_t sticky_error = cudaSuccess;
+
+ private:
+  struct Pending {
+    Work work;
+    double enqueued_at;
+  };
+
+  const Pending* next_within(const Frontier& frontier) const;
+  void run_next(std::size_t stream);
+
+  const Observers& observers_;
+  std::deque<Stream> streams_;
+  std::map<std::size_t, std::deque<Pending>> pending_;  // only of the streams that have any
+  std::vector<std::vector<double>> end_times_;          // of each stream's finished operations
+  std::set<Frontier> polled_;
+  std::uint64_t operations_ = 0;
+  double host_microseconds_ = 0;
 };
-
-// A stream capture in progress. Other streams join it by waiting for its events.
-struct Capture {
-  cudaStream_t origin;
-  cudaStreamCaptureMode mode;
-  std::vector<Work> nodes = {};
-  std::map<const void*, Trace> locals = {};  // variables on the host's stack that its copies use
-  bool invalidated = false;
-  bool ended = false;
-};
-
-// The host's virtual clock. Calls move it on a little, and waiting moves it to the work's end.
-extern double host_microseconds;
-
-cudaStream_t create_stream(bool blocking);
-void destroy_stream(cudaStream_t stream);
-
-// Adds to the stream, or to its capture. Returns what must be finished for this work to be.
-Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after = {});
-
-// Everything that the stream's next operation would wait for.
-Frontier end_of(cudaStream_t stream);
-
-bool is_finished(const Frontier& frontier);
-void finish(const Frontier& frontier);
-void finish_everything();
-
-// The virtual time at which finished work ended.
-double end_time(const Frontier& frontier);
-
-std::shared_ptr<Capture>& capture_of(cudaStream_t stream);
-bool is_default_stream(cudaStream_t stream);
-void end_capture(Capture& capture);
-
-// For a call that waits for the device or the allocator, which a capture cannot record.
-void refuse_during_capture();
 
 }  // namespace sim

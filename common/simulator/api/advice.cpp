@@ -1,0 +1,26 @@
+// The runtime's functions that only affect speed. There are no caches here, and managed memory
+// never moves, so they change nothing.
+#include "common/simulator/runtime/device.hpp"
+
+using sim::api;
+
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return api(__func__); }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return api(__func__); }
+cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
+  return api(__func__);
+}
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, cudaMemLocation, unsigned,
+                                 cudaStream_t) {
+  return api(__func__);
+}
+cudaError_t cudaMemAdvise(const void*, std::size_t, cudaMemoryAdvise, cudaMemLocation) {
+  return api(__func__);
+}
+#else
+cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, int, cudaStream_t) {
+  return api(__func__);
+}
+cudaError_t cudaMemAdvise(const void*, std::size_t, cudaMemoryAdvise, int) { return api(__func__); }
+#endif

@@ -1,0 +1,43 @@
+// A module that is loaded on the device: its variables, and the kernels decoded so far.
+#pragma once
+
+#include "common/simulator/engine/code.hpp"
+#include "common/simulator/engine/context.hpp"
+#include "common/simulator/ptx/debug_info.hpp"
+
+namespace sim {
+
+class Module {
+ public:
+  // Only PTX that was compiled with -G has the shapes of arrays. `debug_text` is that of the same
+  // source, or empty. Throws ptx::Error.
+  Module(Context& context, std::string text, std::string debug_text = {});
+
+  // Null if there is no such thing.
+  Kernel* kernel(std::string_view symbol);
+  Region* variable(std::string_view symbol) const;
+
+  // Of a function, or of a variable in global or constant memory.
+  std::optional<Address> address_of(std::string_view symbol) const;
+  // Gives the region the name and the shape that its variable has in the source.
+  void describe(Region& region, std::string_view symbol) const;
+
+  Context& context() const { return context_; }
+  const ptx::Module& syntax() const { return syntax_; }
+  const ptx::DebugInfo& debug_info() const { return debug_info_; }
+
+ private:
+  void initialise(Region& region, const ptx::Data& data) const;
+
+  Context& context_;
+  ptx::Module syntax_;
+  ptx::Module debug_syntax_;
+  ptx::DebugInfo debug_info_;
+  std::map<std::string_view, Address> functions_;
+  std::map<std::string_view, Region*> variables_;
+  std::map<std::string_view, std::unique_ptr<Kernel>> kernels_;
+};
+
+Shape shape_of(const ptx::SourceType& type);
+
+}  // namespace sim

@@ -1,0 +1,170 @@
+#include "common/simulator/engine/access.hpp"
+
+namespace sim {
+namespace {
+
+using Fault = StrayAccess::Fault;
+using Pattern = Access::Pattern;
+
+// Whether every lane's address is aligned and at most `reach` past `start`, and their pattern if
+// so.
+SIM_VECTORISED std::optional<Pattern> classify(const PerLane<Address>& addresses, Lanes lanes,
+                                               Address start, std::uint64_t reach,
+                                               std::uint32_t width) {
+  const int first = first_of(lanes);
+  const Address same = addresses[first];
+  Address next = same - Address{width} * first;
+  Address outside = 0;
+  Address not_uniform = 0;
+  Address not_contiguous = 0;
+  const auto visit = [&](Address address, Address is_active) {
+    outside |= ((address - start) | (reach - (address - start))) & is_active;  // in the top bit
+    not_uniform |= (address ^ same) & is_active;
+    not_contiguous |= (address ^ next) & is_active;
+    next += width;
+  };
+  if (lanes == all_lanes) {
+    for (const Address address : addresses) visit(address, ~Address{0});
+  } else {
+    for (int lane = 0; lane < warp_size; ++lane) {
+      visit(addresses[lane], (lanes & lane_bit[lane]) != 0 ? ~Address{0} : 0);
+    }
+  }
+  if (outside >> 63 != 0 || ((same | not_uniform) & (width - 1)) != 0) return std::nullopt;
+  if (not_uniform == 0) return Pattern::uniform;
+  const bool has_gaps = ((lanes >> first) & ((lanes >> first) + 1)) != 0;
+  return not_contiguous == 0 && !has_gaps ? Pattern::contiguous : Pattern::scattered;
+}
+
+// Where the region starts for this address. A local variable is in many frames.
+Address start_for(const Region& region, Address address) {
+  if (region.space != Space::local) return region.start;
+  return region.start + addresses::in_frame(addresses::frame_of(address));
+}
+
+bool is_read_only(const Region& region) { return region.space == Space::constant; }
+
+}  // namespace
+
+const Region* WarpAccess::find(Address address) {
+  const Kernel& kernel = *warp_.block().grid().kernel;
+  const auto at = [](const auto& regions, std::size_t i) {
+    return i < regions.size() ? &regions[i] : nullptr;
+  };
+  if (addresses::is_shared(address)) {
+    const Address slot = (address - addresses::shared) >> addresses::shared_slot_bits;
+    return at(kernel.shared_variables, slot - 1);
+  }
+  if (addresses::is_local(address)) {
+    if (addresses::frame_of(address) > warp_.present_call().frame) return nullptr;
+    return at(kernel.local_variables, addresses::variable_of(address));
+  }
+  return warp_.context().memory.find(address);
+}
+
+bool WarpAccess::is_good(const Region* region, int lane) const {
+  if (region == nullptr || addresses[lane] % width_ != 0) return false;
+  if (kind_.writes && is_read_only(*region)) return false;
+  return region->holds(addresses[lane] - start_for(*region, addresses[lane]) + region->start,
+                       width_);
+}
+
+Part WarpAccess::take_part(Lanes& left) {
+  const int first = first_of(left);
+  const Region* region = find(addresses[first]);
+  if (!is_good(region, first)) {
+    reject(region, first);
+    left &= ~lane_bit[first];
+    return {.lanes = lane_bit[first]};
+  }
+  const Address start = start_for(*region, addresses[first]);
+  const std::uint64_t reach = region->size - width_;
+  Part part{region, left, Pattern::uniform,
+            region->space == Space::shared ? warp_.block().shared_memory() : region->bytes};
+  if (left != lane_bit[first]) {
+    std::optional<Pattern> pattern = classify(addresses, left, start, reach, width_);
+    if (!pattern) {
+      for (const int lane : EachLane{left}) {
+        const bool fits = addresses[lane] - start <= reach && addresses[lane] % width_ == 0;
+        if (!fits) part.lanes &= ~lane_bit[lane];
+      }
+      pattern = classify(addresses, part.lanes, start, reach, width_);
+    }
+    part.pattern = pattern.value_or(Pattern::scattered);
+  }
+  left &= ~part.lanes;
+  return part;
+}
+
+void WarpAccess::reject(const Region* region, int lane) {
+  Address address = addresses[lane];
+  Fault fault = Fault::outside;
+  if (region != nullptr && !region->freed) {
+    if (address % width_ != 0) fault = Fault::misaligned;
+    if (kind_.writes && is_read_only(*region)) fault = Fault::read_only;
+    address += region->start - start_for(*region, address);
+  }
+  warp_.context().observers.tell<&Observer::on_stray_access>(
+      StrayAccess{warp_.actor(), lane, kind_, fault, region, address, width_});
+  if (fault == Fault::misaligned) throw KernelStopped{cudaErrorMisalignedAddress};
+  if (region == nullptr || region->freed || fault == Fault::read_only) {
+    throw KernelStopped{cudaErrorIllegalAddress};
+  }
+}
+
+void WarpAccess::tell(const Part& part, Lanes changed, const AccessKind& kind) {
+  if (part.memory == nullptr || part.region->space == Space::parameter) return;
+  Grid& grid = warp_.block().grid();
+  grid.changes += changed != 0 ? 1 : 0;
+  if (kind.reads && changed == 0 && kind.strength != AccessKind::Strength::weak) {
+    std::uint64_t hash = 0;
+    for (const int lane : EachLane{part.lanes}) {
+      std::uint64_t value = 0;
+      std::memcpy(&value, pointer(part, lane), std::min<std::size_t>(width_, sizeof value));
+      hash = hash * 31 + addresses[lane] + value * 0x9e3779b97f4a7c15;
+    }
+    warp_.note_poll(hash);
+    grid.polls_host_memory = grid.polls_host_memory || part.region->is_on_host();
+  }
+  Actor actor = warp_.actor();
+  if (site_ != nullptr) actor.site = site_;
+  warp_.context().observers.tell<&Observer::on_access>(Access{actor, kind, part.region, part.lanes,
+                                                              changed, width_, part.pattern,
+                                                              addresses.data(), part.memory});
+}
+
+void WarpAccess::load(Lanes lanes, void* values, std::size_t stride) {
+  while (lanes != 0) {
+    const Part part = take_part(lanes);
+    for (const int lane : EachLane{part.lanes}) {
+      std::byte* value = static_cast<std::byte*>(values) + lane * stride;
+      if (part.memory != nullptr) {
+        std::memcpy(value, pointer(part, lane), width_);
+      } else if (part.region != nullptr) {
+        warp_.stack.read(place_in_stack(lane), lane, {value, width_});
+      } else {
+        for (std::uint32_t i = 0; i < width_; ++i) value[i] = std::byte(poison_bits >> i % 8 * 8);
+      }
+    }
+    tell(part);
+  }
+}
+
+void WarpAccess::store(Lanes lanes, const void* values, std::size_t stride) {
+  while (lanes != 0) {
+    const Part part = take_part(lanes);
+    Lanes changed = 0;
+    for (const int lane : EachLane{part.lanes}) {
+      const std::byte* value = static_cast<const std::byte*>(values) + lane * stride;
+      if (part.memory != nullptr) {
+        if (std::memcmp(pointer(part, lane), value, width_) != 0) changed |= lane_bit[lane];
+        std::memcpy(pointer(part, lane), value, width_);
+      } else if (part.region != nullptr) {
+        warp_.stack.write(place_in_stack(lane), lane, {value, width_});
+      }
+    }
+    tell(part, changed);
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,98 @@
+#include "common/simulator/engine/block.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sim {
+
+Block::Block(Context& context, Grid& grid, std::size_t slot)
+    : context_(context), grid_(grid), slot_(slot) {
+  const std::uint64_t warps = (volume(grid.operation->block) + warp_size - 1) / warp_size;
+  for (std::uint64_t i = 0; i < warps; ++i) warps_.emplace_back(context, *this, i);
+  shared_memory_.resize((grid.kernel->dynamic_shared().capacity + 7) / 8);
+}
+
+void Block::start(std::uint64_t number) {
+  number_ = number;
+  index_ = unflatten(number, grid_.operation->grid);
+  thread_at_end_.reset();
+  for (const int barrier : EachLane{std::exchange(barriers_in_use_, 0)}) barriers_[barrier] = {};
+  std::ranges::fill(shared_memory_, poison_bits);
+  std::uint64_t threads = volume(grid_.operation->block);
+  for (Warp& warp : warps_) {
+    warp.start(grid_.kernel->entry, threads >= warp_size ? all_lanes : lane_bit[threads] - 1);
+    live_warps_ |= lane_bit[warp.index()];
+    threads -= warp_size;
+  }
+  context_.observers.tell<&Observer::on_block_start>(
+      BlockStart{slot_, number, shared_memory_.size() * 8});
+}
+
+void Block::arrive(Warp& warp, Lanes lanes, const Arrival& arrival) {
+  if (arrival.barrier >= barrier_count) warp.trap(first_of(lanes), Trap::Cause::instruction);
+  BarrierState& state = barriers_[arrival.barrier];
+  barriers_in_use_ |= lane_bit[arrival.barrier];
+  state.arrived[warp.index()] |= lanes;
+  state.threads = arrival.threads;
+  state.is_aligned = state.is_aligned && arrival.is_aligned;
+  state.tally += std::uint64_t(std::popcount(lanes)) << 32 | std::popcount(arrival.votes & lanes);
+  if (arrival.threads != 0) {
+    context_.observers.tell<&Observer::on_handover>(Handover{warp.actor(), lanes, arrival.barrier});
+  }
+  if (arrival.waits) warp.wait_at_barrier(arrival.barrier, lanes);
+  update(arrival.barrier, warp);
+}
+
+void Block::on_exit(const Warp& warp) {
+  if (warp.alive() == 0) live_warps_ &= ~lane_bit[warp.index()];
+  for (const int barrier : EachLane{barriers_in_use_}) update(barrier, warp);
+}
+
+void Block::on_end_of_kernel(const Warp& warp, Lanes lanes) {
+  const int thread = warp.index() * warp_size + first_of(lanes);
+  thread_at_end_ = std::min(thread, thread_at_end_.value_or(thread));
+}
+
+// A barrier counts whole warps, and does not wait for threads that have exited.
+void Block::update(std::uint32_t barrier, const Warp& warp) {
+  BarrierState& state = barriers_[barrier];
+  const Lanes arrived = state.arrived[warp.index()];
+  if (arrived != 0 && (warp.alive() & ~arrived) == 0)
+    state.complete_warps |= lane_bit[warp.index()];
+  const bool is_whole_block = state.threads == 0 || state.threads >= warps_.size() * warp_size;
+  if (is_whole_block
+          ? (live_warps_ & ~state.complete_warps) == 0
+          : std::popcount(state.complete_warps) * std::uint32_t{warp_size} >= state.threads) {
+    release(barrier);
+  }
+}
+
+void Block::release(std::uint32_t barrier) {
+  BarrierState& state = barriers_[barrier];
+  parties_.clear();
+  for (const int index : EachLane{state.complete_warps}) {
+    Warp& warp = warps_[index];
+    const std::size_t first = parties_.size();
+    warp.list_parties(parties_, barrier);
+    warp.pass_barrier(barrier);
+    for (const Party& party : std::span(parties_).subspan(first)) {
+      if (party.lanes == all_lanes) warp.offers.fill(state.tally);
+      if (party.lanes == all_lanes) continue;
+      for (const int lane : EachLane{party.lanes}) warp.offers[lane] = state.tally;
+    }
+    state.arrived[index] = 0;
+  }
+  if (state.threads == 0) {
+    context_.observers.tell<&Observer::on_barrier>(
+        Barrier{parties_, state.is_aligned, thread_at_end_});
+  } else {
+    for (const Party& party : parties_) {
+      context_.observers.tell<&Observer::on_handover>(
+          Handover{party.by, party.lanes, barrier, false});
+    }
+  }
+  state = {.arrived = state.arrived, .threads = state.threads};
+  if (std::ranges::max(state.arrived) == 0) barriers_in_use_ &= ~lane_bit[barrier];
+}
+
+}  // namespace sim

@@ -1,0 +1,87 @@
+// A kernel and the functions that it calls, decoded and ready to run.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "common/simulator/engine/registers.hpp"
+#include "common/simulator/events.hpp"
+
+namespace sim {
+
+class Warp;
+
+struct alignas(64) CacheLine {
+  std::array<std::byte, 64> bytes;
+};
+
+// A byte at a time, this makes a float of about -1.7e38, and an index far from any array.
+inline constexpr int unset_byte = 0xfe;
+
+struct Instruction {
+  using Execute = void (*)(const void* operands, Warp& warp, Lanes lanes);
+  using Operands = std::unique_ptr<const void, void (*)(const void*)>;
+
+  Execute execute = nullptr;
+  Operands operands = {nullptr, nullptr};
+  bool is_guarded = false;
+  Lanes guard_inversion = 0;
+  Register<bool> guard = {};
+  std::uint32_t trace = 0;  // in Code::traces
+};
+
+// Part of a call's frame in local memory.
+struct Extent {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+struct Code {
+  std::vector<Instruction> instructions;
+  std::vector<Trace> traces;
+  std::vector<CacheLine> constants;
+  BankSizes register_bytes = {};
+  std::uint32_t frame_bytes = 0;
+  std::vector<Extent> parameters;
+  std::vector<Extent> results;
+};
+
+// Where a call finds its arguments and leaves its results, in the caller's frame.
+struct Linkage {
+  std::vector<Extent> arguments;
+  std::vector<Extent> results;
+};
+
+// A function, as reached from the kernel by one chain of calls. Lanes that are in the same Call
+// have their registers and their frame in the same place, so they can run together.
+struct Call {
+  const Code* code = nullptr;
+  Call* caller = nullptr;
+  const Linkage* linkage = nullptr;
+  std::uint32_t return_to = 0;
+  std::uint32_t depth = 0;
+  BankSizes registers = {};  // where they start
+  std::uint32_t frame = 0;
+  std::vector<const Site*> sites = {};  // by instruction, made when first needed
+  std::map<std::pair<std::uint32_t, const Code*>, std::unique_ptr<Call>> callees = {};
+};
+
+struct Kernel {
+  std::string name;
+  std::uint64_t max_block_size = sim::max_block_size;
+  std::vector<Extent> parameters;
+  Region* arguments = nullptr;  // what the parameters are parts of
+
+  std::map<Address, Code> functions;  // by their addresses
+  Call entry;
+
+  std::deque<Region> local_variables;   // by their number in an address; `start` is in the frame
+  std::deque<Region> shared_variables;  // by their slot; the first is the dynamic memory
+  std::size_t static_shared_bytes = 0;
+
+  Region& dynamic_shared() { return shared_variables.front(); }
+};
+
+}  // namespace sim

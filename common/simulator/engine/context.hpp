@@ -1,0 +1,36 @@
+// What all kernels share.
+#pragma once
+
+#include <driver_types.h>
+
+#include <deque>
+#include <random>
+
+#include "common/simulator/events.hpp"
+#include "common/simulator/memory/memory.hpp"
+#include "common/simulator/simulator.hpp"
+
+namespace sim {
+
+class Warp;
+
+// Thrown to end a kernel, once the observers have been told why.
+struct KernelStopped {
+  cudaError_t error;
+};
+
+struct Context {
+  Memory memory;
+  Observers observers;
+  std::deque<Site> sites;
+  std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): see set_seed
+  Progress progress;
+  std::size_t heap_bytes_left = 8 << 20;  // for malloc in kernels
+  const Warp* running = nullptr;
+
+  const Site& add_site(Trace trace) {
+    return sites.emplace_back(Site{static_cast<std::uint32_t>(sites.size() + 1), std::move(trace)});
+  }
+};
+
+}  // namespace sim

@@ -1,0 +1,144 @@
+#include "common/simulator/engine/scheduler.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "common/simulator/engine/block.hpp"
+#include "common/simulator/engine/block_order.hpp"
+#include "common/simulator/hazard.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t fewest_resident_blocks = 3;
+constexpr std::uint64_t most_resident_warps = 48;  // until blocks wait for each other
+constexpr int longest_turn = 64;                   // in backward branches
+constexpr int rounds_before_more_blocks = 8;
+constexpr int rounds_to_prove_deadlock = 16;
+constexpr std::size_t most_states_kept = 1 << 20;
+
+class Scheduler {
+ public:
+  Scheduler(Context& context, Grid& grid)
+      : context_(context), grid_(grid), order_(volume(grid.operation->grid), context.random) {
+    context.progress.in_kernel = true;
+  }
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler() {
+    context_.progress.in_kernel = false;
+    context_.running = nullptr;
+  }
+
+  std::uint64_t run() {
+    const std::uint64_t warps = (volume(grid_.operation->block) + warp_size - 1) / warp_size;
+    const std::uint64_t usual = std::min(most_resident_warps / warps, 3 + context_.random() % 6);
+    admit(grid_.grid_barrier != 0 ? order_.left() : std::max(usual, fewest_resident_blocks));
+    while (unfinished_ > 0) run_round();
+    return nanoseconds_;
+  }
+
+ private:
+  void admit(std::uint64_t count) {
+    for (; count > 0 && has_room(); --count) {
+      Block& block = blocks_.emplace_back(context_, grid_, blocks_.size());
+      block.start(order_.take());
+      for (Warp& warp : block.warps()) warps_.push_back(&warp);
+      ++unfinished_;
+    }
+  }
+
+  bool has_room() const { return order_.left() > 0 && blocks_.size() < grid_.most_resident_blocks; }
+
+  void run_round() {
+    const std::uint64_t changes_before = grid_.changes;
+    const int loops = 1 + static_cast<int>(context_.random() % longest_turn);
+    const bool is_suspect = idle_rounds_ >= rounds_before_more_blocks && !has_room();
+    bool has_run = false;
+    bool has_polled = false;
+    bool has_new_state = false;
+    std::ranges::shuffle(warps_, context_.random);
+    for (Warp* warp : warps_) {
+      if (!warp->can_run()) continue;
+      warp->take_turn(is_suspect ? longest_turn : loops);
+      has_run = true;
+      has_polled = has_polled || warp->polled_in_vain();
+      if (is_suspect && states_.insert(warp->hash_of_state()).second) has_new_state = true;
+      if (warp->block().is_finished()) replace(warp->block());
+    }
+
+    if (grid_.changes != changes_before) {
+      idle_rounds_ = repeating_rounds_ = 0;
+      if (!states_.empty()) states_ = {};
+    } else if (!has_run) {
+      report_deadlock();
+    } else if (is_suspect) {
+      repeating_rounds_ = has_new_state ? 0 : repeating_rounds_ + 1;
+      if (repeating_rounds_ == rounds_to_prove_deadlock) report_deadlock();
+      if (states_.size() > most_states_kept) states_ = {};
+    } else if (has_polled && ++idle_rounds_ >= rounds_before_more_blocks && has_room()) {
+      order_.ascend();
+      admit(blocks_.size());
+      idle_rounds_ = 0;
+    }
+  }
+
+  void replace(Block& block) {
+    for (Warp& warp : block.warps()) nanoseconds_ = std::max(nanoseconds_, warp.nanoseconds);
+    ++context_.progress.blocks;
+    ++grid_.changes;
+    if (order_.left() > 0) {
+      block.start(order_.take());
+    } else {
+      --unfinished_;
+    }
+  }
+
+  [[noreturn]] void report_deadlock() {
+    std::vector<Party> parties;
+    for (Block& block : blocks_) {
+      for (Warp& warp : block.warps()) warp.list_parties(parties);
+    }
+    const auto poller = std::ranges::find(parties, Party::Reason::memory, &Party::reason);
+    if (poller != parties.end() && (grid_.polls_host_memory || grid_.others_may_write)) {
+      throw Unsupported{"a kernel that waits for the host or for another stream",
+                        poller->by.trace()};
+    }
+    context_.observers.tell<&Observer::on_deadlock>(Deadlock{parties, order_.left()});
+    throw KernelStopped{cudaErrorLaunchTimeout};
+  }
+
+  Context& context_;
+  Grid& grid_;
+  BlockOrder order_;
+  std::deque<Block> blocks_;
+  std::vector<Warp*> warps_;
+  std::uint64_t unfinished_ = 0;
+  std::uint64_t nanoseconds_ = 0;
+  int idle_rounds_ = 0;       // with polling in vain, since memory last changed
+  int repeating_rounds_ = 0;  // in which no warp came to a new state
+  std::unordered_set<std::uint64_t> states_;
+};
+
+void number_threads(Grid& grid) {
+  const dim3 shape = grid.operation->block;
+  for (std::uint64_t thread = 0; thread < volume(shape) || thread % warp_size != 0; ++thread) {
+    const uint3 index = unflatten(thread, shape);
+    grid.thread_index[0].push_back(index.x);
+    grid.thread_index[1].push_back(index.y);
+    grid.thread_index[2].push_back(index.z);
+  }
+}
+
+}  // namespace
+
+std::uint64_t run_grid(Context& context, Grid grid) {
+  number_threads(grid);
+  Region& dynamic = grid.kernel->dynamic_shared();
+  dynamic.size = grid.dynamic_shared_bytes;
+  dynamic.capacity = dynamic.position(dynamic.start) + dynamic.size;
+  ++context.progress.launches;
+  return Scheduler(context, grid).run();
+}
+
+}  // namespace sim

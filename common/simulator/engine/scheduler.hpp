@@ -1,0 +1,18 @@
+// Runs a grid.
+//
+// A few blocks are resident at a time, taken in an order drawn from the seed. In each round their
+// warps take one turn each, in a new order. When nothing happens but polling, the blocks may be
+// waiting for ones that have not started. Then more are let in, lowest first, up to what a large
+// card holds. If that does not help, and every warp comes back to a state that it has been in,
+// while memory stays as it is, they will never get out: that is a deadlock.
+#pragma once
+
+#include "common/simulator/engine/context.hpp"
+#include "common/simulator/engine/grid.hpp"
+
+namespace sim {
+
+// Returns the virtual nanoseconds that the slowest warp took. Throws KernelStopped or Unsupported.
+std::uint64_t run_grid(Context& context, Grid grid);
+
+}  // namespace sim

@@ -1,0 +1,54 @@
+// What is wrong with a program, and who is told.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "common/simulator/trace.hpp"
+
+namespace sim {
+
+enum class Severity {
+  suspicion,    // legal as long as the value is thrown away; it explains a wrong answer
+  hazard,       // wrong, though a GPU may carry on
+  fatal,        // a GPU would give no answer, or none in time
+  unsupported,  // valid CUDA that the simulator cannot run
+};
+
+struct Hazard {
+  Severity severity;
+  std::string kind;  // such as "out-of-bounds" or "race-in-block"
+  std::string text;
+  Trace where;
+  std::vector<Trace> others = {};  // the other parties, where there are any
+  std::string buffer = {};         // the one that is overrun
+};
+
+// Thrown at valid CUDA that the simulator cannot run. `what` continues "the simulator lacks ".
+struct Unsupported {
+  std::string what;
+  Trace where = {};
+};
+
+class Reporter {
+ public:
+  using Handler = std::function<void(const Hazard&)>;
+
+  explicit Reporter(Handler handler) : handler_(std::move(handler)) {}
+
+  void set_handler(Handler handler) { handler_ = std::move(handler); }
+  void report(const Hazard& hazard) const { handler_(hazard); }
+
+  // True once for each kind and place. Ask before spending time on a report's text.
+  bool is_first(std::string_view kind, const void* place) { return seen_[{place, kind}]++ == 0; }
+  void forget() { seen_.clear(); }
+
+ private:
+  Handler handler_;
+  std::map<std::pair<const void*, std::string_view>, std::uint64_t> seen_;
+};
+
+}  // namespace sim

@@ -1,0 +1,60 @@
+// How a matrix is spread over the registers of a warp, for the tensor cores.
+//
+// The matrix is cut into tiles of 8 rows. Four neighbouring lanes share a row of a tile, each with
+// a run of neighbouring elements. PTX fixes this layout for mma, and leaves it open for wmma.
+#pragma once
+
+#include "common/simulator/instructions/rounding.hpp"
+
+namespace sim {
+
+struct MatrixShape {
+  int m = 0;
+  int n = 0;
+  int k = 0;
+
+  // Takes a modifier such as .m16n8k16.
+  explicit MatrixShape(Decoder& decoder);
+};
+
+class Fragment {
+ public:
+  // B is held transposed, as n by k, so that A and B look alike.
+  enum class Role { a, b, accumulator };
+  struct Place {
+    int row;
+    int column;
+  };
+
+  Fragment(Decoder& decoder, std::size_t operand, Role role, Type type, const MatrixShape& shape);
+
+  int rows() const { return rows_; }
+  int columns() const { return columns_; }
+  int bits() const { return bits_; }
+  int run() const { return run_; }
+  int elements() const { return rows_ * columns_ / warp_size; }  // of each lane
+  Place place(int lane, int element) const;
+
+  // The whole matrix, row by row.
+  std::vector<double> gather(const Warp& warp) const;
+  void scatter(Warp& warp, Lanes lanes, const std::vector<double>& matrix) const;
+
+  // A lane's elements, packed as in its registers. Some fragments hold them more than once.
+  using Packed = std::array<std::byte, 64>;
+  PerLane<Packed> read(const Warp& warp) const;
+  void write(Warp& warp, Lanes lanes, const PerLane<Packed>& values) const;
+
+ private:
+  double decode(u64 encoded) const;
+  u64 encode(double value) const;
+
+  Role role_;
+  Type type_;
+  int rows_;
+  int columns_;
+  int bits_;
+  int run_;
+  std::vector<Row> registers_;
+};
+
+}  // namespace sim

@@ -1,0 +1,21 @@
+// Reports threads that fail to meet: at a barrier, in a warp's call, or ever.
+#pragma once
+
+#include "common/simulator/events.hpp"
+#include "common/simulator/hazard.hpp"
+
+namespace sim {
+
+class Convergence : public Observer {
+ public:
+  explicit Convergence(Reporter& reporter) : reporter_(reporter) {}
+
+  void on_barrier(const Barrier& barrier) override;
+  void on_bad_warp_call(const BadWarpCall& call) override;
+  void on_deadlock(const Deadlock& deadlock) override;
+
+ private:
+  Reporter& reporter_;
+};
+
+}  // namespace sim

@@ -1,0 +1,104 @@
+#include "common/simulator/observers/initialisation.hpp"
+
+#include <fmt/format.h>
+
+#include "common/simulator/observers/wording.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t copied_piece = 16;
+
+}  // namespace
+
+ByteSet& Initialisation::written_in(const Region& region) {
+  if (by_region_.size() <= region.id) by_region_.resize(region.id + 1);
+  ByteSet& written = by_region_[region.id];
+  if (!written.has_room()) written.reset(region.capacity);
+  return written;
+}
+
+void Initialisation::on_block_start(const BlockStart& start) {
+  if (by_slot_.size() <= start.slot) by_slot_.resize(start.slot + 1);
+  by_slot_[start.slot].reset(start.shared_bytes);
+}
+
+void Initialisation::on_access(const Access& access) {
+  const Region& region = *access.region;
+  if (region.starts_initialised) return;
+  const bool is_shared = region.space == Space::shared;
+  ByteSet& written = is_shared ? by_slot_[access.by.slot] : written_in(region);
+  if (!is_shared && written.count() >= region.size) return;
+
+  const bool reads = access.kind.reads && access.kind.update != AccessKind::Update::exchange;
+  if (access.pattern == Access::Pattern::scattered) {
+    if (reads) check_read(access, written);
+    if (!access.kind.writes) return;
+    for (const int lane : EachLane{access.lanes})
+      written.insert(access.position(lane), access.width);
+    return;
+  }
+  const std::size_t start = access.position(first_of(access.lanes));
+  const std::size_t bytes = access.position(last_of(access.lanes)) + access.width - start;
+  if (reads && !written.has_all(start, bytes)) check_read(access, written);
+  if (access.kind.writes) written.insert(start, bytes);
+}
+
+void Initialisation::check_read(const Access& access, const ByteSet& written) {
+  const std::size_t piece =
+      access.kind.is_only_copied ? std::max<std::size_t>(copied_piece, access.width) : access.width;
+  for (const int lane : EachLane{access.lanes}) {
+    if (!written.has_any_of_piece(access.position(lane), piece)) return report(access, lane);
+  }
+}
+
+void Initialisation::report(const Access& access, int lane) {
+  if (!reporter_.is_first("uninitialised", access.by.site)) return;
+  const Region& region = *access.region;
+  const auto say = [&](Severity severity, const char* kind, const char* state) {
+    reporter_.report({severity, kind,
+                      account_of(access.by.who(lane), access.kind, region, access.addresses[lane],
+                                 access.width) +
+                          state,
+                      access.by.trace()});
+  };
+  if (region.space == Space::shared) {
+    say(Severity::suspicion, "uninitialised-shared", ", which no thread of that block has written");
+  } else if (region.garbage_byte >= 0) {
+    say(Severity::suspicion, "not-cleared", ", which still holds garbage");
+  } else if (region.is_described) {
+    // Whoever described the buffer also fills it. That copy is yet to run, and will show the race.
+    say(Severity::suspicion, "race-between-streams", ", which is not filled yet");
+  } else {
+    say(Severity::hazard, "uninitialised", ", which nothing has written");
+  }
+}
+
+void Initialisation::on_transfer(const Transfer& transfer) {
+  const Region& region = *transfer.region;
+  if (region.starts_initialised || region.freed) return;
+  ByteSet& written = written_in(region);
+  const std::size_t start = region.position(transfer.start);
+  if (transfer.writes) return written.insert(start, transfer.bytes);
+  if (region.garbage_byte >= 0 || written.has_all(start, transfer.bytes)) return;
+  for (std::size_t at = start; at < start + transfer.bytes;
+       at += copied_piece - at % copied_piece) {
+    if (written.has_any_of_piece(at, copied_piece)) continue;
+    if (!reporter_.is_first("uninitialised", &region)) return;
+    return reporter_.report(
+        {Severity::hazard, "uninitialised",
+         fmt::format("{} copies {}, which nothing has written", transfer.operation->name,
+                     region.spell(region.base + at, 1)),
+         transfer.operation->origin});
+  }
+}
+
+void Initialisation::on_garbage(const Garbage& garbage) {
+  written_in(*garbage.region).erase(garbage.region->position(garbage.start), garbage.bytes);
+}
+
+void Initialisation::on_free(const Region& region) {
+  if (region.id < by_region_.size()) by_region_[region.id] = {};
+}
+
+}  // namespace sim

@@ -1,0 +1,33 @@
+// Reports reads of memory that nothing has written.
+//
+// A read counts as initialised if any of its bytes is, since a wide load may take in a struct's
+// padding. What is only copied gets the same benefit from the 16 bytes around it.
+#pragma once
+
+#include "common/simulator/events.hpp"
+#include "common/simulator/hazard.hpp"
+#include "common/simulator/observers/byte_set.hpp"
+
+namespace sim {
+
+class Initialisation : public Observer {
+ public:
+  explicit Initialisation(Reporter& reporter) : reporter_(reporter) {}
+
+  void on_block_start(const BlockStart& start) override;
+  void on_access(const Access& access) override;
+  void on_transfer(const Transfer& transfer) override;
+  void on_garbage(const Garbage& garbage) override;
+  void on_free(const Region& region) override;
+
+ private:
+  ByteSet& written_in(const Region& region);
+  void check_read(const Access& access, const ByteSet& written);
+  void report(const Access& access, int lane);
+
+  Reporter& reporter_;
+  std::vector<ByteSet> by_region_;
+  std::vector<ByteSet> by_slot_;
+};
+
+}  // namespace sim

@@ -1,0 +1,84 @@
+#include "common/simulator/races/race_reports.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace sim {
+namespace {
+
+const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"; }
+
+}  // namespace
+
+void RaceReports::add(const Race& race) {
+  const auto [reader, writer] =
+      race.mine.writes == 0 ? std::pair(race.mine, race.theirs) : std::pair(race.theirs, race.mine);
+  if (race.distance != Distance::other_operation && reader.writes == 0 && !reader.is_atomic() &&
+      writer.is_atomic()) {
+    held_back_.try_emplace(sites_[reader.site], race);
+  } else if (reporter_.is_first("race", sites_[race.mine.site])) {
+    reporter_.report(hazard_of(race));
+  }
+}
+
+void RaceReports::report_unless_guesses() {
+  for (const auto& [site, race] : std::exchange(held_back_, {})) {
+    if (!guesses_.contains(site) && reporter_.is_first("race", site))
+      reporter_.report(hazard_of(race));
+  }
+}
+
+Trace RaceReports::trace_of(Stamp stamp) const {
+  const Site* site = sites_[stamp.site];
+  const Operation* operation = timeline_.owner(stamp.time).operation;
+  if (site == nullptr) return {};
+  return operation == nullptr ? site->trace : Actor{.operation = operation, .site = site}.trace();
+}
+
+Hazard RaceReports::hazard_of(const Race& race) const {
+  const auto& [region, address, mine, theirs, distance] = race;
+  const std::string element =
+      region->spell(address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes), 1);
+  const Timeline::Owner& me = timeline_.owner(mine.time);
+  const Timeline::Owner& they = timeline_.owner(theirs.time);
+  if (they.operation == nullptr) {
+    return {Severity::hazard,
+            "missing-synchronisation",
+            fmt::format("host code {} {} without waiting for {}, which {} it", verb_of(theirs),
+                        element, me.operation->name, verb_of(mine)),
+            trace_of(theirs),
+            {me.operation->origin}};
+  }
+  if (distance == Distance::other_operation) {
+    const bool is_one_graph = me.operation->graph_launch != 0 &&
+                              me.operation->graph_launch == they.operation->graph_launch;
+    return {
+        Severity::hazard,
+        is_one_graph ? "race-in-graph" : "race-between-streams",
+        fmt::format("{} {} {}, and {} {} it {}; neither waits for the other", me.operation->name,
+                    verb_of(mine), element, they.operation->name, verb_of(theirs),
+                    is_one_graph ? "in another branch of the graph" : "on another stream"),
+        me.operation->origin,
+        {they.operation->origin}};
+  }
+
+  const bool is_narrow =
+      mine.strength == Strength::block_atomic || theirs.strength == Strength::block_atomic;
+  const char* lacking = distance != Distance::other_block ? "with no barrier in between"
+                        : is_narrow ? "but a _block atomic is no atomic to other blocks"
+                                    : "and blocks run in any order";
+  const char* kind = distance == Distance::other_block ? "race-between-blocks"
+                     : region->space != Space::shared  ? "race-in-global"
+                     : distance == Distance::same_warp ? "race-in-warp"
+                                                       : "race-in-block";
+  return {Severity::hazard,
+          kind,
+          fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
+                      verb_of(mine), element, they.operation->who(they.block, theirs.thread),
+                      verb_of(theirs), lacking),
+          trace_of(mine),
+          {trace_of(theirs)}};
+}
+
+}  // namespace sim

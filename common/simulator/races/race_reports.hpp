@@ -1,0 +1,52 @@
+// Puts races into words.
+#pragma once
+
+#include <set>
+
+#include "common/simulator/hazard.hpp"
+#include "common/simulator/races/timeline.hpp"
+
+namespace sim {
+
+// How an earlier access stands to the present one.
+enum class Distance { before, same_warp, same_block, other_block, other_operation };
+
+struct Race {
+  const Region* region;
+  Address address;
+  Stamp mine;
+  Stamp theirs;
+  Distance distance;
+};
+
+class RaceReports {
+ public:
+  RaceReports(Reporter& reporter, const Timeline& timeline)
+      : reporter_(reporter), timeline_(timeline) {}
+
+  // For a stamp. It is 0 for no site, and once the numbers have run out.
+  std::uint32_t number_of(const Site* site) {
+    if (site == nullptr || site->id >= sites_.size()) return 0;
+    sites_[site->id] = site;
+    return site->id;
+  }
+
+  void add(const Race& race);
+
+  // A plain read among atomics is harmless as the first guess of a compare-and-swap loop. So such a
+  // race is held back until the kernel has ended.
+  void mark_as_guess(const Site* site) { guesses_.insert(site); }
+  void report_unless_guesses();
+
+ private:
+  Hazard hazard_of(const Race& race) const;
+  Trace trace_of(Stamp stamp) const;
+
+  Reporter& reporter_;
+  const Timeline& timeline_;
+  std::vector<const Site*> sites_ = std::vector<const Site*>(most_stamped_sites);
+  std::set<const Site*> guesses_;
+  std::map<const Site*, Race> held_back_;
+};
+
+}  // namespace sim

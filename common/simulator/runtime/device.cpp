@@ -1,0 +1,82 @@
+#include "common/simulator/runtime/device.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "common/simulator/observers/bounds.hpp"
+#include "common/simulator/observers/convergence.hpp"
+#include "common/simulator/observers/initialisation.hpp"
+#include "common/simulator/races/races.hpp"
+
+namespace sim {
+namespace {
+
+void print(const Hazard& hazard) {
+  fmt::print(stderr, "simulator: {}: {}\n", hazard.kind, hazard.text);
+}
+
+[[noreturn]] void give_up(const std::string& what, const Trace& where) {
+  report({Severity::unsupported, "unsupported", what, where.empty() ? host_trace() : where});
+  std::fflush(nullptr);
+  std::_Exit(2);
+}
+
+}  // namespace
+
+Device::Device() : reporter(print) {
+  checks.push_back(std::make_unique<Bounds>(reporter));
+  checks.push_back(std::make_unique<Races>(reporter));
+  checks.push_back(std::make_unique<Initialisation>(reporter));
+  checks.push_back(std::make_unique<Convergence>(reporter));
+  for (const auto& check : checks) context.observers.add(*check);
+}
+
+Device& device() {
+  static Device& instance = *new Device;
+  return instance;
+}
+
+cudaError_t api(const char* name, const std::function<void()>& body) {
+  const Inside inside;
+  Queue& queue = device().queue;
+  tell<&Observer::on_call>(std::string_view(name));
+  queue.count_call();
+  try {
+    if (queue.sticky_error == cudaSuccess) body();
+  } catch (const Refusal& refusal) {
+    const bool at_call = refusal.where.empty();
+    report({Severity::hazard, refusal.kind,
+            at_call ? fmt::format("{} fails, because {}", name, refusal.reason) : refusal.reason,
+            at_call ? host_trace() : refusal.where});
+    return last_error = refusal.error;
+  } catch (const Unsupported& lacking) {
+    give_up(lacking.what, lacking.where);
+  } catch (const ptx::Error& error) {
+    give_up(std::string("a way to read this: ") + error.what(), {});
+  }
+  return queue.sticky_error;
+}
+
+Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after) {
+  const Queue::Stream& own = device().queue.stream(stream);
+  if (const auto capture = device().captures.of(own)) {
+    capture->add(own, std::move(work));
+    return {};
+  }
+  device().captures.refuse_wait_for(own);
+  return device().queue.enqueue(own, std::move(work), after);
+}
+
+Frontier end_of(cudaStream_t stream) {
+  const Queue::Stream& own = device().queue.stream(stream);
+  device().captures.refuse_wait_for(own);
+  return device().queue.end_of(own);
+}
+
+std::shared_ptr<Capture> capture_of(cudaStream_t stream) {
+  return device().captures.of(device().queue.stream(stream));
+}
+
+}  // namespace sim

@@ -1,0 +1,71 @@
+#include "common/simulator/simulator.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "common/simulator/engine/warp.hpp"
+#include "common/simulator/runtime/device.hpp"
+
+namespace sim {
+
+void on_hazard(Reporter::Handler handler) { device().reporter.set_handler(std::move(handler)); }
+
+void add_observer(Observer& observer) { device().context.observers.add(observer); }
+
+void present_large_card() { device().card.width = large_width; }
+
+void present_architecture(int architecture) { device().card.architecture = architecture; }
+
+void set_seed(std::uint64_t seed) { device().context.random.seed(seed); }
+
+void describe(const void* start, std::size_t count, std::size_t element_size, std::string name) {
+  Region& region = *region_at(start);
+  region.start = address_of(start);
+  region.size = count * element_size;
+  region.shape = {element_size};
+  region.name = std::move(name);
+  region.is_described = true;
+}
+
+void fill_with_garbage(void* start, unsigned char byte) {
+  const Inside inside;
+  Region& region = *region_at(start);
+  region.garbage_byte = byte;
+  std::memset(region.bytes + region.position(region.start), byte, region.size);
+  tell<&Observer::on_garbage>(Garbage{&region, region.start, region.size});
+}
+
+void restart() {
+  device().resources.start_period();
+  device().reporter.forget();
+}
+
+void check_idle() {
+  const Operation* waiting = device().queue.newest_pending();
+  if (waiting == nullptr) return;
+  report(
+      {Severity::fatal, "unfinished-work",
+       waiting->name + " is still waiting to run, on " +
+           (waiting->stream == 0 ? "the default stream" : "a stream that nothing has waited for"),
+       waiting->origin});
+}
+
+void check_leaks() {
+  const Resources::Resource* leak = device().resources.piling_up();
+  if (leak == nullptr) return;
+  report({Severity::hazard, "leak",
+          "every call makes " + leak->what + " here, and never gives it back", leak->origin});
+}
+
+Progress progress() { return device().context.progress; }
+
+FixedTrace fixed_trace() {
+  const Warp* warp = device().context.running;
+  return warp != nullptr ? warp->fixed_trace() : fixed_host_trace();
+}
+
+bool is_device_address(const void* pointer) {
+  return addresses::is_device(address_of(pointer)) && region_at(pointer) != nullptr;
+}
+
+}  // namespace sim
