@@ -21,9 +21,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-lineinfo;-Wno-deprecated-gpu-targets>")
 
 # What nvcc needs to make an object for the simulator: PTX as plain text, with its lines, and host code
-# that calls the simulator's hooks.
+# that calls the simulator's hooks. With DWARF 5, addr2line 2.40 names the wrong file for some lines.
 set(WORKBOOK_SIMULATOR_FLAGS --no-compress -lineinfo
-    -Xcompiler=-g1,-fsanitize=thread,-fsanitize=bounds,--param=tsan-instrument-func-entry-exit=0
+    -Xcompiler=-gdwarf-4,-g1,-fsanitize=thread,-fsanitize=bounds,--param=tsan-instrument-func-entry-exit=0
     -Xcompiler=-U__SANITIZE_THREAD__,-Wno-tsan,-fno-builtin-memcpy,-fno-builtin-memset,-ftrivial-auto-var-init=pattern)
 
 # workbook_simulated_sources(TARGET FILE.cu...) compiles the files for the simulator, into TARGET.

@@ -5,6 +5,13 @@
 #include <bit>
 #include <cstdint>
 
+// For a function whose loops go over all lanes. The processor's own form is chosen at run time.
+#if defined(__x86_64__)
+#define SIM_VECTORISED [[gnu::target_clones("avx2", "default")]]
+#else
+#define SIM_VECTORISED
+#endif
+
 namespace sim {
 
 inline constexpr int warp_size = 32;

@@ -153,8 +153,12 @@ class Report {
                    suspicion_->places};
       }
     }
-    if (std::ranges::count(failures_, finding.kind, &Finding::kind) == 0)
-      failures_.push_back(finding);
+    const auto known = std::ranges::find(failures_, finding.kind, &Finding::kind);
+    if (known == failures_.end()) return failures_.push_back(finding);
+    // Of a case with both kinds, the seed decides which comes first. The narrower is always shown.
+    if (known->topic == "race-in-block" && finding.topic == "race-in-warp" &&
+        known->trial == finding.trial)
+      *known = finding;
   }
 
   void add_note(const std::string& text) {

@@ -86,3 +86,58 @@ TEST_CASE_METHOD(Runtime, "the default stream cannot be captured, nor wait for a
   CHECK(count(counter, nullptr) == cudaErrorStreamCaptureImplicit);
   CHECK(cudaStreamEndCapture(blocking, &graph) == cudaErrorStreamCaptureInvalidated);
 }
+
+TEST_CASE_METHOD(Capture, "a stream that joins a capture must be waited for before it ends") {
+  const workbook::Stream other;
+  const workbook::Event event;
+  event.record(stream);
+  CUDA_CHECK(cudaStreamWaitEvent(other, event));
+  CUDA_CHECK(count(counter, other));
+  CHECK(end() == cudaErrorStreamCaptureUnjoined);
+}
+
+TEST_CASE_METHOD(Runtime, "a relaxed capture allows cudaMalloc, but no wait for the device") {
+  cudaGraph_t graph = nullptr;
+  CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  const workbook::DeviceBuffer<int> allowed(1);
+  CHECK(cudaDeviceSynchronize() == cudaErrorStreamCaptureUnsupported);
+  CHECK(cudaStreamEndCapture(stream, &graph) == cudaErrorStreamCaptureInvalidated);
+}
+
+TEST_CASE_METHOD(Runtime,
+                 "a capture can neither wait for work from outside it nor launch a graph") {
+  workbook::Handle<cudaGraph_t, cudaGraphDestroy> graph;
+  workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable;
+  CUDA_CHECK(cudaGraphCreate(graph.address(), 0));
+  CUDA_CHECK(cudaGraphInstantiate(executable.address(), graph));
+  const workbook::Event outside;
+  outside.record(stream);
+  CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  SECTION("an event") {
+    CHECK(cudaStreamWaitEvent(stream, outside) == cudaErrorStreamCaptureIsolation);
+  }
+  SECTION("a graph") {
+    CHECK(cudaGraphLaunch(executable, stream) == cudaErrorStreamCaptureUnsupported);
+  }
+  cudaGraph_t captured = nullptr;
+  CHECK(cudaStreamEndCapture(stream, &captured) == cudaErrorStreamCaptureInvalidated);
+}
+
+TEST_CASE_METHOD(Capture, "nodes run in the order of their dependencies, not of their adding") {
+  CUDA_CHECK(count(counter, stream));
+  CUDA_CHECK(end());
+  const auto child = std::move(graph);
+  CUDA_CHECK(cudaGraphCreate(graph.address(), 0));
+  cudaGraphNode_t counting = nullptr;
+  cudaGraphNode_t setting = nullptr;
+  const cudaMemsetParams forty{counter, 0, 40, sizeof(int), 1, 1};
+  CUDA_CHECK(cudaGraphAddChildGraphNode(&counting, graph, nullptr, 0, child));
+  CUDA_CHECK(cudaGraphAddMemsetNode(&setting, graph, nullptr, 0, &forty));
+#if CUDART_VERSION >= 13000
+  CUDA_CHECK(cudaGraphAddDependencies(graph, &setting, &counting, nullptr, 1));
+#else
+  CUDA_CHECK(cudaGraphAddDependencies(graph, &setting, &counting, 1));
+#endif
+  launch_twice();
+  CHECK(counted() == 41);
+}

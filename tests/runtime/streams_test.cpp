@@ -69,3 +69,37 @@ TEST_CASE_METHOD(Runtime, "the time between events needs both to be recorded and
   stop.synchronize();
   CHECK(stop.milliseconds_since(start) > 10);
 }
+
+TEST_CASE_METHOD(Runtime,
+                 "cudaMemset waits if its target is pinned, and not if it is on the device") {
+  workbook::Handle<int*, cudaFreeHost> pinned;
+  CUDA_CHECK(cudaMallocHost(pinned.address(), sizeof(int)));
+  delay(nullptr);
+  CUDA_CHECK(cudaMemset(counter, 0, sizeof(int)));
+  CHECK(cudaStreamQuery(nullptr) == cudaErrorNotReady);
+  CUDA_CHECK(cudaMemset(pinned, 1, sizeof(int)));
+  CHECK(*pinned == 0x01010101);
+}
+
+TEST_CASE_METHOD(Runtime, "cudaFree does not wait for the device if the memory is stream-ordered") {
+  void* pointer = nullptr;
+  CUDA_CHECK(cudaMallocAsync(&pointer, 4, stream));
+  stream.synchronize();
+  delay(stream);
+  CUDA_CHECK(cudaFree(pointer));
+  CHECK(cudaStreamQuery(stream) == cudaErrorNotReady);
+  stream.synchronize();
+}
+
+TEST_CASE_METHOD(Runtime, "polling an event and a stream in one loop ends") {
+  const Stream other;
+  const Event done;
+  CUDA_CHECK(count(counter, other));
+  done.record(other);
+  delay(stream);
+  for (bool finished = false; !finished;) {
+    const cudaError_t event = cudaEventQuery(done);
+    finished = cudaStreamQuery(stream) == cudaSuccess && event == cudaSuccess;
+  }
+  CHECK(download(memory)[0] == 1);
+}

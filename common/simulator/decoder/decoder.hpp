@@ -5,6 +5,7 @@
 // unknown throws ptx::Error, and the statement then stops a thread that comes to it.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <initializer_list>
 
@@ -28,6 +29,10 @@ class Decoder {
   ptx::Type type();  // the next one
   std::optional<ptx::Type> next_type() const;
   std::string_view accept_starting(std::string_view prefix);
+  // Leaves the modifier to be taken later.
+  bool has(std::string_view modifier) const {
+    return std::ranges::count(modifiers_, modifier) != 0;
+  }
 
   std::string_view name() const { return statement_.name(); }
   int line() const { return statement_.line; }

@@ -61,7 +61,7 @@ std::optional<Address> Module::address_of(std::string_view symbol) const {
 void Module::describe(Region& region, std::string_view symbol) const {
   region.name = ptx::plain_name(symbol);
   if (const ptx::SourceVariable* source = debug_info_.variable_at(symbol)) {
-    region.name = source->name;
+    region.name = source->name.starts_with("_Z") ? ptx::plain_name(source->name) : source->name;
     region.shape = shape_of(*source->type);
   }
 }

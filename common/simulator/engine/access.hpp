@@ -7,12 +7,6 @@
 
 namespace sim {
 
-#if defined(__x86_64__)
-#define SIM_VECTORISED [[gnu::target_clones("avx2", "default")]]
-#else
-#define SIM_VECTORISED
-#endif
-
 // Lanes whose addresses are all good, and in one region.
 struct Part {
   const Region* region = nullptr;

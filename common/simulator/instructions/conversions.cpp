@@ -113,7 +113,6 @@ void to_small_float(Decoder& decoder, Type to, Register<double> low, Register<do
                          rounding, stays_finite);
   };
   const auto encode = [=](double a, double b) {
-    if (to == Type::tf32) return narrow(a) << 13;
     return narrow(a) | (is_pair(to) ? narrow(b) << format.bits() : 0);
   };
   compute_each(decoder, decoder.target<u32>(0), encode, low, high);
@@ -146,8 +145,40 @@ void integer_to_float(Decoder& decoder, Type to, Type from) {
   });
 }
 
+// These three keep what they can of a NaN's bits, where all else makes one NaN of its own.
+void bfloat_to_float(Decoder& decoder) {
+  map(decoder, [](u32 a) { return a << 16; });
+}
+
+void float_to_tf32(Decoder& decoder) {
+  decoder.expect_any({"rna"});
+  map_each(decoder, [stays_finite = decoder.accept("satfinite")](float a) {
+    constexpr SmallFloat format{8, 10};
+    return (std::isnan(a) ? std::bit_cast<u32>(a) >> 13
+                          : format.narrow(a, Rounding::nearest_away, stays_finite))
+           << 13;
+  });
+}
+
+void narrow_double(Decoder& decoder, Type to) {
+  const Rounding rounding = rounding_of(decoder);
+  if (to == Type::f32) {
+    return with_rounding(decoder, rounding,
+                         [&] { map(decoder, [](double a) { return static_cast<float>(a); }); });
+  }
+  map_each(decoder, [rounding](double a) -> u32 {
+    const u64 bits = std::bit_cast<u64>(a);
+    return std::isnan(a) ? (bits >> 48 & 0x8000) | (bits >> 42 & 0x7fff) | 0x200
+                         : half_format.narrow(a, rounding);
+  });
+}
+
 void float_to_float(Decoder& decoder, Type to, Type from) {
-  const bool flushes = decoder.accept("ftz");
+  if (to == Type::f32 && from == Type::bf16) return bfloat_to_float(decoder);
+  if (to == Type::tf32) return float_to_tf32(decoder);
+  const bool flushes = decoder.accept("ftz") && to >= Type::f32;
+  if (from == Type::f64 && (to == Type::f32 || to == Type::f16) && !flushes && !decoder.has("sat"))
+    return narrow_double(decoder, to);
   const Register<double> first = rounded_to_whole(decoder, float_source(decoder, from, flushes));
   if (to >= Type::f32) return to_float(decoder, to, first, flushes);
   if (!is_pair(to)) return to_small_float(decoder, to, first, first);

@@ -36,7 +36,7 @@ double SmallFloat::widen(u32 encoded) const {
   const u64 magnitude = encoded & nan();
   const double signum = (encoded & sign()) != 0 ? -1 : 1;
   if (magnitude > largest())
-    return has_infinity && magnitude == infinity() ? signum * INFINITY : NAN;
+    return std::copysign(has_infinity && magnitude == infinity() ? INFINITY : NAN, signum);
 
   const u64 rebias = static_cast<u64>(1023 - bias()) << 52;
   if (magnitude >> mantissa_bits != 0)

@@ -6,7 +6,7 @@
 
 #include "common/simulator/events.hpp"
 #include "common/simulator/hazard.hpp"
-#include "common/simulator/observers/byte_set.hpp"
+#include "common/simulator/memory/byte_set.hpp"
 
 namespace sim {
 

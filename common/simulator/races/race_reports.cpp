@@ -17,7 +17,8 @@ void RaceReports::add(const Race& race) {
   if (race.distance != Distance::other_operation && reader.writes == 0 && !reader.is_atomic() &&
       writer.is_atomic()) {
     held_back_.try_emplace(sites_[reader.site], race);
-  } else if (reporter_.is_first("race", sites_[race.mine.site])) {
+  } else if (reporter_.is_first(race.distance == Distance::same_warp ? "race-in-warp" : "race",
+                                sites_[race.mine.site])) {
     reporter_.report(hazard_of(race));
   }
 }

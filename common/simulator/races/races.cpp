@@ -39,6 +39,8 @@ void Races::on_block_start(const BlockStart& start) {
   }
   ResidentBlock& block = *blocks_[start.slot];
   block.clock.start(start.block);
+  block.shared_bytes = start.shared_bytes;
+  block.shared_reads.clear(start.shared_bytes);
   // What earlier blocks left here is older than this block's start, so it counts for nothing.
   if (!block.shared_memory.covers(start.shared_bytes))
     block.shared_memory = Shadow(start.shared_bytes);
@@ -61,10 +63,40 @@ void Races::on_access(const Access& access) {
   const Strength strength = strength_of(access.kind);
   const Stamp stamp{
       block.clock.now(), 0, 0, strength, access.kind.writes, reports_.number_of(access.by.site)};
-  Shadow& shadow = region.space == Space::shared ? block.shared_memory : shadow_of(region);
-  Visit(timeline_, reports_, region, shadow, &block.clock, access.kind, stamp).by_warp(access);
+  if (region.space == Space::shared) {
+    touch_shared(block, access, stamp);
+  } else {
+    Visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp)
+        .by_warp(access);
+  }
   note_guesses(block, access, strength);
   if (strength != Strength::weak) synchronise(block.clock, access, strength);
+}
+
+void Races::touch_shared(ResidentBlock& block, const Access& access, Stamp stamp) {
+  const auto visit = [&](const Access& what, Stamp when) {
+    Visit(timeline_, reports_, *what.region, block.shared_memory, &block.clock, what.kind, when)
+        .by_warp(what);
+  };
+  if (!access.kind.writes && stamp.strength == Strength::weak) {
+    if (!block.shared_reads.put_off(access, stamp)) visit(access, stamp);
+    return;
+  }
+  for (const ReadLog::Read& read : block.shared_reads.make_way_for(access)) {
+    PerLane<Address> addresses;
+    for (int lane = 0; lane < warp_size; ++lane)
+      addresses[lane] = read.region->base + read.positions[lane];
+    visit({{.warp = read.warp},
+           {.reads = true},
+           read.region,
+           read.lanes,
+           0,
+           read.width,
+           read.pattern,
+           addresses.data()},
+          read.stamp);
+  }
+  visit(access, stamp);
 }
 
 void Races::note_guesses(ResidentBlock& block, const Access& access, Strength strength) {
@@ -125,7 +157,10 @@ void Races::on_fence(const Fence& fence) {
 }
 
 void Races::on_barrier(const Barrier& barrier) {
-  if (!barrier.parties.empty()) blocks_[barrier.parties[0].by.slot]->clock.pass_barrier();
+  if (barrier.parties.empty()) return;
+  ResidentBlock& block = *blocks_[barrier.parties[0].by.slot];
+  block.clock.pass_barrier();
+  block.shared_reads.clear(block.shared_bytes);
 }
 
 void Races::on_handover(const Handover& handover) {

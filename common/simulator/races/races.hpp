@@ -9,6 +9,7 @@
 #include "common/simulator/hazard.hpp"
 #include "common/simulator/races/block_clock.hpp"
 #include "common/simulator/races/race_reports.hpp"
+#include "common/simulator/races/read_log.hpp"
 
 namespace sim {
 
@@ -40,12 +41,15 @@ class Races : public Observer {
   struct ResidentBlock {
     BlockClock clock;
     Shadow shared_memory = {};
+    std::size_t shared_bytes = 0;
+    ReadLog shared_reads = {};
     // Each warp's latest plain loads, which a compare-and-swap may show to have been guesses.
     std::array<std::array<Load, 8>, max_block_size / warp_size> loads = {};
     std::array<std::uint8_t, max_block_size / warp_size> load_count = {};
   };
 
   Shadow& shadow_of(const Region& region);
+  void touch_shared(ResidentBlock& block, const Access& access, Stamp stamp);
   void note_guesses(ResidentBlock& block, const Access& access, Strength strength);
   void synchronise(BlockClock& clock, const Access& access, Strength strength);
   void touch_range(const Region& region, Address start, std::size_t bytes, bool writes,

@@ -71,17 +71,11 @@ TEST_CASE("vector_add: a warning is shown and is not fatal") {
   CHECK(result.explanation.find("\"spare\" was declared") != std::string::npos);
 }
 
-TEST_CASE("vector_add: inline PTX is not checked on the simulator and not blamed") {
-  const tool::Result result =
-      Answer("vector_add")
-          .change("out[i] = a[i] + b[i];",
-                  R"(asm("add.f32 %0, %1, %2;" : "=f"(out[i]) : "f"(a[i]), "f"(b[i]));)")
-          .grade();
-  INFO(result.explanation);
-  CHECK(result.status == (corpus::machine().gpu_works ? Status::passed : Status::not_checked));
-  CHECK(result.status_of("technique") == Status::not_checked);
-  CHECK(result.points + result.ungraded_points == result.max_points);
-  CHECK(result.explanation.find("the simulator lacks inline PTX") != std::string::npos);
+TEST_CASE("vector_add: inline PTX") {
+  Answer("vector_add")
+      .change("out[i] = a[i] + b[i];",
+              R"(asm("add.f32 %0, %1, %2;" : "=f"(out[i]) : "f"(a[i]), "f"(b[i]));)")
+      .passes();
 }
 
 TEST_CASE("tree_dot: threads return once the tree has no use for them") {
@@ -147,11 +141,8 @@ TEST_CASE("scramble: tries to pin the memory and goes on if it cannot") {
       .passes();
 }
 
-TEST_CASE("vector_add: a header that the simulator lacks is named") {
-  const tool::Result result = Answer("vector_add").include("cuda/barrier").grade();
-  INFO(result.explanation);
-  CHECK(result.status != Status::failed);
-  CHECK(result.explanation.find("#include <cuda/barrier>") != std::string::npos);
+TEST_CASE("vector_add: a header of libcu++") {
+  Answer("vector_add").include("cuda/barrier").passes();
 }
 
 TEST_CASE("fast_gram: leaves it to nvcc to keep loaded values in registers") {

@@ -40,6 +40,13 @@ class ByteSet {
     return missing == 0;
   }
 
+  bool has_any(std::size_t start, std::size_t bytes) {
+    std::uint64_t found = 0;
+    for_each_word(start, bytes,
+                  [&](std::uint64_t word, std::uint64_t mask) { found |= mask & word; });
+    return found != 0;
+  }
+
   // Of the aligned piece that holds `position`. Its size is a power of two, below 64.
   bool has_any_of_piece(std::size_t position, std::size_t bytes) const {
     return (words_[position / 64] >> (position % 64 & -bytes) &
