@@ -11,7 +11,7 @@ endfunction()
 
 sources_in(files system)
 add_library(system STATIC ${files})
-target_link_libraries(system PUBLIC fmt::fmt)
+target_link_libraries(system PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(system PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
 
 # The simulator. The `workbook` program reads PTX too, to make a debugger's mirrors.
@@ -20,22 +20,42 @@ add_library(ptx STATIC ${files} simulator/debugger/mirror_source.cpp)
 target_link_libraries(ptx PUBLIC fmt::fmt)
 
 set(wrapped memcpy memmove memset curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
-    curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble)
+    curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble
+    curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
 list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
 
 set(folders . api debugger decoder engine instructions memory observers races runtime)
 list(TRANSFORM folders PREPEND simulator/)
 sources_in(files ${folders} EXCEPT mirror_source)
-add_library(simulator STATIC ${files})
+add_library(simulator STATIC ${files} simulator/libraries/curand.cpp)
 # Libraries that come later on a link's command line need the wrappers too.
-target_link_libraries(simulator PUBLIC ptx CUDA::curand ${wrapped} -Wl,--undefined=__wrap_memcpy)
+target_link_libraries(simulator PUBLIC ptx CUDA::curand Threads::Threads ${wrapped} -Wl,--undefined=__wrap_memcpy)
 # A register's bits are read as many types, and only the PTX may fuse a multiplication and an addition.
 target_compile_options(simulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
+
+# What a program of the user's own is linked with, beside the simulator.
+sources_in(files simulator/monitor)
+add_library(monitor STATIC ${files})
+target_link_libraries(monitor PRIVATE fmt::fmt)
+set(libraries $<TARGET_FILE:monitor> $<TARGET_FILE:simulator> $<TARGET_FILE:ptx> $<TARGET_FILE:system>)
+if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
+  add_library(simulated_cublas STATIC simulator/libraries/blas_handles.cpp simulator/libraries/blas_routines.cpp)
+  target_include_directories(simulated_cublas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
+  target_link_libraries(simulated_cublas PUBLIC simulator "${OPENBLAS_LIBRARY}")
+  add_dependencies(monitor simulated_cublas)
+  get_filename_component(folder "${OPENBLAS_LIBRARY}" DIRECTORY)
+  list(APPEND libraries $<TARGET_FILE:simulated_cublas> "${OPENBLAS_LIBRARY}" "-Wl,-rpath,${folder}")
+endif()
+foreach(target fmt::fmt CUDA::curand)
+  list(APPEND libraries "$<TARGET_LINKER_FILE:${target}>" "-Wl,-rpath,$<TARGET_FILE_DIR:${target}>")
+endforeach()
+set_property(GLOBAL PROPERTY workbook_program_libraries
+  -Wl,--undefined=start_monitor,--as-needed,--start-group ${libraries} -Wl,--end-group ${wrapped})
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
 sources_in(files grading EXCEPT "main|backend_.*|activity_counter")
 add_library(grading STATIC ${files})
-target_link_libraries(grading PUBLIC Catch2::Catch2 system PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(grading PUBLIC Catch2::Catch2 system)
 
 add_library(grading_main STATIC grading/main.cpp)
 add_library(grading_simulator STATIC grading/backend_simulator.cpp grading/activity_counter.cpp)
@@ -60,7 +80,7 @@ set_property(GLOBAL PROPERTY workbook_gpu_libraries
   -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> $<TARGET_FILE:CUDA::cudart_static>
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
-sources_in(files tool EXCEPT main)
+sources_in(files tool tool/programs EXCEPT main)
 add_library(tool STATIC ${files})
 target_link_libraries(tool PUBLIC system ptx nlohmann_json::nlohmann_json Threads::Threads)
 
@@ -74,4 +94,4 @@ target_compile_options(workbook PRIVATE -O0)
 add_executable(gpu_probe tool/gpu_probe.cu)
 
 add_custom_target(grader)
-add_dependencies(grader workbook gpu_probe simulator grading_main grading_simulator grading_gpu)
+add_dependencies(grader workbook gpu_probe simulator monitor grading_main grading_simulator grading_gpu)

@@ -24,6 +24,7 @@ add_compile_options(
 # that calls the simulator's hooks. With DWARF 5, addr2line 2.40 names the wrong file for some lines.
 set(WORKBOOK_SIMULATOR_FLAGS --no-compress -lineinfo
     -Xcompiler=-gdwarf-4,-g1,-fsanitize=thread,-fsanitize=bounds,--param=tsan-instrument-func-entry-exit=0
+    -Xcompiler=--param=tsan-distinguish-volatile=1
     -Xcompiler=-U__SANITIZE_THREAD__,-Wno-tsan,-fno-builtin-memcpy,-fno-builtin-memset,-ftrivial-auto-var-init=pattern)
 
 # workbook_simulated_sources(TARGET FILE.cu...) compiles the files for the simulator, into TARGET.

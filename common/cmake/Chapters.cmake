@@ -94,6 +94,7 @@ function(workbook_add_chapters)
   _workbook_set_up_ctest()
 
   get_property(exercises GLOBAL PROPERTY workbook_exercises)
+  get_property(program_libraries GLOBAL PROPERTY workbook_program_libraries)
   get_property(simulator_libraries GLOBAL PROPERTY workbook_simulator_libraries)
   get_property(gpu_libraries GLOBAL PROPERTY workbook_gpu_libraries)
   file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/catalog.json.in" template)

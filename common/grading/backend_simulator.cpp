@@ -28,6 +28,7 @@ void forward(const sim::Hazard& hazard) {
   switch (hazard.severity) {
     case sim::Severity::suspicion:
       return suspect(finding);
+    case sim::Severity::remark:
     case sim::Severity::hazard:
       return report_finding("hazards", finding);
     case sim::Severity::fatal:

@@ -1,5 +1,4 @@
-// Tells the `workbook` program what happens, as one line of JSON for each event. Lines are written
-// at once and to a file of their own, so that neither a crash nor the student's output loses them.
+// Tells the `workbook` program what happens in the tests.
 #pragma once
 
 #include <optional>

@@ -4,9 +4,6 @@
 # in chapters/CHAPTER/lab/, runs the result, and shows what comes back. sheet/ serves them both.
 
 find_package(OpenMP COMPONENTS CXX)
-find_library(OPENBLAS_LIBRARY openblas)
-find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
-
 if(NOT TARGET CUDA::cublas OR NOT OpenMP_CXX_FOUND)
   message(STATUS "The labs are left out: they need cuBLAS and OpenMP")
   add_custom_target(labs

@@ -133,6 +133,11 @@ struct HostAccess {
   bool writes = false;
 };
 
+// Host code has made a compare-and-swap. Its other atomics are not watched.
+struct HostSwap {
+  Address address = 0;
+};
+
 // A range is to count as never written.
 struct Garbage {
   const Region* region = nullptr;
@@ -200,7 +205,16 @@ struct Deadlock {
 
 // The kernel ends.
 struct Trap {
-  enum class Cause { instruction, assertion, stack_overflow, bad_call, bad_free, local_atomic };
+  enum class Cause {
+    instruction,
+    assertion,
+    stack_overflow,
+    bad_call,
+    bad_free,
+    local_atomic,
+    bad_texture,
+    outside_surface
+  };
 
   Actor by;
   int lane = 0;
@@ -237,6 +251,7 @@ class Observer {
   virtual void on_stray_access(const StrayAccess&) {}
   virtual void on_transfer(const Transfer&) {}
   virtual void on_host_access(const HostAccess&) {}
+  virtual void on_host_swap(const HostSwap&) {}
   virtual void on_garbage(const Garbage&) {}
   virtual void on_free(const Region&) {}
 

@@ -13,6 +13,7 @@ namespace sim {
 
 enum class Severity {
   suspicion,    // legal as long as the value is thrown away; it explains a wrong answer
+  remark,       // legal, and seldom meant; a grade counts it as a hazard
   hazard,       // wrong, though a GPU may carry on
   fatal,        // a GPU would give no answer, or none in time
   unsupported,  // valid CUDA that the simulator cannot run
@@ -39,15 +40,26 @@ class Reporter {
 
   explicit Reporter(Handler handler) : handler_(std::move(handler)) {}
 
-  void set_handler(Handler handler) { handler_ = std::move(handler); }
-  void report(const Hazard& hazard) const { handler_(hazard); }
+  // Returns the one that it replaces.
+  Handler set_handler(Handler handler) { return std::exchange(handler_, std::move(handler)); }
+  void report(const Hazard& hazard) {
+    handler_(hazard);
+    counter_ = nullptr;
+  }
 
   // True once for each kind and place. Ask before spending time on a report's text.
-  bool is_first(std::string_view kind, const void* place) { return seen_[{place, kind}]++ == 0; }
+  bool is_first(std::string_view kind, const void* place) {
+    std::uint64_t& count = seen_[{place, kind}];
+    if (count == 0) counter_ = &count;
+    return count++ == 0;
+  }
+  // For the handler: counts the occurrences that will go unreported too. Null if all are reported.
+  const std::uint64_t* counter_of_report() const { return counter_; }
   void forget() { seen_.clear(); }
 
  private:
   Handler handler_;
+  const std::uint64_t* counter_ = nullptr;
   std::map<std::pair<const void*, std::string_view>, std::uint64_t> seen_;
 };
 

@@ -1,6 +1,8 @@
 #include "common/simulator/simulator.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "common/simulator/engine/warp.hpp"
@@ -55,6 +57,13 @@ void check_leaks() {
   if (leak == nullptr) return;
   report({Severity::hazard, "leak",
           "every call makes " + leak->what + " here, and never gives it back", leak->origin});
+}
+
+void lack(const std::string& what, const Trace& where) {
+  const Inside inside;
+  report({Severity::unsupported, "unsupported", what, where.empty() ? host_trace() : where});
+  std::fflush(nullptr);
+  std::_Exit(2);
 }
 
 Progress progress() { return device().context.progress; }

@@ -42,6 +42,9 @@ void check_idle();
 // Something made once and kept for later calls is a cache, not a leak.
 void check_leaks();
 
+// Ends the program, because of valid CUDA that the simulator cannot run.
+[[noreturn]] void lack(const std::string& what, const Trace& where = {});
+
 // The rest are for a watchdog, and are safe to call in a signal handler.
 
 struct Progress {

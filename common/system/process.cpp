@@ -23,6 +23,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds check_interval{100};
 
 std::atomic<bool> interrupted = false;
+std::atomic<pid_t> child_to_signal = 0;
 
 // With an `output` descriptor the child gets a process group of its own, and no input.
 pid_t spawn(const Command& command, const Path& folder, int output = -1) {
@@ -148,8 +149,11 @@ std::string output_of(const Command& command, const Path& folder) {
   return std::move(outcome.output);
 }
 
-int run_attached(const Command& command, const Path& folder) {
-  const int status = wait_for(spawn(command, folder));
+int run_attached(const Command& command, const Path& folder, bool passes_on_signals) {
+  const pid_t child = spawn(command, folder);
+  if (passes_on_signals) child_to_signal = child;
+  const int status = wait_for(child);
+  child_to_signal = 0;
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
@@ -163,10 +167,18 @@ Path find_program(const std::string& name) {
 }
 
 void stop_on_interrupt() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-    std::signal(signal, [](int) { interrupted = true; });
-  }
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  action.sa_sigaction = [](int signal, siginfo_t* sender, void*) {
+    interrupted = true;
+    // The terminal's own Ctrl-C has reached the child already.
+    if (const pid_t child = child_to_signal; child != 0 && sender->si_code == SI_USER)
+      kill(child, signal);
+  };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) sigaction(signal, &action, nullptr);
 }
+
+void forget_interrupt() { interrupted = false; }
 
 void throw_if_interrupted() {
   if (interrupted) throw Interrupted();

@@ -43,7 +43,8 @@ Outcome run(const Command& command, const Path& folder = ".", const Limits& limi
 std::string output_of(const Command& command, const Path& folder = ".");
 
 // Runs `command` on this process's own terminal, with no limits, and returns its exit status.
-int run_attached(const Command& command, const Path& folder = ".");
+// A signal to stop this process can be passed on to it.
+int run_attached(const Command& command, const Path& folder = ".", bool passes_on_signals = false);
 
 // The program of this name on PATH, or an empty path.
 Path find_program(const std::string& name);
@@ -53,5 +54,6 @@ Path find_program(const std::string& name);
 struct Interrupted : std::exception {};
 void stop_on_interrupt();
 void throw_if_interrupted();
+void forget_interrupt();
 
 }  // namespace sys

@@ -33,6 +33,8 @@ std::string advice_on(const std::string& topic) {
       {"idle-threads", "Each thread should find its own element from its index, and do that one."},
       {"leak", "Whatever a call creates, it must also free or destroy."},
       {"misaligned", "A type of 16 bytes may only be read or written at a multiple of 16 bytes."},
+      {"missing-fence",
+       "A __threadfence() is needed on both sides: before the signal, and after the wait for it."},
       {"missing-synchronisation",
        "Launches and asynchronous copies return before their work is done."},
       {"narrow-access",

@@ -3,22 +3,15 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/crc.hpp>
 #include <cctype>
-#include <regex>
 #include <set>
 #include <utility>
+
+#include "common/tool/places.hpp"
 
 namespace tool {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The copy that the compiler writes for a struct counts as the struct's first line, but the place
-// to look is its caller.
-bool begins_a_type(const std::string& code) {
-  static const std::regex head(
-      R"((template\s*<.*>\s*|typedef\s+)?(struct|class|union)\b[^=;]*(\{.*)?)");
-  return std::regex_match(code.substr(0, 200), head);
-}
 
 std::string without_white_space(const Path& file) {
   std::string text = sys::read_file(file);
@@ -83,26 +76,7 @@ std::optional<Path> Answer::within_answers(const Path& file) const {
 
 std::optional<Location> Answer::locate(const Path& file, int line) const {
   const std::optional<Path> relative = within_answers(file);
-  if (!relative || !is_regular_file(scratch_ / file)) return std::nullopt;
-  const std::vector<std::string> lines = sys::lines_of(sys::read_file(scratch_ / file));
-  if (line < 1 || std::cmp_greater(line, lines.size())) return std::nullopt;
-  std::string code = sys::trimmed(lines[line - 1]);
-  // All of a macro counts as its first line, which may hold only the macro's name.
-  if (code.ends_with('(') && std::cmp_less(line, lines.size())) code += sys::trimmed(lines[line]);
-  return Location{shown_folder_ / *relative, line, code};
-}
-
-std::optional<Location> Answer::locate(const Path& program, const Trace& trace) const {
-  const std::optional<Location> in_kernel = locate_first(trace.lines);
-  return in_kernel ? in_kernel : locate_first(sys::source_lines(program, trace.addresses));
-}
-
-std::optional<Location> Answer::locate_first(const std::vector<sys::SourceLine>& lines) const {
-  for (const auto& [file, line] : lines) {
-    auto location = locate(file, line);
-    if (location && !begins_a_type(location->code)) return location;
-  }
-  return std::nullopt;
+  return relative ? read_location(scratch_ / file, line, shown_folder_ / *relative) : std::nullopt;
 }
 
 std::string Answer::with_student_paths(std::string text) const {

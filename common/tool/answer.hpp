@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "common/system/source_lines.hpp"
 #include "common/tool/catalog.hpp"
 #include "common/tool/result.hpp"
 
@@ -21,12 +20,6 @@ std::uint32_t checksum(const Path& file);
 
 // How a folder is written in a report: relative to the present one if it is inside that.
 std::string display_path(const Path& path);
-
-// A place in a running program, innermost call first: in a kernel, and then on the host.
-struct Trace {
-  std::vector<sys::SourceLine> lines;
-  std::vector<std::uintptr_t> addresses;
-};
 
 class Answer {
  public:
@@ -43,9 +36,6 @@ class Answer {
 
   std::optional<Location> locate(const Path& file, int line) const;
 
-  // The innermost call that is in the student's code.
-  std::optional<Location> locate(const Path& program, const Trace& trace) const;
-
   // Turns the copy's paths in a compiler's or a program's output back into the student's.
   std::string with_student_paths(std::string text) const;
 
@@ -55,7 +45,6 @@ class Answer {
 
  private:
   std::optional<Path> within_answers(const Path& file) const;
-  std::optional<Location> locate_first(const std::vector<sys::SourceLine>& lines) const;
 
   Exercise exercise_;
   std::string shown_folder_;

@@ -46,7 +46,8 @@ Catalog Catalog::load(const Path& build_folder) {
       build_folder,
       {text("cxx"), text("nvcc"), text("nm"), text("gpu_probe"), text("nvcc_version"),
        text("architecture"), cmake_list(text("architectures")), cmake_list(text("simulator_flags")),
-       cmake_list(text("simulator_libraries")), cmake_list(text("gpu_libraries"))},
+       cmake_list(text("simulator_libraries")), cmake_list(text("gpu_libraries")),
+       cmake_list(text("program_libraries")), text("cuda_include"), text("cuda_libraries")},
       {}};
   for (const auto& entry : json.at("exercises")) {
     catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),

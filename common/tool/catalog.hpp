@@ -33,6 +33,8 @@ struct Toolchain {
   std::vector<std::string> architectures;  // all that nvcc can build for
   Command simulator_flags;                 // for nvcc
   Command simulator_libraries, gpu_libraries;
+  Command program_libraries;  // for a program of the user's own, on the simulator
+  Path cuda_include, cuda_libraries;
 };
 
 struct Catalog {

@@ -21,8 +21,11 @@ struct GradeOptions {
 };
 
 struct RunOptions {
-  std::string exercise;
+  Names what;      // an exercise and its settings, or a program's files
   Names settings;  // name=number
+  Names include_folders;
+  Names definitions;
+  Names arguments;  // after --
   std::string from;
   std::optional<std::uint64_t> seed;
   bool gpu = false;
@@ -35,7 +38,8 @@ int grade_command(const Catalog& catalog, const GradeOptions& options);
 int hint_command(const Catalog& catalog, const Names& what);
 int reset_command(const Catalog& catalog, const Names& what);
 int watch_command(const Catalog& catalog, const Names& what);
-int run_command(const Catalog& catalog, const RunOptions& options);
+int run_command(const Catalog& catalog, RunOptions options);
+int run_program(const Catalog& catalog, const RunOptions& options);
 int doctor_command(const Catalog& catalog);
 
 // For CTest. With no `kind`, grades the exercise; with one, reports that check of the latest grade.

@@ -76,33 +76,43 @@ Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer) {
     return {"build", "nvcc", Status::passed, answer.with_student_paths(first_lines(warnings, 5))};
   }
 
-  Check check{"build", "nvcc", Status::failed, "", "compile"};
-  if (const std::string limit = limit_passed(nvcc); !limit.empty()) {
-    check.message = "The compiler " + limit + ".";
-    return check;
+  Check check{"build", "nvcc", Status::failed, answer.with_student_paths(errors_in(nvcc)),
+              "compile"};
+  const auto error = std::ranges::find_if(lines, is_error);
+  if (error != lines.end() && std::regex_match(*error, parts, place_and_message)) {
+    if (const auto location = answer.locate(parts.str(1), std::stoi(parts.str(2).substr(0, 9))))
+      check.locations = {*location};
   }
+  return check;
+}
+
+std::string errors_in(const sys::Outcome& nvcc, const sys::Limits& limits) {
+  if (const std::string limit = limit_passed(nvcc, limits); !limit.empty())
+    return "The compiler " + limit + ".";
+  const std::vector<std::string> lines = short_lines(nvcc.output);
   const auto error = std::ranges::find_if(lines, is_error);
   if (error == lines.end() || error->starts_with("nvcc fatal") ||
       nvcc.output.find("No space left on device") != std::string::npos) {
     throw std::runtime_error("nvcc failed, through no fault of the code; try ./workbook doctor\n" +
                              first_lines(nvcc.output, 10));
   }
-  if (std::regex_match(*error, parts, place_and_message)) {
-    if (const auto location = answer.locate(parts.str(1), std::stoi(parts.str(2).substr(0, 9)))) {
-      check.locations = {*location};
-    }
+  return joined(std::span(error, error + std::min<std::ptrdiff_t>(8, lines.end() - error)));
+}
+
+std::vector<std::string> undefined_functions(const std::string& linker_output) {
+  const std::string opening = "undefined reference to `";
+  std::vector<std::string> names;
+  for (std::size_t at = 0; (at = linker_output.find(opening, at)) != std::string::npos;) {
+    at += opening.size();
+    const std::string name = linker_output.substr(at, linker_output.find('\'', at) - at);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  check.message = answer.with_student_paths(
-      joined(std::span(error, error + std::min<std::ptrdiff_t>(8, lines.end() - error))));
-  return check;
+  return names;
 }
 
 std::string undefined_function(const std::string& linker_output) {
-  const std::string opening = "undefined reference to `";
-  const std::size_t found = linker_output.find(opening);
-  if (found == std::string::npos) return "";
-  const std::size_t start = found + opening.size();
-  return linker_output.substr(start, linker_output.find('\'', start) - start);
+  const std::vector<std::string> names = undefined_functions(linker_output);
+  return names.empty() ? "" : names[0];
 }
 
 std::string first_error(const sys::Outcome& nvcc) {

@@ -14,6 +14,12 @@ Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer);
 // The first function that a linker could not find, or nothing.
 std::string undefined_function(const std::string& linker_output);
 
+// All of them, in order.
+std::vector<std::string> undefined_functions(const std::string& linker_output);
+
+// A failed compiler's first few errors. Throws if the fault is the machine's.
+std::string errors_in(const sys::Outcome& nvcc, const sys::Limits& limits = {});
+
 // What a compiler's first error says, without its place.
 std::string first_error(const sys::Outcome& nvcc);
 

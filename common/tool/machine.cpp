@@ -92,6 +92,12 @@ Machine interpret_probe(const std::string& output, const Toolchain& tools) {
   return machine;
 }
 
+Machine machine_with_gpu(const Toolchain& tools) {
+  Machine machine = examine_machine(tools);
+  if (!machine.gpu_works) throw std::runtime_error("--gpu needs a GPU, but " + machine.problem);
+  return machine;
+}
+
 Machine examine_machine(const Toolchain& tools) {
   Machine machine = interpret_probe(sys::run({tools.gpu_probe}).output, tools);
   const Path beside_nvcc = tools.nvcc.parent_path() / "compute-sanitizer";

@@ -22,7 +22,10 @@ struct Machine {
 
 Machine examine_machine(const Toolchain& tools);
 
-// The same, from what gpu_probe printed.
+// For --gpu. Throws unless the GPU works.
+Machine machine_with_gpu(const Toolchain& tools);
+
+// As examine_machine(), from what gpu_probe printed.
 Machine interpret_probe(const std::string& output, const Toolchain& tools);
 
 // Timed work has the GPU to itself, across all the graders on this machine.

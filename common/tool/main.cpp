@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <functional>
 #include <regex>
 
@@ -53,6 +54,11 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
+    if (argc > 1 && std::string_view(argv[1]) == "run") {
+      char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+      run_.arguments.assign(std::min(dashes + 1, argv + argc), argv + argc);
+      argc = static_cast<int>(dashes - argv);
+    }
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -94,11 +100,18 @@ class CommandLine {
   }
 
   void add_run() {
-    CLI::App* run = add("run", "Run one case of your choosing, and show what it prints",
+    CLI::App* run = add("run", "Run and check a program of your own, or one case of an exercise",
                         [this](const Catalog& catalog) { return run_command(catalog, run_); });
-    run->add_option("exercise", run_.exercise, "The exercise")->required();
-    run->add_option("settings", run_.settings, "Such as size=100 or variables=3")
-        ->check(matching(R"(\w+=\d{1,19})", "of the form name=number"));
+    run->add_option("what", run_.what,
+                    "A program's files, or an exercise and settings such as size=100")
+        ->required();
+    run->add_option("-I", run_.include_folders, "A folder of the program's headers")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory);
+    run->add_option("-D", run_.definitions, "A macro for the program: NAME or NAME=VALUE")
+        ->allow_extra_args(false)
+        ->check(matching(R"([A-Za-z_]\w*(\([\w, .]*\))?(=.*)?)", "of the form NAME or NAME=VALUE"));
+    run->footer("What follows -- goes to the program.");
     for (const auto& [flag, name] :
          {std::pair{"--size", "size="}, std::pair{"--block-size", "block_size="}}) {
       const auto set = [this, name = name](const std::string& value) {

@@ -17,11 +17,13 @@ struct Location {
   std::string file;
   int line = 0;
   std::string code;
+
+  bool operator==(const Location&) const = default;
 };
 
 struct Check {
-  std::string kind;  // build, answers, hazards, technique or speed
-  std::string on;    // nvcc, simulator or gpu
+  std::string kind = {};  // build, answers, hazards, technique or speed
+  std::string on = {};    // nvcc, simulator or gpu
   Status status = Status::not_checked;
   std::string message = {};
   std::string topic = {};  // the kind of failure

@@ -1,26 +1,36 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <optional>
+#include <regex>
+#include <span>
 
 #include "common/tool/commands.hpp"
+#include "common/tool/debugger.hpp"
 #include "common/tool/explain.hpp"
+#include "common/tool/programs/program.hpp"
 #include "common/tool/simulation.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace tool {
 namespace {
 
-Command debugger_command(const Catalog& catalog, const Exercise& exercise, bool gpu) {
-  const std::string name = gpu ? "cuda-gdb" : "gdb";
-  const Path beside_nvcc = catalog.tools.nvcc.parent_path() / name;
-  const Path debugger = exists(beside_nvcc) ? beside_nvcc : sys::find_program(name);
-  if (debugger.empty()) {
-    throw std::runtime_error(
-        name + " is not installed; " +
-        (gpu ? "it comes with the full CUDA Toolkit" : "try: sudo apt-get install gdb"));
+Exercise exercise_to_run(const Catalog& catalog, const RunOptions& options) {
+  const Path first = options.what[0];
+  if (is_regular_file(first) &&
+      std::ranges::count(catalog.exercises, first.stem().string(), &Exercise::name) == 0) {
+    throw std::runtime_error(first.string() + " is not an exercise, and does not define main()");
   }
-  return {debugger, "-quiet", "-ex", "break workbook::" + exercise.name, "-ex", "run", "--args"};
+  Exercise exercise = catalog.select_one(options.what[0]);
+  for (const std::string& setting : std::span(options.what).subspan(1)) {
+    if (!std::regex_match(setting, std::regex(R"(\w+=\d{1,19})")))
+      throw std::runtime_error("'" + setting + "' is not of the form name=number");
+  }
+  if (!options.include_folders.empty() || !options.definitions.empty()) {
+    throw std::runtime_error("-I and -D are for a program, which is a file that defines main()");
+  }
+  return exercise;
 }
 
 int show(const std::vector<Check>& checks, const Exercise& exercise) {
@@ -42,17 +52,18 @@ int show(const std::vector<Check>& checks, const Exercise& exercise) {
 
 }  // namespace
 
-int run_command(const Catalog& catalog, const RunOptions& options) {
-  const Exercise exercise = catalog.select_one(options.exercise);
+int run_command(const Catalog& catalog, RunOptions options) {
+  if (std::ranges::any_of(options.what, is_program)) return run_program(catalog, options);
+  options.what = options.what + options.arguments + options.settings;
+  const Exercise exercise = exercise_to_run(catalog, options);
   const Path folder = options.from.empty() ? catalog.student_folder() : Path(options.from);
   if (!is_regular_file(folder / exercise.file())) {
     throw std::runtime_error(display_path(folder / exercise.file()) + " is missing");
   }
-  const Machine machine = examine_machine(catalog.tools);
-  if (options.gpu && !machine.gpu_works)
-    throw std::runtime_error("--gpu needs a GPU, but " + machine.problem);
+  const Machine machine = options.gpu ? machine_with_gpu(catalog.tools) : Machine();
   const Command debugger =
-      options.debug ? debugger_command(catalog, exercise, options.gpu) : Command();
+      options.debug ? debugger_command(catalog.tools, "workbook::" + exercise.name, options.gpu)
+                    : Command();
 
   show_progress("Building " + exercise.name + "...");
   Answer answer(catalog, exercise, folder);
@@ -68,7 +79,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
 
   TestRun run{options.gpu ? "gpu" : "simulator",   program, {"[run]"}, {"answers"},
               options.seed.value_or(fresh_seed()), {},      debugger};
-  for (const std::string& setting : options.settings)
+  for (const std::string& setting : std::span(options.what).subspan(1))
     run.options = run.options + Command{"--set", setting};
   if (options.debug) run.options.emplace_back("--debugging");
   if (options.debug && build.has_debug_ptx) run.ptx = debug_ptx;

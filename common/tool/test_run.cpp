@@ -11,6 +11,7 @@
 #include <set>
 
 #include "common/tool/diagnostics.hpp"
+#include "common/tool/places.hpp"
 
 namespace tool {
 namespace {
@@ -24,19 +25,6 @@ Path report_file(const TestRun& run) {
   return run.program.string() + run.ptx.stem().string() + ".report";
 }
 
-// A dying program pads its trace with zeros, and on a GPU has nothing else.
-std::vector<Trace> places_in(const Json& event) {
-  std::vector<Trace> places;
-  for (const Json& frames : event.value("places", Json::array())) {
-    Trace& trace = places.emplace_back();
-    for (const Json& frame : frames) {
-      if (frame.is_array()) trace.lines.push_back({frame.at(0).get<std::string>(), frame.at(1)});
-      if (frame.is_number() && frame != 0) trace.addresses.push_back(frame);
-    }
-  }
-  return places;
-}
-
 struct Finding {
   std::string kind;
   std::string topic;
@@ -44,9 +32,7 @@ struct Finding {
   std::string trial;  // the description of the case
   std::vector<Trace> places = {};
 
-  bool has_place() const {
-    return !places.empty() && !(places[0].lines.empty() && places[0].addresses.empty());
-  }
+  bool has_place() const { return !places.empty() && !places[0].empty(); }
 };
 
 std::string explained(const Finding& symptom, const std::string& cause) {
@@ -194,14 +180,9 @@ Check failure(const Finding& finding, const TestRun& run, const Answer& answer) 
   std::string text = printable(answer.with_student_paths(finding.text));
   if (text.find("\n ") == std::string::npos && text.find(":\n") == std::string::npos) text += '.';
   text = finding.trial.empty() ? "As it starts, " + text : "With " + finding.trial + ", " + text;
-  Check check{finding.kind, run.on, Status::failed, text, finding.topic};
-  for (const Trace& trace : finding.places) {
-    const auto location = answer.locate(run.program, trace);
-    if (location && std::ranges::count(check.locations, location->line, &Location::line) == 0) {
-      check.locations.push_back(*location);
-    }
-  }
-  return check;
+  const auto locator = [&](const Path& file, int line) { return answer.locate(file, line); };
+  return {finding.kind, run.on,        Status::failed,
+          text,         finding.topic, locate_all(run.program, finding.places, locator)};
 }
 
 }  // namespace

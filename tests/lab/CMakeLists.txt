@@ -17,8 +17,8 @@ endfunction()
 lab_test(parts project "~[plots]~[commands]~[everything]")
 lab_test(plots project "[plots]")
 
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/solutions")
-  add_test(NAME lab.commands COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: this copy has no solutions")
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/solutions" OR NOT TARGET simulated_cublas)
+  add_test(NAME lab.commands COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: this needs the solutions and OpenBLAS")
   set_tests_properties(lab.commands PROPERTIES LABELS project SKIP_REGULAR_EXPRESSION Skipped)
   return()
 endif()
@@ -35,7 +35,7 @@ set_source_files_properties(${rivals} PROPERTIES LANGUAGE CXX)
 add_library(lab_stand_ins STATIC stand_ins.cpp ${rivals})
 file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/common/lab/measure/*.cu")
 workbook_simulated_sources(lab_stand_ins ${kernels})
-add_dependencies(lab_tests labs lab_stand_ins simulator)
+add_dependencies(lab_tests labs lab_stand_ins simulated_cublas)
 
 get_property(libraries GLOBAL PROPERTY workbook_lab_libraries)
 get_target_property(wraps simulator INTERFACE_LINK_LIBRARIES)
@@ -54,7 +54,7 @@ foreach(chapter IN LISTS chapters)
   set(inputs "$<TARGET_OBJECTS:${chapter}_lab_host>" "$<TARGET_OBJECTS:lab_host>" ${objects}
       # The rivals are declared weak, which would not draw them out of an archive.
       -Wl,--whole-archive "$<TARGET_FILE:lab_stand_ins>" -Wl,--no-whole-archive
-      -Wl,--as-needed "$<TARGET_FILE:simulator>" "$<TARGET_FILE:ptx>"
+      -Wl,--as-needed "$<TARGET_FILE:simulated_cublas>" "$<TARGET_FILE:simulator>" "$<TARGET_FILE:ptx>"
       ${libraries} ${wraps})
   file(GENERATE OUTPUT "labs/${chapter}.txt" CONTENT "${inputs}")
 endforeach()

@@ -105,7 +105,9 @@ TEST_CASE_METHOD(Accesses, "a flag passes on what was written before a wide enou
   if (flaw != "no acquire") fence({1});
   barrier(1);
   touch({1, 50}, load, data, 0);
-  CHECK(kinds() == (flaw.empty() ? Kinds{} : Kinds{"race-between-blocks"}));
+  CHECK(kinds() == (flaw.empty()
+                        ? Kinds{}
+                        : Kinds{flaw == "no acquire" ? "missing-fence" : "race-between-blocks"}));
 }
 
 TEST_CASE_METHOD(Accesses,
@@ -153,4 +155,31 @@ TEST_CASE_METHOD(Accesses, "host code races with work that was enqueued before i
   REQUIRE(kinds() == Kinds{"missing-synchronisation"});
   CHECK(hazards[0].text ==
         "host code writes data[0] without waiting for kernel earlier, which reads it");
+}
+
+TEST_CASE_METHOD(Accesses,
+                 "a lock needs a fence after it is taken, as wide as its users are apart") {
+  const auto [second, scope, is_safe] =
+      GENERATE(table<Thread, std::optional<Scope>, bool>({{{1}, Scope::device, true},
+                                                          {{1}, Scope::block, false},
+                                                          {{0, 32}, Scope::block, true},
+                                                          {{0, 32}, std::nullopt, false}}));
+  for (const Thread thread : {Thread{0}, second}) {
+    memory[4 * flag] = std::byte{1};
+    touch(thread, atomic(Update::compare_and_swap), data, flag);
+    if (scope) fence(thread, *scope);
+    touch(thread, volatile_store, data, 0);
+    fence(thread);
+    memory[4 * flag] = std::byte{0};
+    touch(thread, atomic(Update::exchange), data, flag);
+  }
+  CHECK(kinds() == (is_safe ? Kinds{} : Kinds{"missing-fence"}));
+}
+
+TEST_CASE_METHOD(Accesses, "a volatile store races with an atomic, unless that polls it") {
+  AccessKind update = atomic(Update::exchange);
+  update.is_polled = GENERATE(false, true);
+  touch({0}, update, data, 0);
+  touch({1}, volatile_store, data, 0);
+  CHECK(hazards.empty() == update.is_polled);
 }

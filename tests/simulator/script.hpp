@@ -64,7 +64,7 @@ struct Script {
                          : stride == width ? Access::Pattern::contiguous
                                            : Access::Pattern::scattered;
     check.on_access({actor(first), kind, &region, lanes, kind.writes && changes ? lanes : 0, width,
-                     pattern, addresses.data()});
+                     pattern, addresses.data(), memory.data()});
   }
 
   void touch(Thread thread, const AccessKind& kind, const Region& region, std::size_t element) {
@@ -90,6 +90,7 @@ struct Script {
       Space::device, "data", addresses::device, 256, addresses::device, 256, nullptr, 0, {4}};
   Region tile{Space::shared, "tile", addresses::shared, 256, addresses::shared, 256,
               nullptr,       0,      {4, {8, 8}}};
+  std::array<std::byte, 256> memory = {};  // what an access has left
   std::vector<Hazard> hazards;
   Reporter reporter{[this](const Hazard& hazard) { hazards.push_back(hazard); }};
   Check check{reporter};

@@ -1,5 +1,5 @@
-// The runtime's functions that only affect speed. There are no caches here, and managed memory
-// never moves, so they change nothing.
+// The runtime's functions that only affect speed or a profiler. There are no caches here, and
+// managed memory never moves, so they change nothing.
 #include "common/simulator/runtime/device.hpp"
 
 using sim::api;
@@ -9,6 +9,24 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return api(
 cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
   return api(__func__);
 }
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* /*pointer*/,
+                                     std::size_t /*bytes*/, unsigned /*flags*/) {
+  return api(__func__);
+}
+cudaError_t cudaStreamSetAttribute(cudaStream_t /*stream*/, cudaStreamAttrID /*attribute*/,
+                                   const cudaStreamAttrValue* /*value*/) {
+  return api(__func__);
+}
+cudaError_t cudaCtxResetPersistingL2Cache() { return api(__func__); }
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return api(__func__); }
+
+// Not every toolkit has the header that declares these.
+extern "C" cudaError_t cudaProfilerStart() {
+  return api(__func__);
+}  // NOLINT(readability-identifier-naming)
+extern "C" cudaError_t cudaProfilerStop() {
+  return api(__func__);
+}  // NOLINT(readability-identifier-naming)
 
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, cudaMemLocation, unsigned,

@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t pitch_alignment = 512;
 
 std::size_t free_bytes() {
-  return device_memory_bytes -
-         std::min(device().context.memory.bytes_in_use(), device_memory_bytes);
+  return device().card.memory_bytes -
+         std::min(device().context.memory.bytes_in_use(), device().card.memory_bytes);
 }
 
 Region* allocate(Space space, std::size_t bytes, const char* function) {
@@ -187,6 +187,6 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
   return api(__func__, [&] {
     *available = free_bytes();
-    *total = device_memory_bytes;
+    *total = device().card.memory_bytes;
   });
 }

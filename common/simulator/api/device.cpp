@@ -11,6 +11,9 @@ using namespace sim;
 
 namespace {
 
+constexpr int clock_kilohertz = 1'000'000;
+constexpr int memory_clock_kilohertz = 5'000'000;
+
 void require_device(int number) {
   if (number != 0) throw Refusal{cudaErrorInvalidDevice, "there is only device 0"};
 }
@@ -32,13 +35,28 @@ cudaDeviceProp properties() {
   card.regsPerBlock = card.regsPerMultiprocessor = 65536;
   card.sharedMemPerBlock = default_shared_bytes;
   card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor = most_shared_bytes;
-  card.totalGlobalMem = device_memory_bytes;
+  card.totalGlobalMem = device().card.memory_bytes;
   card.totalConstMem = 64 << 10;
   card.l2CacheSize = 4 << 20;
   card.memoryBusWidth = 256;
   card.asyncEngineCount = card.concurrentKernels = card.unifiedAddressing = 1;
   card.canMapHostMemory = card.managedMemory = card.concurrentManagedAccess = 1;
   card.memoryPoolsSupported = card.cooperativeLaunch = card.hostRegisterSupported = 1;
+  card.streamPrioritiesSupported = card.globalL1CacheSupported = card.localL1CacheSupported = 1;
+  card.computePreemptionSupported = 1;
+  card.memPitch = INT32_MAX;
+  card.textureAlignment = card.surfaceAlignment = 512;
+  card.texturePitchAlignment = 32;
+  card.maxTexture1D = card.maxTexture2D[0] = 1 << 17;
+  card.maxTexture2D[1] = 1 << 16;
+  std::ranges::fill(card.maxTexture3D, 1 << 14);
+  card.persistingL2CacheMaxSize = card.l2CacheSize / 2;
+  card.accessPolicyMaxWindowSize = 128 << 20;
+#if CUDART_VERSION < 13000
+  card.clockRate = clock_kilohertz;
+  card.memoryClockRate = memory_clock_kilohertz;
+  card.deviceOverlap = 1;
+#endif
   return card;
 }
 
@@ -77,12 +95,29 @@ int attribute_value(cudaDeviceAttr attribute) {
       {cudaDevAttrHostRegisterSupported, card.hostRegisterSupported},
       {cudaDevAttrReservedSharedMemoryPerBlock, card.reservedSharedMemPerBlock},
       {cudaDevAttrIntegrated, card.integrated},
-      {cudaDevAttrKernelExecTimeout, 0},
-      {cudaDevAttrClockRate, 1'000'000},  // kHz
-      {cudaDevAttrMemoryClockRate, 5'000'000}};
+      {cudaDevAttrStreamPrioritiesSupported, card.streamPrioritiesSupported},
+      {cudaDevAttrGlobalL1CacheSupported, card.globalL1CacheSupported},
+      {cudaDevAttrLocalL1CacheSupported, card.localL1CacheSupported},
+      {cudaDevAttrComputePreemptionSupported, card.computePreemptionSupported},
+      {cudaDevAttrMaxPitch, card.memPitch},
+      {cudaDevAttrTextureAlignment, card.textureAlignment},
+      {cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment},
+      {cudaDevAttrMaxTexture1DWidth, card.maxTexture1D},
+      {cudaDevAttrMaxTexture2DWidth, card.maxTexture2D[0]},
+      {cudaDevAttrMaxTexture2DHeight, card.maxTexture2D[1]},
+      {cudaDevAttrMaxTexture3DWidth, card.maxTexture3D[0]},
+      {cudaDevAttrMaxTexture3DHeight, card.maxTexture3D[1]},
+      {cudaDevAttrMaxTexture3DDepth, card.maxTexture3D[2]},
+      {cudaDevAttrMaxTexture1DLinearWidth, 1 << 28},
+      {cudaDevAttrMaxPersistingL2CacheSize, card.persistingL2CacheMaxSize},
+      {cudaDevAttrMaxAccessPolicyWindowSize, card.accessPolicyMaxWindowSize},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
+      {cudaDevAttrGpuOverlap, 1},
+      {cudaDevAttrClockRate, clock_kilohertz},
+      {cudaDevAttrMemoryClockRate, memory_clock_kilohertz}};
   const auto found = values.find(attribute);
-  if (found == values.end()) throw Unsupported{fmt::format("device attribute {}", int{attribute})};
-  return static_cast<int>(found->second);
+  // The rest are features that this card is without, and modes whose default is 0.
+  return found == values.end() ? 0 : static_cast<int>(found->second);
 }
 
 }  // namespace
@@ -113,6 +148,17 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int num
   });
 }
 
+cudaError_t cudaChooseDevice(int* number, const cudaDeviceProp* /*wishes*/) {
+  return cudaGetDevice(number);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* can, int number, int peer) {
+  return api(__func__, [&] {
+    require_device(number | peer);
+    *can = 0;
+  });
+}
+
 cudaError_t cudaRuntimeGetVersion(int* version) {
   return api(__func__, [&] { *version = CUDART_VERSION; });
 }
@@ -135,6 +181,7 @@ cudaError_t cudaDeviceReset() {
            host_trace()});
     }
     device().queue.finish_everything();
+    device().resources = {};
   });
   return device().queue.sticky_error = last_error = cudaSuccess;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/simulator/api/host_functions.hpp"
+#include "common/simulator/runtime/device.hpp"
 #include "common/simulator/runtime/launches.hpp"
 #include "common/simulator/runtime/transfers.hpp"
 

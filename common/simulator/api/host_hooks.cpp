@@ -34,6 +34,30 @@ constinit const Memory* memory = nullptr;
     tell_of_access(address, bytes, writes, __builtin_return_address(0));
 }
 
+// Host code that polls pinned or managed memory is waiting for the device.
+[[gnu::noinline]] void poll(const volatile void* pointer, std::size_t bytes) {
+  constexpr int patience = 1000;
+  thread_local std::pair<const volatile void*, int> polls;
+  if (memory == nullptr || Inside::is_inside) return;
+  if (addresses::is_device(address_of(pointer))) return watch(pointer, bytes, false);
+  if (!memory->may_be_on_host(address_of(pointer))) return;
+  polls = {pointer, polls.first == pointer ? polls.second + 1 : 0};
+  if (polls.second % patience != patience - 1) return;
+  const Inside inside;
+  Queue& queue = device().queue;
+  if (memory->find(address_of(pointer)) != nullptr && !queue.is_empty() &&
+      queue.running() == nullptr) {
+    api("a loop that polls memory", [&] { queue.finish_everything(); });
+  }
+}
+
+void watch_swap(const void* pointer) {
+  if (memory == nullptr || Inside::is_inside || !memory->may_be_on_host(address_of(pointer)))
+    return;
+  const Inside inside;
+  tell<&Observer::on_host_swap>(HostSwap{address_of(pointer)});
+}
+
 struct BoundsCheck {
   struct Type {
     std::uint16_t kind;
@@ -57,9 +81,11 @@ void __tsan_vptr_update(void* /*at*/, void* /*table*/) {}
 void __tsan_read_range(void* at, std::size_t bytes) { watch(at, bytes, false); }
 void __tsan_write_range(void* at, std::size_t bytes) { watch(at, bytes, true); }
 
-#define SIM_HOOKS(bytes)                                         \
-  void __tsan_read##bytes(void* at) { watch(at, bytes, false); } \
-  void __tsan_write##bytes(void* at) { watch(at, bytes, true); }
+#define SIM_HOOKS(bytes)                                          \
+  void __tsan_read##bytes(void* at) { watch(at, bytes, false); }  \
+  void __tsan_write##bytes(void* at) { watch(at, bytes, true); }  \
+  void __tsan_volatile_read##bytes(void* at) { poll(at, bytes); } \
+  void __tsan_volatile_write##bytes(void* at) { watch(at, bytes, true); }
 SIM_HOOKS(1)
 SIM_HOOKS(2)
 SIM_HOOKS(4)
@@ -75,11 +101,13 @@ SIM_HOOKS(16)
 #define SIM_SWAP(bits, name)                                                                \
   bool __tsan_atomic##bits##_##name(std::uint##bits##_t* at, std::uint##bits##_t* expected, \
                                     std::uint##bits##_t value, int, int) {                  \
+    watch_swap(at);                                                                         \
     return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,        \
                                        __ATOMIC_SEQ_CST);                                   \
   }
 #define SIM_ATOMICS(bits)                                                              \
   std::uint##bits##_t __tsan_atomic##bits##_load(const std::uint##bits##_t* at, int) { \
+    poll(at, sizeof *at);                                                              \
     return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                      \
   }                                                                                    \
   SIM_UPDATE(bits, store, __atomic_exchange_n)                                         \

@@ -16,8 +16,8 @@ struct Configuration {
 };
 
 // An argument of one launch may make another.
-thread_local std::vector<Configuration> configurations;
-thread_local Trace origin_of_launch;
+thread_local auto& configurations = *new std::vector<Configuration>;
+thread_local auto& origin_of_launch = *new Trace;
 
 Program::Object& object_of(void** handle) { return *reinterpret_cast<Program::Object*>(handle); }
 

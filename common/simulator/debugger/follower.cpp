@@ -128,7 +128,8 @@ class Follower {
 }  // namespace
 
 void LineStop::operator()(Warp& warp, Lanes lanes) const {
-  static std::map<std::pair<std::size_t, int>, Follower> followers;  // by block slot and thread
+  static auto& followers =
+      *new std::map<std::pair<std::size_t, int>, Follower>;  // by block slot and thread
   const Actor actor = warp.actor();
   shown_indices[1] = warp.block().index();
   shown_indices[2] = actor.operation->block;

@@ -17,7 +17,7 @@ Blocks labels_in(const ptx::Statement& statement) {
 }
 
 bool ends_block(const ptx::Statement& statement) {
-  static const std::set<std::string_view> names{"bra", "brx", "ret", "exit", "trap"};
+  static const auto& names = *new std::set<std::string_view>{"bra", "brx", "ret", "exit", "trap"};
   return names.contains(statement.name());
 }
 

@@ -13,6 +13,10 @@ class Module {
   // source, or empty. Throws ptx::Error.
   Module(Context& context, std::string text, std::string debug_text = {});
 
+  // The same module from its -G PTX, with the same variables and addresses of functions.
+  bool has_unoptimised_form() const { return syntax_ != debug_syntax_ && debug_syntax_->is_debug; }
+  std::unique_ptr<Module> unoptimised() const;
+
   // Null if there is no such thing.
   Kernel* kernel(std::string_view symbol);
   Region* variable(std::string_view symbol) const;
@@ -23,16 +27,19 @@ class Module {
   void describe(Region& region, std::string_view symbol) const;
 
   Context& context() const { return context_; }
-  const ptx::Module& syntax() const { return syntax_; }
-  const ptx::DebugInfo& debug_info() const { return debug_info_; }
+  const ptx::Module& syntax() const { return *syntax_; }
+  const ptx::DebugInfo& debug_info() const { return *debug_info_; }
 
  private:
+  explicit Module(const Module* optimised);
+  // Gives a place to each function and variable that has none.
+  void lay_out();
   void initialise(Region& region, const ptx::Data& data) const;
 
   Context& context_;
-  ptx::Module syntax_;
-  ptx::Module debug_syntax_;
-  ptx::DebugInfo debug_info_;
+  std::shared_ptr<const ptx::Module> syntax_;
+  std::shared_ptr<const ptx::Module> debug_syntax_;
+  std::shared_ptr<const ptx::DebugInfo> debug_info_;
   std::map<std::string_view, Address> functions_;
   std::map<std::string_view, Region*> variables_;
   std::map<std::string_view, std::unique_ptr<Kernel>> kernels_;

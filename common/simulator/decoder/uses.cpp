@@ -110,6 +110,7 @@ std::vector<LoadHints> load_hints(const ptx::Function& function, const Flow& flo
   std::map<std::tuple<int, int, int>, std::vector<std::size_t>> fresh_loads;
   for (std::size_t i = 0; i < hints.size(); ++i) {
     const Statement& load = function.statements[i];
+    if (load.name() == "atom") hints[i].is_polled = loads.is_polled(i);
     if (load.name() != "ld" || load.operands.size() < 2 || has_modifier(load, ".param")) continue;
     hints[i] = {false, loads.is_only_copied(i), loads.is_stored_back(i)};
     if (!has_modifier(load, ".volatile") && !has_modifier(load, ".cg") &&

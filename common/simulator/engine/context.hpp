@@ -8,6 +8,7 @@
 
 #include "common/simulator/events.hpp"
 #include "common/simulator/memory/memory.hpp"
+#include "common/simulator/memory/texture.hpp"
 #include "common/simulator/simulator.hpp"
 
 namespace sim {
@@ -23,9 +24,11 @@ struct Context {
   Memory memory;
   Observers observers;
   std::deque<Site> sites;
-  std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): see set_seed
+  std::deque<Texture> textures;  // and surfaces; an object is its number here, from 1
+  std::mt19937_64 random;        // NOLINT(bugprone-random-generator-seed): see set_seed
   Progress progress;
   std::size_t heap_bytes_left = 8 << 20;  // for malloc in kernels
+  std::uint64_t garbage = poison_bits;    // in new shared memory, and from an absent lane
   const Warp* running = nullptr;
 
   const Site& add_site(Trace trace) {

@@ -172,7 +172,7 @@ void extend(Decoder& decoder) {
 
 void permute_bytes(Decoder& decoder) {
   // A mode is a choice among four selectors.
-  static const std::map<std::string_view, std::array<u32, 4>> modes{
+  static const auto& modes = *new std::map<std::string_view, std::array<u32, 4>>{
       {"f4e", {0x3210, 0x4321, 0x5432, 0x6543}}, {"b4e", {0x5670, 0x6701, 0x7012, 0x0123}},
       {"rc8", {0x0000, 0x1111, 0x2222, 0x3333}}, {"ecl", {0x3210, 0x3211, 0x3222, 0x3333}},
       {"ecr", {0x0000, 0x1110, 0x2210, 0x3210}}, {"rc16", {0x1010, 0x3232, 0x1010, 0x3232}}};

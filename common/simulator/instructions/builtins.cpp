@@ -81,6 +81,7 @@ u64 print(Warp& warp, int lane, const Arguments& arguments) {
                             : specification;
     }
   }
+  warp.context().observers.tell<&Observer::on_call>(std::string_view("printf"));
   std::fwrite(text.data(), 1, text.size(), stdout);
   return count;
 }
@@ -117,10 +118,11 @@ u64 release(Warp& warp, int lane, const Arguments& arguments) {
 }  // namespace
 
 Builtin builtin_named(std::string_view name) {
-  static const std::map<std::string_view, Builtin> builtins{{"vprintf", print},
-                                                            {"__assertfail", fail_assertion},
-                                                            {"malloc", allocate},
-                                                            {"free", release}};
+  static const auto& builtins =
+      *new std::map<std::string_view, Builtin>{{"vprintf", print},
+                                               {"__assertfail", fail_assertion},
+                                               {"malloc", allocate},
+                                               {"free", release}};
   const auto found = builtins.find(name);
   return found == builtins.end() ? nullptr : found->second;
 }

@@ -14,25 +14,25 @@ struct Relation {
 
 Relation relation_of(Decoder& decoder, bool is_floating) {
   using enum Relation::Basis;
-  static const std::map<std::string_view, Relation> relations{
-      {"eq", {equal}},
-      {"ne", {ordered_unequal}},
-      {"lt", {less}},
-      {"le", {at_most}},
-      {"gt", {less, true}},
-      {"ge", {at_most, true}},
-      {"lo", {less}},
-      {"ls", {at_most}},
-      {"hi", {less, true}},
-      {"hs", {at_most, true}},
-      {"equ", {ordered_unequal, false, true}},
-      {"neu", {equal, false, true}},
-      {"ltu", {at_most, true, true}},
-      {"leu", {less, true, true}},
-      {"gtu", {at_most, false, true}},
-      {"geu", {less, false, true}},
-      {"num", {ordered}},
-      {"nan", {ordered, false, true}}};
+  static const auto& relations =
+      *new std::map<std::string_view, Relation>{{"eq", {equal}},
+                                                {"ne", {ordered_unequal}},
+                                                {"lt", {less}},
+                                                {"le", {at_most}},
+                                                {"gt", {less, true}},
+                                                {"ge", {at_most, true}},
+                                                {"lo", {less}},
+                                                {"ls", {at_most}},
+                                                {"hi", {less, true}},
+                                                {"hs", {at_most, true}},
+                                                {"equ", {ordered_unequal, false, true}},
+                                                {"neu", {equal, false, true}},
+                                                {"ltu", {at_most, true, true}},
+                                                {"leu", {less, true, true}},
+                                                {"gtu", {at_most, false, true}},
+                                                {"geu", {less, false, true}},
+                                                {"num", {ordered}},
+                                                {"nan", {ordered, false, true}}};
   for (const auto& [name, relation] : relations) {
     if (!decoder.accept(name)) continue;
     if (is_floating || relation.basis == less || relation.basis == equal) return relation;

@@ -153,10 +153,9 @@ void bfloat_to_float(Decoder& decoder) {
 void float_to_tf32(Decoder& decoder) {
   decoder.expect_any({"rna"});
   map_each(decoder, [stays_finite = decoder.accept("satfinite")](float a) {
-    constexpr SmallFloat format{8, 10};
-    return (std::isnan(a) ? std::bit_cast<u32>(a) >> 13
-                          : format.narrow(a, Rounding::nearest_away, stays_finite))
-           << 13;
+    constexpr u32 unit = 1 << 13;
+    const u32 rounded = (std::bit_cast<u32>(a) + (std::isfinite(a) ? unit / 2 : 0)) & -unit;
+    return stays_finite && !std::isfinite(std::bit_cast<float>(rounded)) ? rounded - unit : rounded;
   });
 }
 

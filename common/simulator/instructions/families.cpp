@@ -7,7 +7,7 @@ Family all_but_arithmetic() {
   Family all;
   for (const auto family : {async_copies, atomics, barriers, bit_operations, calls,
                             carry_arithmetic, comparisons, conversions, loads_and_stores, matrices,
-                            memory_barriers, moves, video_instructions, warp_calls}) {
+                            memory_barriers, moves, textures, video_instructions, warp_calls}) {
     all.merge(family());
   }
   return all;
@@ -16,10 +16,10 @@ Family all_but_arithmetic() {
 }  // namespace
 
 void decode_instruction(Decoder& decoder) {
-  static const Family integers = integer_arithmetic();
-  static const Family floats = float_arithmetic();
-  static const Family halves = half_arithmetic();
-  static const Family others = all_but_arithmetic();
+  static const auto& integers = *new Family(integer_arithmetic());
+  static const auto& floats = *new Family(float_arithmetic());
+  static const auto& halves = *new Family(half_arithmetic());
+  static const auto& others = *new Family(all_but_arithmetic());
 
   const Type type = decoder.next_type().value_or(Type::pred);
   const Family& arithmetic = type >= Type::f32        ? floats

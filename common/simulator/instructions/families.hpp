@@ -27,6 +27,7 @@ Family loads_and_stores();
 Family matrices();
 Family memory_barriers();
 Family moves();
+Family textures();
 Family video_instructions();
 Family warp_calls();
 

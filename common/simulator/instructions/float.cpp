@@ -49,6 +49,13 @@ void approximate(Decoder& decoder) {
 }
 
 void divide(Decoder& decoder) {
+  if (decoder.has("ftz") && (decoder.has("rm") || decoder.has("rp"))) {
+    decoder.type();
+    // A quotient is flushed before it can be rounded up to a normal number.
+    return arithmetic<float, 2, true>(decoder, [](float a, float b) {
+      return std::abs(double{a} / b) < 0x1p-126 ? 0 * (a / b) : a / b;
+    });
+  }
   if (!decoder.accept("approx")) return in_either_precision<2, std::divides<>{}>(decoder);
   decoder.type();
   // It multiplies by a reciprocal, which is 0 for the largest divisors.

@@ -6,7 +6,7 @@
 namespace sim {
 
 MatrixShape::MatrixShape(Decoder& decoder) {
-  static const std::regex pattern(R"(m(8|16|32)n(8|16|32)k(4|8|16|32|64|128|256))");
+  static const auto& pattern = *new std::regex(R"(m(8|16|32)n(8|16|32)k(4|8|16|32|64|128|256))");
   const std::string text(decoder.accept_starting("m"));
   std::smatch sides;
   if (!std::regex_match(text, sides, pattern)) decoder.refuse();

@@ -42,7 +42,7 @@ void least_or_greatest(Decoder& decoder) {
 }
 
 void exact_or_approximate(Decoder& decoder) {
-  static const std::map<std::string_view, Function> functions{
+  static const auto& functions = *new std::map<std::string_view, Function>{
       {"add", [](double a, double b, double) { return sum_for_narrowing(a, b); }},
       {"sub", [](double a, double b, double) { return sum_for_narrowing(a, -b); }},
       {"mul", [](double a, double b, double) { return a * b; }},

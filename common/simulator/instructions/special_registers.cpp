@@ -17,7 +17,7 @@ const Operation& launch_of(const Warp& warp) { return *grid_of(warp).operation; 
 
 using OfWarp = u64 (*)(Warp&);
 const std::map<std::string_view, OfWarp>& warp_values() {
-  static const std::map<std::string_view, OfWarp> values{
+  static const auto& values = *new std::map<std::string_view, OfWarp>{
       {"%ntid.x", [](Warp& warp) -> u64 { return launch_of(warp).block.x; }},
       {"%ntid.y", [](Warp& warp) -> u64 { return launch_of(warp).block.y; }},
       {"%ntid.z", [](Warp& warp) -> u64 { return launch_of(warp).block.z; }},
@@ -51,7 +51,7 @@ const std::map<std::string_view, OfWarp>& warp_values() {
 
 using OfLane = u32 (*)(u32);
 const std::map<std::string_view, OfLane>& lane_values() {
-  static const std::map<std::string_view, OfLane> values{
+  static const auto& values = *new std::map<std::string_view, OfLane>{
       {"%laneid", [](u32 lane) { return lane; }},
       {"%lanemask_eq", [](u32 lane) { return 1U << lane; }},
       {"%lanemask_lt", [](u32 lane) { return (1U << lane) - 1; }},

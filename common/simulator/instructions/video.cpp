@@ -11,7 +11,7 @@ namespace {
 using Operation = s64 (*)(s64, s64);
 
 Operation operation_of(Decoder& decoder, std::string_view name) {
-  static const std::map<std::string_view, Operation> operations{
+  static const auto& operations = *new std::map<std::string_view, Operation>{
       {"vadd", [](s64 a, s64 b) { return a + b; }},
       {"vsub", [](s64 a, s64 b) { return a - b; }},
       {"vavrg", [](s64 a, s64 b) { return (a + b + (a + b >= 0 ? 1 : 0)) >> 1; }},
@@ -45,7 +45,9 @@ void video(Decoder& decoder) {
     u32 merged = 0;
     for (int i = 0; i < count; ++i) {
       s64 part = operation(field(a, i, bits, a_is_signed), field(b, i, bits, b_is_signed));
-      if (saturates) part = std::clamp(part, lowest, lowest + mask);
+      // A card lets a whole unsigned word wrap round at the top, whatever PTX says.
+      if (saturates)
+        part = std::clamp(part, lowest, count == 1 && !is_signed ? INT64_MAX : lowest + mask);
       sum += part;
       merged |= (part & mask) << i * bits;
     }

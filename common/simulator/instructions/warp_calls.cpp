@@ -54,7 +54,7 @@ void shuffle(Decoder& decoder) {
       if (has(warp.partners[lane], source)) return warp.offers[source];
       warp.context().observers.tell<&Observer::on_bad_warp_call>(BadWarpCall{
           warp.actor(), lane, BadWarpCall::Fault::source_is_absent, warp.partners[lane], source});
-      return poison_bits;
+      return warp.context().garbage;
     });
     warp.registers.set_lanes(in_range, lanes, found);
   };

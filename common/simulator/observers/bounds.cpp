@@ -102,6 +102,11 @@ void Bounds::on_trap(const Trap& trap) {
     case Trap::Cause::bad_free:
       return report("foreign-free",
                     "frees memory that no kernel has allocated, or that is freed already");
+    case Trap::Cause::bad_texture:
+      return report("wild-pointer",
+                    "uses a texture or surface object that has been destroyed or never created");
+    case Trap::Cause::outside_surface:
+      return report("out-of-bounds", "touches a place outside its surface");
     case Trap::Cause::local_atomic:
       return report("wild-pointer", "makes an atomic update of its own local variable");
   }

@@ -85,8 +85,10 @@ void Initialisation::on_transfer(const Transfer& transfer) {
        at += copied_piece - at % copied_piece) {
     if (written.has_any_of_piece(at, copied_piece)) continue;
     if (!reporter_.is_first("uninitialised", &region)) return;
+    // A program may copy a whole buffer of which it has filled only a part.
     return reporter_.report(
-        {Severity::hazard, "uninitialised",
+        {written.has_any(start, transfer.bytes) ? Severity::remark : Severity::hazard,
+         "uninitialised",
          fmt::format("{} copies {}, which nothing has written", transfer.operation->name,
                      region.spell(region.base + at, 1)),
          transfer.operation->origin});

@@ -87,11 +87,22 @@ void BlockClock::release(int warp, Lanes lanes, Scope scope) {
   }
 }
 
-void BlockClock::acquire(int warp, Lanes lanes) {
+void BlockClock::acquire(int warp, Lanes lanes, Scope scope) {
   for (const int lane : EachLane{lanes}) {
     Knowledge& knowledge = knowledge_of(warp * warp_size + lane);
+    knowledge.has_unfenced_lock[static_cast<int>(Scope::block)] = false;
+    if (scope == Scope::block) continue;
+    knowledge.has_unfenced_lock = {};
     knowledge.acquired = knowledge.observed;
   }
+}
+
+void BlockClock::note_swap(int thread, bool takes_lock) {
+  knowledge_of(thread).has_unfenced_lock.fill(takes_lock);
+}
+
+bool BlockClock::lacks_fence_after_lock(int thread, Scope scope) {
+  return knowledge_of(thread).has_unfenced_lock[static_cast<int>(scope)];
 }
 
 void BlockClock::observe(int thread, const Signal& signal) {

@@ -29,7 +29,9 @@ class BlockClock {
   // What any of the lanes has learnt from other threads, all of them now know.
   void share_knowledge(int warp, Lanes lanes);
   void release(int warp, Lanes lanes, Scope scope);
-  void acquire(int warp, Lanes lanes);
+  void acquire(int warp, Lanes lanes, Scope scope);
+  // A swap has changed a word: to something other than 0, as in taking a lock, or to 0.
+  void note_swap(int thread, bool takes_lock);
   void observe(int thread, const Signal& signal);
   void publish(int thread, Signal& signal, Scope scope);
   void hand_over(const Handover& handover);
@@ -44,6 +46,9 @@ class BlockClock {
   // Whether an access of this kernel has been released to the thread.
   bool has_received(int thread, Stamp stamp, bool needs_acquire);
 
+  // Whether the thread has taken a lock, and made no fence of that scope since.
+  bool lacks_fence_after_lock(int thread, Scope scope);
+
   Signals shared_signals;
 
  private:
@@ -52,6 +57,7 @@ class BlockClock {
     Releases::Set acquired = 0;   // the part of that which it has fenced since
     Releases::Set for_block = 0;  // what its next atomic write will release
     Releases::Set for_device = 0;
+    std::array<bool, 2> has_unfenced_lock = {};  // by scope; this is not shared
   };
 
   struct WarpClock {

@@ -14,8 +14,8 @@ const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"
 void RaceReports::add(const Race& race) {
   const auto [reader, writer] =
       race.mine.writes == 0 ? std::pair(race.mine, race.theirs) : std::pair(race.theirs, race.mine);
-  if (race.distance != Distance::other_operation && reader.writes == 0 && !reader.is_atomic() &&
-      writer.is_atomic()) {
+  if (reader.writes == 0 && !reader.is_atomic() && writer.is_atomic() &&
+      sites_[reader.site] != nullptr) {
     held_back_.try_emplace(sites_[reader.site], race);
   } else if (reporter_.is_first(race.distance == Distance::same_warp ? "race-in-warp" : "race",
                                 sites_[race.mine.site])) {
@@ -38,7 +38,7 @@ Trace RaceReports::trace_of(Stamp stamp) const {
 }
 
 Hazard RaceReports::hazard_of(const Race& race) const {
-  const auto& [region, address, mine, theirs, distance] = race;
+  const auto& [region, address, mine, theirs, distance, lacks_only_fence] = race;
   const std::string element =
       region->spell(address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes), 1);
   const Timeline::Owner& me = timeline_.owner(mine.time);
@@ -66,13 +66,17 @@ Hazard RaceReports::hazard_of(const Race& race) const {
 
   const bool is_narrow =
       mine.strength == Strength::block_atomic || theirs.strength == Strength::block_atomic;
-  const char* lacking = distance != Distance::other_block ? "with no barrier in between"
-                        : is_narrow ? "but a _block atomic is no atomic to other blocks"
-                                    : "and blocks run in any order";
-  const char* kind = distance == Distance::other_block ? "race-between-blocks"
-                     : region->space != Space::shared  ? "race-in-global"
-                     : distance == Distance::same_warp ? "race-in-warp"
-                                                       : "race-in-block";
+  const char* lacking =
+      lacks_only_fence
+          ? "and the first has made no wide enough fence since it saw the other's flag or lock"
+      : distance != Distance::other_block ? "with no barrier in between"
+      : is_narrow                         ? "but a _block atomic is no atomic to other blocks"
+                                          : "and blocks run in any order";
+  const char* kind = lacks_only_fence                    ? "missing-fence"
+                     : distance == Distance::other_block ? "race-between-blocks"
+                     : region->space != Space::shared    ? "race-in-global"
+                     : distance == Distance::same_warp   ? "race-in-warp"
+                                                         : "race-in-block";
   return {Severity::hazard,
           kind,
           fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),

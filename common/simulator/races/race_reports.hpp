@@ -1,6 +1,7 @@
 // Puts races into words.
 #pragma once
 
+#include <bitset>
 #include <set>
 
 #include "common/simulator/hazard.hpp"
@@ -17,6 +18,7 @@ struct Race {
   Stamp mine;
   Stamp theirs;
   Distance distance;
+  bool lacks_only_fence = false;  // the other access was released, but not acquired
 };
 
 class RaceReports {
@@ -30,6 +32,10 @@ class RaceReports {
     sites_[site->id] = site;
     return site->id;
   }
+
+  // A volatile store may meet an atomic update only if that is polling it.
+  void mark_as_poll(Stamp stamp) { polls_.set(stamp.site); }
+  bool is_poll(Stamp stamp) const { return polls_.test(stamp.site); }
 
   void add(const Race& race);
 
@@ -45,6 +51,7 @@ class RaceReports {
   Reporter& reporter_;
   const Timeline& timeline_;
   std::vector<const Site*> sites_ = std::vector<const Site*>(most_stamped_sites);
+  std::bitset<most_stamped_sites> polls_;
   std::set<const Site*> guesses_;
   std::map<const Site*, Race> held_back_;
 };

@@ -1,5 +1,7 @@
 #include "common/simulator/races/races.hpp"
 
+#include <algorithm>
+
 #include "common/simulator/races/visit.hpp"
 
 namespace sim {
@@ -14,6 +16,11 @@ Strength strength_of(const AccessKind& kind) {
   if (!kind.writes) return kind.is_polled ? Strength::atomic : Strength::weak;
   return kind.strength == AccessKind::Strength::is_volatile || kind.bypasses_l1 ? Strength::flag
                                                                                 : Strength::weak;
+}
+
+bool holds_zero(const Access& access, int lane) {
+  return std::ranges::all_of(std::span(access.memory + access.position(lane), access.width),
+                             [](std::byte byte) { return byte == std::byte{0}; });
 }
 
 }  // namespace
@@ -63,6 +70,8 @@ void Races::on_access(const Access& access) {
   const Strength strength = strength_of(access.kind);
   const Stamp stamp{
       block.clock.now(), 0, 0, strength, access.kind.writes, reports_.number_of(access.by.site)};
+  if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
+    reports_.mark_as_poll(stamp);
   if (region.space == Space::shared) {
     touch_shared(block, access, stamp);
   } else {
@@ -123,13 +132,17 @@ void Races::synchronise(BlockClock& clock, const Access& access, Strength streng
   for (const int lane : EachLane{access.lanes}) {
     Signal& signal = signals[access.addresses[lane] / 4];
     if (kind.reads) clock.observe(access.by.thread(lane), signal);
+    const bool swaps = kind.update == Update::compare_and_swap || kind.update == Update::exchange;
+    if (swaps && has(access.changed, lane))
+      clock.note_swap(access.by.thread(lane), !holds_zero(access, lane));
     if (!kind.writes || (kind.update == Update::compare_and_swap && !has(access.changed, lane)))
       continue;
     if (!kind.reads) signal = {};
     clock.publish(access.by.thread(lane), signal, scope);
   }
   // NVIDIA's own reduction reads the other blocks' sums straight after it draws the last ticket.
-  if (kind.acquires || kind.update == Update::count) clock.acquire(access.by.warp, access.lanes);
+  if (kind.acquires || kind.update == Update::count)
+    clock.acquire(access.by.warp, access.lanes, kind.scope);
 }
 
 void Races::touch_range(const Region& region, Address start, std::size_t bytes, bool writes,
@@ -147,12 +160,17 @@ void Races::on_transfer(const Transfer& transfer) {
 
 void Races::on_host_access(const HostAccess& access) {
   if (!access.region->is_on_host()) return;
+  if (!access.writes) latest_host_load_ = {access.site, access.address};
   touch_range(*access.region, access.address, access.bytes, access.writes, access.site);
+}
+
+void Races::on_host_swap(const HostSwap& swap) {
+  if (swap.address == latest_host_load_.address) reports_.mark_as_guess(latest_host_load_.site);
 }
 
 void Races::on_fence(const Fence& fence) {
   BlockClock& clock = blocks_[fence.by.slot]->clock;
-  if (fence.scope == Scope::device) clock.acquire(fence.by.warp, fence.lanes);
+  clock.acquire(fence.by.warp, fence.lanes, fence.scope);
   clock.release(fence.by.warp, fence.lanes, fence.scope);
 }
 

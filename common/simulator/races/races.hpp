@@ -25,6 +25,7 @@ class Races : public Observer {
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
   void on_host_access(const HostAccess& access) override;
+  void on_host_swap(const HostSwap& swap) override;
   void on_free(const Region& region) override;
 
   void on_fence(const Fence& fence) override;
@@ -59,6 +60,7 @@ class Races : public Observer {
   Releases releases_;
   RaceReports reports_;
   Signals signals_;
+  Load latest_host_load_;
   std::vector<std::unique_ptr<ResidentBlock>> blocks_;  // by slot
   std::vector<std::unique_ptr<Shadow>> shadows_;        // by region
 };

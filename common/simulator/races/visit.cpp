@@ -7,13 +7,6 @@ namespace {
 
 constexpr std::uint32_t one_thread_has_the_line = 5;
 
-bool are_atomic_together(Stamp a, Stamp b, Distance distance) {
-  const auto [weaker, stronger] = std::minmax<Strength>({a.strength, b.strength});
-  if (weaker == Strength::weak || stronger == Strength::flag) return false;
-  return distance <= Distance::same_block ||
-         (weaker != Strength::block_atomic && stronger != Strength::block_atomic);
-}
-
 }  // namespace
 
 inline Distance Visit::distance_to(Stamp theirs, int thread) const {
@@ -88,6 +81,22 @@ inline void Visit::keep_among_others(Line& line, std::size_t word, Stamp mine) {
     shadow_.set_word(line.others[1], word, mine);
 }
 
+bool Visit::are_atomic_together(Stamp a, Stamp b, Distance distance) const {
+  if (a.strength > b.strength) std::swap(a, b);
+  if (a.strength == Strength::weak || b.strength == Strength::flag) return false;
+  if (a.strength == Strength::flag && b.writes != 0 && !reports_.is_poll(b)) return false;
+  return distance <= Distance::same_block ||
+         (a.strength != Strength::block_atomic && b.strength != Strength::block_atomic);
+}
+
+// After a flag, only a plain load from another block can be served stale, by its multiprocessor's
+// cache. After a lock, every access needs the fence, as PTX says.
+bool Visit::needs_acquire(int thread, Distance distance) const {
+  const Scope scope = distance == Distance::other_block ? Scope::device : Scope::block;
+  if (!stamp_.is_atomic() && clock_->lacks_fence_after_lock(thread, scope)) return true;
+  return scope == Scope::device && !kind_.writes && kind_.strength == AccessKind::Strength::weak;
+}
+
 void Visit::check(Layer& layer, std::size_t position, Stamp mine) {
   const std::size_t word = position / 4 % words_per_line;
   const Stamp theirs = layer.at(word);
@@ -99,12 +108,11 @@ void Visit::check(Layer& layer, std::size_t position, Stamp mine) {
     // Who reads a flag or draws a ticket comes after the writes that led to that value.
     is_replaced = kind_.reads && theirs.writes != 0 && kind_.update != AccessKind::Update::combine;
   } else {
-    // Without an acquire, only a plain load can be served stale, by its multiprocessor's cache.
-    const bool needs_acquire = distance == Distance::other_block && !kind_.writes &&
-                               !kind_.bypasses_l1 && kind_.strength == AccessKind::Strength::weak;
-    if (distance == Distance::other_operation ||
-        !clock_->has_received(mine.thread, theirs, needs_acquire)) {
-      return reports_.add({&region_, region_.base + position, mine, theirs, distance});
+    const bool is_released =
+        distance != Distance::other_operation && clock_->has_received(mine.thread, theirs, false);
+    if (!is_released || (needs_acquire(mine.thread, distance) &&
+                         !clock_->has_received(mine.thread, theirs, true))) {
+      return reports_.add({&region_, region_.base + position, mine, theirs, distance, is_released});
     }
   }
   if (is_replaced && (theirs.bytes & ~mine.bytes) == 0) shadow_.set_word(layer, word, {});

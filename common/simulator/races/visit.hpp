@@ -29,6 +29,8 @@ class Visit {
   void touch_bytes(std::size_t position, std::size_t bytes, int thread, bool changes);
   void touch_word(std::size_t position, Stamp mine, bool changes);
   void check(Layer& layer, std::size_t position, Stamp mine);
+  bool are_atomic_together(Stamp a, Stamp b, Distance distance) const;
+  bool needs_acquire(int thread, Distance distance) const;
   void keep_among_others(Line& line, std::size_t word, Stamp mine);
 
   // These two know of barriers and streams, but not of fences.

@@ -81,8 +81,13 @@ void Captures::refuse_wait_for_device() {
 }
 
 void Captures::refuse_unless_relaxed() {
-  refuse_if([](const Capture& capture) { return capture.mode != cudaStreamCaptureModeRelaxed; },
-            cudaErrorStreamCaptureUnsupported, "a stream is being captured");
+  refuse_if(
+      [](const Capture& capture) {
+        return capture.thread == std::this_thread::get_id()
+                   ? capture.mode != cudaStreamCaptureModeRelaxed
+                   : capture.mode == cudaStreamCaptureModeGlobal;
+      },
+      cudaErrorStreamCaptureUnsupported, "a stream is being captured");
 }
 
 }  // namespace sim

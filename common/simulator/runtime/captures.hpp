@@ -1,6 +1,8 @@
 // Stream captures that are in progress.
 #pragma once
 
+#include <thread>
+
 #include "common/simulator/runtime/graph.hpp"
 
 namespace sim {
@@ -14,6 +16,7 @@ struct Capture {
   // What each stream's next node will depend on. Streams join by waiting for a captured event.
   std::map<const Queue::Stream*, Nodes> tails = {};
   std::map<const void*, Trace> locals = {};  // variables on the host's stack that its copies use
+  std::thread::id thread = std::this_thread::get_id();
   bool is_spoilt = false;
   bool has_ended = false;
 

@@ -23,9 +23,8 @@ inline constexpr Width large_width{132, 2048, 32};
 struct Card {
   int architecture = 80;
   Width width = small_width;
+  std::size_t memory_bytes = std::size_t{4} << 30;
 };
-
-inline constexpr std::size_t device_memory_bytes = std::size_t{4} << 30;
 
 inline constexpr unsigned max_block_depth = 64;
 inline constexpr unsigned max_grid_width = 0x7fffffff;

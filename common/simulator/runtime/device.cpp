@@ -1,9 +1,9 @@
 #include "common/simulator/runtime/device.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
 
 #include "common/simulator/observers/bounds.hpp"
 #include "common/simulator/observers/convergence.hpp"
@@ -17,15 +17,13 @@ void print(const Hazard& hazard) {
   fmt::print(stderr, "simulator: {}: {}\n", hazard.kind, hazard.text);
 }
 
-[[noreturn]] void give_up(const std::string& what, const Trace& where) {
-  report({Severity::unsupported, "unsupported", what, where.empty() ? host_trace() : where});
-  std::fflush(nullptr);
-  std::_Exit(2);
-}
-
 }  // namespace
 
 Device::Device() : reporter(print) {
+  // The checks need memory too, and so does the rest of the machine.
+  const std::size_t physical =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  card.memory_bytes = std::min(card.memory_bytes, physical / 3);
   checks.push_back(std::make_unique<Bounds>(reporter));
   checks.push_back(std::make_unique<Races>(reporter));
   checks.push_back(std::make_unique<Initialisation>(reporter));
@@ -47,14 +45,16 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
     if (queue.sticky_error == cudaSuccess) body();
   } catch (const Refusal& refusal) {
     const bool at_call = refusal.where.empty();
-    report({Severity::hazard, refusal.kind,
+    // A program may well ask for too much memory, and then make do with less.
+    report({refusal.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
+            refusal.kind,
             at_call ? fmt::format("{} fails, because {}", name, refusal.reason) : refusal.reason,
             at_call ? host_trace() : refusal.where});
     return last_error = refusal.error;
   } catch (const Unsupported& lacking) {
-    give_up(lacking.what, lacking.where);
+    lack(lacking.what, lacking.where);
   } catch (const ptx::Error& error) {
-    give_up(std::string("a way to read this: ") + error.what(), {});
+    lack(std::string("a way to read this: ") + error.what(), {});
   }
   return queue.sticky_error;
 }

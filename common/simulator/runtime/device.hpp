@@ -24,10 +24,12 @@ struct Device {
   Captures captures;
   Resources resources;
   std::deque<CUgraph_st> graphs;  // never shrinks, so a stale handle is recognised
+  bool rehearses = false;         // see rehearsal.hpp
   std::recursive_mutex mutex;
 };
 
 // Made on first use and never destroyed, since constructors and destructors of globals call CUDA.
+// The simulator's tables are made with `new` for the same reason.
 Device& device();
 
 // While one of these exists, its thread has the device to itself, and the host's hooks are off.

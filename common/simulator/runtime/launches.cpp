@@ -6,6 +6,7 @@
 
 #include "common/simulator/engine/scheduler.hpp"
 #include "common/simulator/runtime/device.hpp"
+#include "common/simulator/runtime/rehearsal.hpp"
 
 namespace sim {
 namespace {
@@ -87,12 +88,26 @@ Region& make_grid_barrier() {
   return *region;
 }
 
-double run_kernel(Grid grid, const std::vector<std::byte>& arguments, bool is_cooperative) {
+void rehearse_if_new(const void* function, const Grid& grid,
+                     const std::vector<std::byte>& arguments) {
+  constexpr std::size_t most_shapes = 3;
+  Program::Function& registered = device().program.function(function);
+  if (!device().rehearses || registered.rehearsed_shapes.size() == most_shapes) return;
+  if (!registered.rehearsed_shapes
+           .emplace(volume(grid.operation->grid), volume(grid.operation->block))
+           .second)
+    return;
+  rehearse({*registered.object->module, registered.symbol, grid, arguments}, device().reporter);
+}
+
+double run_kernel(const void* function, Grid grid, const std::vector<std::byte>& arguments,
+                  bool is_cooperative) {
   Context& context = device().context;
   std::ranges::copy(arguments, grid.kernel->arguments->bytes);
   grid.others_may_write = device().queue.has_work_beside(*grid.operation);
   Region* barrier = is_cooperative ? &make_grid_barrier() : nullptr;
   if (barrier != nullptr) grid.grid_barrier = barrier->start;
+  rehearse_if_new(function, grid, arguments);
   const std::uint64_t nanoseconds = run_grid(context, grid);
   if (barrier != nullptr) {
     tell<&Observer::on_free>(*barrier);
@@ -116,11 +131,11 @@ Work kernel_work(const LaunchRequest& request) {
                   .dynamic_shared_bytes = request.shared_bytes,
                   .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
                   .multiprocessors = device().card.width.multiprocessors};
-  const auto run = [grid, arguments = copy_arguments(kernel, request),
+  const auto run = [grid, function = request.function, arguments = copy_arguments(kernel, request),
                     is_cooperative = request.is_cooperative](const Operation& operation) {
     Grid running = grid;
     running.operation = &operation;
-    return run_kernel(running, arguments, is_cooperative);
+    return run_kernel(function, running, arguments, is_cooperative);
   };
   return {{.name = "kernel " + kernel.name,
            .origin = request.origin,

@@ -59,7 +59,7 @@ std::string embedded_ptx(const void* fat_binary) {
 std::string listed_ptx(const char* variable, const std::string& symbol) {
   const char* list = std::getenv(variable);
   std::istringstream paths(list == nullptr ? "" : list);
-  for (std::string path; std::getline(paths, path, ':');) {
+  for (std::string path; std::getline(paths, path);) {
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();
     if (text.view().find(symbol) != std::string::npos) return std::move(text).str();

@@ -1,10 +1,12 @@
 // The kernels and variables that nvcc's objects register as the program starts.
 //
 // An object's PTX is read when something of it is first used. Two environment variables list files
-// of other PTX for the same sources, with colons between them:
+// of other PTX for the same sources, a file to a line:
 //   WORKBOOK_RUN_PTX     is run in place of the object's own;
 //   WORKBOOK_DEBUG_PTX   was compiled with -G, and gives reports the shapes of arrays.
 #pragma once
+
+#include <set>
 
 #include "common/simulator/decoder/module.hpp"
 
@@ -21,6 +23,7 @@ class Program {
   struct Function {
     Object* object;
     std::string symbol;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> rehearsed_shapes = {};
     std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
   };
 

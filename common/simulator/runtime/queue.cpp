@@ -24,7 +24,7 @@ void join(Frontier& frontier, const Frontier& other) {
 
 Queue::Queue(const Observers& observers) : observers_(observers) {
   create_stream(true);  // cudaStreamLegacy
-  create_stream(true);  // cudaStreamPerThread
+  create_stream(true);  // takes the number of cudaStreamPerThread
 }
 
 cudaStream_t Queue::create_stream(bool is_blocking, int priority) {
@@ -34,6 +34,10 @@ cudaStream_t Queue::create_stream(bool is_blocking, int priority) {
 }
 
 Queue::Stream& Queue::stream(cudaStream_t handle) {
+  if (handle == cudaStreamPerThread) {
+    thread_local cudaStream_t own = create_stream(true);
+    handle = own;
+  }
   const std::size_t number = handle == nullptr ? 0 : address_of(handle) - 1;
   if (number >= streams_.size() || streams_[number].is_destroyed) {
     throw Refusal{cudaErrorInvalidResourceHandle, "the stream has been destroyed or never created"};
@@ -76,6 +80,7 @@ void Queue::run_next(std::size_t stream) {
   if (pending_[stream].empty()) pending_.erase(stream);
   double time = std::max(enqueued_at, end_time(work.operation.waits_for));
   if (work.run) {
+    running_ = &work.operation;
     observers_.tell<&Observer::on_start>(work.operation);
     try {
       if (sticky_error == cudaSuccess)
@@ -84,6 +89,7 @@ void Queue::run_next(std::size_t stream) {
       sticky_error = stop.error;
     }
     observers_.tell<&Observer::on_end>(work.operation);
+    running_ = nullptr;
   }
   end_times_[stream].push_back(time);
 }
@@ -120,11 +126,12 @@ bool Queue::poll(const Frontier& frontier) {
   return true;
 }
 
-const Operation* Queue::newest_pending() const {
+const Operation* Queue::newest_pending(std::optional<cudaGraphNodeType> type) const {
   const Operation* newest = nullptr;
   for (const auto& [stream, pending] : pending_) {
     for (const auto& [work, time] : pending) {
-      if (work.run && (newest == nullptr || work.operation.id > newest->id))
+      if (work.run && type.value_or(work.type) == work.type &&
+          (newest == nullptr || work.operation.id > newest->id))
         newest = &work.operation;
     }
   }

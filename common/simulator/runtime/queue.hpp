@@ -40,13 +40,16 @@ class Queue {
   bool poll(const Frontier& frontier);
 
   // The most recent operation that has not run, or null.
-  const Operation* newest_pending() const;
+  const Operation* newest_pending(std::optional<cudaGraphNodeType> type = {}) const;
+  const Operation* running() const { return running_; }
+  bool is_empty() const { return pending_.empty(); }
   bool has_work_beside(const Operation& operation) const;
 
   // The virtual time at which finished work ended.
   double end_time(const Frontier& frontier) const;
   // Calls move the host's virtual clock on a little, and waiting moves it to the work's end.
-  void count_call() { host_microseconds_ += 1; }
+  void count_call() { ++calls_, ++host_microseconds_; }
+  std::uint64_t calls() const { return calls_; }
 
   // After a kernel has failed, the rest of the work is dropped.
   cudaError_t sticky_error = cudaSuccess;
@@ -65,6 +68,8 @@ class Queue {
   std::map<std::size_t, std::deque<Pending>> pending_;  // only of the streams that have any
   std::vector<std::vector<double>> end_times_;          // of each stream's finished operations
   std::set<Frontier> polled_;
+  const Operation* running_ = nullptr;
+  std::uint64_t calls_ = 0;
   std::uint64_t operations_ = 0;
   double host_microseconds_ = 0;
 };

@@ -133,14 +133,22 @@ void stage(Copy copy, cudaStream_t stream, bool is_synchronous) {
 }  // namespace
 
 Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters) {
-  const auto side = [](const cudaPitchedPtr& memory, cudaPos at) -> Pitched {
+  // Where there is an array, widths count its texels.
+  cudaExtent extent = parameters.extent;
+  const auto side = [&](cudaArray_t array, cudaPitchedPtr memory, cudaPos at) -> Pitched {
+    if (array != nullptr) {
+      device().resources.require(array, "array");
+      const Image& image = array->image;
+      memory = {as_pointer(image.start), image.pitch, image.sides[0], image.sides[1]};
+      at.x *= image.texel_bytes();
+      extent.width = parameters.extent.width * image.texel_bytes();
+    }
     return {static_cast<char*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x,
             memory.pitch, memory.pitch * memory.ysize};
   };
-  const cudaExtent extent = parameters.extent;
   return {function,
-          side(parameters.dstPtr, parameters.dstPos),
-          side(parameters.srcPtr, parameters.srcPos),
+          side(parameters.dstArray, parameters.dstPtr, parameters.dstPos),
+          side(parameters.srcArray, parameters.srcPtr, parameters.srcPos),
           {extent.width, extent.height, extent.depth},
           parameters.kind};
 }
@@ -180,6 +188,18 @@ void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous) {
   if (fill.box.bytes() == 0) return;
   const Frontier done = enqueue(stream, fill_work(fill));
   if (is_synchronous && region_at(fill.target.start)->is_on_host()) device().queue.finish(done);
+}
+
+std::byte* touch_for_library(const Operation* operation, const Pitched& memory, Box box,
+                             bool writes) {
+  if (box.bytes() == 0) return nullptr;
+  if (box.width == memory.row_pitch) box = {box.bytes()};
+  if (operation == nullptr) check_range(memory, box, true, "operand");
+  for (std::size_t row = 0; row < box.height && operation != nullptr; ++row) {
+    if (touch(operation, start_of_row(memory, box, row), box.width, writes) == nullptr)
+      throw KernelStopped{cudaErrorIllegalAddress};
+  }
+  return touch(nullptr, address_of(memory.start), box.width, writes);
 }
 
 void enqueue_write(const char* function, void* target, std::vector<std::byte> values,

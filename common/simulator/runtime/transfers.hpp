@@ -1,7 +1,12 @@
 // Copies and fills: checks them, and makes the work that does them.
 #pragma once
 
+#include "common/simulator/memory/texture.hpp"
 #include "common/simulator/runtime/work.hpp"
+
+struct cudaArray {  // NOLINT(readability-identifier-naming): what a cudaArray_t points to
+  sim::Image image;
+};
 
 namespace sim {
 
@@ -48,5 +53,10 @@ void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous);
 // Queues the writing of `values`, as the work of a library's function.
 void enqueue_write(const char* function, void* target, std::vector<std::byte> values,
                    cudaStream_t stream);
+
+// For a library's work. Returns where the memory really is, and tells the observers of the access.
+// With no operation, it checks the range instead, and may throw a Refusal.
+std::byte* touch_for_library(const Operation* operation, const Pitched& memory, Box box,
+                             bool writes);
 
 }  // namespace sim

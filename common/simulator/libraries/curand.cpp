@@ -73,6 +73,7 @@ curandStatus_t __wrap_curandDestroyGenerator(curandGenerator_t generator) {
     return generate(#name, __real_##name, generator, out, n);                        \
   }
 SIM_UNIFORM(curandGenerate, unsigned)
+SIM_UNIFORM(curandGenerateLongLong, unsigned long long)
 SIM_UNIFORM(curandGenerateUniform, float)
 SIM_UNIFORM(curandGenerateUniformDouble, double)
 
@@ -84,5 +85,13 @@ SIM_UNIFORM(curandGenerateUniformDouble, double)
   }
 SIM_NORMAL(curandGenerateNormal, float)
 SIM_NORMAL(curandGenerateNormalDouble, double)
+SIM_NORMAL(curandGenerateLogNormal, float)
+SIM_NORMAL(curandGenerateLogNormalDouble, double)
+
+decltype(curandGeneratePoisson) __real_curandGeneratePoisson;
+curandStatus_t __wrap_curandGeneratePoisson(curandGenerator_t generator, unsigned* out,
+                                            std::size_t n, double mean) {
+  return generate("curandGeneratePoisson", __real_curandGeneratePoisson, generator, out, n, mean);
+}
 }
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)

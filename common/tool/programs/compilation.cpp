@@ -1,0 +1,183 @@
+#include "common/tool/programs/compilation.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <regex>
+
+#include "common/system/parallel.hpp"
+#include "common/tool/diagnostics.hpp"
+
+namespace tool {
+namespace {
+
+constexpr sys::Limits limits{.time = std::chrono::seconds(1200), .memory_bytes = sys::unlimited};
+
+bool mentions(const sys::Outcome& outcome, const std::string& text) {
+  return outcome.output.find(text) != std::string::npos;
+}
+
+// Device code of one file uses that of another, which nvcc allows only with -rdc.
+bool reaches_across_files(const sys::Outcome& outcome) {
+  return mentions(outcome, "Unresolved extern") || mentions(outcome, "#20044");
+}
+
+class Compiler {
+ public:
+  Compiler(const Catalog& catalog, const Program& program, const BuildFolder& folder)
+      : catalog_(catalog),
+        program_(program),
+        folder_(folder),
+        include_folders_(program.include_folders) {
+    std::string definitions;
+    for (const std::string& definition : program.definitions) {
+      const bool has_value = definition.find('=') != std::string::npos;
+      definitions +=
+          "#define " +
+          (has_value ? boost::replace_first_copy(definition, "=", " ") : definition + " 1") + '\n';
+    }
+    folder.write("definitions.h", definitions);
+    // Older programs include NVTX's headers by their bare names.
+    include_folders_.insert(include_folders_.end(),
+                            {catalog.root, catalog.tools.cuda_include / "nvtx3"});
+    for (std::size_t i = 0; i < include_folders_.size(); ++i) {
+      if (!is_symlink(folder / link_name(i)))
+        create_directory_symlink(include_folders_[i], folder / link_name(i));
+    }
+  }
+
+  // Each group of files is compiled as one.
+  Compiled compile(const std::string& prefix, const std::vector<std::vector<Path>>& groups) {
+    std::vector<Step> steps;
+    for (const std::vector<Path>& group : groups) {
+      const std::string source =
+          fmt::format("{}{}{}", prefix, steps.size(), group[0].extension().string());
+      std::string text;
+      for (const Path& file : group) text += "#include \"" + file.string() + "\"\n";
+      folder_.write(source, text);
+      steps.push_back({source, source + ".o", object_options()});
+      if (source.ends_with(".cu") && !is_for_gpu())
+        steps.push_back({source, source + ".ptx", {"-ptx", "-G"}});
+    }
+    sys::in_parallel(steps.size(), sys::core_count(),
+                     [&](std::size_t i, std::size_t) { make(steps[i]); });
+
+    Compiled compiled;
+    needs_one_group = false;
+    for (const Step& step : steps) {
+      needs_one_group = needs_one_group || reaches_across_files(step.outcome);
+      if (step.product.ends_with(".o")) compiled.objects.push_back(step.product);
+      if (step.product.ends_with(".ptx") && step.outcome.succeeded())
+        compiled.debug_ptx.push_back(folder_ / step.product);
+      if (step.product.ends_with(".o") && !step.outcome.succeeded() && compiled.errors.empty())
+        compiled.errors = errors_of(step);
+    }
+    return compiled;
+  }
+
+  bool needs_one_group = false;
+
+ private:
+  struct Step {
+    std::string source;
+    std::string product;
+    Command options;
+    sys::Outcome outcome = {};
+  };
+
+  static std::string link_name(std::size_t number) { return fmt::format("include{}", number); }
+  bool is_for_gpu() const { return !program_.gpu_architecture.empty(); }
+
+  Command object_options() const {
+    if (is_for_gpu())
+      return program_.for_debugger ? Command{"-c", "-g", "-G"} : Command{"-c", "-O2", "-lineinfo"};
+    // Unlike an answer, a program is not to fail for trusting that a host variable starts at zero.
+    return catalog_.tools.simulator_flags +
+           Command{"-c", "-Xcompiler=-ftrivial-auto-var-init=zero",
+                   program_.for_debugger ? "-Xcompiler=-g2"
+                                         : "-Xcompiler=-O1,-fno-optimize-sibling-calls"};
+  }
+
+  sys::Outcome run_nvcc(const Step& step, const std::string& standard,
+                        const std::string& architecture) const {
+    Command nvcc{catalog_.tools.nvcc,
+                 step.source,
+                 "-o",
+                 step.product,
+                 "-MD",
+                 "-MF",
+                 step.product + ".d",
+                 "-ccbin",
+                 catalog_.tools.cxx,
+                 "-arch=sm_" + architecture,
+                 "-Wno-deprecated-gpu-targets",
+                 "--extended-lambda",
+                 "--expt-relaxed-constexpr",
+                 "-Xcompiler=-fPIE,-fopenmp,-imacros,definitions.h"};
+    if (!step.source.ends_with(".c")) nvcc.push_back("-std=" + standard);
+    for (std::size_t i = 0; i < include_folders_.size(); ++i) nvcc.push_back("-I" + link_name(i));
+    return sys::run(nvcc + step.options, folder_.path(), limits);
+  }
+
+  void make(Step& step) const {
+    folder_.update(step.product, [&] {
+      const std::string architecture = is_for_gpu() ? program_.gpu_architecture : "80";
+      step.outcome = run_nvcc(step, "c++20", architecture);
+      // nvcc's own default is C++17, and some programs are valid only in that.
+      if (!step.outcome.succeeded() && run_nvcc(step, "c++17", architecture).succeeded())
+        step.outcome = {};
+      if (!step.outcome.succeeded() || reaches_across_files(step.outcome))
+        return std::vector<Path>();
+      std::vector<Path> inputs = dependencies_in(folder_ / (step.product + ".d"));
+      inputs.insert(inputs.end(), {catalog_.tools.nvcc, catalog_.build / "workbook"});
+      return inputs;
+    });
+  }
+
+  // Throws unless the fault is the code's.
+  std::string errors_of(const Step& step) const {
+    std::string output = step.outcome.output;
+    for (std::size_t i = include_folders_.size(); i-- > 0;)
+      boost::replace_all(output, link_name(i) + '/', (include_folders_[i] / "").string());
+    boost::replace_all(output, (std::filesystem::current_path() / "").string(), "");
+    std::smatch header;
+    if (std::regex_search(output, header,
+                          std::regex(R"(fatal error: (.*): No such file.*\n.*#\s*include\s*<)"))) {
+      throw std::runtime_error(fmt::format(
+          "the program needs <{}>, which is not installed, or is in a folder that -I must name",
+          printable(header.str(1))));
+    }
+    if (mentions(step.outcome, "requires separate compilation"))
+      throw std::runtime_error("the workbook cannot build kernels that launch kernels");
+    if (!is_for_gpu() && run_nvcc({step.source, "newer.o", {"-c"}}, "c++20", "90a").succeeded()) {
+      throw std::runtime_error(
+          fmt::format("the program needs a newer card than the simulator's sm_80 ({})",
+                      first_error(step.outcome)));
+    }
+    return errors_in({step.outcome.ending, step.outcome.code, output}, limits);
+  }
+
+  const Catalog& catalog_;
+  const Program& program_;
+  const BuildFolder& folder_;
+  std::vector<Path> include_folders_;
+};
+
+}  // namespace
+
+Compiled compile(const Catalog& catalog, const Program& program, const BuildFolder& folder) {
+  std::vector<std::vector<Path>> apart;
+  std::vector<std::vector<Path>> together(1);
+  for (const Path& file : program.files) {
+    apart.push_back({file});
+    file.extension() == ".cu" ? together[0].push_back(file) : together.push_back({file});
+  }
+  Compiler compiler(catalog, program, folder);
+  if (!exists(folder / "together0.cu")) {
+    Compiled compiled = compiler.compile("file", apart);
+    if (!compiler.needs_one_group || together[0].size() < 2) return compiled;
+  }
+  return compiler.compile("together", together);
+}
+
+}  // namespace tool

@@ -1,0 +1,136 @@
+#include "common/tool/programs/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "common/simulator/debugger/mirror_source.hpp"
+#include "common/tool/diagnostics.hpp"
+#include "common/tool/programs/compilation.hpp"
+#include "common/tool/tokens.hpp"
+
+namespace tool {
+namespace {
+
+// By the prefix of their functions' names.
+bool is_from_library(const std::string& function) {
+  static const std::regex name(
+      R"((__cuda|__tsan|cu[A-Z]|cuda|cublas|curand|cufft|cusparse|cusolver|cudnn|nv|npp|nccl|MPI_|e?gl[A-Z]|glut|glew)\w*)");
+  return std::regex_match(function, name);
+}
+
+void compile_support(const Catalog& catalog, const BuildFolder& folder, const std::string& name,
+                     const std::string& source) {
+  folder.write(name + ".cpp", source);
+  sys::output_of({catalog.tools.cxx, "-std=c++20", "-w", "-g", "-fPIE", "-I", catalog.root, "-c",
+                  name + ".cpp"},
+                 folder.path());
+}
+
+Command libraries_for_gpu(const Toolchain& tools) {
+  const std::string folder = tools.cuda_libraries;
+  Command libraries{"-Wl,--as-needed",
+                    "-L" + folder,
+                    "-L" + folder + "/stubs",
+                    "-Wl,-rpath," + folder,
+                    "-lcudart_static",
+                    "-ldl",
+                    "-lrt"};
+  for (const std::string name :
+       {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
+    const std::string file = "lib" + name + ".so";
+    if (exists(tools.cuda_libraries / file) || exists(tools.cuda_libraries / "stubs" / file))
+      libraries.push_back("-l" + name);
+  }
+  return libraries;
+}
+
+// Returns the errors, if there are any. A program may mention much that it never calls, so each
+// function that the simulator lacks gets a stand-in that says so.
+std::string link(const Catalog& catalog, const Program& program, const BuildFolder& folder,
+                 const Command& inputs) {
+  const Command linker = Command{catalog.tools.cxx, "-pie", "-fopenmp", "-o", "program"};
+  sys::Outcome linked = sys::run(linker + inputs, folder.path());
+  std::string stand_ins;
+  for (const std::string& missing : undefined_functions(linked.output)) {
+    if (!is_from_library(missing))
+      return printable(missing) + " is used, but none of the files defines it.";
+    if (!program.gpu_architecture.empty())
+      throw std::runtime_error("the program needs " + missing +
+                               ", from a library that is not installed");
+    stand_ins += fmt::format("extern \"C\" void {}() {{ sim::lack(\"{}\"); }}\n", missing,
+                             std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
+  }
+  if (!stand_ins.empty()) {
+    compile_support(
+        catalog, folder, "missing",
+        "#include \"common/simulator/simulator.hpp\"\n#line 1 \"missing\"\n" + stand_ins);
+    linked = sys::run(linker + Command{"missing.o"} + inputs, folder.path());
+  }
+  return linked.succeeded() ? "" : first_lines(linked.output, 8);
+}
+
+}  // namespace
+
+bool is_program(const Path& file) {
+  if (!is_regular_file(file)) return false;
+  const std::string text = sys::read_file(file);
+  const std::vector<Token> tokens = tokenize(text);
+  const auto starts_main = [](const Token& a, const Token& b) {
+    return a.text == "main" && b.text == "(";
+  };
+  return std::ranges::adjacent_find(tokens, starts_main) != tokens.end();
+}
+
+bool is_users(const Catalog& catalog, const Path& file) {
+  const std::string path = weakly_canonical(file);
+  const auto is_under = [&](const Path& folder) {
+    return path.starts_with((weakly_canonical(folder) / "").string());
+  };
+  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
+                           Path("/usr/include")};
+  return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
+         !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
+}
+
+BuiltProgram build_program(const Catalog& catalog, const Program& program) {
+  const auto words = [](const std::vector<Path>& paths) {
+    return Command(paths.begin(), paths.end());
+  };
+  const BuildFolder folder(
+      catalog, words(program.files) + Command{"-I"} + words(program.include_folders) +
+                   program.definitions +
+                   Command{program.gpu_architecture, program.for_debugger ? "debug" : ""});
+  const Compiled compiled = compile(catalog, program, folder);
+  BuiltProgram built{.errors = compiled.errors, .debug_ptx = compiled.debug_ptx};
+  if (!built.errors.empty()) return built;
+
+  folder.update("program", [&] {
+    const bool is_for_gpu = !program.gpu_architecture.empty();
+    Command inputs = compiled.objects;
+    if (program.for_debugger && !is_for_gpu) {
+      std::vector<sim::ptx::Module> modules;
+      for (const std::string& ptx : compiled.debug_ptx)
+        modules.push_back(sim::ptx::read(sys::read_file(ptx)));
+      compile_support(catalog, folder, "mirrors",
+                      sim::mirror_source(modules, [&](const std::string& file) {
+                        return is_users(catalog, file);
+                      }));
+      inputs.emplace_back("mirrors.o");
+    }
+    const Command libraries =
+        is_for_gpu ? libraries_for_gpu(catalog.tools) : catalog.tools.program_libraries;
+    built.errors = link(catalog, program, folder, inputs + libraries);
+    std::vector<Path> files;
+    for (const std::string& input :
+         compiled.objects + libraries + Command{catalog.build / "catalog.json"}) {
+      if (built.errors.empty() && exists(folder / input)) files.emplace_back(input);
+    }
+    return files;
+  });
+  if (built.errors.empty()) built.executable = folder / "program";
+  return built;
+}
+
+}  // namespace tool

@@ -1,0 +1,89 @@
+// `workbook run` for a program of the user's own.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <csignal>
+#include <set>
+
+#include "common/tool/answer.hpp"
+#include "common/tool/commands.hpp"
+#include "common/tool/debugger.hpp"
+#include "common/tool/grader.hpp"
+#include "common/tool/programs/findings.hpp"
+#include "common/tool/programs/program.hpp"
+#include "common/tool/terminal.hpp"
+
+namespace tool {
+namespace {
+
+Path checked_source(const std::string& name) {
+  static const std::set<Path> endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
+  const Path file = std::filesystem::absolute(name).lexically_normal();
+  if (!is_regular_file(file))
+    throw std::runtime_error(name + " is not a file; put the program's own arguments after --");
+  if (!endings.contains(file.extension()))
+    throw std::runtime_error(name + " does not end in .cu, .cpp, .cc, .cxx or .c");
+  if (file.string().find_first_of("\"\n\\") != std::string::npos) {
+    throw std::runtime_error(
+        "the compiler cannot take a path with a double quote, a backslash or a line break: " +
+        file.string());
+  }
+  return file;
+}
+
+Program program_of(const RunOptions& options) {
+  if (!options.from.empty() || !options.settings.empty()) {
+    throw std::runtime_error(
+        "--from, --size and --block-size are for an exercise; put a program's own arguments after "
+        "--");
+  }
+  Program program{.files = {}, .definitions = options.definitions, .for_debugger = options.debug};
+  for (const std::string& name : options.what) {
+    const Path file = checked_source(name);
+    if (std::ranges::count(program.files, file) == 0) program.files.push_back(file);
+  }
+  for (const std::string& folder : options.include_folders)
+    program.include_folders.push_back(std::filesystem::canonical(folder));
+  return program;
+}
+
+}  // namespace
+
+int run_program(const Catalog& catalog, const RunOptions& options) {
+  Program program = program_of(options);
+  const Machine machine = options.gpu ? machine_with_gpu(catalog.tools) : Machine();
+  if (options.gpu) program.gpu_architecture = machine.architecture;
+  const Command debugger =
+      options.debug ? debugger_command(catalog.tools, "main", options.gpu) : Command();
+
+  show_progress("Building " + options.what[0] + "...");
+  const BuiltProgram built = build_program(catalog, program);
+  show_progress("");
+  if (built.executable.empty()) {
+    fmt::print(stderr, "FAILED (build)\n{}\n", built.errors);
+    return 1;
+  }
+
+  const sys::ScratchFolder scratch;
+  const std::uint64_t seed = options.seed.value_or(fresh_seed());
+  const std::string debug_ptx = fmt::format("{}", fmt::join(built.debug_ptx, "\n"));
+  Command environment{"env", "WORKBOOK_REPORT=" + (scratch / "events").string(),
+                      fmt::format("WORKBOOK_SEED={}", seed),
+                      (options.debug ? "WORKBOOK_RUN_PTX=" : "WORKBOOK_DEBUG_PTX=") + debug_ptx};
+  if (options.large_card) environment.emplace_back("WORKBOOK_LARGE_CARD=1");
+  std::optional<GpuLock> lock;
+  if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
+  const int status = sys::run_attached(
+      environment + debugger + Command{built.executable} + options.arguments, ".", !options.debug);
+  sys::forget_interrupt();  // it has stopped the program, or was meant for the debugger
+
+  const Findings findings = read_findings(catalog, built.executable, scratch / "events",
+                                          status != 0 && status != 128 + SIGINT);
+  if (!findings.text.empty())
+    fmt::print(stderr, "{}{}", findings.has_lack ? "" : "\n", findings.text);
+  if (findings.has_hazard) fmt::print(stderr, "Again, in the same order: add --seed {}\n", seed);
+  return findings.has_hazard ? 1 : findings.has_lack ? 2 : status;
+}
+
+}  // namespace tool
