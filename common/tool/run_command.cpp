@@ -16,12 +16,15 @@
 namespace tool {
 namespace {
 
+// A file that is not named like an exercise may get its main() from a header or a macro.
+bool names_program(const Catalog& catalog, const Command& what) {
+  const Path first = what[0];
+  return std::ranges::any_of(what, defines_main) ||
+         (is_regular_file(first) &&
+          std::ranges::count(catalog.exercises, first.stem().string(), &Exercise::name) == 0);
+}
+
 Exercise exercise_to_run(const Catalog& catalog, const RunOptions& options) {
-  const Path first = options.what[0];
-  if (is_regular_file(first) &&
-      std::ranges::count(catalog.exercises, first.stem().string(), &Exercise::name) == 0) {
-    throw std::runtime_error(first.string() + " is not an exercise, and does not define main()");
-  }
   Exercise exercise = catalog.select_one(options.what[0]);
   for (const std::string& setting : std::span(options.what).subspan(1)) {
     if (!std::regex_match(setting, std::regex(R"(\w+=\d{1,19})")))
@@ -53,7 +56,7 @@ int show(const std::vector<Check>& checks, const Exercise& exercise) {
 }  // namespace
 
 int run_command(const Catalog& catalog, RunOptions options) {
-  if (std::ranges::any_of(options.what, is_program)) return run_program(catalog, options);
+  if (names_program(catalog, options.what)) return run_program(catalog, options);
   options.what = options.what + options.arguments + options.settings;
   const Exercise exercise = exercise_to_run(catalog, options);
   const Path folder = options.from.empty() ? catalog.student_folder() : Path(options.from);

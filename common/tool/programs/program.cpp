@@ -54,6 +54,10 @@ std::string link(const Catalog& catalog, const Program& program, const BuildFold
   sys::Outcome linked = sys::run(linker + inputs, folder.path());
   std::string stand_ins;
   for (const std::string& missing : undefined_functions(linked.output)) {
+    if (missing == "main") {
+      throw std::runtime_error(program.files[0].filename().string() +
+                               " is not an exercise, and does not define main()");
+    }
     if (!is_from_library(missing))
       return printable(missing) + " is used, but none of the files defines it.";
     if (!program.gpu_architecture.empty())
@@ -73,7 +77,7 @@ std::string link(const Catalog& catalog, const Program& program, const BuildFold
 
 }  // namespace
 
-bool is_program(const Path& file) {
+bool defines_main(const Path& file) {
   if (!is_regular_file(file)) return false;
   const std::string text = sys::read_file(file);
   const std::vector<Token> tokens = tokenize(text);

@@ -19,8 +19,8 @@ struct BuiltProgram {
   Command debug_ptx = {};  // of each file that has kernels
 };
 
-// Whether the path is a file that defines main().
-bool is_program(const Path& file);
+// False too if the path is not a file.
+bool defines_main(const Path& file);
 
 // Whether the file is not a compiler's, the toolkit's or the workbook's.
 bool is_users(const Catalog& catalog, const Path& file);

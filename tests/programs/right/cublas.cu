@@ -1,0 +1,44 @@
+#include <cublas_v2.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "expect.hpp"
+
+namespace {
+
+float* holding(const std::vector<float>& values) {
+  auto* array = managed<float>(values.size());
+  std::ranges::copy(values, array);
+  return array;
+}
+
+bool holds(const float* array, const std::vector<float>& values) {
+  finish();
+  return std::equal(values.begin(), values.end(), array);
+}
+
+}  // namespace
+
+int main() {
+  cublasHandle_t blas = nullptr;
+  EXPECT(cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS);
+  const float zero = 0;
+  const float one = 1;
+  const float* a = holding({1, 2, 3, 4, 5, 6});  // 2 x 3, column by column
+  const float* x = holding({1, 0, -2});
+  float* out = holding({0, 0, 0, 0});
+
+  float dot = 0;
+  cublasSdot(blas, 3, a, 2, x, 1, &dot);
+  EXPECT(dot == -9);
+  cublasSgemv(blas, CUBLAS_OP_N, 2, 3, &one, a, 2, x, 1, &zero, out, 1);
+  EXPECT(holds(out, {-9, -10, 0, 0}));
+  cublasSaxpy(blas, 3, &one, x, 1, out, 1);
+  EXPECT(holds(out, {-8, -10, -2, 0}));
+  cublasSsyrk(blas, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, 2, 3, &one, a, 2, &zero, out, 2);
+  EXPECT(holds(out, {35, -10, 44, 56}));
+  cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_T, 2, 2, 3, &one, a, 2, a, 2, &one, out, 2);
+  EXPECT(holds(out, {70, 34, 88, 112}));
+  cublasDestroy(blas);
+}
