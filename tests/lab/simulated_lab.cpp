@@ -24,12 +24,9 @@ SimulatedLab::SimulatedLab() {
   }
   create_directory(root_ / "exercises");
 
-  // The program calls its compiler as: nvcc SOURCE -o OBJECT FLAGS...
-  write_script(
-      root_ / "build/nvcc",
-      fmt::format(
-          R"(exec "{}" -ccbin "{}" -c "$1" -o "$3" -std=c++20 -I. -arch=sm_80 --no-compress)",
-          catalog["nvcc"].get<std::string>(), catalog["cxx"].get<std::string>()));
+  // The simulator reads PTX only as plain text.
+  write_script(root_ / "build/nvcc",
+               fmt::format(R"(exec "{}" "$@" --no-compress)", catalog["nvcc"].get<std::string>()));
   write_script(root_ / "build/probe",
                R"(printf 'name the simulator\nid simulated\ndriver 13000\nlaunched yes\n')");
   catalog["root"] = root_.path();

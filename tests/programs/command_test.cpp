@@ -113,9 +113,10 @@ TEST_CASE_METHOD(Learner, "more memory than the card has is refused, and the pro
       int main() {
         void* all;
         if (cudaMalloc(&all, 1ULL << 40) != cudaErrorMemoryAllocation) return 3;
-        int pieces = 0;
-        while (cudaMalloc(&all, 1 << 28) == cudaSuccess) ++pieces;
-        return pieces > 0 && pieces <= 16 ? 0 : 4;
+        size_t left, total;
+        cudaMalloc(&all, 1 << 20);
+        cudaMemGetInfo(&left, &total);
+        return cudaMalloc(&all, total) == cudaErrorMemoryAllocation && left < total ? 0 : 4;
       })");
   INFO(outcome.output);
   CHECK(outcome.succeeded());
@@ -124,11 +125,11 @@ TEST_CASE_METHOD(Learner, "more memory than the card has is refused, and the pro
 TEST_CASE_METHOD(Learner, "a terminal shows progress, and Ctrl-C says where the program was") {
   write("main.cu", endless);
   const sys::Outcome outcome = script(R"(
-      { for _ in {1..600}; do grep -qs 'kernel count' screen && break; sleep 0.2; done
+      { for _ in {1..600}; do grep -qs 'block . of 2' screen && break; sleep 0.2; done
         printf '\3'; sleep 1; } | script -qefc 'exec "$workbook" run main.cu' screen)");
   CHECK(outcome.code == 130);
-  CHECK_THAT(outcome.output, ContainsSubstring("of 2 blocks") && ContainsSubstring("STOPPED") &&
-                                 ContainsSubstring("main.cu:3") &&
+  CHECK_THAT(outcome.output, ContainsSubstring("count: block 2 of 2") &&
+                                 ContainsSubstring("STOPPED") && ContainsSubstring("main.cu:3") &&
                                  ContainsSubstring("The program was in kernel count"));
 }
 

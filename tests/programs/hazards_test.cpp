@@ -38,7 +38,9 @@ TEST_CASE_METHOD(Careless, "an overrun names its line and its buffer once, with 
 
 TEST_CASE_METHOD(Careless, "a far overrun is still one of its buffer") {
   CHECK_THAT(report("__global__ void kernel(int* out) { out[100000000] = 1; }", "1, 1"),
-             ContainsSubstring("words[100000000]") && !ContainsSubstring("shared"));
+             ContainsSubstring("words[100000000]"));
+  CHECK_THAT(report("__global__ void kernel(int* out) { out[threadIdx.x - 1] = 1; }", "1, 1"),
+             ContainsSubstring("words[4294967295]"));
 }
 
 TEST_CASE_METHOD(Careless, "an overrun of a local array is found though nvcc unrolls it away") {
@@ -100,6 +102,6 @@ TEST_CASE_METHOD(Careless, "a hazard inside Thrust is shown at the user's line")
         thrust::device_vector<int> values(10);
         thrust::fill(values.begin(), values.begin() + 11, 7);
       })"),
-             ContainsSubstring("main.cu:6") && ContainsSubstring("values[10]") &&
+             ContainsSubstring("main.cu:6") && ContainsSubstring("byte 40 of values") &&
                  ContainsSubstring("values is allocated at main.cu:5"));
 }

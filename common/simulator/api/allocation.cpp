@@ -47,8 +47,7 @@ Region& take_back(void* pointer, bool is_pinned) {
                   "pinned memory goes to cudaFreeHost, the rest to cudaFree"};
   }
   Resources& resources = device().resources;
-  if (region != nullptr && !region->freed && region->shape.element_size != 0 &&
-      !resources.is_alive(pointer)) {
+  if (region != nullptr && !region->freed && region->is_described && !resources.is_alive(pointer)) {
     throw Refusal{cudaErrorInvalidValue, fmt::format("this code did not allocate {}", region->name),
                   "foreign-free"};
   }

@@ -121,6 +121,17 @@ void lay_out_arguments(Memory& memory, Kernel& kernel, const ptx::Function& entr
   if (kernel.arguments == nullptr) throw Unsupported{"the memory for a kernel's arguments"};
 }
 
+std::vector<std::size_t> element_sizes(const Module& module, const ptx::Function& entry) {
+  std::vector<std::size_t> sizes;
+  for (const ptx::SourceVariable& variable : module.debug_info().variables_of(entry.name)) {
+    if (!variable.is_parameter) continue;
+    const bool is_pointer = variable.type->kind == ptx::SourceType::Kind::pointer;
+    sizes.push_back(is_pointer ? variable.type->element->bytes : 0);
+  }
+  if (sizes.size() != entry.parameters) sizes.clear();
+  return sizes;
+}
+
 }  // namespace
 
 std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry) {
@@ -130,6 +141,7 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
     kernel->max_block_size = std::min(kernel->max_block_size, entry.max_block_size);
   }
   lay_out_arguments(module.context().memory, *kernel, entry);
+  kernel->element_sizes = element_sizes(module, entry);
   const Reachable reachable(module.syntax(), entry);
   const auto shared = lay_out_shared(module, *kernel, reachable.shared);
   const auto code_of = [&](const ptx::Function& function) -> Code& {

@@ -72,7 +72,8 @@ struct Kernel {
   std::string name;
   std::uint64_t max_block_size = sim::max_block_size;
   std::vector<Extent> parameters;
-  Region* arguments = nullptr;  // what the parameters are parts of
+  std::vector<std::size_t> element_sizes;  // of what each parameter points to, or 0; may be empty
+  Region* arguments = nullptr;             // what the parameters are parts of
 
   std::map<Address, Code> functions;  // by their addresses
   Call entry;

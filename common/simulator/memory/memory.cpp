@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t alignment = 256;
 constexpr std::size_t huge_page = 2 << 20;
 constexpr std::size_t host_margin = 64 << 10;  // unused, either side of pinned and managed memory
+// 128 GB, so that a 32-bit index that has wrapped still lands nearest to its own array.
+constexpr std::size_t slots_between_allocations = 512;
 
 std::size_t margin_of(const Region& region) { return region.is_registered ? 0 : host_margin; }
 Address reach_start(const Region& region) {
@@ -89,6 +91,16 @@ Region* Memory::overlapping(Address start, std::size_t bytes) const {
   return overlaps ? next->second : nullptr;
 }
 
+Region* Memory::nearest_to(std::size_t slot) const {
+  for (std::size_t distance = 1; distance < slots_between_allocations / 2; ++distance) {
+    for (const std::size_t other : {slot - distance, slot + distance}) {
+      if (other < slots_.size() && slots_[other] != nullptr && !slots_[other]->freed)
+        return slots_[other];
+    }
+  }
+  return nullptr;
+}
+
 Region* Memory::find_on_host(Address address) const { return overlapping(address, 1); }
 
 Region& Memory::add(Region region) {
@@ -110,13 +122,15 @@ bool Memory::place_on_device(Region& region) {
   // Half a slot lies before the start, and half a slot and twice the size after the end.
   const std::size_t needed = (3 * region.capacity + slot + slot / 2) / slot;
   const auto is_free = [](const Region* user) { return user == nullptr || user->freed; };
-  for (std::size_t tried = 0; tried < slots_.size() && needed < slots_.size(); ++tried) {
-    if (next_slot_ + needed > slots_.size()) next_slot_ = 0;
+  for (std::size_t tried = 0; tried < slots_.size() && needed < slots_.size() / 2; ++tried) {
+    // Each lap starts one slot further on than the last.
+    if (next_slot_ + needed + slots_between_allocations > slots_.size())
+      next_slot_ = slots_between_allocations + ++laps_ % slots_between_allocations;
     const std::span span = std::span(slots_).subspan(next_slot_, needed);
     if (std::ranges::all_of(span, is_free)) {
       std::ranges::fill(span, &region);
       region.start = region.base = addresses::device + next_slot_ * slot + slot / 2;
-      next_slot_ += needed;
+      next_slot_ += needed + -needed % slots_between_allocations;
       return true;
     }
     ++next_slot_;

@@ -29,7 +29,8 @@ class Memory {
   // The region that `address` is in or near, or null.
   Region* find(Address address) const {
     if (addresses::is_device(address)) {
-      return slots_[(address - addresses::device) >> addresses::device_slot_bits];
+      const std::size_t slot = (address - addresses::device) >> addresses::device_slot_bits;
+      return slots_[slot] != nullptr ? slots_[slot] : nearest_to(slot);
     }
     return may_be_on_host(address) ? find_on_host(address) : nullptr;
   }
@@ -44,6 +45,7 @@ class Memory {
   std::size_t bytes_in_use() const { return in_use_; }
 
  private:
+  Region* nearest_to(std::size_t slot) const;
   Region* find_on_host(Address address) const;
   Region& add(Region region);
   void add_on_host(Region& region);
@@ -51,7 +53,8 @@ class Memory {
 
   std::deque<Region> regions_;
   std::vector<Region*> slots_;
-  std::size_t next_slot_ = 0;
+  std::size_t next_slot_ = addresses::device_slots;
+  std::size_t laps_ = 0;
   std::map<Address, Region*> on_host_;  // by the end of their reach
   Address host_start_ = UINT64_MAX;
   Address host_end_ = 0;

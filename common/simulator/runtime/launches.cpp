@@ -77,6 +77,18 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
   return bytes;
 }
 
+// cudaMalloc knows only bytes. Reports count in the elements that the latest kernel sees there.
+void learn_element_sizes(const Kernel& kernel, const std::vector<std::byte>& arguments) {
+  for (std::size_t i = 0; i < kernel.element_sizes.size(); ++i) {
+    if (kernel.element_sizes[i] == 0) continue;
+    Address address = 0;
+    std::memcpy(&address, &arguments[kernel.parameters[i].offset], sizeof address);
+    Region* region = device().context.memory.find(address);
+    if (region != nullptr && !region->origin.empty() && !region->is_described)
+      region->shape = {kernel.element_sizes[i]};
+  }
+}
+
 // Cooperative groups expect the size of this memory in its first word, and count in its second.
 Region& make_grid_barrier() {
   const std::array<std::uint32_t, 2> words{sizeof words, 0};
@@ -107,6 +119,7 @@ double run_kernel(const void* function, Grid grid, const std::vector<std::byte>&
   grid.others_may_write = device().queue.has_work_beside(*grid.operation);
   Region* barrier = is_cooperative ? &make_grid_barrier() : nullptr;
   if (barrier != nullptr) grid.grid_barrier = barrier->start;
+  learn_element_sizes(*grid.kernel, arguments);
   rehearse_if_new(function, grid, arguments);
   const std::uint64_t nanoseconds = run_grid(context, grid);
   if (barrier != nullptr) {
