@@ -19,7 +19,8 @@ sources_in(files simulator/ptx)
 add_library(ptx STATIC ${files} simulator/debugger/mirror_source.cpp)
 target_link_libraries(ptx PUBLIC fmt::fmt)
 
-set(wrapped memcpy memmove memset curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
+set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv
+    curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
     curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble
     curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
 list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
@@ -53,12 +54,13 @@ set_property(GLOBAL PROPERTY workbook_program_libraries
   -Wl,--undefined=start_monitor,--as-needed,--start-group ${libraries} -Wl,--end-group ${wrapped})
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
-sources_in(files grading EXCEPT "main|backend_.*|activity_counter")
+sources_in(files grading EXCEPT "main|backend_gpu")
 add_library(grading STATIC ${files})
 target_link_libraries(grading PUBLIC Catch2::Catch2 system)
 
 add_library(grading_main STATIC grading/main.cpp)
-add_library(grading_simulator STATIC grading/backend_simulator.cpp grading/activity_counter.cpp)
+sources_in(files grading/simulated)
+add_library(grading_simulator STATIC ${files})
 workbook_simulated_sources(grading_simulator grading/probes.cu)
 add_library(grading_gpu STATIC grading/backend_gpu.cpp grading/probes.cu)
 foreach(target grading_main grading_simulator grading_gpu)

@@ -32,8 +32,8 @@ Marks read_marks(const std::string& text, const Names& exercises, const tool::Ma
 }
 
 Mark over_the_limit(const tool::Exercise& exercise, const std::string& limit) {
-  const tool::Check check{"answers", "simulator", tool::Status::failed,
-                          "The program " + limit + ".", "limit"};
+  const tool::Check check{kind::answers, "simulator", tool::Status::failed,
+                          "The program " + limit + ".", topic::limit};
   return {.result = tool::Result{.name = exercise.name,
                                  .chapter = exercise.chapter,
                                  .status = tool::Status::failed,

@@ -120,8 +120,8 @@ class ClassRun {
   // It was graded with no GPU, or its times were too noisy to judge.
   bool gpu_could_add_to(const Mark& mark, const tool::Exercise& exercise) const {
     if (sandboxes_.empty() || !sandboxes_[0].machine().gpu_works || !mark.result) return false;
-    return mark.gpu.empty() || (exercise.has("speed") && mark.result->ungraded_points > 0 &&
-                                mark.result->status_of("speed") == tool::Status::not_checked);
+    return mark.gpu.empty() || (exercise.has(kind::speed) && mark.result->ungraded_points > 0 &&
+                                mark.result->status_of(kind::speed) == tool::Status::not_checked);
   }
 
   int report() const {

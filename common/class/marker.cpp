@@ -37,7 +37,7 @@ Marks references(const tool::Catalog& catalog, const Gradebook& book, const Plan
   std::erase_if(exercises, [&](const std::string& name) {
     const auto known = marks.find(name);
     return known != marks.end() && known->second.result &&
-           known->second.result->status_of("answers") == Status::passed;
+           known->second.result->status_of(kind::answers) == Status::passed;
   });
   if (exercises.empty()) return marks;
   Marks fresh = attempt(catalog, plan, sandbox, catalog.root / "solutions", exercises);
@@ -53,16 +53,16 @@ void compare_with_reference(Mark& mark, const Mark& reference) {
   std::string cause = reference.fault;
   if (reference.result) {
     const tool::Result& sound = *reference.result;
-    if (sound.status_of("answers") != Status::passed)
+    if (sound.status_of(kind::answers) != Status::passed)
       cause = tool::first_lines(sound.explanation, 3);
     for (const Check& failed : sound.checks) {
       if (failed.status != Status::failed) continue;
-      if (failed.kind != "speed") cause = tool::first_lines(failed.message, 2);
+      if (failed.kind != kind::speed) cause = tool::first_lines(failed.message, 2);
     }
     // On some card the bar may be out of reach. That is no reason to withhold the other points.
     for (Check& check : mark.result->checks) {
-      if (check.kind == "speed" && check.status == Status::failed &&
-          sound.status_of("speed") == Status::failed) {
+      if (check.kind == kind::speed && check.status == Status::failed &&
+          sound.status_of(kind::speed) == Status::failed) {
         check = {check.kind, check.on, Status::not_checked,
                  "the reference solution is too slow here too"};
       }

@@ -22,7 +22,7 @@ Cell marked_cell(const tool::Exercise& exercise, const Mark& mark, const std::st
   tool::Result result = *mark.result;
   tool::score(result, exercise);
   if (result.status != Status::not_checked) return {exercise, result, {}, mark.gpu};
-  const auto check = std::ranges::find(result.checks, "answers", &tool::Check::kind);
+  const auto check = std::ranges::find(result.checks, kind::answers, &tool::Check::kind);
   return {
       exercise, {}, {"not checked", check == result.checks.end() ? "no test ran" : check->message}};
 }

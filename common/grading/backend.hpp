@@ -19,13 +19,19 @@ void describe(const void* start, std::size_t count, std::size_t element_size,
               const std::string& name);
 void mark_as_garbage(void* start, unsigned char byte);
 
+// Whether the case's arrays all have elements.
+enum class Load { unknown, empty, some };
+
 // Around each call of the student's code. The last comes once its stream has been waited for.
-void before_call(std::uint64_t seed);
+void before_call(std::uint64_t seed, Load load);
 void check_idle();
 Activity after_call();
 
 // The next call's activity will say which blocks touched these.
 void watch(const Watchlist& list);
+
+// See sim::limit_work.
+void limit_work(std::uint64_t most, void (*on_excess)());
 
 // Safe in a signal handler.
 sim::FixedTrace trace();

@@ -1,6 +1,7 @@
 // A GPU cannot be watched from inside the program: compute-sanitizer does that from outside.
 #include "common/cuda/check.hpp"
 #include "common/grading/backend.hpp"
+#include "common/grading/sampling.hpp"
 
 namespace grading::backend {
 
@@ -13,7 +14,7 @@ void describe(const void* /*start*/, std::size_t /*count*/, std::size_t /*elemen
 
 void mark_as_garbage(void* /*start*/, unsigned char /*byte*/) {}
 
-void before_call(std::uint64_t /*seed*/) {}
+void before_call(std::uint64_t /*seed*/, Load /*load*/) {}
 
 void check_idle() {}
 
@@ -21,10 +22,43 @@ Activity after_call() { return {}; }
 
 void watch(const Watchlist& /*list*/) {}
 
+void limit_work(std::uint64_t /*most*/, void (* /*on_excess*/)()) {}
+
 sim::FixedTrace trace() { return {}; }
 
 sim::Progress progress() { return {}; }
 
 bool is_device_address(const void* /*pointer*/) { return false; }
+
+SampleOutcome run_as_sample(std::uint64_t /*work*/, const std::function<void()>& body) {
+  body();
+  return {};
+}
+
+void leave_sample() {}
+
+bool is_sample() { return false; }
+
+void follow(void* /*start*/) {}
+
+void fill_periodically(void* start, std::size_t bytes, std::span<const std::byte> period) {
+  std::size_t filled = std::min(bytes, period.size());
+  CUDA_CHECK(cudaMemcpy(start, period.data(), filled, cudaMemcpyHostToDevice));
+  for (; filled < bytes; filled *= 2) {
+    CUDA_CHECK(cudaMemcpy(static_cast<std::byte*>(start) + filled, start,
+                          std::min(filled, bytes - filled), cudaMemcpyDeviceToDevice));
+  }
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+bool is_whole() { return true; }
+
+std::optional<std::size_t> untouched_byte(const void* /*array*/) { return std::nullopt; }
+
+std::vector<std::size_t> final_bytes(const void* /*array*/) { return {}; }
+
+void peek(void* target, const void* source, std::size_t bytes) {
+  CUDA_CHECK(cudaMemcpy(target, source, bytes, cudaMemcpyDeviceToHost));
+}
 
 }  // namespace grading::backend

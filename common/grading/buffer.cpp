@@ -10,6 +10,7 @@
 #include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/report.hpp"
+#include "common/grading/sampling.hpp"
 
 namespace grading {
 namespace {
@@ -37,7 +38,8 @@ Buffer::Buffer(std::string name, Role role, Shape shape, cudaStream_t stream)
       lead_(margin_bytes() + shape.offset * shape.element_size),
       memory_(std::max<std::size_t>(lead_ + bytes() + guard_, 1)) {
   backend::describe(data(), shape.count, shape.element_size, name_);
-  if (role == Role::output || role == Role::scratch)
+  // Filling the scratch memory would be most of a sample's work.
+  if (role == Role::output || (role == Role::scratch && !backend::is_sample()))
     backend::mark_as_garbage(data(), shape.garbage);
   if (role == Role::input) original_.resize(bytes());
   if (!backend::is_simulator) {
@@ -58,7 +60,8 @@ void Buffer::download(void* target) const {
 
 void Buffer::prepare() const {
   if (role_ == Role::scratch && backend::is_simulator) {
-    backend::mark_as_garbage(data(), shape_.garbage);  // far cheaper than a watched memset
+    if (!backend::is_sample())
+      backend::mark_as_garbage(data(), shape_.garbage);  // far cheaper than a watched memset
   } else if (role_ == Role::output || role_ == Role::scratch) {
     CUDA_CHECK(cudaMemsetAsync(data(), shape_.garbage, bytes(), stream_));
   }
@@ -68,7 +71,7 @@ void Buffer::verify() const {
   if (guard_ != 0) {
     const auto check = [&](const std::byte* guard, std::size_t size, const char* side) {
       if (fetch(guard, size) == std::vector(size, std::byte{shape_.garbage})) return;
-      report_finding("hazards",
+      report_finding(kind::hazards,
                      {overrun_topic(name_), fmt::format("something writes {} of {}", side, name_)});
     };
     check(memory_.data(), lead_, "before the start");
@@ -78,8 +81,8 @@ void Buffer::verify() const {
   const std::vector<std::byte> now = fetch(memory_.data() + lead_, bytes());
   if (std::memcmp(now.data(), original_.data(), bytes()) == 0) return;
   const std::size_t byte = std::ranges::mismatch(now, original_).in1 - now.begin();
-  fail({"input-changed", fmt::format("{}[{}] is changed, though it is an input", name_,
-                                     byte / shape_.element_size)});
+  fail({topic::input_changed, fmt::format("{}[{}] is changed, though it is an input", name_,
+                                          byte / shape_.element_size)});
 }
 
 std::string offsets_text(const std::string& names, std::vector<std::size_t> offsets,

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/cuda/device_buffer.hpp"
+#include "common/topics/topics.hpp"
 
 namespace grading {
 
@@ -20,8 +21,8 @@ inline constexpr unsigned char garbage_byte = std::is_floating_point_v<T> ? 0xff
 inline constexpr const char* scratch_name = "scratch";
 
 // Most overruns come from spare threads. One of the scratch memory has other causes.
-inline std::string overrun_topic(const std::string& buffer) {
-  return buffer == scratch_name ? "scratch-overrun" : "out-of-bounds";
+inline Topic overrun_topic(const std::string& buffer) {
+  return buffer == scratch_name ? topic::scratch_overrun : topic::out_of_bounds;
 }
 
 class Buffer {
@@ -39,6 +40,8 @@ class Buffer {
 
   void* data() const { return memory_.data() + lead_; }
   std::size_t bytes() const { return shape_.count * shape_.element_size; }
+  std::size_t count() const { return shape_.count; }
+  Role role() const { return role_; }
   const std::string& name() const { return name_; }
 
   void upload(std::size_t at_byte, std::span<const std::byte> values);

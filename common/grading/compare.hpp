@@ -1,6 +1,8 @@
 // Compares an answer with the right one, and says what the difference shows.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -18,11 +20,26 @@ bool within(double actual, double expected, double tolerance);
 template <typename T>
 bool is_garbage(T value);
 
+// ".\nThat is 2 times too large", if each of several values is wrong by the same plain factor. One
+// value is enough only for a round factor. Otherwise empty.
+std::string common_factor(const std::vector<double>& actual, const std::vector<double>& expected);
+
 // The values may be the end of a longer array, from index `start` on.
 template <typename T>
 std::optional<Finding> compare(const std::string& name, const std::vector<T>& actual,
                                const std::vector<T>& expected, double tolerance = 0,
                                std::size_t start = 0);
+
+template <typename T>
+std::optional<Finding> compare_element(const std::string& name, std::size_t index, T actual,
+                                       T expected, double tolerance) {
+  if (within(static_cast<double>(actual), static_cast<double>(expected), tolerance))
+    return std::nullopt;
+  if (is_garbage(actual))
+    return Finding{topic::unwritten, fmt::format("{}[{}] is never written", name, index)};
+  return Finding{topic::wrong_value,
+                 fmt::format("{}[{}] is {}, but should be {}", name, index, actual, expected)};
+}
 
 template <typename T>
 void expect_equal(const Array<T>& actual, const std::vector<T>& expected) {

@@ -4,6 +4,7 @@
 //   [answers]    on the simulator, on the GPU and under compute-sanitizer
 //   [large]      with [answers]: not under compute-sanitizer, and dropped if too slow to simulate
 //   [gpu]        with [answers]: on the GPU only
+//   [search]     with [answers]: it calls search(), and comes after the rest
 //   [graph]      with [answers]: each call is captured in a graph, which is then launched twice
 //   [technique]  on the simulator, with every access counted
 //   [speed]      on the GPU, alone
@@ -17,6 +18,8 @@
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
 #include "common/grading/report.hpp"
+#include "common/grading/sample.hpp"
+#include "common/grading/search.hpp"
 #include "common/grading/speed.hpp"
 #include "common/grading/technique.hpp"
 #include "common/grading/trial.hpp"

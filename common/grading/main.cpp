@@ -26,12 +26,15 @@ class EventReporter : public Catch::StreamingReporterBase {
 
   void testCaseStarting(const Catch::TestCaseInfo& test) override {
     StreamingReporterBase::testCaseStarting(test);
-    const auto tagged = [&](const char* name) {
-      return std::ranges::count(test.tags, Catch::Tag(name)) != 0;
+    const auto tagged = [&](std::string_view name) {
+      return std::ranges::count(test.tags, Catch::Tag({name.data(), name.size()})) != 0;
     };
-    options().kind = tagged("technique") ? "technique" : tagged("speed") ? "speed" : "answers";
+    options().kind = tagged(kind::technique) ? kind::technique
+                     : tagged(kind::speed)   ? kind::speed
+                                             : kind::answers;
     options().as_graph = tagged("graph");
-    report_event(tagged("large") ? "large_test" : "test", options().kind);
+    options().is_large = tagged("large") || tagged("gpu") || tagged("search");
+    report_event(options().is_large ? "large_test" : "test", options().kind);
   }
 
   // What the student's code throws is caught in Trial, so this is not the student's doing.
@@ -79,6 +82,7 @@ int main(int argc, char** argv) try {
   Catch::Session session;
   session.cli(session.cli() | Opt(options().seed, "number")["--seed"]("seed for the inputs") |
               Opt(options().report_file, "file")["--report"]("where the events go") |
+              Opt(options().coverage_file, "file")["--coverage"]("where to list what has run") |
               Opt(options().sanitized)["--sanitized"]("running under compute-sanitizer") |
               Opt(options().debugging)["--debugging"]("running under a debugger") |
               Opt(options().large_card)["--large-card"]("simulate many multiprocessors") |

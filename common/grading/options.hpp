@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "common/topics/topics.hpp"
+
 namespace grading {
 
 struct Options {
   std::uint64_t seed = 0;
   std::string report_file;
+  std::string coverage_file;
   bool sanitized = false;
   bool debugging = false;
   bool large_card = false;
@@ -18,8 +21,10 @@ struct Options {
   bool unoptimised = false;
   std::map<std::string, std::uint64_t> chosen;  // by the student, for `workbook run`
 
-  std::string kind = "answers";  // these two follow the present test's tags
+  std::string kind = kind::answers;  // these follow the present test's tags
   bool as_graph = false;
+  bool is_large = false;
+  std::uint64_t most_work = 600'000'000;  // for one call on the simulator
 };
 
 Options& options();

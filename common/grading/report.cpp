@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 #include <stdexcept>
+#include <utility>
 
 #include "common/grading/backend.hpp"
 #include "common/system/event_file.hpp"
@@ -11,6 +12,7 @@ namespace grading {
 namespace {
 
 constinit sys::EventFile events;
+constinit std::optional<int> hazards_held_back;
 
 }  // namespace
 
@@ -21,9 +23,21 @@ void report_event(std::string_view event, std::string_view text) {
 }
 
 void report_finding(std::string_view kind, const Finding& finding) {
+  if (kind == kind::hazards && hazards_held_back) return void(++*hazards_held_back);
   std::vector<sim::Trace> places{finding.where, finding.other};
   places.insert(places.end(), finding.further.begin(), finding.further.end());
   events.write("finding", {kind, finding.topic, finding.text, places});
+}
+
+bool has_hazards(const std::function<void()>& body) {
+  hazards_held_back = 0;
+  try {
+    body();
+  } catch (...) {
+    hazards_held_back.reset();
+    throw;
+  }
+  return std::exchange(hazards_held_back, std::nullopt) > 0;
 }
 
 void fail(const Finding& finding, std::string_view kind) {
@@ -42,7 +56,7 @@ void expect(bool condition, const Finding& finding, std::string_view kind) {
   SUCCEED();
 }
 
-void suspect(const Finding& cause) { report_finding("suspicion", cause); }
+void suspect(const Finding& cause) { report_finding(kind::suspicion, cause); }
 
 void give_up(const std::string& reason) { throw std::runtime_error(reason); }
 

@@ -1,11 +1,13 @@
 // Tells the `workbook` program what happens in the tests.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "common/simulator/trace.hpp"
+#include "common/topics/topics.hpp"
 
 namespace grading {
 
@@ -18,17 +20,17 @@ struct Finding {
 };
 
 // Fails that kind of check, and ends the present test. A wrong answer is one in a test of any kind.
-[[noreturn]] void fail(const Finding& finding, std::string_view kind = "answers");
+[[noreturn]] void fail(const Finding& finding, std::string_view kind = kind::answers);
 
 // Fails with the finding, if there is one.
 void expect_none(const std::optional<Finding>& finding);
 
 // Fails with the finding unless `condition` holds.
-void expect(bool condition, const Finding& finding, std::string_view kind = "answers");
+void expect(bool condition, const Finding& finding, std::string_view kind = kind::answers);
 
 // The same, for a rule of technique.
 inline void expect_technique(bool condition, const Finding& finding) {
-  expect(condition, finding, "technique");
+  expect(condition, finding, kind::technique);
 }
 
 // Offers a cause, which is shown only if the present case fails and no line can be blamed.
@@ -42,6 +44,10 @@ void note(const std::string& text);
 
 // Records a finding of any kind, and carries on.
 void report_finding(std::string_view kind, const Finding& finding);
+
+// Runs `body` without reporting its hazards, and says whether it has any. For looking for a plainer
+// case of a failure, where a new hazard would only be a distraction.
+bool has_hazards(const std::function<void()>& body);
 
 void open_report(const std::string& path);
 void report_event(std::string_view event, std::string_view text = "");

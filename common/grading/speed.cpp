@@ -65,9 +65,9 @@ void expect_speed(const std::function<double()>& timed_call, const std::vector<R
                       rival.name, rate(times));
       const Pace pace = judge_pace(student, times, rival.share);
       expect(pace != Pace::too_slow,
-             {"too-slow", fmt::format("it reaches {}, which is {}; it needs {} times",
-                                      rate(student), comparison, rival.share)},
-             "speed");
+             {topic::too_slow, fmt::format("it reaches {}, which is {}; it needs {} times",
+                                           rate(student), comparison, rival.share)},
+             kind::speed);
       clear = clear && pace == Pace::fast_enough;
       summary += ", " + comparison;
     }

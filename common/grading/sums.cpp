@@ -7,40 +7,31 @@
 #include <limits>
 #include <utility>
 
+#include "common/grading/backend.hpp"
 #include "common/grading/compare.hpp"
 #include "common/system/figures.hpp"
 
 namespace grading {
 namespace {
 
-// Says which terms add up to exactly `actual`, if they are a run from the start, one of a few, or
-// one block's. With few, large terms a match by chance is too unlikely to matter.
-template <typename T>
-std::optional<Finding> partial_sum(double actual, std::span<const T> a, std::span<const T> b) {
-  const std::size_t n = a.size();
-  if (n > 5000) return std::nullopt;
-  std::vector<double> before{0};
-  for (std::size_t i = 0; i < n; ++i) before.push_back(before.back() + double{a[i]} * b[i]);
+using Run = std::pair<std::size_t, std::size_t>;  // the first term, and the one after the last
 
-  const auto run = [&](const char* topic, std::size_t first, std::size_t end) {
-    return Finding{
-        topic, end - first == 1
-                   ? fmt::format("That is the product for element {} alone", first)
-                   : fmt::format("That is the sum over elements {} to {} alone", first, end - 1)};
-  };
-  for (std::size_t end = 1; end < n; ++end) {
-    if (before[end] == actual) return run("part-counted", 0, end);
-  }
-  for (std::size_t i = 1; n <= 8 && i < n; ++i) {
-    if (before[i + 1] - before[i] == actual) return run("part-counted", i, i + 1);
-  }
+// The runs that a mistake tends to keep, lose or repeat: a start, an end, one of a few, a block's.
+std::vector<Run> likely_runs(std::size_t n) {
+  std::vector<Run> runs;
+  for (std::size_t end = 1; end < n; ++end) runs.emplace_back(0, end);
+  for (std::size_t i = 1; n <= 8 && i < n; ++i) runs.emplace_back(i, i + 1);
   for (std::size_t block = 32; block < n; block *= 2) {
-    for (std::size_t first = block; first < n; first += block) {
-      const std::size_t end = std::min(first + block, n);
-      if (before[end] - before[first] == actual) return run("one-block-counted", first, end);
-    }
+    for (std::size_t first = block; first < n; first += block)
+      runs.emplace_back(first, std::min(first + block, n));
   }
-  return std::nullopt;
+  for (std::size_t first = 1; first < n; ++first) runs.emplace_back(first, n);
+  return runs;
+}
+
+bool is_one_block(Run run, std::size_t n) {
+  const auto [first, end] = run;
+  return first >= 32 && first % 32 == 0 && (end < n || end - first <= first);
 }
 
 }  // namespace
@@ -97,6 +88,15 @@ Factors<T> cancelling_factors(Random& random, std::size_t n) {
 }
 
 template <typename T>
+std::vector<T> signs_for_sample(Random& random, std::size_t terms) {
+  const std::size_t spacing = backend::is_simulator ? 1 : terms / (1 << 23) + 1;
+  std::vector<T> period(1021);
+  for (std::size_t i = 0; i < period.size(); i += spacing)
+    period[i] = random.below(2) == 0 ? 1 : -1;
+  return period;
+}
+
+template <typename T>
 Sum sum_of_products(std::span<const T> a, std::span<const T> b) {
   using Wider = std::conditional_t<std::is_same_v<T, float>, double, long double>;
   Wider value = 0;
@@ -110,34 +110,68 @@ Sum sum_of_products(std::span<const T> a, std::span<const T> b) {
 }
 
 template <typename T>
+std::optional<Finding> explain_sum(double actual, std::span<const T> a, std::span<const T> b,
+                                   const std::string& noun) {
+  const std::size_t n = a.size();
+  if (n > 5000) return std::nullopt;
+  std::vector<double> before{0};
+  for (std::size_t i = 0; i < n; ++i) before.push_back(before.back() + double{a[i]} * b[i]);
+  if (const std::string factor = common_factor({actual}, {before[n]}); !factor.empty())
+    return Finding{actual == 2 * before[n] ? topic::counted_twice : topic::wrong_sum,
+                   factor.substr(2)};
+
+  const auto spelt = [&](Run run) {
+    return run.second - run.first == 1
+               ? fmt::format("the product for {} {}", noun, run.first)
+               : fmt::format("the sum over {}s {} to {}", noun, run.first, run.second - 1);
+  };
+  const std::vector<Run> runs = likely_runs(n);
+  const auto worth = [&](double value) {
+    return std::ranges::find(runs, value,
+                             [&](Run run) { return before[run.second] - before[run.first]; });
+  };
+  if (const auto run = worth(actual); run != runs.end()) {
+    return Finding{is_one_block(*run, n) ? topic::one_block_counted : topic::part_counted,
+                   fmt::format("That is {} alone", spelt(*run))};
+  }
+  if (const auto run = worth(before[n] - actual); run != runs.end())
+    return Finding{topic::part_counted, fmt::format("That lacks {}", spelt(*run))};
+  if (const auto run = worth(actual - before[n]); run != runs.end())
+    return Finding{topic::counted_twice, fmt::format("That has {} twice", spelt(*run))};
+  return std::nullopt;
+}
+
+template <typename T>
 std::optional<Finding> compare_sum(const std::string& name, T actual, std::span<const T> a,
                                    std::span<const T> b, double tolerance) {
   const auto [expected, magnitude] = sum_of_products(a, b);
   if (within(actual, expected, tolerance * magnitude)) return std::nullopt;
   if (is_garbage(actual)) {
-    return Finding{"nothing-written",
+    return Finding{topic::nothing_written,
                    fmt::format("{} still holds garbage; it should be {}", name, expected)};
   }
   const std::string text = fmt::format("{} is {}, but should be {}", name, actual, expected);
-  if (std::isnan(actual)) return Finding{"garbage-in-sum", text};
+  if (std::isnan(actual)) return Finding{topic::garbage_in_sum, text};
   if (tolerance > 0) {
-    return Finding{"wrong-sum",
+    return Finding{topic::wrong_sum,
                    fmt::format("{}, to within {}", text, sys::figure(tolerance * magnitude))};
   }
-  if (const auto partial = partial_sum(actual, a, b)) {
-    return Finding{partial->topic, text + ".\n" + partial->text};
-  }
+  if (const auto cause = explain_sum<T>(actual, a, b, "element"))
+    return Finding{cause->topic, text + ".\n" + cause->text};
   // An error this much smaller than any term is not a term lost or counted twice.
   const bool rounded = within(actual, expected, magnitude / static_cast<double>(a.size() + 1) / 64);
-  return Finding{rounded ? "precision" : "wrong-sum", text};
+  return Finding{rounded ? topic::precision : topic::wrong_sum, text};
 }
 
-#define INSTANTIATE(T)                                                                   \
-  template Factors<T> exact_factors(Random&, std::size_t);                               \
-  template Factors<T> rounded_factors(Random&, std::size_t);                             \
-  template Factors<T> cancelling_factors(Random&, std::size_t);                          \
-  template Sum sum_of_products(std::span<const T>, std::span<const T>);                  \
-  template std::optional<Finding> compare_sum(const std::string&, T, std::span<const T>, \
+#define INSTANTIATE(T)                                                                        \
+  template Factors<T> exact_factors(Random&, std::size_t);                                    \
+  template Factors<T> rounded_factors(Random&, std::size_t);                                  \
+  template Factors<T> cancelling_factors(Random&, std::size_t);                               \
+  template std::optional<Finding> explain_sum(double, std::span<const T>, std::span<const T>, \
+                                              const std::string&);                            \
+  template std::vector<T> signs_for_sample(Random&, std::size_t);                             \
+  template Sum sum_of_products(std::span<const T>, std::span<const T>);                       \
+  template std::optional<Finding> compare_sum(const std::string&, T, std::span<const T>,      \
                                               std::span<const T>, double);
 INSTANTIATE(float)
 INSTANTIATE(double)

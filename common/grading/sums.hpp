@@ -35,6 +35,11 @@ Factors<T> rounded_factors(Random& random, std::size_t n);
 template <typename T>
 Factors<T> cancelling_factors(Random& random, std::size_t n);
 
+// The pattern for a Sample's input to sums of `terms` products: 1 and -1. On a GPU, which runs
+// any size whole, enough of them are 0 to keep each sum exact.
+template <typename T>
+std::vector<T> signs_for_sample(Random& random, std::size_t terms);
+
 // The error allowed, as a share of the sum of the products' magnitudes.
 template <typename T>
 inline constexpr double sum_tolerance = std::is_same_v<T, float> ? 0x1p-12 : 0x1p-40;
@@ -47,6 +52,12 @@ struct Sum {
 // In higher precision than T.
 template <typename T>
 Sum sum_of_products(std::span<const T> a, std::span<const T> b);
+
+// Says how an exact sum is wrong, if it is off by a factor, or has a run of terms missing or twice.
+// The terms must be large or prime, so that a match is no chance. `noun` is what an index counts.
+template <typename T>
+std::optional<Finding> explain_sum(double actual, std::span<const T> a, std::span<const T> b,
+                                   const std::string& noun);
 
 // `tolerance` is a share of the magnitude; 0 asks for the exact sum.
 template <typename T>

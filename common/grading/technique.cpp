@@ -53,7 +53,7 @@ std::uint64_t calls_to(const Activity& activity, const std::string& function) {
 }
 
 const Launch& main_launch(const Activity& activity) {
-  expect(!activity.launches.empty(), {"cpu-work", "no kernel runs"});
+  expect(!activity.launches.empty(), {topic::cpu_work, "no kernel runs"});
   return *std::ranges::max_element(activity.launches, {}, [](const Launch& launch) {
     return launch.blocks * launch.block_size;
   });
@@ -63,7 +63,7 @@ void expect_block_size(const Activity& activity, std::size_t block_size) {
   const Launch& launch = main_launch(activity);
   expect_technique(
       std::ranges::count(activity.launches, block_size, &Launch::block_size) > 0,
-      {"launch-shape",
+      {topic::launch_shape,
        fmt::format("{} is launched with blocks of {} threads", launch.kernel, launch.block_size),
        launch.where});
 }
@@ -72,11 +72,11 @@ void expect_threads(const Activity& activity, std::uint64_t count) {
   const sim::Trace& where = main_launch(activity).where;
   std::uint64_t threads = 0;
   for (const Launch& launch : activity.launches) threads += launch.blocks * launch.block_size;
-  expect_technique(threads >= count,
-                   {"launch-shape", fmt::format("only {} threads are launched", threads), where});
+  expect_technique(threads >= count, {topic::launch_shape,
+                                      fmt::format("only {} threads are launched", threads), where});
   // Where some threads take a float4, others have nothing left to do.
   expect_technique(4 * activity.busy_threads >= count,
-                   {"idle-threads",
+                   {topic::idle_threads,
                     fmt::format("of the {} threads that are launched, the work is done by {}",
                                 threads, activity.busy_threads),
                     where});
@@ -87,7 +87,7 @@ void expect_coalesced(const Activity& activity, const std::string& buffer) {
   const AccessSite& worst = sum.most_wasteful;
   expect_technique(
       sum.cost <= 1.5 * sum.ideal,
-      {"uncoalesced",
+      {topic::uncoalesced,
        fmt::format("a warp {} {} in {:.1f} sectors at a time, where {:.1f} would do", verb(worst),
                    buffer, each(worst.cost, worst), each(worst.ideal, worst)),
        worst.where});
@@ -97,11 +97,12 @@ void expect_wide_accesses(const Activity& activity, const std::string& buffer) {
   const Total all = total(activity, [&](const AccessSite& site) { return site.buffer == buffer; });
   const Total narrow = total(
       activity, [&](const AccessSite& site) { return site.buffer == buffer && site.width < 16; });
-  expect_technique(narrow.bytes <= all.bytes / 10,
-                   {"narrow-access",
-                    fmt::format("a thread {} {} {} bytes at a time, though the pointers allow 16",
-                                verb(narrow.busiest), buffer, narrow.busiest.width),
-                    narrow.busiest.where});
+  expect_technique(
+      narrow.bytes <= all.bytes / 10,
+      {topic::narrow_access,
+       fmt::format("a thread {} only {} bytes of {} at a time, though the pointers allow 16",
+                   verb(narrow.busiest), narrow.busiest.width, buffer),
+       narrow.busiest.where});
 }
 
 void expect_no_bank_conflicts(const Activity& activity) {
@@ -110,7 +111,7 @@ void expect_no_bank_conflicts(const Activity& activity) {
     if (!site.is_shared || static_cast<double>(site.cost) < requests / 100) continue;
     expect_technique(
         4 * site.cost <= 5 * site.ideal,
-        {"bank-conflict",
+        {topic::bank_conflict,
          fmt::format("a warp {} {} in {:.1f} passes, where {:.1f} would do", verb(site),
                      site.buffer, each(site.cost, site), each(site.ideal, site)),
          site.where});

@@ -1,5 +1,6 @@
 #include "common/grading/trial.hpp"
 
+#include <algorithm>
 #include <catch2/internal/catch_test_failure_exception.hpp>
 #include <chrono>
 #include <exception>
@@ -10,11 +11,14 @@
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
 #include "common/grading/report.hpp"
+#include "common/grading/sampling.hpp"
 #include "common/grading/speed.hpp"
 #include "common/grading/watchdog.hpp"
 
 namespace grading {
 namespace {
+
+constexpr std::size_t most_tiny_elements = 300;
 
 using Graph = workbook::Handle<cudaGraph_t, cudaGraphDestroy>;
 using GraphExec = workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
@@ -23,20 +27,24 @@ using GraphExec = workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
 void blame_student_for(const std::function<void()>& call) {
   try {
     call();
+  } catch (const std::bad_alloc&) {
+    backend::leave_sample();  // this machine may have less memory than the size needs
+    fail({topic::exception, "the code asks for more host memory than there is"});
   } catch (const std::exception& error) {
-    fail({"exception", fmt::format("the code throws an exception:\n  {}", error.what())});
+    fail({topic::exception, fmt::format("the code throws an exception:\n  {}", error.what())});
   } catch (const char* text) {
-    fail({"exception", fmt::format("the code throws an exception:\n  {}", text)});
+    fail({topic::exception, fmt::format("the code throws an exception:\n  {}", text)});
   } catch (const Catch::TestFailureException&) {
     throw;  // a check inside the call has failed, and has said why
   } catch (...) {
-    fail({"exception", "the code throws something that is not a std::exception"});
+    fail({topic::exception, "the code throws something that is not a std::exception"});
   }
 }
 
 void expect_success(cudaError_t error, const char* when) {
   if (error == cudaSuccess) return;
-  fail({"cuda-error", fmt::format("CUDA reports '{}' {}", cudaGetErrorString(error), when)});
+  fail({topic::cuda_error, fmt::format("CUDA reports {} ({}) {}", cudaGetErrorName(error),
+                                       cudaGetErrorString(error), when)});
 }
 
 }  // namespace
@@ -62,13 +70,25 @@ void Trial::prepare() {
   // The simulator needs none: it holds all work back.
   if (!backend::is_simulator) spin(200'000, stream_);
   for (const Buffer& buffer : buffers_) buffer.prepare();
-  if (options().kind == "speed") wake_gpu();
+  if (options().kind == kind::speed) wake_gpu();
 }
 
 void Trial::run_once(const std::function<void()>& call, const std::function<void()>& on_return) {
-  backend::before_call(random_.next());
+  std::size_t fewest = SIZE_MAX;
+  std::size_t most = 0;
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.role() == Buffer::Role::scratch) continue;
+    fewest = std::min(fewest, buffer.count());
+    most = std::max(most, buffer.count());
+  }
+  const bool has_inputs = std::ranges::count(buffers_, Buffer::Role::input, &Buffer::role) > 0;
+  using backend::Load;
+  backend::before_call(random_.next(), fewest == 0              ? Load::empty
+                                       : has_inputs || most > 1 ? Load::some
+                                                                : Load::unknown);
   {
-    const Watchdog watchdog;
+    const Watchdog watchdog(!options().is_large && options().kind == kind::answers &&
+                            most <= most_tiny_elements);
     const auto start = std::chrono::steady_clock::now();
     blame_student_for(call);
     expect_success(cudaGetLastError(), "after the call");
@@ -110,7 +130,7 @@ void Trial::run(const Call& call) {
 
 void Trial::run_blocking(const std::function<void()>& call,
                          const std::function<void()>& on_return) {
-  if (options().kind == "speed") wake_gpu();
+  if (options().kind == kind::speed) wake_gpu();
   run_once(call, on_return);
 }
 
@@ -119,9 +139,9 @@ void Trial::expect_work_in_kernels(std::size_t elements) const {
   if (!backend::is_simulator || elements < 1000) return;
   const std::uint64_t copied = activity_.to_host.bytes + activity_.to_device.bytes;
   expect(copied < 2 * elements,
-         {"cpu-work", fmt::format("{} bytes cross between the host and the device", copied),
+         {topic::cpu_work, fmt::format("{} bytes cross between the host and the device", copied),
           activity_.to_host.count > 0 ? activity_.to_host.last : activity_.to_device.last});
-  expect(activity_.steps >= elements / 16, {"cpu-work", "the kernels do next to nothing"});
+  expect(activity_.steps >= elements / 16, {topic::cpu_work, "the kernels do next to nothing"});
 }
 
 }  // namespace grading

@@ -1,6 +1,7 @@
 // Seeded inputs.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -37,6 +38,17 @@ std::vector<T> random_values(Random& random, std::size_t n) {
   std::vector<T> values(n);
   for (T& value : values) value = static_cast<T>(100 * random.signed_unit());
   return values;
+}
+
+// 2, 3, 5 and so on: small enough to multiply by hand, and each product names its factors.
+template <typename T>
+std::vector<T> first_primes(std::size_t count) {
+  std::vector<T> primes;
+  for (int number = 2; primes.size() < count; ++number) {
+    const auto divides = [&](T prime) { return number % static_cast<int>(prime) == 0; };
+    if (std::ranges::none_of(primes, divides)) primes.push_back(static_cast<T>(number));
+  }
+  return primes;
 }
 
 // From the smallest up: either side of a vector, a warp and the usual blocks. Empty comes last,

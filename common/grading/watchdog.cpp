@@ -2,74 +2,89 @@
 
 #include <sys/time.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/report.hpp"
+#include "common/grading/sampling.hpp"
 
 namespace grading {
 namespace {
 
-// The simulator is given processor time, so that a busy machine fails nobody.
-constexpr int seconds_without_progress = 5;
-constexpr int seconds_on_simulator = 10;
+// On the simulator the limits count work, so that a busy machine fails nobody. Processor time is
+// left for host code that loops inside a library, where nothing is counted.
+constexpr std::uint64_t most_work_of_run = 4'000'000'000;
+constexpr std::uint64_t most_tiny_calls = 50'000;
+constexpr int seconds_without_work = 30;
 constexpr int seconds_on_gpu = 20;
 constexpr int seconds_under_sanitizer = 120;
 
 struct Watch {
   bool active = false;
+  bool is_tiny = false;
   int seconds = 0;
-  int seconds_in_launch = 0;
-  int seconds_in_block = 0;
-  sim::Progress progress = {};
+  std::uint64_t latest_work = 0;
+  sim::Progress half_way = {};
 } watch;
 
-[[noreturn]] void stop(const char* topic, const char* text) {
-  report_last_words("died", topic, text);
+[[noreturn]] void stop(const Topic& topic, const char* text) {
+  report_last_words("died", topic.data(), text);
 }
 
-void on_simulated_second() {
+// `symptom` is null if the call was getting somewhere.
+[[noreturn]] void run_out(const char* symptom) {
+  backend::leave_sample();
+  if (watch.is_tiny && symptom != nullptr) stop(topic::endless_loop, symptom);
+  report_last_words("too_slow", "", "");
+}
+
+void on_excess() {
   const sim::Progress now = backend::progress();
-  watch.seconds_in_launch =
-      now.launches == watch.progress.launches ? watch.seconds_in_launch + 1 : 0;
-  watch.seconds_in_block = now.blocks == watch.progress.blocks ? watch.seconds_in_block + 1 : 0;
-  watch.progress = now;
-  if (watch.seconds_in_block >= seconds_without_progress) {
-    stop("endless-loop", now.in_kernel ? "a thread never finishes" : "the call never returns");
-  }
-  if (watch.seconds < seconds_on_simulator || watch.seconds_in_block > 0) return;
-  // Blocks are being finished. Either one launch is vast, or the host keeps making new ones.
-  if (watch.seconds_in_launch > 0) report_last_words("too_slow", "", "");
-  if (watch.seconds >= 2 * seconds_on_simulator) {
-    stop("endless-loop", "the call keeps launching kernels, and never returns");
-  }
+  backend::limit_work(UINT64_MAX, nullptr);
+  if (now.work > most_work_of_run) run_out(nullptr);
+  const std::uint64_t calls = now.calls - watch.half_way.calls;
+  if (calls > most_tiny_calls) run_out("the call keeps calling CUDA, and never returns");
+  if (calls > 0 || now.blocks != watch.half_way.blocks) run_out(nullptr);
+  run_out(now.in_kernel ? "a thread never finishes" : "the call never returns");
+}
+
+void on_half_way() {
+  watch.half_way = backend::progress();
+  backend::limit_work(std::min(watch.half_way.work + options().most_work / 2, most_work_of_run),
+                      on_excess);
 }
 
 void on_second(int /*signal*/, siginfo_t* /*cause*/, void* /*context*/) {
   ++watch.seconds;
-  if (backend::is_simulator) return on_simulated_second();
-  if (watch.seconds >= (options().sanitized ? seconds_under_sanitizer : seconds_on_gpu)) {
-    stop("endless-loop", "the work is still not finished at the time limit");
+  if (backend::is_simulator) {
+    if (std::exchange(watch.latest_work, backend::progress().work) != watch.latest_work)
+      watch.seconds = 0;
+    if (watch.seconds >= seconds_without_work) run_out("the call never returns");
+  } else if (watch.seconds >= (options().sanitized ? seconds_under_sanitizer : seconds_on_gpu)) {
+    if (options().is_large) run_out(nullptr);
+    stop(topic::endless_loop, "the work is still not finished at the time limit");
   }
 }
 
 void on_crash(int signal, siginfo_t* cause, void* /*context*/) {
   if (signal == SIGSEGV && backend::is_device_address(cause->si_addr)) {
-    stop("device-pointer", "host code touches device memory");
+    stop(topic::device_pointer, "host code touches device memory");
   }
-  stop("crash", signal == SIGFPE    ? "the program crashes, dividing an integer by zero"
-                : signal == SIGABRT ? "the program aborts"
-                                    : "the program crashes, on a bad pointer or a full stack");
+  stop(topic::crash, signal == SIGFPE    ? "the program crashes, dividing an integer by zero"
+                     : signal == SIGABRT ? "the program aborts"
+                                         : "the program crashes, on a bad pointer or a full stack");
 }
 
 void on_exit() {
   if (!watch.active) return;
   std::fflush(nullptr);  // an error macro has probably just said why
-  stop("exit", "the code calls exit(), which ends the test before it has an answer");
+  stop(topic::exit, "the code calls exit(), which ends the test before it has an answer");
 }
 
 void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
@@ -86,7 +101,7 @@ void set_timer(long seconds) {
 
 }  // namespace
 
-Watchdog::Watchdog() {
+Watchdog::Watchdog(bool is_tiny) {
   if (options().debugging) return;
   // The handlers need a stack of their own, since the crash may be the ordinary one overflowing.
   static std::array<char, 1 << 17> memory;
@@ -97,12 +112,15 @@ Watchdog::Watchdog() {
 
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) handle(signal, on_crash);
   for (const int signal : {SIGPROF, SIGALRM}) handle(signal, on_second);
-  watch = {.active = true, .progress = backend::progress()};
+  watch = {.active = true, .is_tiny = is_tiny};
+  backend::limit_work(
+      std::min(backend::progress().work + options().most_work / 2, most_work_of_run), on_half_way);
   set_timer(1);
 }
 
 Watchdog::~Watchdog() {
   set_timer(0);
+  backend::limit_work(UINT64_MAX, nullptr);
   watch.active = false;
 }
 

@@ -5,7 +5,8 @@ namespace grading {
 
 class Watchdog {
  public:
-  Watchdog();
+  // Only at a tiny size does too much work show that a call never ends.
+  explicit Watchdog(bool is_tiny = false);
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();

@@ -201,6 +201,20 @@ struct BadWarpCall {
 struct Deadlock {
   std::span<const Party> parties;
   std::uint64_t blocks_not_started = 0;
+  bool is_endless_loop = false;  // those who loop are not polling
+};
+
+// A loop can end only when a 32-bit counter reaches a bound that needs more bits. The kernel ends.
+struct NarrowCounter {
+  Actor by;
+  int lane = 0;
+  std::uint64_t bound = 0;
+};
+
+// Arithmetic on a local variable that was never set. Only code built with -G tells of this.
+struct UnsetValue {
+  Actor by;
+  int lane = 0;
 };
 
 // The kernel ends.
@@ -261,6 +275,8 @@ class Observer {
   virtual void on_warp_call(const WarpCall&) {}
   virtual void on_bad_warp_call(const BadWarpCall&) {}
   virtual void on_deadlock(const Deadlock&) {}
+  virtual void on_narrow_counter(const NarrowCounter&) {}
+  virtual void on_unset_value(const UnsetValue&) {}
   virtual void on_trap(const Trap&) {}
 };
 

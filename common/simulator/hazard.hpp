@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/simulator/trace.hpp"
+#include "common/topics/topics.hpp"
 
 namespace sim {
 
@@ -21,11 +22,12 @@ enum class Severity {
 
 struct Hazard {
   Severity severity;
-  std::string kind;  // such as "out-of-bounds" or "race-in-block"
+  Topic topic;
   std::string text;
   Trace where;
   std::vector<Trace> others = {};  // the other parties, where there are any
   std::string buffer = {};         // the one that is overrun
+  Trace allocation = {};           // of that buffer, if the program made it
 };
 
 // Thrown at valid CUDA that the simulator cannot run. `what` continues "the simulator lacks ".
@@ -47,9 +49,9 @@ class Reporter {
     counter_ = nullptr;
   }
 
-  // True once for each kind and place. Ask before spending time on a report's text.
-  bool is_first(std::string_view kind, const void* place) {
-    std::uint64_t& count = seen_[{place, kind}];
+  // True once for each topic and place. Ask before spending time on a report's text.
+  bool is_first(const Topic& topic, const void* place) {
+    std::uint64_t& count = seen_[{place, topic}];
     if (count == 0) counter_ = &count;
     return count++ == 0;
   }

@@ -6,6 +6,9 @@
 #include <cstring>
 
 #include "common/simulator/engine/warp.hpp"
+#include "common/simulator/memory/periodic_contents.hpp"
+#include "common/simulator/observers/bounds.hpp"
+#include "common/simulator/observers/convergence.hpp"
 #include "common/simulator/runtime/device.hpp"
 
 namespace sim {
@@ -46,7 +49,7 @@ void check_idle() {
   const Operation* waiting = device().queue.newest_pending();
   if (waiting == nullptr) return;
   report(
-      {Severity::fatal, "unfinished-work",
+      {Severity::fatal, topic::unfinished_work,
        waiting->name + " is still waiting to run, on " +
            (waiting->stream == 0 ? "the default stream" : "a stream that nothing has waited for"),
        waiting->origin});
@@ -55,15 +58,39 @@ void check_idle() {
 void check_leaks() {
   const Resources::Resource* leak = device().resources.piling_up();
   if (leak == nullptr) return;
-  report({Severity::hazard, "leak",
+  report({Severity::hazard, topic::leak,
           "every call makes " + leak->what + " here, and never gives it back", leak->origin});
 }
 
 void lack(const std::string& what, const Trace& where) {
   const Inside inside;
-  report({Severity::unsupported, "unsupported", what, where.empty() ? host_trace() : where});
+  report({Severity::unsupported, Topic{Spelling("unsupported")}, what,
+          where.empty() ? host_trace() : where});
   std::fflush(nullptr);
   std::_Exit(2);
+}
+
+void limit_work(std::uint64_t most, void (*on_excess)()) {
+  device().context.most_work = most;
+  device().context.on_excess = on_excess;
+}
+
+void start_sampling(std::uint64_t work_of_operation) {
+  Context& context = device().context;
+  context.work_of_sample = work_of_operation;
+  context.memory.only_reserve(2 * work_of_operation);
+  device().card.memory_bytes = large_memory_bytes;
+  context.observers = {};
+  context.observers.add(*device().checks.emplace_back(std::make_unique<Bounds>(device().reporter)));
+  context.observers.add(
+      *device().checks.emplace_back(std::make_unique<Convergence>(device().reporter)));
+}
+
+bool is_cut_short() { return device().context.is_cut_short; }
+
+void fill_on_demand(void* start, std::span<const std::byte> period) {
+  Region& region = *region_at(start);
+  region.contents = std::make_shared<PeriodicContents>(region, period);
 }
 
 Progress progress() { return device().context.progress; }

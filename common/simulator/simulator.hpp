@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "common/simulator/hazard.hpp"
@@ -45,12 +46,27 @@ void check_leaks();
 // Ends the program, because of valid CUDA that the simulator cannot run.
 [[noreturn]] void lack(const std::string& what, const Trace& where = {});
 
+// Calls `on_excess` when Progress::work passes `most`. It must end the program or set a new limit.
+void limit_work(std::uint64_t most, void (*on_excess)());
+
+// From now on large allocations are only reserved, and an operation is cut short after about this
+// much work. A kernel then runs its first block, its last, and some others. What is reported is
+// still true of a whole run: races and garbage are no longer looked for, and once anything has been
+// cut short, a kernel is left out if its addresses or branches depend on what it loads. Observers
+// that were added earlier are dropped.
+void start_sampling(std::uint64_t work_of_operation);
+bool is_cut_short();
+
+// Makes a described allocation hold `period` over and over. Its pages are filled as they are used.
+void fill_on_demand(void* start, std::span<const std::byte> period);
+
 // The rest are for a watchdog, and are safe to call in a signal handler.
 
 struct Progress {
-  std::uint64_t launches = 0;
-  std::uint64_t blocks = 0;
-  std::uint64_t steps = 0;  // instructions, counted for each thread
+  std::uint64_t calls = 0;   // of the runtime
+  std::uint64_t blocks = 0;  // that have finished
+  std::uint64_t steps = 0;   // instructions, counted for each thread
+  std::uint64_t work = 0;    // the same on every machine; the unit is a plain instruction of a warp
   bool in_kernel = false;
 };
 Progress progress();

@@ -58,8 +58,8 @@ bool asks_about_card(const Symbols& needed) {
   });
 }
 
-Check failed_build(const char* topic, std::string message) {
-  return {"build", "nvcc", Status::failed, std::move(message), topic};
+Check failed_build(const Topic& topic, std::string message) {
+  return {kind::build, "nvcc", Status::failed, std::move(message), topic};
 }
 
 void link_for_simulator(const Toolchain& tools, const Answer& answer, const Command& objects,
@@ -74,8 +74,11 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
   }
   if (std::regex_search(missing, std::regex("^(cu|nv|__cuda|__tsan)"))) {
     build.simulator_lack = "the simulator lacks " + missing;
+  } else if (const std::string prefix = "__device_builtin_variable_"; missing.starts_with(prefix)) {
+    build.check = failed_build(topic::link, "Host code uses " + missing.substr(prefix.size()) +
+                                                ", which exists only in kernels.");
   } else {
-    build.check = failed_build("link", missing + " is used, but never defined.");
+    build.check = failed_build(topic::link, missing + " is used, but never defined.");
   }
 }
 
@@ -110,7 +113,13 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
                                   Command{"-c", "-o", "for_gpu.o"} +
                                       (for_debugger ? Command{"-g", "-G"} : Command{"-lineinfo"}));
   // --keep leaves the PTX and the preprocessed text, which are read later.
-  const Command options = Command{"-c", "-o", "answer.o", "--keep"} + tools.simulator_flags +
+  const Command options = Command{"-c",
+                                  "-o",
+                                  "answer.o",
+                                  "--keep",
+                                  "-Xcompiler=-fsanitize-coverage=trace-pc",
+                                  "-Xcompiler=-fsanitize-coverage=trace-cmp"} +
+                          tools.simulator_flags +
                           (for_debugger ? Command{"-Xcompiler=-g2"} : Command{});
   const sys::Outcome nvcc = run_nvcc(tools, answer, "80", options);
 
@@ -118,7 +127,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   build.check = judge_compilation(nvcc, answer);
   if (build.check.status == Status::failed) {
     if (!builds_for_newer_card(tools, answer, options, nvcc)) return build;
-    build.check = {"build", "nvcc", Status::passed};
+    build.check = {kind::build, "nvcc", Status::passed};
     build.simulator_lack =
         fmt::format("it needs a newer card than the simulator's sm_80 ({})", first_error(nvcc));
   }
@@ -127,7 +136,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   build.asks_about_card =
       asks_about_card(symbols(tools, {"--undefined-only", "--demangle"}, {object}));
   if (const std::string problem = signature_problem(tools, answer, object); !problem.empty()) {
-    build.check = failed_build("signature", problem);
+    build.check = failed_build(topic::signature, problem);
     return build;
   }
 
@@ -158,7 +167,7 @@ Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bo
   if (linked.succeeded()) return program;
   const std::string missing = undefined_function(linked.output);
   if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
-  build.check = failed_build("link", missing + " is used, but never defined.");
+  build.check = failed_build(topic::link, missing + " is used, but never defined.");
   return {};
 }
 

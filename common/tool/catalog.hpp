@@ -27,7 +27,7 @@ struct Exercise {
 };
 
 struct Toolchain {
-  Path cxx, nvcc, nm, gpu_probe;
+  Path cxx, nvcc, nm, objdump, gpu_probe;
   std::string nvcc_version;
   std::string architecture;                // used when there is no GPU, such as "75"
   std::vector<std::string> architectures;  // all that nvcc can build for

@@ -8,6 +8,8 @@
 #include <span>
 #include <stdexcept>
 
+#include "common/tool/characters.hpp"
+
 namespace tool {
 namespace {
 
@@ -73,17 +75,23 @@ Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer) {
     for (const std::string& line : lines) {
       if (std::regex_match(line, parts, place_and_message)) warnings += line + '\n';
     }
-    return {"build", "nvcc", Status::passed, answer.with_student_paths(first_lines(warnings, 5))};
+    return {kind::build, "nvcc", Status::passed,
+            answer.with_student_paths(first_lines(warnings, 5))};
   }
 
-  Check check{"build", "nvcc", Status::failed, answer.with_student_paths(errors_in(nvcc)),
-              "compile"};
+  Check check{kind::build, "nvcc", Status::failed, answer.with_student_paths(errors_in(nvcc)),
+              topic::compile};
   const auto error = std::ranges::find_if(lines, is_error);
   if (error != lines.end() && std::regex_match(*error, parts, place_and_message)) {
     if (const auto location = answer.locate(parts.str(1), std::stoi(parts.str(2).substr(0, 9))))
       check.locations = {*location};
   }
-  return check;
+  if (error != lines.end() && error->find("declaration is incompatible") != std::string::npos &&
+      !check.locations.empty() &&
+      std::regex_search(check.locations[0].code, std::regex(R"(extern\s+__shared__)"))) {
+    check.topic = topic::extern_shared_type;
+  }
+  return stray_character(answer, check).value_or(check);
 }
 
 std::string errors_in(const sys::Outcome& nvcc, const sys::Limits& limits) {

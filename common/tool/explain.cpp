@@ -76,7 +76,7 @@ std::string failed_body(const Catalog& catalog, const Exercise& exercise, const 
   std::string text;
   // A hazard does not stop the tests, and may be followed by a wrong answer, which costs more.
   const auto wrong = std::ranges::find_if(result.checks, [](const Check& check) {
-    return check.kind == "answers" && check.status == Status::failed;
+    return check.kind == kind::answers && check.status == Status::failed;
   });
   if (wrong != result.checks.end() && wrong->message != first.message) {
     const bool continues = first_lines(wrong->message, 1).ends_with(':');
@@ -110,7 +110,7 @@ std::string explain_failure(const Check& check) {
   std::string text;
   // A compiler's message has the place in it already.
   for (const auto& [file, line, code] :
-       check.kind == "build" ? std::vector<Location>() : check.locations) {
+       check.kind == kind::build ? std::vector<Location>() : check.locations) {
     text += fmt::format("{}:{}   {}\n", file, line, first_lines(code, 1));
   }
   return indented(text + check.message) + indented(advice_on(check.topic));

@@ -33,51 +33,55 @@ class Grader {
       on_gpu();
     }
     if (build_.check.status == Status::passed && !build_.sm_75.note.empty()) {
-      build_.check.message += (build_.check.message.empty() ? "" : "\n") + build_.sm_75.note;
+      build_.check.add_note(build_.sm_75.note);
     }
     result_.checks.insert(result_.checks.begin(), build_.check);
   }
 
  private:
   void on_simulator() {
-    const Kinds kinds = declared({"answers", "hazards", "technique"});
+    const Kinds kinds = declared({kind::answers, kind::hazards, kind::technique});
     if (build_.simulator_program.empty()) return skip(kinds, "simulator", build_.simulator_lack);
-    add(simulate(build_, answer_, kinds, grading_.seed));
+    add(simulate(tools_, build_, answer_, kinds, grading_.seed));
   }
 
   void on_gpu() {
-    const Kinds kinds = declared({"answers", "hazards", "speed"});
+    const Kinds kinds = declared({kind::answers, kind::hazards, kind::speed});
     if (!build_.gpu_lack.empty()) return skip(kinds, "gpu", build_.gpu_lack);
-    if (stops_at("answers")) return skip(kinds, "gpu", "the answer is wrong on the simulator");
+    if (stops_at(kind::answers)) return skip(kinds, "gpu", "the answer is wrong on the simulator");
     const Path program = link_for_gpu(tools_, answer_, build_, false);
     if (program.empty()) return;
 
     // This run fails hazards too if a guard around a buffer is overwritten.
-    const std::vector<Check> checks =
-        run_on_gpu(program, "answers", answer_.exercise().needs_whole_gpu);
+    std::vector<Check> checks = run_on_gpu(program, "[answers]~[search]", kind::answers,
+                                           answer_.exercise().needs_whole_gpu);
+    // The contract's largest sizes may fill the card's memory.
+    if (checks.front().status == Status::passed)
+      checks = with_search(checks, run_on_gpu(program, "[search]", kind::answers, true));
     add(checks);
-    const bool hung = std::ranges::count(checks, "endless-loop", &Check::topic) > 0;
-    if (hung || stops_at("answers")) {
-      return skip(declared({"hazards", "speed"}), "gpu", "the answer is wrong");
+    const bool hung = std::ranges::count(checks, topic::endless_loop, &Check::topic) > 0;
+    if (hung || stops_at(kind::answers)) {
+      return skip(declared({kind::hazards, kind::speed}), "gpu", "the answer is wrong");
     }
-    if (answer_.exercise().has("hazards"))
+    if (answer_.exercise().has(kind::hazards))
       add({run_sanitizers(machine_, answer_, program, grading_.seed)});
-    if (answer_.exercise().has("speed")) speed();
+    if (answer_.exercise().has(kind::speed)) speed();
   }
 
   void speed() {
-    if (!grading_.timed) return skip({"speed"}, "gpu", "timing was not asked for");
-    if (result_.status_of("hazards") == Status::failed ||
-        result_.status_of("answers") == Status::failed) {
-      return skip({"speed"}, "gpu", "only right and safe code is timed");
+    if (!grading_.timed) return skip({kind::speed}, "gpu", "timing was not asked for");
+    if (result_.status_of(kind::hazards) == Status::failed ||
+        result_.status_of(kind::answers) == Status::failed) {
+      return skip({kind::speed}, "gpu", "only right and safe code is timed");
     }
     const Path program = link_for_gpu(tools_, answer_, build_, true);
-    if (!program.empty()) add(run_on_gpu(program, "speed", true));
+    if (!program.empty()) add(run_on_gpu(program, "[speed]", kind::speed, true));
   }
 
-  std::vector<Check> run_on_gpu(const Path& program, const std::string& kind, bool alone) const {
+  std::vector<Check> run_on_gpu(const Path& program, const std::string& tests,
+                                const std::string& kind, bool alone) const {
     const GpuLock lock(machine_, alone ? GpuLock::Use::exclusive : GpuLock::Use::shared);
-    return run_tests({"gpu", program, {'[' + kind + ']'}, {kind}, grading_.seed}, answer_);
+    return run_tests({"gpu", program, {tests}, {kind}, grading_.seed}, answer_);
   }
 
   bool stops_at(const std::string& kind) const {
@@ -86,7 +90,7 @@ class Grader {
 
   Kinds declared(Kinds kinds) const {
     std::erase_if(kinds, [&](const std::string& kind) {
-      return kind != "answers" && !answer_.exercise().has(kind);
+      return kind != kind::answers && !answer_.exercise().has(kind);
     });
     return kinds;
   }

@@ -11,7 +11,7 @@ namespace tool {
 Check inspect(Answer& answer, const Path& preprocessed) {
   const std::string text = sys::read_file(preprocessed);
   const std::vector<Token> tokens = tokenize(text);
-  Check check{"answers", "nvcc"};
+  Check check{kind::answers, "nvcc"};
   std::string_view file;
   bool students = false;
   for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
@@ -26,11 +26,11 @@ Check inspect(Answer& answer, const Path& preprocessed) {
                              (i > 2 && tokens[i - 3].text == "namespace");
     const bool is_cublas = token.text.starts_with("cublas") && tokens[i + 1].text == "(";
     if (!is_cublas && !(names_scope && (token.text == "cub" || token.text == "thrust"))) continue;
-    check = {"answers", "nvcc", Status::failed,
+    check = {kind::answers, "nvcc", Status::failed,
              fmt::format("The code uses {}.", is_cublas             ? "cuBLAS"
                                               : token.text == "cub" ? "CUB"
                                                                     : "Thrust"),
-             "vendor-library"};
+             topic::vendor_library};
     if (const auto location = answer.locate(file, token.line)) check.locations = {*location};
   }
   return check;

@@ -17,7 +17,4 @@ std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
 // The numbered items under the exercise's heading in hints.md.
 std::vector<std::string> hints_for(const Catalog& catalog, const Exercise& exercise);
 
-// One sentence on what a kind of failure means, or nothing.
-std::string advice_on(const std::string& topic);
-
 }  // namespace tool

@@ -55,11 +55,11 @@ Status Result::status_of(const std::string& kind) const {
 
 void score(Result& result, const Exercise& exercise) {
   const bool failed = std::ranges::count(result.checks, Status::failed, &Check::status) > 0;
-  const Status answers = result.status_of("answers");
+  const Status answers = result.status_of(kind::answers);
   result.status = failed ? Status::failed : answers;
   result.max_points = exercise.points;
   result.points = result.ungraded_points = 0;
-  if (result.status_of("build") == Status::failed || answers == Status::failed) return;
+  if (result.status_of(kind::build) == Status::failed || answers == Status::failed) return;
   if (answers == Status::not_checked) {
     result.ungraded_points = exercise.points;
     return;
@@ -68,11 +68,13 @@ void score(Result& result, const Exercise& exercise) {
   // In fifths: one for each further check, and the rest for the answers.
   std::size_t earned = 5 - exercise.checks.size();
   std::size_t ungraded = 0;
-  const Status hazards = exercise.has("hazards") ? result.status_of("hazards") : Status::passed;
+  const Status hazards =
+      exercise.has(kind::hazards) ? result.status_of(kind::hazards) : Status::passed;
   for (const std::string& kind : exercise.checks) {
     Status status = result.status_of(kind);
     // Speed that comes from leaving out a guard or a barrier is not worth having.
-    if (kind == "speed" && status != Status::failed && hazards != Status::passed) status = hazards;
+    if (kind == kind::speed && status != Status::failed && hazards != Status::passed)
+      status = hazards;
     earned += status == Status::passed ? 1 : 0;
     ungraded += status == Status::not_checked ? 1 : 0;
   }

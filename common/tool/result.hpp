@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/tool/catalog.hpp"
+#include "common/topics/topics.hpp"
 
 namespace tool {
 
@@ -28,6 +29,10 @@ struct Check {
   std::string message = {};
   std::string topic = {};  // the kind of failure
   std::vector<Location> locations = {};
+
+  void add_note(const std::string& note) {
+    message += message.empty() || note.empty() ? note : '\n' + note;
+  }
 };
 
 struct Result {

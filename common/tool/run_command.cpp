@@ -80,7 +80,7 @@ int run_command(const Catalog& catalog, RunOptions options) {
   if (build.check.status == Status::failed) return show({build.check}, exercise);
   if (program.empty()) throw std::runtime_error(build.simulator_lack);
 
-  TestRun run{options.gpu ? "gpu" : "simulator",   program, {"[run]"}, {"answers"},
+  TestRun run{options.gpu ? "gpu" : "simulator",   program, {"[run]"}, {kind::answers},
               options.seed.value_or(fresh_seed()), {},      debugger};
   for (const std::string& setting : std::span(options.what).subspan(1))
     run.options = run.options + Command{"--set", setting};

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <regex>
 
 #include "common/tool/diagnostics.hpp"
@@ -25,12 +26,12 @@ bool contains(const std::string& text, const char* part) {
   return text.find(part) != std::string::npos;
 }
 
-std::string topic_of(const std::string& tool, const std::string& report) {
-  if (tool == "racecheck") return "race-in-block";
-  if (tool == "initcheck") return "uninitialised";
-  if (tool == "synccheck") return "divergent-barrier";
-  if (contains(report, "misaligned")) return "misaligned";
-  return contains(report, "Program hit") ? "failed-call" : "out-of-bounds";
+Topic topic_of(const std::string& tool, const std::string& report) {
+  if (tool == "racecheck") return topic::race_in_block;
+  if (tool == "initcheck") return topic::uninitialised;
+  if (tool == "synccheck") return topic::divergent_barrier;
+  if (contains(report, "misaligned")) return topic::misaligned;
+  return contains(report, "Program hit") ? topic::failed_call : topic::out_of_bounds;
 }
 
 }  // namespace
@@ -52,17 +53,18 @@ Check read_sanitizer_log(const std::string& tool, const std::string& log, const 
   }
   const std::string report = first_lines(fmt::format("  {}", fmt::join(first_report, "\n  ")), 5);
   // It also counts as an error that it cannot attach to this device.
-  const bool attached =
-      !contains(report, "not supported") && !contains(report, "Failed to initialize");
+  const bool attached = !std::regex_search(
+      report, std::regex("not supported|Failed to (initialize|allocate)|Internal Sanitizer Error|"
+                         "didn't terminate successfully|terminated before"));
   if (summary.empty() || !attached) {
-    return {"hazards", "gpu", Status::not_checked,
+    return {kind::hazards, "gpu", Status::not_checked,
             fmt::format("compute-sanitizer's {} did not run to its end{}", tool,
                         first_report.empty() ? "" : ": " + first_report.front())};
   }
   // Racecheck rates an unsynchronised warp a mere warning, and this counts those too.
-  if (contains(summary, "SUMMARY: 0 ")) return {"hazards", "gpu", Status::passed};
+  if (contains(summary, "SUMMARY: 0 ")) return {kind::hazards, "gpu", Status::passed};
 
-  Check check{"hazards", "gpu", Status::failed,
+  Check check{kind::hazards, "gpu", Status::failed,
               fmt::format("compute-sanitizer's {} reports:\n{}", tool, report),
               topic_of(tool, report)};
   std::smatch parts;
@@ -77,26 +79,36 @@ Check read_sanitizer_log(const std::string& tool, const std::string& log, const 
 Check run_sanitizers(const Machine& machine, const Answer& answer, const Path& program,
                      std::uint64_t seed) {
   if (machine.sanitizer.empty()) {
-    return {"hazards", "gpu", Status::not_checked, "compute-sanitizer is not installed"};
+    return {kind::hazards, "gpu", Status::not_checked, "compute-sanitizer is not installed"};
   }
   const GpuLock lock(machine, GpuLock::Use::shared);
-  Check verdict{"hazards", "gpu", Status::passed};
+  Check verdict{kind::hazards, "gpu", Status::passed};
   for (const auto& [tool, options] : tools) {
     const Path log = answer.scratch() / (tool + ".log");
     // A failed call is for the tests to judge: code may expect one, and deal with it.
     const Command sanitizer{
         machine.sanitizer,     "--tool", tool, "--log-file", log, "--print-limit", "3",
         "--report-api-errors", "no"};
-    const TestRun run{"gpu", program,         {"[answers]~[large]~[gpu]"}, {"answers"},
-                      seed,  {"--sanitized"}, sanitizer + options};
+    const TestRun run{"gpu",
+                      program,
+                      {"[answers]~[large]~[gpu]~[search]"},
+                      {kind::answers},
+                      seed,
+                      {"--sanitized"},
+                      sanitizer + options};
     Check answers = run_tests(run, answer).front();
     Check check = read_sanitizer_log(tool, exists(log) ? sys::read_file(log) : "", answer);
     if (check.status == Status::failed) return check;
     if (check.status == Status::passed && answers.status != Status::passed) {
-      // Threads are scheduled differently under the tools, which can bring out a race.
-      check = {
-          "hazards", "gpu", answers.topic == "endless-loop" ? Status::not_checked : answers.status,
-          fmt::format("Under compute-sanitizer's {}: {}", tool, answers.message), answers.topic};
+      // Threads are scheduled differently under the tools, which can bring out a race. But this
+      // code has run to its end without them, so a crash, a limit or an error of CUDA is the tool's
+      // own.
+      constexpr std::array own_faults{topic::endless_loop, topic::limit,     topic::crash,
+                                      topic::exit,         topic::exception, topic::cuda_error};
+      const bool is_tools = std::ranges::count(own_faults, answers.topic) > 0;
+      check = {kind::hazards, "gpu", is_tools ? Status::not_checked : answers.status,
+               fmt::format("Under compute-sanitizer's {}: {}", tool, answers.message),
+               answers.topic};
     }
     if (check.status == Status::failed) return check;
     if (check.status == Status::not_checked) verdict = check;

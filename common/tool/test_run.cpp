@@ -10,6 +10,7 @@
 #include <optional>
 #include <set>
 
+#include "common/tool/coverage.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/places.hpp"
 
@@ -21,9 +22,7 @@ using Json = nlohmann::json;
 // A backstop. The test program's own watchdog ends an endless loop long before.
 constexpr sys::Limits limits{.time = std::chrono::seconds(300)};
 
-Path report_file(const TestRun& run) {
-  return run.program.string() + run.ptx.stem().string() + ".report";
-}
+Path report_file(const TestRun& run) { return run.program.string() + run.name + ".report"; }
 
 struct Finding {
   std::string kind;
@@ -37,7 +36,7 @@ struct Finding {
 
 std::string explained(const Finding& symptom, const std::string& cause) {
   // Code that is only slow runs out of time as well, so here the cause is less sure.
-  if (symptom.topic == "endless-loop") return symptom.text + ".\nThat may be because " + cause;
+  if (symptom.topic == topic::endless_loop) return symptom.text + ".\nThat may be because " + cause;
   // Adding to garbage leaves it looking unwritten.
   return cause + ".\nIn the end " +
          boost::replace_all_copy(symptom.text, "never written", "still garbage");
@@ -85,17 +84,17 @@ class Report {
       too_slow();
     } else if (!limit.empty()) {
       const bool flood = outcome.ending == sys::Ending::too_much_output;
-      add({flood ? "answers" : blamed_for("limit"), flood ? "flood" : "limit",
+      add({flood ? kind::answers : blamed_for(topic::limit), flood ? topic::flood : topic::limit,
            "the program " + limit, trial_});
     } else if (!accounted_for_ && !stopped_by_failure_) {
       const std::string how =
           outcome.ending == sys::Ending::signalled
               ? fmt::format("is ended by a signal ({})", strsignal(outcome.code))
               : "ends before the tests are done";
-      add({"answers", "crash", "the program " + how, trial_});
+      add({kind::answers, topic::crash, "the program " + how, trial_});
     }
     for (Finding& finding : failures_) {
-      const bool died = finding.topic == "exit" || finding.topic == "crash";
+      const bool died = finding.topic == topic::exit || finding.topic == topic::crash;
       if (died && !outcome.output.empty())
         finding.text += ". It last printed:\n" + last_lines(outcome.output, 3);
     }
@@ -108,7 +107,7 @@ class Report {
 
   Check unfailed(const std::string& kind, const std::string& on) const {
     // Hazards are looked for in every test, and count as checked when the answers are.
-    const std::string& tests = kind == "hazards" ? "answers" : kind;
+    const std::string tests = kind == kind::hazards ? std::string(kind::answers) : kind;
     if (passed_.contains(tests) && unfinished_.at(tests) == 0) {
       const auto note = notes_.find(kind);
       return {kind, on, Status::passed, note == notes_.end() ? "" : note->second};
@@ -122,27 +121,36 @@ class Report {
  private:
   // Code that has given right answers, and then runs out of time in a race, is only slow.
   std::string blamed_for(const std::string& topic) const {
-    return kind_ == "speed" && (topic == "endless-loop" || topic == "limit") ? "speed" : "answers";
+    return kind_ == kind::speed && (topic == topic::endless_loop || topic == topic::limit)
+               ? kind::speed
+               : kind::answers;
   }
 
   void add(Finding finding) {
-    if (finding.kind == "suspicion") {
+    if (finding.kind == kind::suspicion) {
       if (!suspicion_) suspicion_ = finding;
       return;
     }
-    if (finding.kind == "hazards") {
+    if (finding.kind == kind::hazards) {
+      // A test that probes one mistake knows more than the general advice on an overrun does.
+      if (suspicion_ && !suspicion_->has_place() && finding.topic == topic::out_of_bounds) {
+        finding.topic = suspicion_->topic;
+        finding.text += ".\nThat may be because " + suspicion_->text;
+      }
       if (!hazard_) hazard_ = finding;
     } else {
       stopped_by_failure_ = true;
-      if (suspicion_ && !hazard_ && !finding.has_place()) {
+      const bool is_endless = finding.topic == topic::endless_loop;
+      if (suspicion_ && !hazard_ &&
+          (!finding.has_place() || (is_endless && !suspicion_->has_place()))) {
         finding = {finding.kind, suspicion_->topic, explained(finding, suspicion_->text), trial_,
-                   suspicion_->places};
+                   finding.has_place() ? finding.places : suspicion_->places};
       }
     }
     const auto known = std::ranges::find(failures_, finding.kind, &Finding::kind);
     if (known == failures_.end()) return failures_.push_back(finding);
     // Of a case with both kinds, the seed decides which comes first. The narrower is always shown.
-    if (known->topic == "race-in-block" && finding.topic == "race-in-warp" &&
+    if (known->topic == topic::race_in_block && finding.topic == topic::race_in_warp &&
         known->trial == finding.trial)
       *known = finding;
   }
@@ -154,7 +162,7 @@ class Report {
 
   void too_slow() {
     if (large_) {
-      add_note("too slow to simulate, so only smaller sizes were checked");
+      add_note("left out, with all that is larger, because it would take too long");
       --unfinished_[kind_];
     } else {
       unchecked_because_ = fmt::format("with {} it does too much work to simulate", trial_);
@@ -190,9 +198,17 @@ Check failure(const Finding& finding, const TestRun& run, const Answer& answer) 
 Command TestRun::command() const {
   const Command environment{"env", "WORKBOOK_RUN_PTX=" + ptx.string(),
                             "WORKBOOK_DEBUG_PTX=debug.ptx"};
-  return environment + wrapper + Command{program} + stages +
-         Command{"--reporter",         "events",   "--abort",         "--order", "decl", "--seed",
-                 std::to_string(seed), "--report", report_file(*this)} +
+  return environment + wrapper + Command{program} + stages + Command{"--reporter",
+                                                                     "events",
+                                                                     "--abort",
+                                                                     "--order",
+                                                                     "decl",
+                                                                     "--seed",
+                                                                     std::to_string(seed),
+                                                                     "--report",
+                                                                     report_file(*this),
+                                                                     "--coverage",
+                                                                     coverage_file} +
          options;
 }
 

@@ -16,8 +16,9 @@ struct TestRun {
   std::vector<std::string> kinds;  // the checks that these tests make
   std::uint64_t seed = 0;
   Command options = {};
-  Command wrapper = {};  // such as compute-sanitizer and its options
-  Path ptx = {};         // for the simulator to run in place of the program's own
+  Command wrapper = {};   // such as compute-sanitizer and its options
+  Path ptx = {};          // for the simulator to run in place of the program's own
+  std::string name = {};  // tells its files from those of other runs at the same time
 
   Command command() const;
 };

@@ -10,12 +10,12 @@ void check(int a, int b) {
   Trial trial("a = {} and b = {}", a, b);
   int sum = 0;
   trial.run_blocking([&] { sum = workbook::first_launch(a, b); });
-  expect(sum == a + b, {"wrong-value", fmt::format("it returns {}, not {}", sum, a + b)});
+  expect(sum == a + b, {topic::wrong_value, fmt::format("it returns {}, not {}", sum, a + b)});
   if (!backend::is_simulator) return;
   const Activity& activity = trial.activity();
-  expect(activity.bytes_written > 0, {"cpu-work", "no kernel stores anything"});
+  expect(activity.bytes_written > 0, {topic::cpu_work, "no kernel stores anything"});
   expect(activity.to_host.bytes + activity.bytes_read_by_host > 0,
-         {"cpu-work", "nothing is brought back from the device"});
+         {topic::cpu_work, "nothing is brought back from the device"});
 }
 
 }  // namespace

@@ -23,13 +23,13 @@ class Replay {
     trial.run(
         [&](cudaStream_t stream) { workbook::graph_replay(work, per_graph_, replays_, stream); });
     expect(calls == per_graph_,
-           {"work-calls",
+           {topic::work_calls,
             fmt::format("the number of calls to work is {}, not {}", calls, per_graph_)});
     const int effects = counter.download()[0];
-    expect(
-        effects == per_graph_ * replays_,
-        {"work-effects", fmt::format("the number of times that the work takes effect is {}, not {}",
-                                     effects, per_graph_ * replays_)});
+    expect(effects == per_graph_ * replays_,
+           {topic::work_effects,
+            fmt::format("the number of times that the work takes effect is {}, not {}", effects,
+                        per_graph_ * replays_)});
   }
 
   Trial trial;
@@ -56,9 +56,9 @@ TEST_CASE("graph_replay instantiates once", "[technique]") {
   const auto launches = calls_to(activity, "cudaGraphLaunch");
   expect_technique(
       instantiations == 1,
-      {"instantiation", fmt::format("a graph is instantiated {} times", instantiations)});
+      {topic::instantiation, fmt::format("a graph is instantiated {} times", instantiations)});
   expect_technique(launches == 5,
-                   {"instantiation", fmt::format("a graph is launched {} times", launches)});
+                   {topic::instantiation, fmt::format("a graph is launched {} times", launches)});
   note(fmt::format("one graph of {} nodes, launched {} times", activity.graph_nodes, launches));
 }
 

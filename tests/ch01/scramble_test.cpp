@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <span>
 
 #include "chapters/ch01/contract.hpp"
@@ -35,11 +37,11 @@ void run_and_compare(Trial& trial, std::span<std::uint32_t> memory, int rounds) 
   trial.run_blocking([&] { workbook::scramble(memory.data(), memory.size(), rounds); },
                      [&] { after.assign(memory.begin(), memory.end()); });
   expect(before.empty() || after != before,
-         {"nothing-written", "host_values is unchanged when the call returns"});
+         {topic::nothing_written, "host_values is unchanged when the call returns"});
   expect_none(compare("host_values", after, scrambled(before, rounds)));
   if (backend::is_simulator) {
     expect(trial.activity().bytes_written >= memory.size_bytes(),
-           {"cpu-work", "no kernel writes the values"});
+           {topic::cpu_work, "no kernel writes the values"});
   }
 }
 
@@ -48,6 +50,21 @@ Activity check(std::size_t n, int rounds) {
   Values memory(n);
   run_and_compare(trial, memory, rounds);
   return trial.activity();
+}
+
+// All but the two ends are zeros, which stay as they are and take no memory until they are written.
+void check_sample(const Shape& shape) {
+  const std::size_t n = shape.sides[0];
+  Sample sample("n = {} and rounds = 1", n);
+  const std::unique_ptr<std::uint32_t[], decltype(&std::free)> memory(
+      static_cast<std::uint32_t*>(std::calloc(n, sizeof(std::uint32_t))), &std::free);
+  if (!memory) throw NoRoom();
+  const std::array ends{std::size_t{0}, n - 1};
+  for (const std::size_t i : ends) memory[i] = 1;
+  sample.trial.run_blocking([&] { workbook::scramble(memory.get(), n, 1); });
+  if (!sample.is_whole()) return;
+  for (const std::size_t i : ends)
+    expect_none(compare_element("host_values", i, memory[i], scrambled({1}, 1)[0], 0));
 }
 
 }  // namespace
@@ -71,13 +88,23 @@ TEST_CASE("scramble has finished when it returns, in pinned memory too", "[answe
 
 TEST_CASE("scramble handles a million values", "[answers][large]") { check(1'000'003, 2); }
 
+TEST_CASE("scramble is right on every path, up to 2^30 values", "[answers][search]") {
+  // A GPU's run may have 4 GB of host memory in all.
+  const std::size_t most = backend::is_simulator ? 1 << 30 : (1 << 29) + 1;
+  search({.sides = {{1, most}},
+          .sample = check_sample,
+          .whole = [](const Shape& shape) { check(shape.sides[0], 1); },
+          .large = {{{(1 << 24) + 1}}},
+          .limits = {{{most}}}});
+}
+
 TEST_CASE("scramble copies once each way", "[technique]") {
   const Activity activity = check(1000, 2);
   for (const auto& [copies, where] :
        {std::pair{activity.to_device, "to"}, std::pair{activity.to_host, "from"}}) {
     expect_technique(
         copies.count <= 1,
-        {"too-many-copies",
+        {topic::too_many_copies,
          fmt::format("there are {} copies {} the device, where one would do", copies.count, where),
          copies.last});
   }

@@ -40,19 +40,23 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
   const std::string text =
       fmt::format("it returns {:.4g}, but a call takes {:.4g} microseconds", result, truth);
   if (backend::is_simulator && calls_to(activity, "cudaEventElapsedTime") == 0) {
-    return {"host-clock", text + ".\nIt never asks for the time between two events"};
+    return {topic::host_clock, text + ".\nIt never asks for the time between two events"};
   }
-  if (near(result * 1000, truth)) return {"units", text + ".\nThat is the time in milliseconds"};
+  if (near(result * 1000, truth))
+    return {topic::units, text + ".\nThat is the time in milliseconds"};
+  if (near(result * 1e6, truth)) return {topic::units, text + ".\nThat is the time in seconds"};
+  if (near(result / 1000, truth))
+    return {topic::units, text + ".\nThat is the time in nanoseconds"};
   // With few repeats, one call too many comes close to the total as well.
   if (repeats >= 4 && near(result / repeats, truth))
-    return {"units", text + ".\nThat is the total, not the mean"};
+    return {topic::units, text + ".\nThat is the total, not the mean"};
   if (slow_start && result > truth)
-    return {"warm-up", text + ".\nThe slow first call is in the mean"};
+    return {topic::warm_up, text + ".\nThe slow first call is in the mean"};
   if (within(result * repeats, 1000 * std::floor(truth * repeats / 1000), 0.001))
-    return {"units", text + ".\nThat is the total cut down to whole milliseconds"};
+    return {topic::units, text + ".\nThat is the total cut down to whole milliseconds"};
   if (result >= 0 && result < truth / 10)
-    return {"host-clock", text + ".\nThe work is outside what is timed"};
-  return {"wrong-time", text};
+    return {topic::host_clock, text + ".\nThe work is outside what is timed"};
+  return {topic::wrong_time, text};
 }
 
 Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
@@ -67,7 +71,7 @@ Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
       result = workbook::time_per_call(std::ref(work), repeats, stream);
     });
     expect(work.calls >= repeats,
-           {"wrong-time", fmt::format("the work is called only {} times", work.calls)});
+           {topic::wrong_time, fmt::format("the work is called only {} times", work.calls)});
     const double truth = true_microseconds(cycles, trial.stream());
     if (options().sanitized || near(result, truth)) return trial.activity();
     if (attempts_left == 0) fail(diagnose(result, truth, repeats, slow_start, trial.activity()));
@@ -87,7 +91,7 @@ TEST_CASE("time_per_call leaves a slow first call out", "[answers]") { check(10,
 TEST_CASE("time_per_call measures with events", "[technique]") {
   const Activity activity = check(4, false);
   expect_technique(calls_to(activity, "cudaEventElapsedTime") > 0,
-                   {"host-clock", "no events are compared"});
+                   {topic::host_clock, "no events are compared"});
 }
 
 TEST_CASE("time_per_call runs a chosen case", "[.run]") {

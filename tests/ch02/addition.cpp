@@ -28,7 +28,13 @@ class Addition {
 
   void check(const Add<T>& add) {
     trial.run([&](cudaStream_t stream) { add(a, b, out, expected.size(), stream); });
-    expect_equal(out, expected);
+    const std::vector<T> actual = out.download();
+    std::optional<Finding> finding = compare("out", actual, expected);
+    if (finding && finding->topic == topic::wrong_value) {
+      const auto i = std::ranges::mismatch(actual, expected).in1 - actual.begin();
+      finding->text += fmt::format(".\na[{0}] is {1}, and b[{0}] is {2}", i, host_a[i], host_b[i]);
+    }
+    expect_none(finding);
     trial.expect_work_in_kernels(expected.size());
   }
 
@@ -37,6 +43,10 @@ class Addition {
   Array<T> a, b, out;
 };
 
+Offsets offsets_of(const Shape& shape) {
+  return {shape.offset(0), shape.offset(1), shape.offset(2)};
+}
+
 }  // namespace
 
 template <typename T>
@@ -44,6 +54,34 @@ Activity check_add(const Add<T>& add, std::size_t n, const std::string& shape, O
   Addition<T> addition(n, shape, offsets);
   addition.check(add);
   return addition.trial.activity();
+}
+
+template <typename T>
+void sample_add(const Add<T>& add, const Shape& shape, const std::string& launch) {
+  const std::size_t n = shape.sides[0];
+  const auto [a_offset, b_offset, out_offset] = offsets_of(shape);
+  Sample sample("n = {}{}{}{}", n, std::is_same_v<T, double> ? " doubles" : "", launch,
+                offsets_text(" and a, b and out", {a_offset, b_offset, out_offset}, sizeof(T)));
+  const std::vector<T> left = random_values<T>(sample.trial.random(), 1021);
+  const std::vector<T> right = random_values<T>(sample.trial.random(), 1019);
+  const T* a = sample.input("a", n, left, a_offset);
+  const T* b = sample.input("b", n, right, b_offset);
+  T* out = sample.output<T>("out", n, out_offset);
+  sample.trial.run([&](cudaStream_t stream) { add(a, b, out, n, stream); });
+  sample.expect_all_written(out);
+  sample.expect_values(
+      out, [&](std::size_t i) { return left[i % left.size()] + right[i % right.size()]; });
+}
+
+template <typename T>
+Search search_of(const Add<T>& add, const std::string& launch) {
+  return {
+      .sides = {{1, 1 << 30}},
+      .misalignments = {{1, 1, 1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2, 2, 2}},
+      .sample = [=](const Shape& shape) { sample_add(add, shape, launch); },
+      .whole =
+          [=](const Shape& shape) { check_add(add, shape.sides[0], launch, offsets_of(shape)); },
+      .limits = {{{(1 << 30) - 1}}, {{1 << 30}}}};
 }
 
 template <typename T>
@@ -67,6 +105,9 @@ void check_speed(const Add<T>& add, const std::string& shape, Bar bar) {
 
 template Activity check_add(const Add<float>&, std::size_t, const std::string&, Offsets);
 template Activity check_add(const Add<double>&, std::size_t, const std::string&, Offsets);
+template void sample_add(const Add<float>&, const Shape&, const std::string&);
+template Search search_of(const Add<float>&, const std::string&);
+template Search search_of(const Add<double>&, const std::string&);
 template void check_speed(const Add<float>&, const std::string&, Bar);
 template void check_speed(const Add<double>&, const std::string&, Bar);
 

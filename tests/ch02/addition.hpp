@@ -23,6 +23,14 @@ template <typename T>
 grading::Activity check_add(const Add<T>& add, std::size_t n, const std::string& shape = "",
                             Offsets offsets = {});
 
+// The same at any size. The shape's first side is n.
+template <typename T>
+void sample_add(const Add<T>& add, const grading::Shape& shape, const std::string& launch = "");
+
+// All that a search needs, for sizes up to 2^30.
+template <typename T>
+grading::Search search_of(const Add<T>& add, const std::string& launch = "");
+
 enum class Bar { cpu, cpu_and_library };
 
 template <typename T>

@@ -47,6 +47,13 @@ TEST_CASE("fast_add adds a million elements", "[answers][large]") {
   check<double>(100'003, {0, 1, 0});
 }
 
+TEMPLATE_TEST_CASE("fast_add is right on every path, up to 2^30 elements", "[answers][search]",
+                   float, double) {
+  Search plan = search_of<TestType>(add);
+  plan.is_capturable = true;
+  search(plan);
+}
+
 TEMPLATE_TEST_CASE("fast_add adds more elements than a card has threads", "[answers][gpu]", float,
                    double) {
   check<TestType>((1 << 24) + 3);

@@ -33,6 +33,15 @@ TEST_CASE("vector_add adds a million elements, in more than 65,535 blocks", "[an
   check(1'000'003, 15);
 }
 
+TEST_CASE("vector_add is right on every path, up to 2^30 elements", "[answers][search]") {
+  search(search_of(with_blocks_of(256), " and block_size = 256"));
+  for (const int block_size : {1, 1000}) {
+    const std::string launch = fmt::format(" and block_size = {}", block_size);
+    search(
+        {.sample = search_of(with_blocks_of(block_size), launch).sample, .limits = {{{1 << 30}}}});
+  }
+}
+
 TEST_CASE("vector_add counts past the whole numbers of a float", "[answers][gpu]") {
   check((1 << 24) + 1, 256);
 }
@@ -45,9 +54,9 @@ TEST_CASE("vector_add launches a thread for each element, in blocks of the given
     expect_threads(activity, n);
     const double writes =
         static_cast<double>(activity.buffers.at("out").bytes_written) / sizeof(float) / n;
-    expect_technique(
-        writes <= 4,
-        {"repeated-work", fmt::format("each element is written {:.3g} times on average", writes)});
+    expect_technique(writes <= 4,
+                     {topic::repeated_work,
+                      fmt::format("each element is written {:.3g} times on average", writes)});
     if (block_size == 256) note_cost(activity);
   }
 }

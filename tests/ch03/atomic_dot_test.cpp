@@ -18,6 +18,10 @@ TEST_CASE("atomic_dot sums 2^16 products within the tolerance", "[answers][large
   check_dot(dot, {1 << 16, Data::fractions});
 }
 
+TEST_CASE("atomic_dot is right on every path", "[answers][search]") {
+  search(search_of(dot, "", 1 << 16));
+}
+
 TEST_CASE("atomic_dot runs a chosen case", "[.run]") {
   check_dot(dot, {choose({{"size", 10, 0, 1 << 16}})[0]});
 }

@@ -14,6 +14,7 @@ using Dot = std::function<void(const T* a, const T* b, T* result, std::size_t n,
 
 enum class Data {
   whole,       // the sum must be exact
+  primes,      // as must this, which can be checked by hand
   fractions,   // it must be within the contract's tolerance
   cancelling,  // as must this, which shows the order of the additions
   ones,        // as must this, which stalls a single float at 2^24
@@ -31,7 +32,14 @@ template <typename T>
 grading::Activity check_dot(const Dot<T>& dot, const Case& c);
 
 // The same call, several times, gives the same bits.
-void check_repeatable(const Dot<float>& dot, std::size_t n);
+void check_repeatable(const Dot<float>& dot, Case c);
+
+// All that a search needs, for sizes up to `most`. `launch` is as Case::shape.
+template <typename T>
+grading::Search search_of(const Dot<T>& dot, const std::string& launch = "",
+                          std::size_t most = 1 << 30);
+
+Case case_of(const grading::Shape& shape, const std::string& launch = "");
 
 enum class Bar { cpu, cpu_and_library };
 

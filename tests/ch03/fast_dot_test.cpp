@@ -25,6 +25,13 @@ TEST_CASE("fast_dot sums a million products", "[answers][large]") {
   check_dot<double>(dot, {100'003});
 }
 
+TEMPLATE_TEST_CASE("fast_dot is right on every path, up to 2^30 products", "[answers][search]",
+                   float, double) {
+  Search plan = search_of<TestType>(dot);
+  plan.is_capturable = true;
+  search(plan);
+}
+
 TEMPLATE_TEST_CASE("fast_dot sums millions of products within the tolerance", "[answers][gpu]",
                    float, double) {
   check_sizes_for_gpu<TestType>(dot);
@@ -34,7 +41,7 @@ TEMPLATE_TEST_CASE("fast_dot loads 16 bytes at a time, and sums by shuffles", "[
                    double) {
   const Activity activity = check_dot<TestType>(dot, {65'539});
   for (const char* buffer : {"a", "b"}) expect_wide_accesses(activity, buffer);
-  expect_technique(activity.shuffles > 0, {"no-shuffle", "no warp makes a shuffle"});
+  expect_technique(activity.shuffles > 0, {topic::no_shuffle, "no warp makes a shuffle"});
   note_cost(activity);
 }
 

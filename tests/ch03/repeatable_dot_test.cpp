@@ -16,7 +16,7 @@ TEST_CASE("repeatable_dot counts every product once, at any alignment", "[answer
 
 TEST_CASE("repeatable_dot gives the same bits, whatever order blocks and warps run in",
           "[answers]") {
-  for (const std::size_t n : {1000, 9001, 40'000}) check_repeatable(dot, n);
+  for (const std::size_t n : {1000, 9001, 40'000}) check_repeatable(dot, {n});
 }
 
 TEST_CASE("repeatable_dot can be captured in a graph", "[answers][graph]") {
@@ -27,9 +27,20 @@ TEST_CASE("repeatable_dot sums a million products", "[answers][large]") {
   check_dot(dot, {1'000'003});
 }
 
+TEST_CASE("repeatable_dot is right and repeatable on every path, up to 2^30 products",
+          "[answers][search]") {
+  Search plan = search_of(dot);
+  plan.is_capturable = true;
+  plan.whole = [](const Shape& shape) {
+    check_dot(dot, case_of(shape));
+    check_repeatable(dot, case_of(shape));
+  };
+  search(plan);
+}
+
 TEST_CASE("repeatable_dot sums millions of products, repeatably", "[answers][gpu]") {
   check_sizes_for_gpu(dot);
-  check_repeatable(dot, (1 << 22) + 1);
+  check_repeatable(dot, {(1 << 22) + 1});
 }
 
 TEST_CASE("repeatable_dot reaches half the speed of cuBLAS", "[speed]") {
@@ -37,5 +48,5 @@ TEST_CASE("repeatable_dot reaches half the speed of cuBLAS", "[speed]") {
 }
 
 TEST_CASE("repeatable_dot runs a chosen case", "[.run]") {
-  check_repeatable(dot, choose({{"size", 1000}})[0]);
+  check_repeatable(dot, {choose({{"size", 1000}})[0]});
 }

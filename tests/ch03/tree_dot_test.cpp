@@ -21,15 +21,16 @@ Activity check(Case c, int block_size) {
 void expect_a_tree(const Activity& activity, std::uint64_t block_size) {
   const std::uint64_t blocks = main_launch(activity).blocks;
   expect_technique(shared_bytes(activity, true) > 0,
-                   {"no-tree", "nothing is stored in shared memory"});
-  expect_technique(
-      activity.shared_atomics < blocks * block_size / 4,
-      {"no-tree", fmt::format("there are {} atomics on shared memory", activity.shared_atomics)});
+                   {topic::no_tree, "nothing is stored in shared memory"});
+  expect_technique(activity.shared_atomics < blocks * block_size / 4,
+                   {topic::no_tree,
+                    fmt::format("there are {} atomics on shared memory", activity.shared_atomics)});
   for (const sim::AccessSite& site : activity.sites) {
     const bool alone = site.is_shared && !site.is_store && site.lanes == site.requests;
-    expect_technique(!alone || site.lanes * site.width < blocks * block_size * sizeof(float) / 2,
-                     {"no-tree", fmt::format("one thread reads most of {} on its own", site.buffer),
-                      site.where});
+    expect_technique(
+        !alone || site.lanes * site.width < blocks * block_size * sizeof(float) / 2,
+        {topic::no_tree, fmt::format("one thread reads most of {} on its own", site.buffer),
+         site.where});
   }
 }
 
@@ -50,6 +51,12 @@ TEST_CASE("tree_dot sums a million products", "[answers][large]") {
   check({1'000'003}, 128);
 }
 
+TEST_CASE("tree_dot is right on every path, up to 2^30 products", "[answers][search]") {
+  search(search_of(with_blocks_of(256), " and block_size = 256"));
+  search({.sample = search_of(with_blocks_of(32), " and block_size = 32").sample,
+          .limits = {{{1 << 30}}}});
+}
+
 TEST_CASE("tree_dot stays within the tolerance past 2^24 products", "[answers][gpu]") {
   check({(1 << 22) + 3}, 32);
   check({(1 << 23) + 3, Data::fractions}, 256);
@@ -64,7 +71,7 @@ TEST_CASE("tree_dot sums in shared memory, with at most one atomic a block", "[t
     for (const Launch& launch : activity.launches) blocks += launch.blocks;
     expect_technique(
         activity.global_atomics <= blocks,
-        {"too-many-atomics",
+        {topic::too_many_atomics,
          fmt::format("{} blocks make {} atomics on global memory", blocks, activity.global_atomics),
          activity.global_atomic_at});
     if (block_size < 256) continue;

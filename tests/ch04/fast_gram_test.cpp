@@ -20,6 +20,12 @@ TEST_CASE("fast_gram handles three rows of large tiles, and tiles whose cases ar
   check_gram(fast_gram, {2100, 17});
 }
 
+TEST_CASE("fast_gram is right on every path, up to the largest shapes", "[answers][search]") {
+  Search plan = search_of(fast_gram, 1 << 30, 1 << 15);
+  plan.is_capturable = true;
+  search(plan);
+}
+
 TEST_CASE("fast_gram handles very tall X and very wide X", "[answers][gpu]") {
   check_gram(fast_gram, {(1 << 24) + 1, 2});
   check_gram(fast_gram, {1'000'000, 3, Data::fractions});
@@ -41,7 +47,7 @@ TEST_CASE("fast_gram keeps tiles of sums in registers", "[technique]") {
   const double per_product = values / (cases * variables * variables);
   expect_technique(
       per_product <= 0.95,
-      {"no-register-tile",
+      {topic::no_register_tile,
        fmt::format("{:.2g} values are loaded for each product of the full matrix", per_product)});
   note_cost(activity);
 }

@@ -11,6 +11,7 @@ using Gram = void (*)(const float* x, float* gram, std::size_t cases, int variab
 
 enum class Data {
   whole,      // every entry must be exact
+  primes,     // as must these, which can be checked by hand
   fractions,  // every entry must be within the contract's tolerance
 };
 
@@ -26,6 +27,9 @@ grading::Activity check_gram(Gram gram, const Case& c);
 
 // Tiny shapes, 1000 by 3, and shapes either side of every tile size up to `most_variables`.
 void check_small_shapes(Gram gram, std::size_t most_variables);
+
+// All that a search needs, for shapes up to these limits.
+grading::Search search_of(Gram gram, std::size_t most_cases, std::size_t most_variables);
 
 // The far corner of the matrix is a copy of the opposite one, and not computed on its own.
 void check_mirrored(Gram gram, const Case& c);

@@ -14,6 +14,10 @@ TEST_CASE("naive_gram handles tall X and wide X", "[answers][large]") {
   check_gram(naive_gram, {3, 257});
 }
 
+TEST_CASE("naive_gram is right on every path, up to the largest shapes", "[answers][search]") {
+  search(search_of(naive_gram, 1 << 16, 1 << 15));
+}
+
 TEST_CASE("naive_gram handles a thousand variables", "[answers][gpu]") {
   check_gram(naive_gram, {1003, 1025});
 }

@@ -1,13 +1,11 @@
 #include "tests/ch04/reference.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "common/grading/compare.hpp"
-#include "common/grading/sums.hpp"
+#include "tests/ch04/diagnosis.hpp"
 
 using namespace grading;
 
@@ -15,7 +13,6 @@ namespace ch04 {
 namespace {
 
 constexpr std::size_t exact_limit = 1 << 24;
-constexpr std::size_t largest_printed = 6;
 
 // The rows worth working out in full. For a large exact matrix, G v = Xᵀ(X v) with a random v finds
 // any wrong row at the cost of two passes over X.
@@ -37,61 +34,6 @@ std::vector<std::size_t> rows_to_check(const std::vector<float>& gram, const Mat
   });
   rows.resize(std::min<std::size_t>(rows.size(), 1));
   return rows;
-}
-
-struct Entry {
-  std::size_t row;
-  std::size_t column;
-  float actual;
-  Sum expected;
-};
-
-std::string picture(const std::vector<float>& gram, const Matrix& x,
-                    const std::vector<Entry>& wrong) {
-  std::string text = ".\nYours, with * at the wrong entries, and the right one:";
-  for (std::size_t i = 0; i < x.variables; ++i) {
-    std::string right;
-    text += "\n ";
-    for (std::size_t j = 0; j < x.variables; ++j) {
-      const float value = gram[i * x.variables + j];
-      const bool marked =
-          std::ranges::any_of(wrong, [&](const Entry& e) { return e.row == i && e.column == j; });
-      text +=
-          fmt::format("{:>10}{}", is_garbage(value) ? "unwritten" : fmt::format("{:.8g}", value),
-                      marked ? '*' : ' ');
-      right += fmt::format("{:>10.8g} ", sum_of_products(x.column(i), x.column(j)).value);
-    }
-    text += " |" + right;
-  }
-  return text;
-}
-
-Finding diagnose(const std::vector<float>& gram, const Matrix& x, const std::vector<Entry>& wrong) {
-  const Entry& first = wrong.front();
-  const auto all = [&](auto predicate) { return std::ranges::all_of(wrong, predicate); };
-  if (std::ranges::all_of(gram, is_garbage<float>))
-    return {"nothing-written", "gram is never written"};
-
-  std::string text =
-      fmt::format("entry ({}, {}) is {}, but should be {:.8g}", first.row, first.column,
-                  is_garbage(first.actual) ? "never written" : fmt::format("{:.8g}", first.actual),
-                  first.expected.value);
-  std::string topic = "wrong-entry";
-  if (all([&](const Entry& e) {
-        return e.row != e.column && (is_garbage(e.actual) || e.actual == 0) &&
-               (e.row < e.column) == (first.row < first.column);
-      })) {
-    topic = "triangle-missing";
-    text += fmt::format(".\nOnly entries {} the diagonal are missing",
-                        first.row < first.column ? "above" : "below");
-  } else if (all([&](const Entry& e) {
-               // Far less than one product, and so not a product lost, repeated or misplaced.
-               return within(e.actual, e.expected.value,
-                             e.expected.magnitude / static_cast<double>(x.cases + 1) / 64);
-             })) {
-    topic = "precision";
-  }
-  return {topic, x.variables <= largest_printed ? text + picture(gram, x, wrong) : text};
 }
 
 }  // namespace
@@ -135,7 +77,7 @@ std::optional<Finding> compare_gram(const std::vector<float>& gram, const Matrix
     }
   }
   if (wrong.empty()) return std::nullopt;
-  return diagnose(gram, x, wrong);
+  return diagnose(gram, x, exact, wrong);
 }
 
 std::vector<float> gram_on_cpu(const Matrix& x) {

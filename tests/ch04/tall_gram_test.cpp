@@ -18,6 +18,13 @@ TEST_CASE("tall_gram handles a hundred thousand cases", "[answers][large]") {
   check_gram(tall_gram, {40'000, 8, Data::fractions});
 }
 
+TEST_CASE("tall_gram is right on every path, up to the largest shapes", "[answers][search]") {
+  Search plan = search_of(tall_gram, 1 << 30, 8);
+  plan.is_capturable = true;
+  plan.large = {{{(1 << 22) + 3, 2}}};
+  search(plan);
+}
+
 TEST_CASE("tall_gram handles more cases than 65,535 blocks have threads", "[answers][gpu]") {
   check_gram(tall_gram, {(1 << 26) + 1, 1});
   check_gram(tall_gram, {(1 << 22) + 4, 3, Data::fractions});
@@ -30,8 +37,8 @@ TEST_CASE("tall_gram reads X once, from many blocks", "[technique]") {
   const Activity activity = check_gram(tall_gram, {cases, variables});
   const double passes =
       static_cast<double>(loaded_bytes(activity, "x")) / (cases * variables * sizeof(float));
-  expect_technique(passes < 1.1,
-                   {"no-reuse", fmt::format("each element of x is read {:.3g} times", passes)});
+  expect_technique(passes < 1.1, {topic::no_reuse,
+                                  fmt::format("each element of x is read {:.3g} times", passes)});
   expect_split_cases(activity);
   note_cost(activity);
 }

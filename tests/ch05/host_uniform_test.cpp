@@ -13,16 +13,35 @@ template <typename T>
 void run_and_compare(Trial& trial, const Array<T>& out, std::size_t n, std::uint64_t offset) {
   const std::uint64_t seed = trial.random().next();
   trial.run([&](cudaStream_t stream) { workbook::host_uniform(out, n, seed, offset, stream); });
-  expect_none(compare_sequence("out", out.download(), xorwow_uniforms<T>(n, seed, offset)));
+  const std::vector<T> actual = out.download();
+  const Start right{seed, 0, offset, CURAND_RNG_PSEUDO_XORWOW};
+  const auto finding =
+      compare_sequence("out", actual, host_uniforms<T>(n, seed, offset), 0, "generators");
+  for (const Mistake& mistake : finding ? likely_mistakes(right) : std::vector<Mistake>()) {
+    const Start& start = mistake.start;
+    if (start.subsequence == 0 &&
+        actual == host_uniforms<T>(n, start.seed, start.offset, start.type))
+      fail(with_cause(*finding, right, mistake));
+  }
+  expect_none(finding);
   const Copies& copies = trial.activity().to_device;
   expect(n == 0 || copies.bytes < n * sizeof(T),
-         {"cpu-work", "the values are copied from the host", copies.last});
+         {topic::cpu_work, "the values are copied from the host", copies.last});
 }
 
 template <typename T>
 void check(std::size_t n, std::uint64_t offset) {
   Trial trial("n = {}{} and offset = {}", n, std::is_same_v<T, double> ? " doubles" : "", offset);
   run_and_compare(trial, trial.output<T>("out", n, n % 2), n, offset);
+}
+
+template <typename T>
+void check_sample(const Shape& shape) {
+  const std::size_t n = shape.sides[0];
+  Sample sample("n = {}{} and offset = 0", n, std::is_same_v<T, double> ? " doubles" : "");
+  T* out = sample.output<T>("out", n);
+  sample.trial.run([&](cudaStream_t stream) { workbook::host_uniform(out, n, 1, 0, stream); });
+  sample.expect_all_written(out);
 }
 
 }  // namespace
@@ -36,6 +55,11 @@ TEMPLATE_TEST_CASE("host_uniform gives the generator's values for the seed and t
 }
 
 TEST_CASE("host_uniform gives a million values", "[answers][large]") { check<float>(1'000'003, 0); }
+
+// Making a generator is slow, so this tries no sizes in between.
+TEMPLATE_TEST_CASE("host_uniform takes 2^30 values", "[answers][search]", float, double) {
+  search({.sample = check_sample<TestType>, .limits = {{{1 << 30}}}});
+}
 
 TEST_CASE("host_uniform beats the CPU", "[speed]") {
   const std::size_t n = fitting(1 << 25, sizeof(float));

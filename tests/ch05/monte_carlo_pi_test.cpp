@@ -44,6 +44,40 @@ Range likely_hits(std::uint64_t samples) {
           static_cast<std::uint64_t>(mean + spread)};
 }
 
+std::uint64_t run_once(Trial& trial, const Array<unsigned long long>& hits, std::uint64_t samples,
+                       std::uint64_t seed) {
+  trial.run([&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, samples, seed, stream); });
+  return hits.download()[0];
+}
+
+// One count says little. But whether a single sample hits, under many seeds, names its source.
+std::optional<Mistake> source_of(std::uint64_t sample, Trial& trial,
+                                 const Array<unsigned long long>& hits) {
+  const auto mistakes = [&](std::uint64_t seed) {
+    std::vector<Mistake> all = likely_mistakes({seed, 0, 2 * sample});
+    all.push_back(
+        {{seed, sample, 0}, "from a subsequence for each thread, not from subsequence 0"});
+    all.push_back({{seed + sample, 0, 0}, "from a seed for each thread"});
+    all.push_back({{seed, 0, sample}, "from draw i onwards for sample i, not from draw 2i"});
+    all.push_back({{seed, 0, 2 * sample}, ""});
+    return all;
+  };
+  std::vector<bool> fits(mistakes(UINT64_MAX).size(), true);
+  for (int round = 0; round < 48; ++round) {
+    const std::uint64_t seed = trial.random().next() | std::uint64_t{1} << 63;
+    const std::uint64_t before = sample == 0 ? 0 : run_once(trial, hits, sample, seed);
+    const std::uint64_t is_hit = run_once(trial, hits, sample + 1, seed) - before;
+    for (std::size_t i = 0; const Mistake& mistake : mistakes(seed)) {
+      const std::vector<float> xy = device_uniforms(2, mistake.start);
+      if (is_hit != (xy[0] * xy[0] + xy[1] * xy[1] <= 1 ? 1 : 0)) fits[i] = false;
+      ++i;
+    }
+  }
+  const std::size_t first = std::ranges::find(fits, true) - fits.begin();
+  return fits.back() || first == fits.size() ? std::nullopt
+                                             : std::optional(mistakes(UINT64_MAX)[first]);
+}
+
 class Estimate {
  public:
   explicit Estimate(std::uint64_t samples)
@@ -55,16 +89,18 @@ class Estimate {
   void check() { check(trial.random().next()); }
 
   std::uint64_t check(std::uint64_t seed) {
-    if (samples_ > UINT32_MAX) suspect({"past-32-bits", "the counts do not fit in 32 bits"});
-    trial.run([&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, samples_, seed, stream); });
-    const unsigned long long count = hits.download()[0];
+    if (samples_ > UINT32_MAX) suspect({topic::past_32_bits, "the counts do not fit in 32 bits"});
+    const unsigned long long count = run_once(trial, hits, samples_, seed);
     const auto [least, most] =
         samples_ <= 1 << 26 ? right_hits(samples_, seed) : likely_hits(samples_);
-    expect(!is_garbage(count), {"nothing-written", "*hits is never written"});
-    expect(least <= count && count <= most,
-           {"wrong-count", fmt::format("*hits is {}, but should be {}", count,
-                                       least == most ? std::to_string(least)
-                                                     : fmt::format("from {} to {}", least, most))});
+    expect(!is_garbage(count), {topic::nothing_written, "*hits is never written"});
+    if (count < least || count > most) {
+      fail(explained({topic::wrong_count,
+                      fmt::format("*hits is {}, but should be {}", count,
+                                  least == most ? std::to_string(least)
+                                                : fmt::format("from {} to {}", least, most))}));
+    }
+    SUCCEED();
     trial.expect_work_in_kernels(samples_);
     return count;
   }
@@ -73,8 +109,32 @@ class Estimate {
   Array<unsigned long long> hits;
 
  private:
+  Finding explained(Finding finding) {
+    for (const std::uint64_t sample : {0, 1, 2}) {
+      if (const auto mistake = source_of(sample, trial, hits))
+        return with_cause(finding, {0, 0}, *mistake);
+    }
+    return finding;
+  }
+
   std::uint64_t samples_;
 };
+
+void check_sample(const Shape& shape) {
+  const std::uint64_t samples = shape.sides[0];
+  Sample sample("samples = {}", samples);
+  const auto hits = sample.trial.output<unsigned long long>("hits", 1);
+  if (samples > UINT32_MAX) suspect({topic::past_32_bits, "the counts do not fit in 32 bits"});
+  const std::uint64_t seed = sample.trial.random().next();
+  sample.trial.run(
+      [&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, samples, seed, stream); });
+  if (!sample.is_whole()) return;
+  const auto [least, most] = samples <= 1 << 22 ? right_hits(samples, seed) : likely_hits(samples);
+  const std::uint64_t count = hits.download()[0];
+  expect(least <= count && count <= most,
+         {topic::wrong_count,
+          fmt::format("*hits is {}, but should be from {} to {}", count, least, most)});
+}
 
 }  // namespace
 
@@ -90,6 +150,16 @@ TEST_CASE("the count does not depend on the launch shape", "[answers][large]") {
   Estimate(100'003).check();
 }
 
+TEST_CASE("monte_carlo_pi is right on every path, past 2^33 samples", "[answers][search]") {
+  constexpr std::uint64_t most = (std::uint64_t{1} << 33) + 1;
+  search({.sides = {{1, most}},
+          .is_capturable = true,
+          .cost = [](const Shape& shape) { return 8 * shape.sides[0]; },
+          .sample = check_sample,
+          .whole = [](const Shape& shape) { Estimate(shape.sides[0]).check(); },
+          .limits = {{{most}}}});
+}
+
 TEST_CASE("monte_carlo_pi counts past 2^32", "[answers][gpu]") {
   Estimate(10'000'001).check();
 
@@ -103,7 +173,7 @@ TEST_CASE("monte_carlo_pi counts past 2^32", "[answers][gpu]") {
   const std::uint64_t added = larger.check(seed) - before;
   const auto [least, most] = right_hits(many + more, seed, many);
   expect(least <= added + slack && added <= most + slack,
-         {"wrong-count",
+         {topic::wrong_count,
           fmt::format("the last {} samples add {} hits, but should add {}", more, added, least)});
 }
 
@@ -121,7 +191,7 @@ TEST_CASE("monte_carlo_pi stores no samples", "[technique]") {
   const std::uint64_t more = allocated(2 * samples);
   expect_technique(
       more < fewer + samples * sizeof(float),
-      {"samples-stored",
+      {topic::samples_stored,
        fmt::format("{} bytes are allocated, against {} for half as many samples", more, fewer)});
 }
 

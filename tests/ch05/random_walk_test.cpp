@@ -49,6 +49,15 @@ class Walkers {
     return moves;
   }
 
+  // XORWOW's counter goes up by the same amount at each draw. Nothing if that does not explain it.
+  std::optional<unsigned> draws_of_first_walker() const {
+    constexpr unsigned each = 362'437;
+    curandState start;
+    curand_init(seed_, 0, 0, &start);
+    const unsigned distance = states_.download()[0].d - start.d;
+    return distance > 0 && distance % each == 0 ? std::optional(distance / each) : std::nullopt;
+  }
+
   const std::vector<int>& positions() const { return start_; }
 
   // The right moves in each call, by walker.
@@ -83,11 +92,16 @@ void check(int count, int steps, int origin = 0) {
   const std::vector<int> first = walkers.move();
   if (auto finding = compare_sequence("the change in positions", first, expected[0])) {
     if (telling && first == walkers.right_moves(1, true)[0]) {
-      finding = {"seed-plus-thread",
+      finding = {topic::seed_plus_thread,
                  "the walks are those of seed + w, not those of subsequence w of the one seed"};
     } else if (telling && walkers.positions() == expected[0]) {
-      finding = {"start-ignored",
+      finding = {topic::start_ignored,
                  "the steps are right, but each walk starts from 0, not from positions[w]"};
+    } else if (const auto draws = walkers.draws_of_first_walker();
+               draws && std::cmp_not_equal(*draws, steps)) {
+      finding = {topic::wrong_sequence,
+                 fmt::format("walker 0 calls curand() {} times, but a step takes exactly one draw",
+                             *draws)};
     }
     fail(*finding);
   }
@@ -95,7 +109,7 @@ void check(int count, int steps, int origin = 0) {
 
   const std::vector<int> second = walkers.move();
   expect(!telling || second != first || second == expected[1],
-         {"state-not-saved",
+         {topic::state_not_saved,
           "a second call repeats the first: every walker takes the same steps again"});
   expect_none(compare_sequence("in a second call, the change in positions", second, expected[1]));
 }
@@ -107,9 +121,24 @@ void check_crowd(int count) {
   for (int w = count - 1; w >= 0; w -= count / 500) {
     const int right = walkers.right_move(w);
     expect(moves[w] == right,
-           {"wrong-sequence",
+           {topic::wrong_sequence,
             fmt::format("walker {} moves by {}, but should move by {}", w, moves[w], right)});
   }
+}
+
+void check_sample(const Shape& shape) {
+  const int count = static_cast<int>(shape.sides[0]);
+  const bool seeds = shape.sides[1] == 0;
+  Sample sample("walkers = {}{}", count, seeds ? ", in seed_walkers" : " and steps = 1");
+  curandState first;
+  curand_init(1, 0, 0, &first);
+  curandState* states = sample.input("states", count, std::vector{first});
+  int* positions = sample.input("positions", count, std::vector{0});
+  sample.trial.run([&](cudaStream_t stream) {
+    seeds ? workbook::seed_walkers(states, count, 1, stream)
+          : workbook::random_walk(states, positions, count, 1, stream);
+  });
+  if (!seeds) sample.expect_all_written(positions);
 }
 
 }  // namespace
@@ -127,6 +156,13 @@ TEST_CASE("random_walk follows each walker's own subsequence, and carries on in 
 
 TEST_CASE("random_walk moves more walkers than a small card has threads", "[answers][large]") {
   check_crowd(17'003);
+}
+
+TEST_CASE("random_walk takes 2^30 walkers", "[answers][search]") {
+  // The second side is the number of steps, where 0 stands for seed_walkers.
+  search({.cost = [](const Shape& shape) { return 100 * shape.sides[0]; },
+          .sample = check_sample,
+          .limits = {{{1 << 24, 0}}, {{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}}});
 }
 
 TEST_CASE("random_walk moves more walkers than any card has threads", "[answers][gpu]") {

@@ -1,6 +1,8 @@
 // cuRAND's own sequences, computed on the CPU, and what a departure from one shows.
 #pragma once
 
+#include <curand.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -13,7 +15,30 @@ namespace ch05 {
 
 // What a generator of the host API gives.
 template <typename T>
-std::vector<T> xorwow_uniforms(std::size_t n, std::uint64_t seed, std::uint64_t offset);
+std::vector<T> host_uniforms(std::size_t n, std::uint64_t seed, std::uint64_t offset,
+                             curandRngType_t type = CURAND_RNG_PSEUDO_XORWOW);
+
+// The three arguments of curand_init, and the generator.
+struct Start {
+  std::uint64_t seed;
+  std::uint64_t subsequence;
+  std::uint64_t offset = 0;
+  curandRngType_t type = CURAND_RNG_PSEUDO_PHILOX4_32_10;
+
+  bool operator==(const Start&) const = default;
+};
+
+// What the first `n` calls of curand_uniform give.
+std::vector<float> device_uniforms(std::size_t n, const Start& start);
+
+// Where numbers that should come from `right` may come from by mistake. Each account continues "the
+// numbers come ".
+struct Mistake {
+  Start start;
+  std::string account;
+};
+std::vector<Mistake> likely_mistakes(const Start& right);
+grading::Finding with_cause(grading::Finding finding, const Start& right, const Mistake& mistake);
 
 // How far one walker moves in each of `calls` calls of `steps` steps.
 std::vector<int> walk(std::uint64_t seed, std::uint64_t subsequence, int steps, int calls);
@@ -28,11 +53,12 @@ std::vector<float> philox_values(Distribution distribution, std::uint64_t seed,
                                  std::uint64_t subsequence, std::size_t first, std::size_t n);
 
 // Like grading::compare, but also says if the values repeat or are biased, when the right ones are
-// not.
+// not. `sharers` are those who would repeat each other's numbers.
 template <typename T>
 std::optional<grading::Finding> compare_sequence(const std::string& name,
                                                  const std::vector<T>& actual,
                                                  const std::vector<T>& expected,
-                                                 double tolerance = 0);
+                                                 double tolerance = 0,
+                                                 const std::string& sharers = "threads");
 
 }  // namespace ch05

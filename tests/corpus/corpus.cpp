@@ -73,6 +73,13 @@ Answer& Answer::include(const std::string& header) {
   return *this;
 }
 
+Answer& Answer::save_as_utf_16() {
+  std::string wide = "\xff\xfe";
+  for (const char letter : text_) wide += {letter, '\0'};
+  text_ = wide;
+  return *this;
+}
+
 tool::Result Answer::grade(bool thorough, bool timed) const {
   const tool::Path folder = scratch_ / "exercises";
   sys::write_file(folder / exercise_.file(), text_);
@@ -112,14 +119,17 @@ Answer& Answer::fails(const std::string& kind, const std::string& topic, const s
   expect_failure(result, kind, topic, line);
   CHECK(first_failure(result).on != "gpu");
   points_ = result.points;
+  message_ = result.explanation;
   return *this;
 }
 
-void Answer::fails_at_once(const std::string& kind, const std::string& topic,
-                           const std::string& line) {
+Answer& Answer::fails_at_once(const std::string& kind, const std::string& topic,
+                              const std::string& line) {
   const tool::Result result = grade();
   expect_failure(result, kind, topic, line);
   CHECK(result.points == 0);
+  message_ = result.explanation;
+  return *this;
 }
 
 Answer& Answer::fails_on_gpu(const std::string& kind, const std::string& topic, bool timed) {
@@ -127,7 +137,7 @@ Answer& Answer::fails_on_gpu(const std::string& kind, const std::string& topic, 
   const tool::Result result = grade(true, timed);
   expect_failure(result, kind, topic, "");
   CHECK(first_failure(result).on == "gpu");
-  message_ = first_failure(result).message;
+  message_ = result.explanation;
   return *this;
 }
 
@@ -136,8 +146,9 @@ void Answer::says(const std::string& text) const {
   CHECK(contains(message_, text));
 }
 
-void Answer::passes() {
+Answer& Answer::passes() {
   const tool::Result result = grade();
+  message_ = result.explanation;
   INFO(result.explanation);
   REQUIRE(result.status == Status::passed);
   for (const Check& check : result.checks) {
@@ -145,6 +156,7 @@ void Answer::passes() {
     const bool possible = check.on != "gpu" || (machine().gpu_works && has_means);
     if (possible && check.kind != "speed") CHECK(check.status == Status::passed);
   }
+  return *this;
 }
 
 }  // namespace corpus

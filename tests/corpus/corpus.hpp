@@ -17,12 +17,13 @@ tool::Path verdict_folder();
 class Answer {
  public:
   // `folder` is relative to the workbook's root.
-  explicit Answer(const std::string& exercise, const tool::Path& folder = "solutions");
+  explicit Answer(const std::string& exercise, const tool::Path& folder = "tests/corpus/bases");
 
   // `before` must occur exactly once.
   Answer& change(const std::string& before, const std::string& after);
   Answer& change_all(const std::string& before, const std::string& after);
   Answer& include(const std::string& header);
+  Answer& save_as_utf_16();
 
   // The first failure is of this kind and topic, on the simulator or in the build. If `line` is
   // given, the explanation points at a line that holds it.
@@ -32,17 +33,17 @@ class Answer {
   void earns_nothing() const { CHECK(points_ == 0); }
 
   // As fails(), for code that would also hang or crash a GPU's run, and so is not given one.
-  void fails_at_once(const std::string& kind, const std::string& topic,
-                     const std::string& line = "");
+  Answer& fails_at_once(const std::string& kind, const std::string& topic,
+                        const std::string& line = "");
 
   // The simulator passes it, and a GPU does not. Skipped where there is none.
   Answer& fails_on_gpu(const std::string& kind, const std::string& topic, bool timed = false);
 
-  // After fails_on_gpu(): the failure's message holds `text`. For a topic with several symptoms.
+  // After any of the others: the explanation holds `text`.
   void says(const std::string& text) const;
 
   // Nothing fails, and nothing that this machine could check, speed apart, is left unchecked.
-  void passes();
+  Answer& passes();
 
   tool::Result grade(bool thorough = false, bool timed = false) const;
 

@@ -82,7 +82,7 @@ struct Script {
 
   Kinds kinds() const {
     Kinds found;
-    for (const Hazard& hazard : hazards) found.push_back(hazard.kind);
+    for (const Hazard& hazard : hazards) found.push_back(hazard.topic);
     return found;
   }
 

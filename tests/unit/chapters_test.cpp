@@ -3,6 +3,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "common/tool/lessons.hpp"
+#include "common/topics/topics.hpp"
 
 using namespace tool;
 
@@ -12,6 +13,16 @@ TEST_CASE("every exercise has three hints and a section to read") {
     INFO(exercise.name);
     CHECK(hints_for(catalog, exercise).size() == 3);
     CHECK(section_to_read(catalog, exercise, exercise.name).ends_with('"'));
+  }
+}
+
+TEST_CASE("every cause of a failure leads to a section of its own") {
+  const Catalog catalog = Catalog::load(BUILD_FOLDER);
+  const Exercise& last = catalog.exercises.back();
+  const std::string without_cause = section_to_read(catalog, last, last.name);
+  for (const Topic& topic : topic::all) {
+    INFO(topic.data());
+    CHECK((section_to_read(catalog, last, topic) != without_cause) == topic.is_cause);
   }
 }
 

@@ -20,6 +20,8 @@ Region* allocate(Space space, std::size_t bytes, const char* function) {
   Region* region = bytes > free_bytes()
                        ? nullptr
                        : memory.allocate(space, bytes, fmt::format("the buffer from {}", function));
+  if (region == nullptr && bytes <= free_bytes() && device().context.is_sampling())
+    throw Unsupported{"room to reserve so much memory"};
   if (region == nullptr)
     throw Refusal{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
   region->origin = host_trace();
@@ -49,7 +51,7 @@ Region& take_back(void* pointer, bool is_pinned) {
   Resources& resources = device().resources;
   if (region != nullptr && !region->freed && region->is_described && !resources.is_alive(pointer)) {
     throw Refusal{cudaErrorInvalidValue, fmt::format("this code did not allocate {}", region->name),
-                  "foreign-free"};
+                  topic::foreign_free};
   }
   if (region == nullptr || !resources.relinquish(pointer)) {
     throw Refusal{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};

@@ -8,7 +8,7 @@ namespace {
 // The stack grows down, so what lies below `frame` belonged to a function that has returned.
 void check_locals(const Capture& capture, const void* frame) {
   if (capture.locals.empty() || capture.locals.begin()->first >= frame) return;
-  report({Severity::fatal, "dangling-copy",
+  report({Severity::fatal, topic::dangling_copy,
           "a copy keeps the address of a local variable, which is gone when the graph runs",
           capture.locals.begin()->second});
 }
@@ -20,9 +20,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
     const Queue::Stream& own = device().queue.stream(stream);
     if (own.number == 0)
       throw Refusal{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
-                    "capture"};
+                    topic::capture};
     if (capture_of(stream))
-      throw Refusal{cudaErrorIllegalState, "the stream is being captured already", "capture"};
+      throw Refusal{cudaErrorIllegalState, "the stream is being captured already", topic::capture};
     device().captures.begin(own, mode, &device().graphs.emplace_back());
   });
 }
@@ -33,14 +33,14 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
     *graph = nullptr;
     const std::shared_ptr<Capture> capture = capture_of(stream);
     if (!capture || capture->origin != &device().queue.stream(stream)) {
-      throw Refusal{cudaErrorIllegalState, "no capture began on this stream", "capture"};
+      throw Refusal{cudaErrorIllegalState, "no capture began on this stream", topic::capture};
     }
     device().captures.end(*capture);
     capture->require_intact();
     if (!capture->is_joined()) {
       throw Refusal{cudaErrorStreamCaptureUnjoined,
                     "another stream has joined the capture, and this one has not waited for it",
-                    "capture"};
+                    topic::capture};
     }
     check_locals(*capture, frame);
     *graph = capture->graph;

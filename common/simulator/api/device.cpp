@@ -176,7 +176,7 @@ cudaError_t cudaDeviceReset() {
   api(__func__, [] {
     if (const auto* older = device().resources.from_earlier_period()) {
       report(
-          {Severity::fatal, "device-reset",
+          {Severity::fatal, topic::device_reset,
            fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
            host_trace()});
     }

@@ -47,6 +47,7 @@ constexpr std::array texts{
     SIM_ERROR(cudaErrorInvalidSymbol, "invalid device symbol"),
     SIM_ERROR(cudaErrorInvalidDeviceFunction, "invalid device function"),
     SIM_ERROR(cudaErrorMissingConfiguration, "__global__ function call is not configured"),
+    SIM_ERROR(cudaErrorLaunchOutOfResources, "too many resources requested for launch"),
     SIM_ERROR(cudaErrorLaunchTimeout, "the launch timed out and was terminated"),
     SIM_ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
     SIM_ERROR(cudaErrorHostMemoryAlreadyRegistered,

@@ -19,7 +19,8 @@ CUevent_st& alive(cudaEvent_t event) {
 
 Frontier work_before(cudaEvent_t event) {
   if (alive(event).capture)
-    throw Refusal{cudaErrorCapturedEvent, "the event was recorded during a capture", "capture"};
+    throw Refusal{cudaErrorCapturedEvent, "the event was recorded during a capture",
+                  topic::capture};
   return event->recorded.value_or(Frontier{});
 }
 
@@ -29,11 +30,11 @@ double time_of(cudaEvent_t event, const std::string& role) {
     throw Refusal{
         cudaErrorInvalidResourceHandle,
         "the " + role + (event->is_timed ? " event was never recorded" : " event has no timing"),
-        "event"};
+        topic::event};
   }
   if (!device().queue.is_finished(frontier)) {
     throw Refusal{cudaErrorNotReady,
-                  "nothing has waited for the GPU to reach the " + role + " event", "event"};
+                  "nothing has waited for the GPU to reach the " + role + " event", topic::event};
   }
   return device().queue.end_time(frontier);
 }
@@ -85,7 +86,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     if (!event->recorded) return;
     capture->is_spoilt = true;
     throw Refusal{cudaErrorStreamCaptureIsolation,
-                  "a captured stream waits for an event from outside the capture", "capture"};
+                  "a captured stream waits for an event from outside the capture", topic::capture};
   });
 }
 

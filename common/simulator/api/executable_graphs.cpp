@@ -60,7 +60,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     if (const auto capture = capture_of(stream)) {
       capture->is_spoilt = true;
       throw Refusal{cudaErrorStreamCaptureUnsupported, "a graph's launch cannot be captured",
-                    "capture"};
+                    topic::capture};
     }
     device().captures.refuse_wait_for(own);
     alive(executable).launch(device().queue, own);

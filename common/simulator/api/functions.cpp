@@ -4,15 +4,24 @@
 
 using namespace sim;
 
+namespace {
+
+int most_threads(const Kernel& kernel) {
+  return std::min(static_cast<int>(kernel.max_block_size),
+                  most_warps_with(kernel.registers) * warp_size);
+}
+
+}  // namespace
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   return api(__func__, [&] {
     Program& program = device().program;
     const Kernel& kernel = program.kernel(function);
     *attributes = {};
-    attributes->maxThreadsPerBlock = static_cast<int>(kernel.max_block_size);
+    attributes->maxThreadsPerBlock = most_threads(kernel);
     attributes->sharedSizeBytes = kernel.static_shared_bytes;
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(function));
-    attributes->numRegs = 32;  // PTX does not say
+    attributes->numRegs = kernel.registers;
     attributes->ptxVersion = program.load(*program.function(function).object).syntax().architecture;
     attributes->binaryVersion = device().card.architecture;
   });
@@ -38,10 +47,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
   return api(__func__, [&] {
     if (block_size <= 0) throw Refusal{cudaErrorInvalidValue, "the block has no threads"};
     const Kernel& kernel = device().program.kernel(function);
-    const bool can_launch = std::cmp_less_equal(block_size, kernel.max_block_size) &&
-                            shared_bytes <= dynamic_shared_limit(function);
+    const bool can_launch =
+        block_size <= most_threads(kernel) && shared_bytes <= dynamic_shared_limit(function);
     *blocks = can_launch ? occupancy(device().card.width, block_size,
-                                     kernel.static_shared_bytes + shared_bytes)
+                                     kernel.static_shared_bytes + shared_bytes, kernel.registers)
                          : 0;
   });
 }

@@ -1,7 +1,8 @@
 // Watches host code. nvcc's host compiler is told to use g++'s thread and bounds sanitizers, and
 // these functions take the place of their libraries. The linker's --wrap option sends the C
-// library's copies and fills here as well.
+// library's copies and fills, and what frees memory, here as well.
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <cstring>
 #include <unordered_map>
@@ -56,6 +57,24 @@ void watch_swap(const void* pointer) {
     return;
   const Inside inside;
   tell<&Observer::on_host_swap>(HostSwap{address_of(pointer)});
+}
+
+// Counted beforehand, so that a sample ends before it fills gigabytes.
+void spend_on(std::size_t bytes) {
+  constexpr std::size_t bytes_per_work = 32;
+  if (bytes >= 4096 && memory != nullptr && !Inside::is_inside)
+    device().context.spend(bytes / bytes_per_work);
+}
+
+void watch_free(void* block) {
+  if (memory == nullptr || Inside::is_inside || block == nullptr ||
+      !device().captures.is_any_active())
+    return;
+  const Inside inside;
+  if (const Trace* copy = device().captures.copy_that_uses(block, malloc_usable_size(block))) {
+    report({Severity::fatal, topic::dangling_copy,
+            "a copy keeps the address of host memory that is freed before the graph runs", *copy});
+  }
 }
 
 struct BoundsCheck {
@@ -128,8 +147,8 @@ void __tsan_atomic_signal_fence(int /*order*/) {}
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
   const Inside inside;
-  if (!device().reporter.is_first("array-index", check)) return;
-  report({Severity::hazard, "array-index",
+  if (!device().reporter.is_first(topic::array_index, check)) return;
+  report({Severity::hazard, topic::array_index,
           fmt::format("host code uses index {} in an array of type {}",
                       static_cast<std::int32_t>(index), &check->array->name[0]),
           host_trace()});
@@ -139,6 +158,7 @@ decltype(std::memmove) __real_memmove;
 decltype(std::memset) __real_memset;
 
 void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {
+  spend_on(bytes);
   watch(source, bytes, false);
   watch(target, bytes, true);
   return __real_memmove(target, source, bytes);
@@ -147,9 +167,22 @@ void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {
                                                      std::size_t bytes);
 
 void* __wrap_memset(void* target, int byte, std::size_t bytes) {
+  spend_on(bytes);
   watch(target, bytes, true);
   return __real_memset(target, byte, bytes);
 }
+
+// free, and operator delete for an object and for an array.
+#define SIM_FREE(name)              \
+  void __real_##name(void* block);  \
+  void __wrap_##name(void* block) { \
+    watch_free(block);              \
+    __real_##name(block);           \
+  }
+SIM_FREE(free)
+SIM_FREE(_ZdlPv)
+SIM_FREE(_ZdaPv)
+void __wrap__ZdlPvm(void* block, std::size_t /*bytes*/) { __wrap__ZdlPv(block); }
 }
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
 

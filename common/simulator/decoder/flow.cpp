@@ -73,6 +73,7 @@ void lay_out(Flow& flow, const Blocks& members, std::size_t head);
 void lay_out_loop(Flow& flow, const Blocks& loop) {
   const std::size_t head = loop.back();
   const std::set<std::size_t> inside(loop.begin(), loop.end());
+  flow.loops.push_back(inside);
   lay_out(flow, loop, head);
   bool needs_latch = false;
   for (const std::size_t member : loop) {

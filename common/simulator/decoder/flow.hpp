@@ -6,6 +6,8 @@
 // all meet.
 #pragma once
 
+#include <set>
+
 #include "common/simulator/ptx/syntax.hpp"
 
 namespace sim {
@@ -28,7 +30,8 @@ struct Flow {
 
   std::vector<BasicBlock> blocks;     // as in the text; the last is empty, and stands for the end
   std::vector<std::size_t> block_of;  // each statement, and the end
-  std::vector<Place> order;           // without the blocks that nothing leads to
+  std::vector<std::set<std::size_t>> loops;  // the blocks of each
+  std::vector<Place> order;                  // without the blocks that nothing leads to
 };
 
 }  // namespace sim

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "common/simulator/debugger/lines.hpp"
+#include "common/simulator/decoder/guards.hpp"
 #include "common/simulator/engine/block.hpp"
 #include "common/simulator/hazard.hpp"
 #include "common/simulator/instructions/families.hpp"
@@ -40,11 +41,13 @@ class FunctionDecoder {
         code_(code),
         flow_(function_),
         hints_(load_hints(function_, flow_, is_debug_)),
+        narrow_comparisons_(narrow_comparisons(function_, flow_)),
         rows_(function_, flow_, code, stops_at_lines_),
         emitter_(code),
         starts_(flow_.blocks.size()),
         latches_(flow_.blocks.size()) {
     if (is_debug_ && function_.is_kernel) closing_brace_ = closing_brace(function_);
+    if (is_debug_) may_be_unset_ = may_be_unset(function_);
   }
 
   void decode() {
@@ -69,8 +72,14 @@ class FunctionDecoder {
   void make_traces() {
     const std::map<int, std::string>& files = symbols_.module.syntax().files;
     code_.traces.emplace_back();
+    std::size_t latest_own = 0;
     for (const ptx::Location& at : function_.locations) {
-      Trace trace = code_.traces[at.inlined_at + 1];
+      // Under -G, code that is inlined from a header does not say where. Its call comes just
+      // before.
+      const bool is_own = at.file == function_.locations[0].file;
+      Trace trace =
+          code_.traces[is_debug_ && !is_own && at.inlined_at < 0 ? latest_own : at.inlined_at + 1];
+      if (is_own) latest_own = code_.traces.size();
       const auto file = files.find(at.file);
       if (file != files.end()) trace.insert(trace.begin(), {0, file->second.c_str(), at.line});
       code_.traces.push_back(std::move(trace));
@@ -104,13 +113,12 @@ class FunctionDecoder {
   void decode_block(std::size_t index) {
     const BasicBlock& block = flow_.blocks[index];
     for (std::size_t i = block.first; i < block.end; ++i) {
-      const ptx::Statement& statement = function_.statements[i];
-      emitter_.model.trace = statement.location + 1;
+      emitter_.model.trace = function_.statements[i].location + 1;
       if (stops_at_lines_) emit_line_stop(symbols_, rows_, emitter_, i, i == block.first);
       if (i == closing_brace_) {
         emitter_.emit([](Warp& warp, Lanes lanes) { warp.block().on_end_of_kernel(warp, lanes); });
       }
-      decode_statement(statement, hints_[i]);
+      decode_statement(i);
       emitter_.model.is_guarded = false;
       rows_.end_statement(i);
     }
@@ -120,11 +128,12 @@ class FunctionDecoder {
     }
   }
 
-  void decode_statement(const ptx::Statement& statement, LoadHints hints) {
+  void decode_statement(std::size_t index) {
+    const ptx::Statement& statement = function_.statements[index];
     const std::size_t before = code_.instructions.size();
     const std::size_t jumps_before = jumps_.size();
     try {
-      Decoder decoder(symbols_, rows_, emitter_, statement, hints);
+      Decoder decoder(symbols_, rows_, emitter_, statement, hints_[index]);
       if (statement.guard) {
         emitter_.model.guard =
             decoder.source<bool>({statement.guard->kind, false, statement.guard->index});
@@ -134,9 +143,12 @@ class FunctionDecoder {
       if (statement.name() == "bra" || statement.name() == "brx") {
         decode_branch(decoder, !statement.guard);
       } else {
+        if (is_debug_) watch_for_unset_values(decoder, may_be_unset_);
         decode_instruction(decoder);
       }
       decoder.finish();
+      if (narrow_comparisons_.contains(index))
+        watch_narrow_comparison(decoder, narrow_comparisons_[index]);
     } catch (const ptx::Error& error) {
       code_.instructions.resize(before);
       jumps_.resize(jumps_before);
@@ -188,6 +200,8 @@ class FunctionDecoder {
   Code& code_;
   Flow flow_;
   std::vector<LoadHints> hints_;
+  std::map<std::size_t, NarrowComparison> narrow_comparisons_;
+  std::vector<bool> may_be_unset_;
   Rows rows_;
   Emitter emitter_;
   std::optional<std::size_t> closing_brace_;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/simulator/decoder/symbols.hpp"
+#include "common/simulator/decoder/values.hpp"
 #include "common/simulator/hazard.hpp"
 
 namespace sim {
@@ -128,7 +129,8 @@ std::vector<std::size_t> element_sizes(const Module& module, const ptx::Function
     const bool is_pointer = variable.type->kind == ptx::SourceType::Kind::pointer;
     sizes.push_back(is_pointer ? variable.type->element->bytes : 0);
   }
-  if (sizes.size() != entry.parameters) sizes.clear();
+  // Those of inlined functions come after the kernel's own.
+  sizes.resize(sizes.size() < entry.parameters ? 0 : entry.parameters);
   return sizes;
 }
 
@@ -141,6 +143,8 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
     kernel->max_block_size = std::min(kernel->max_block_size, entry.max_block_size);
   }
   lay_out_arguments(module.context().memory, *kernel, entry);
+  kernel->is_steered_by_memory = is_steered_by_memory(entry);
+  kernel->constants = compared_constants(entry);
   kernel->element_sizes = element_sizes(module, entry);
   const Reachable reachable(module.syntax(), entry);
   const auto shared = lay_out_shared(module, *kernel, reachable.shared);

@@ -1,10 +1,14 @@
 #include "common/simulator/engine/access.hpp"
 
+#include "common/simulator/memory/periodic_contents.hpp"
+
 namespace sim {
 namespace {
 
 using Fault = StrayAccess::Fault;
 using Pattern = Access::Pattern;
+
+constexpr int work_of_access = 8;
 
 // Whether every lane's address is aligned and at most `reach` past `start`, and their pattern if
 // so.
@@ -93,6 +97,9 @@ Part WarpAccess::take_part(Lanes& left) {
     part.pattern = pattern.value_or(Pattern::scattered);
   }
   left &= ~part.lanes;
+  if (region->contents) {
+    for (const int lane : EachLane{part.lanes}) region->contents->provide(addresses[lane], width_);
+  }
   return part;
 }
 
@@ -114,6 +121,9 @@ void WarpAccess::reject(const Region* region, int lane) {
 
 void WarpAccess::tell(const Part& part, Lanes changed, const AccessKind& kind) {
   if (part.memory == nullptr || part.region->space == Space::parameter) return;
+  warp_.context().progress.work += part.pattern == Pattern::scattered
+                                       ? work_of_access + 2 * std::popcount(part.lanes)
+                                       : work_of_access;
   Grid& grid = warp_.block().grid();
   grid.changes += changed != 0 ? 1 : 0;
   if (kind.reads && changed == 0 && kind.strength != AccessKind::Strength::weak) {

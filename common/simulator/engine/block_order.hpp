@@ -19,16 +19,26 @@ class BlockOrder {
 
   std::uint64_t left() const { return count_ - started_; }
 
+  // The first block and the last come before the rest. This rules out ascend().
+  void put_ends_first() {
+    next_ = 0;
+    has_ends_first_ = true;
+  }
+
   std::uint64_t take() {
     ++started_;
-    if (taken_.empty()) return std::exchange(next_, (next_ + stride_) % count_);
+    if (taken_.empty()) {
+      const std::uint64_t block = std::exchange(next_, (next_ + stride_) % count_);
+      if (!has_ends_first_) return block;
+      return block == stride_ % count_ ? count_ - 1 : block == count_ - 1 ? stride_ : block;
+    }
     while (taken_[next_]) ++next_;
     return next_++;
   }
 
   // From now on the lowest that is left comes next.
   void ascend() {
-    if (!taken_.empty()) return;
+    if (!taken_.empty() || has_ends_first_) return;
     taken_.resize(count_);
     for (std::uint64_t i = 0, block = first_; i < started_;
          ++i, block = (block + stride_) % count_) {
@@ -43,6 +53,7 @@ class BlockOrder {
   std::uint64_t next_;
   std::uint64_t first_;
   std::uint64_t started_ = 0;
+  bool has_ends_first_ = false;
   std::vector<bool> taken_;
 };
 

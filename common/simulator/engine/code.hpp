@@ -30,6 +30,7 @@ struct Instruction {
   Lanes guard_inversion = 0;
   Register<bool> guard = {};
   std::uint32_t trace = 0;  // in Code::traces
+  mutable bool has_run = false;
 };
 
 // Part of a call's frame in local memory.
@@ -71,6 +72,9 @@ struct Call {
 struct Kernel {
   std::string name;
   std::uint64_t max_block_size = sim::max_block_size;
+  int registers = 0;                     // for each thread, on a real card; 0 if unknown
+  std::vector<std::uint64_t> constants;  // that it compares values with
+  bool is_steered_by_memory = true;      // an address or a branch may depend on what it loads
   std::vector<Extent> parameters;
   std::vector<std::size_t> element_sizes;  // of what each parameter points to, or 0; may be empty
   Region* arguments = nullptr;             // what the parameters are parts of

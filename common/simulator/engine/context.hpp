@@ -31,6 +31,25 @@ struct Context {
   std::uint64_t garbage = poison_bits;    // in new shared memory, and from an absent lane
   const Warp* running = nullptr;
 
+  std::uint64_t most_work = UINT64_MAX;  // see limit_work()
+  void (*on_excess)() = nullptr;
+  std::uint64_t work_of_sample = 0;  // see start_sampling()
+  bool is_cut_short = false;
+
+  void spend(std::uint64_t work) {
+    progress.work += work;
+    if (progress.work > most_work) on_excess();
+  }
+
+  bool is_sampling() const { return work_of_sample != 0; }
+  // Spends work that cannot be done in part, unless it is too much for a sample.
+  bool afford(std::uint64_t work) {
+    const bool is_too_much = is_sampling() && work > work_of_sample;
+    is_cut_short = is_cut_short || is_too_much;
+    if (!is_too_much) spend(work);
+    return !is_too_much;
+  }
+
   const Site& add_site(Trace trace) {
     return sites.emplace_back(Site{static_cast<std::uint32_t>(sites.size() + 1), std::move(trace)});
   }

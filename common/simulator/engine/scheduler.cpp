@@ -15,6 +15,7 @@ constexpr std::uint64_t most_resident_warps = 48;  // until blocks wait for each
 constexpr int longest_turn = 64;                   // in backward branches
 constexpr int rounds_before_more_blocks = 8;
 constexpr int rounds_to_prove_deadlock = 16;
+constexpr std::uint64_t work_of_warp = 20;  // to start it and to end it
 constexpr std::size_t most_states_kept = 1 << 20;
 
 class Scheduler {
@@ -22,6 +23,7 @@ class Scheduler {
   Scheduler(Context& context, Grid& grid)
       : context_(context), grid_(grid), order_(volume(grid.operation->grid), context.random) {
     context.progress.in_kernel = true;
+    if (context.is_sampling()) order_.put_ends_first();
   }
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
@@ -33,8 +35,11 @@ class Scheduler {
   std::uint64_t run() {
     const std::uint64_t warps = (volume(grid_.operation->block) + warp_size - 1) / warp_size;
     const std::uint64_t usual = std::min(most_resident_warps / warps, 3 + context_.random() % 6);
-    admit(grid_.grid_barrier != 0 ? order_.left() : std::max(usual, fewest_resident_blocks));
-    while (unfinished_ > 0) run_round();
+    admit(grid_.grid_barrier != 0  ? order_.left()
+          : context_.is_sampling() ? 2
+                                   : std::max(usual, fewest_resident_blocks));
+    while (unfinished_ > 0 && !has_used_samples(2)) run_round();
+    if (unfinished_ > 0 || order_.left() > 0) context_.is_cut_short = true;
     return nanoseconds_;
   }
 
@@ -48,7 +53,32 @@ class Scheduler {
     }
   }
 
-  bool has_room() const { return order_.left() > 0 && blocks_.size() < grid_.most_resident_blocks; }
+  // After one sample's work no more blocks start. The rest have as much again in which to finish.
+  bool has_used_samples(int count) const {
+    return context_.is_sampling() &&
+           context_.progress.work - work_before_ > count * context_.work_of_sample;
+  }
+  bool has_next_block() const { return order_.left() > 0 && !has_used_samples(1); }
+  bool has_room() const { return has_next_block() && blocks_.size() < grid_.most_resident_blocks; }
+
+  // Whether one warp, which is watched for as long as it can run, has come back to an earlier
+  // state.
+  bool goes_in_circles() {
+    if (watched_ == nullptr || !watched_->can_run() || watched_states_.size() > most_states_kept) {
+      const auto warp = std::ranges::find_if(warps_, &Warp::can_run);
+      watched_ = warp == warps_.end() ? nullptr : *warp;
+      watched_states_.clear();
+    }
+    return watched_ != nullptr &&
+           !watched_states_.insert(watched_->hash_of_state() + watched_->block().number()).second;
+  }
+
+  [[noreturn]] void report_endless_loop() {
+    std::vector<Party> parties;
+    watched_->list_parties(parties);
+    context_.observers.tell<&Observer::on_deadlock>(Deadlock{parties, 0, true});
+    throw KernelStopped{cudaErrorLaunchTimeout};
+  }
 
   void run_round() {
     const std::uint64_t changes_before = grid_.changes;
@@ -59,6 +89,7 @@ class Scheduler {
     bool has_new_state = false;
     std::ranges::shuffle(warps_, context_.random);
     for (Warp* warp : warps_) {
+      if (has_used_samples(2)) return;
       if (!warp->can_run()) continue;
       warp->take_turn(is_suspect ? longest_turn : loops);
       has_run = true;
@@ -67,16 +98,23 @@ class Scheduler {
       if (warp->block().is_finished()) replace(warp->block());
     }
 
+    // Nothing that other warps do can change the course of such a kernel.
+    if (!grid_.kernel->is_steered_by_memory && goes_in_circles()) report_endless_loop();
+    polls_ = polls_ || has_polled;
     if (grid_.changes != changes_before) {
       idle_rounds_ = repeating_rounds_ = 0;
+      polls_ = false;
       if (!states_.empty()) states_ = {};
     } else if (!has_run) {
       report_deadlock();
     } else if (is_suspect) {
       repeating_rounds_ = has_new_state ? 0 : repeating_rounds_ + 1;
-      if (repeating_rounds_ == rounds_to_prove_deadlock) report_deadlock();
+      // Blocks that a sample has left out might have let these go on.
+      const bool is_proof = !context_.is_sampling() || order_.left() == 0;
+      if (repeating_rounds_ == rounds_to_prove_deadlock && is_proof) report_deadlock();
       if (states_.size() > most_states_kept) states_ = {};
-    } else if (has_polled && ++idle_rounds_ >= rounds_before_more_blocks && has_room()) {
+    } else if ((has_polled || (grid_.kernel->is_steered_by_memory && goes_in_circles())) &&
+               ++idle_rounds_ >= rounds_before_more_blocks && has_room()) {
       order_.ascend();
       admit(blocks_.size());
       idle_rounds_ = 0;
@@ -87,7 +125,8 @@ class Scheduler {
     for (Warp& warp : block.warps()) nanoseconds_ = std::max(nanoseconds_, warp.nanoseconds);
     ++context_.progress.blocks;
     ++grid_.changes;
-    if (order_.left() > 0) {
+    context_.spend(work_of_warp * block.warps().size());
+    if (has_next_block()) {
       block.start(order_.take());
     } else {
       --unfinished_;
@@ -100,22 +139,28 @@ class Scheduler {
       for (Warp& warp : block.warps()) warp.list_parties(parties);
     }
     const auto poller = std::ranges::find(parties, Party::Reason::memory, &Party::reason);
-    if (poller != parties.end() && (grid_.polls_host_memory || grid_.others_may_write)) {
+    const bool is_endless_loop = poller != parties.end() && !polls_;
+    if (poller != parties.end() && polls_ && (grid_.polls_host_memory || grid_.others_may_write)) {
       throw Unsupported{"a kernel that waits for the host or for another stream",
                         poller->by.trace()};
     }
-    context_.observers.tell<&Observer::on_deadlock>(Deadlock{parties, order_.left()});
+    context_.observers.tell<&Observer::on_deadlock>(
+        Deadlock{parties, order_.left(), is_endless_loop});
     throw KernelStopped{cudaErrorLaunchTimeout};
   }
 
   Context& context_;
   Grid& grid_;
   BlockOrder order_;
+  std::uint64_t work_before_ = context_.progress.work;
   std::deque<Block> blocks_;
   std::vector<Warp*> warps_;
   std::uint64_t unfinished_ = 0;
   std::uint64_t nanoseconds_ = 0;
-  int idle_rounds_ = 0;       // with polling in vain, since memory last changed
+  Warp* watched_ = nullptr;
+  std::unordered_set<std::uint64_t> watched_states_;
+  bool polls_ = false;        // in vain, since memory last changed
+  int idle_rounds_ = 0;       // with polling in vain or going in circles, since then
   int repeating_rounds_ = 0;  // in which no warp came to a new state
   std::unordered_set<std::uint64_t> states_;
 };
@@ -137,7 +182,7 @@ std::uint64_t run_grid(Context& context, Grid grid) {
   Region& dynamic = grid.kernel->dynamic_shared();
   dynamic.size = grid.dynamic_shared_bytes;
   dynamic.capacity = dynamic.position(dynamic.start) + dynamic.size;
-  ++context.progress.launches;
+  if (context.is_cut_short && grid.kernel->is_steered_by_memory) return 0;
   return Scheduler(context, grid).run();
 }
 

@@ -4,7 +4,8 @@
 // warps take one turn each, in a new order. When nothing happens but polling, the blocks may be
 // waiting for ones that have not started. Then more are let in, lowest first, up to what a large
 // card holds. If that does not help, and every warp comes back to a state that it has been in,
-// while memory stays as it is, they will never get out: that is a deadlock.
+// while memory stays as it is, they will never get out: that is a deadlock, or, if none of them
+// polls, an endless loop.
 #pragma once
 
 #include "common/simulator/engine/context.hpp"

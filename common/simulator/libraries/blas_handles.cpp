@@ -25,9 +25,12 @@ cublasStatus_t copy(const char* name, std::size_t rows, std::size_t columns,
                      {source, source_pitch * element_size},
                      {rows * element_size, columns},
                      kind};
-  return api(name, [&] { enqueue_copy(request, nullptr, true); }) == cudaSuccess
-             ? CUBLAS_STATUS_SUCCESS
-             : CUBLAS_STATUS_MAPPING_ERROR;
+  const auto copy_and_wait = [&] {
+    enqueue_copy(request, nullptr, true);
+    device().queue.finish(end_of(nullptr));
+  };
+  return api(name, copy_and_wait) == cudaSuccess ? CUBLAS_STATUS_SUCCESS
+                                                 : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
 }  // namespace

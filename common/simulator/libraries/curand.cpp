@@ -13,6 +13,8 @@ using namespace sim;
 
 namespace {
 
+constexpr std::uint64_t work_of_generator = 5'000'000;  // to seed its thousands of states
+
 // With their streams. A global's destructor may destroy one, so this is never destroyed.
 std::map<curandGenerator_t, cudaStream_t>& device_generators() {
   static auto& generators = *new std::map<curandGenerator_t, cudaStream_t>;
@@ -26,12 +28,15 @@ curandStatus_t generate(const char* name,
                         Parameters... parameters) {
   const auto found = device_generators().find(generator);
   if (found == device_generators().end()) return real(generator, out, n, parameters...);
-  std::vector<std::byte> values(n * sizeof(T));
+  std::vector<std::byte> values(device().context.afford(n) ? n * sizeof(T) : 0);
   const curandStatus_t status =
-      real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
+      values.empty() && n > 0
+          ? CURAND_STATUS_SUCCESS
+          : real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
   if (status != CURAND_STATUS_SUCCESS || n == 0) return status;
-  const cudaError_t error =
-      api("curandGenerate", [&] { enqueue_write(name, out, std::move(values), found->second); });
+  const cudaError_t error = api("curandGenerate", [&] {
+    enqueue_write(name, out, n * sizeof(T), std::move(values), found->second);
+  });
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
@@ -44,6 +49,7 @@ decltype(curandSetStream) __real_curandSetStream;
 decltype(curandDestroyGenerator) __real_curandDestroyGenerator;
 
 curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
+  device().context.spend(work_of_generator);
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);
   if (status != CURAND_STATUS_SUCCESS) return status;
   device_generators()[*generator] = nullptr;

@@ -11,6 +11,7 @@ namespace sim {
 namespace {
 
 constexpr std::size_t alignment = 256;
+constexpr std::size_t most_bytes_to_fill = 64 << 10;  // while only reserving
 constexpr std::size_t huge_page = 2 << 20;
 constexpr std::size_t host_margin = 64 << 10;  // unused, either side of pinned and managed memory
 // 128 GB, so that a 32-bit index that has wrapped still lands nearest to its own array.
@@ -47,16 +48,20 @@ Memory::~Memory() {
 
 Region* Memory::allocate(Space space, std::size_t bytes, std::string name) {
   Region& region = add({.space = space, .name = std::move(name), .size = bytes, .capacity = bytes});
-  region.bytes = region.is_on_host() ? map_with_margins(bytes) : take_from_heap(bytes);
+  const bool is_reserved = dense_bytes_ != 0 && bytes > most_bytes_to_fill;
+  region.bytes =
+      region.is_on_host() || is_reserved ? map_with_margins(bytes) : take_from_heap(bytes);
   if (region.bytes != nullptr && region.is_on_host()) {
     region.start = region.base = address_of(region.bytes);
     add_on_host(region);
   } else if (region.bytes == nullptr || !place_on_device(region)) {
-    std::free(region.bytes);
+    if (!is_reserved) std::free(region.bytes);
     regions_.pop_back();
     return nullptr;
   }
-  std::memset(region.bytes, 0xff, bytes);
+  if (is_reserved)
+    madvise(region.bytes, bytes, bytes <= dense_bytes_ ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  if (!is_reserved) std::memset(region.bytes, 0xff, bytes);
   in_use_ += bytes;
   return &region;
 }
@@ -80,7 +85,7 @@ void Memory::release(Region& region) {
   in_use_ -= region.capacity;
   if (region.is_on_host()) {
     madvise(region.bytes, region.capacity, MADV_DONTNEED);  // the addresses stay taken
-  } else {
+  } else if (dense_bytes_ == 0) {
     std::free(region.bytes);
   }
 }

@@ -21,6 +21,9 @@ class Memory {
 
   // The bytes are all 0xff, which is NaN. Null if this machine has no room.
   Region* allocate(Space space, std::size_t bytes, std::string name);
+  // From now on a large allocation is zeros that cost nothing until used, and is never given back.
+  // One of up to `dense_bytes` is expected to be used in full.
+  void only_reserve(std::size_t dense_bytes) { dense_bytes_ = dense_bytes; }
   // Makes the program's own memory a pinned region.
   Region& adopt(void* start, std::size_t bytes, std::string name);
   // The region stays, marked as freed, so that a stale pointer is recognised.
@@ -59,6 +62,7 @@ class Memory {
   Address host_start_ = UINT64_MAX;
   Address host_end_ = 0;
   std::size_t in_use_ = 0;
+  std::size_t dense_bytes_ = 0;  // 0 unless it only reserves
 };
 
 }  // namespace sim

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,8 @@ struct Shape {
   bool is_scalar = false;
 };
 
+class PeriodicContents;
+
 struct Region {
   Space space = Space::device;
   std::string name = {};
@@ -49,6 +52,7 @@ struct Region {
   bool is_described = false;       // see describe()
   int garbage_byte = -1;           // see fill_with_garbage()
   bool freed = false;
+  std::shared_ptr<PeriodicContents> contents = {};  // see fill_on_demand()
 
   bool holds(Address address, std::size_t count) const {
     return !freed && count <= size && address - start <= size - count;

@@ -32,7 +32,7 @@ class Monitor : public Observer {
 
   void add(const Hazard& hazard) {
     const std::uint64_t* counter = device().reporter.counter_of_report();
-    const auto [known, is_new] = faults_.try_emplace({hazard.kind, hazard.where, hazard.severity});
+    const auto [known, is_new] = faults_.try_emplace({hazard.topic, hazard.where, hazard.severity});
     counter != nullptr ? known->second.counters.push_back(counter) : void(++known->second.reports);
     if (!is_new) return;
 
@@ -48,7 +48,7 @@ class Monitor : public Observer {
                         : hazard.severity == Severity::suspicion ? "suspicion"
                         : hazard.severity == Severity::remark    ? "note"
                                                                  : "hazard";
-    events_.write(event, {.topic = hazard.kind, .text = hazard.text, .places = places});
+    events_.write(event, {.topic = hazard.topic, .text = hazard.text, .places = places});
   }
 
   void finish() {

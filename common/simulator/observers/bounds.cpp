@@ -13,18 +13,20 @@ constexpr Address host_addresses_end = Address{1} << 48;
 
 Hazard outside(const Region& region, const std::string& account, Trace where) {
   if (region.freed) {
-    return {Severity::fatal, "use-after-free", account + ", which has been freed",
+    return {Severity::fatal, topic::use_after_free, account + ", which has been freed",
             std::move(where)};
   }
-  const char* kind = region.space == Space::shared  ? "shared-out-of-bounds"
-                     : region.space == Space::local ? "array-index"
-                                                    : "out-of-bounds";
+  const Topic& topic = region.space == Space::shared  ? topic::shared_out_of_bounds
+                       : region.space == Space::local ? topic::array_index
+                                                      : topic::out_of_bounds;
   return {Severity::hazard,
-          kind,
-          fmt::format("{}, but {} has {}", account, region.name, region.extent()),
+          topic,
+          fmt::format("{}, but {} has {}", account,
+                      region.name.starts_with("the ") ? "it" : region.name, region.extent()),
           std::move(where),
           {},
-          region.name};
+          region.name,
+          region.is_described ? Trace() : region.origin};
 }
 
 Hazard far_from_any_region(const StrayAccess& access) {
@@ -33,7 +35,7 @@ Hazard far_from_any_region(const StrayAccess& access) {
   const bool is_hosts = address >= addresses::device && !addresses::is_device(address) &&
                         address < host_addresses_end;
   return {
-      Severity::fatal, is_hosts ? "host-pointer" : "wild-pointer",
+      Severity::fatal, is_hosts ? topic::host_pointer : topic::wild_pointer,
       fmt::format("{} {} {}", access.by.who(access.lane), access.kind.writes ? "writes" : "reads",
                   is_null ? "through a null pointer" : "memory that is not on the device"),
       access.by.trace()};
@@ -47,10 +49,10 @@ Hazard hazard_of(const StrayAccess& access) {
   if (access.fault == StrayAccess::Fault::outside)
     return outside(region, account, access.by.trace());
   if (access.fault == StrayAccess::Fault::read_only) {
-    return {Severity::fatal, "wild-pointer", account + ", which is in constant memory",
+    return {Severity::fatal, topic::wild_pointer, account + ", which is in constant memory",
             access.by.trace()};
   }
-  return {Severity::fatal, "misaligned",
+  return {Severity::fatal, topic::misaligned,
           fmt::format("{0} {1} {2} bytes at {3}, but its address is not a multiple of {2}", who,
                       verb_for(access.kind), access.width, region.spell(access.address, 1)),
           access.by.trace()};
@@ -61,54 +63,56 @@ Hazard hazard_of(const StrayAccess& access) {
 void Bounds::on_stray_access(const StrayAccess& access) {
   const bool goes_on = access.region != nullptr && !access.region->freed &&
                        access.fault == StrayAccess::Fault::outside;
-  if (!goes_on || reporter_.is_first("out-of-bounds", access.by.site))
+  if (!goes_on || reporter_.is_first(topic::out_of_bounds, access.by.site))
     reporter_.report(hazard_of(access));
 }
 
 void Bounds::on_host_access(const HostAccess& access) {
   const Region& region = *access.region;
   if (region.is_on_host() && region.holds(access.address, access.bytes)) return;
-  if (region.is_registered || !reporter_.is_first("out-of-bounds", access.site)) return;
+  if (region.is_registered || !reporter_.is_first(topic::out_of_bounds, access.site)) return;
   const std::string account =
       account_of(host_code, {.reads = !access.writes, .writes = access.writes}, region,
                  access.address, access.bytes);
   reporter_.report(region.is_on_host()
                        ? outside(region, account, access.site->trace)
-                       : Hazard{Severity::fatal, "device-pointer",
+                       : Hazard{Severity::fatal, topic::device_pointer,
                                 account + ", which is in device memory", access.site->trace});
 }
 
 void Bounds::on_transfer(const Transfer& transfer) {
   if (!transfer.region->freed) return;
   reporter_.report(
-      {Severity::fatal, "use-after-free",
+      {Severity::fatal, topic::use_after_free,
        fmt::format("{} runs after {} is freed", transfer.operation->name, transfer.region->name),
        transfer.operation->origin});
 }
 
 void Bounds::on_trap(const Trap& trap) {
-  const auto report = [&](const char* kind, const std::string& what) {
-    reporter_.report({Severity::fatal, kind, trap.by.who(trap.lane) + ' ' + what, trap.by.trace()});
+  const auto report = [&](const Topic& topic, const std::string& what) {
+    reporter_.report(
+        {Severity::fatal, topic, trap.by.who(trap.lane) + ' ' + what, trap.by.trace()});
   };
   switch (trap.cause) {
     case Trap::Cause::instruction:
-      return report("assertion", "calls __trap()");
+      return report(topic::assertion, "calls __trap()");
     case Trap::Cause::assertion:
-      return report("assertion", "fails the assertion " + trap.condition);
+      return report(topic::assertion, "fails the assertion " + trap.condition);
     case Trap::Cause::stack_overflow:
-      return report("crash", "calls functions so deeply that its stack is full");
+      return report(topic::crash, "calls functions so deeply that its stack is full");
     case Trap::Cause::bad_call:
-      return report("wild-pointer", "calls through a pointer that is not to a device function");
+      return report(topic::wild_pointer,
+                    "calls through a pointer that is not to a device function");
     case Trap::Cause::bad_free:
-      return report("foreign-free",
+      return report(topic::foreign_free,
                     "frees memory that no kernel has allocated, or that is freed already");
     case Trap::Cause::bad_texture:
-      return report("wild-pointer",
+      return report(topic::wild_pointer,
                     "uses a texture or surface object that has been destroyed or never created");
     case Trap::Cause::outside_surface:
-      return report("out-of-bounds", "touches a place outside its surface");
+      return report(topic::out_of_bounds, "touches a place outside its surface");
     case Trap::Cause::local_atomic:
-      return report("wild-pointer", "makes an atomic update of its own local variable");
+      return report(topic::wild_pointer, "makes an atomic update of its own local variable");
   }
 }
 

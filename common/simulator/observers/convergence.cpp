@@ -30,16 +30,16 @@ void Convergence::on_barrier(const Barrier& barrier) {
   const auto stray = std::ranges::find_if(
       barrier.parties, [&](const Party& party) { return !is_same_place(party, first); });
   if (stray == barrier.parties.end() && !barrier.went_round) return;
-  if (!reporter_.is_first("divergent-barrier", first.by.site)) return;
+  if (!reporter_.is_first(topic::divergent_barrier, first.by.site)) return;
   const std::string opening = who(first) + " waits at this barrier, but ";
   if (barrier.went_round) {
-    reporter_.report({Severity::hazard, "divergent-barrier",
+    reporter_.report({Severity::hazard, topic::divergent_barrier,
                       opening + first.by.operation->who(first.by.block, *barrier.went_round) +
                           " goes round it to the end of the kernel",
                       first.by.trace()});
   } else {
     reporter_.report({Severity::hazard,
-                      "divergent-barrier",
+                      topic::divergent_barrier,
                       opening + who(*stray) + " waits at another",
                       first.by.trace(),
                       {stray->by.trace()}});
@@ -49,8 +49,8 @@ void Convergence::on_barrier(const Barrier& barrier) {
 void Convergence::on_bad_warp_call(const BadWarpCall& call) {
   using Fault = BadWarpCall::Fault;
   const bool is_absent = call.fault == Fault::source_is_absent;
-  const char* kind = is_absent ? "absent-lane" : "warp-mask";
-  if (!reporter_.is_first(kind, call.by.site)) return;
+  const Topic& topic = is_absent ? topic::absent_lane : topic::warp_mask;
+  if (!reporter_.is_first(topic, call.by.site)) return;
   const std::string what =
       is_absent
           ? fmt::format("takes a value from lane {}, which is not taking part", call.other_lane)
@@ -58,7 +58,7 @@ void Convergence::on_bad_warp_call(const BadWarpCall& call) {
           ? fmt::format("is lane {}, which the mask {:#x} leaves out", call.lane, call.mask)
           : fmt::format("waits for lane {}, which is in the mask {:#x} but never makes this call",
                         call.other_lane, call.mask);
-  reporter_.report({is_absent ? Severity::suspicion : Severity::hazard, kind,
+  reporter_.report({is_absent ? Severity::suspicion : Severity::hazard, topic,
                     call.by.who(call.lane) + ' ' + what, call.by.trace()});
 }
 
@@ -71,7 +71,13 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
   // Those who poll come first: the rest are usually waiting for them.
   std::ranges::stable_sort(places, std::ranges::greater(), &Party::reason);
 
-  Hazard hazard{Severity::fatal, "deadlock", "the kernel never finishes", {}};
+  if (deadlock.is_endless_loop) {
+    return reporter_.report(
+        {Severity::fatal, topic::endless_loop,
+         who(places[0]) + " never finishes: it goes round a loop in which nothing changes",
+         places[0].by.trace()});
+  }
+  Hazard hazard{Severity::fatal, topic::deadlock, "the kernel never finishes", {}};
   for (const Party& party : places) {
     hazard.text += (hazard.where.empty() ? ": " : ", and ") + account_of_wait(party);
     if (hazard.where.empty()) {
@@ -85,6 +91,15 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
                                counted(deadlock.blocks_not_started, "block"));
   }
   reporter_.report(hazard);
+}
+
+void Convergence::on_narrow_counter(const NarrowCounter& counter) {
+  reporter_.report(
+      {Severity::fatal, topic::past_32_bits,
+       fmt::format(
+           "{} goes round this loop until a counter reaches {}, but the counter has 32 bits",
+           counter.by.who(counter.lane), counter.bound),
+       counter.by.trace()});
 }
 
 }  // namespace sim

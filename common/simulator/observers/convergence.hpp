@@ -13,6 +13,7 @@ class Convergence : public Observer {
   void on_barrier(const Barrier& barrier) override;
   void on_bad_warp_call(const BadWarpCall& call) override;
   void on_deadlock(const Deadlock& deadlock) override;
+  void on_narrow_counter(const NarrowCounter& counter) override;
 
  private:
   Reporter& reporter_;

@@ -53,24 +53,25 @@ void Initialisation::check_read(const Access& access, const ByteSet& written) {
 }
 
 void Initialisation::report(const Access& access, int lane) {
-  if (!reporter_.is_first("uninitialised", access.by.site)) return;
+  if (!reporter_.is_first(topic::uninitialised, access.by.site)) return;
   const Region& region = *access.region;
-  const auto say = [&](Severity severity, const char* kind, const char* state) {
-    reporter_.report({severity, kind,
+  const auto say = [&](Severity severity, const Topic& topic, const char* state) {
+    reporter_.report({severity, topic,
                       account_of(access.by.who(lane), access.kind, region, access.addresses[lane],
                                  access.width) +
                           state,
                       access.by.trace()});
   };
   if (region.space == Space::shared) {
-    say(Severity::suspicion, "uninitialised-shared", ", which no thread of that block has written");
+    say(Severity::suspicion, topic::uninitialised_shared,
+        ", which no thread of that block has written");
   } else if (region.garbage_byte >= 0) {
-    say(Severity::suspicion, "not-cleared", ", which still holds garbage");
+    say(Severity::suspicion, topic::not_cleared, ", which still holds garbage");
   } else if (region.is_described) {
     // Whoever described the buffer also fills it. That copy is yet to run, and will show the race.
-    say(Severity::suspicion, "race-between-streams", ", which is not filled yet");
+    say(Severity::suspicion, topic::race_between_streams, ", which is not filled yet");
   } else {
-    say(Severity::hazard, "uninitialised", ", which nothing has written");
+    say(Severity::hazard, topic::uninitialised, ", which nothing has written");
   }
 }
 
@@ -84,15 +85,22 @@ void Initialisation::on_transfer(const Transfer& transfer) {
   for (std::size_t at = start; at < start + transfer.bytes;
        at += copied_piece - at % copied_piece) {
     if (written.has_any_of_piece(at, copied_piece)) continue;
-    if (!reporter_.is_first("uninitialised", &region)) return;
+    if (!reporter_.is_first(topic::uninitialised, &region)) return;
     // A program may copy a whole buffer of which it has filled only a part.
     return reporter_.report(
         {written.has_any(start, transfer.bytes) ? Severity::remark : Severity::hazard,
-         "uninitialised",
+         topic::uninitialised,
          fmt::format("{} copies {}, which nothing has written", transfer.operation->name,
                      region.spell(region.base + at, 1)),
          transfer.operation->origin});
   }
+}
+
+void Initialisation::on_unset_value(const UnsetValue& use) {
+  if (!reporter_.is_first(topic::unset_variable, use.by.site)) return;
+  reporter_.report({Severity::suspicion, topic::unset_variable,
+                    use.by.who(use.lane) + " uses a local variable that was never set",
+                    use.by.trace()});
 }
 
 void Initialisation::on_garbage(const Garbage& garbage) {

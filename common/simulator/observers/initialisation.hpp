@@ -17,6 +17,7 @@ class Initialisation : public Observer {
   void on_block_start(const BlockStart& start) override;
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
+  void on_unset_value(const UnsetValue& use) override;
   void on_garbage(const Garbage& garbage) override;
   void on_free(const Region& region) override;
 

@@ -17,15 +17,16 @@ void RaceReports::add(const Race& race) {
   if (reader.writes == 0 && !reader.is_atomic() && writer.is_atomic() &&
       sites_[reader.site] != nullptr) {
     held_back_.try_emplace(sites_[reader.site], race);
-  } else if (reporter_.is_first(race.distance == Distance::same_warp ? "race-in-warp" : "race",
-                                sites_[race.mine.site])) {
+  } else if (reporter_.is_first(
+                 race.distance == Distance::same_warp ? topic::race_in_warp : topic::race_in_block,
+                 sites_[race.mine.site])) {
     reporter_.report(hazard_of(race));
   }
 }
 
 void RaceReports::report_unless_guesses() {
   for (const auto& [site, race] : std::exchange(held_back_, {})) {
-    if (!guesses_.contains(site) && reporter_.is_first("race", site))
+    if (!guesses_.contains(site) && reporter_.is_first(topic::race_in_block, site))
       reporter_.report(hazard_of(race));
   }
 }
@@ -45,7 +46,7 @@ Hazard RaceReports::hazard_of(const Race& race) const {
   const Timeline::Owner& they = timeline_.owner(theirs.time);
   if (they.operation == nullptr) {
     return {Severity::hazard,
-            "missing-synchronisation",
+            topic::missing_synchronisation,
             fmt::format("host code {} {} without waiting for {}, which {} it", verb_of(theirs),
                         element, me.operation->name, verb_of(mine)),
             trace_of(theirs),
@@ -56,7 +57,7 @@ Hazard RaceReports::hazard_of(const Race& race) const {
                               me.operation->graph_launch == they.operation->graph_launch;
     return {
         Severity::hazard,
-        is_one_graph ? "race-in-graph" : "race-between-streams",
+        is_one_graph ? topic::race_in_graph : topic::race_between_streams,
         fmt::format("{} {} {}, and {} {} it {}; neither waits for the other", me.operation->name,
                     verb_of(mine), element, they.operation->name, verb_of(theirs),
                     is_one_graph ? "in another branch of the graph" : "on another stream"),
@@ -72,13 +73,13 @@ Hazard RaceReports::hazard_of(const Race& race) const {
       : distance != Distance::other_block ? "with no barrier in between"
       : is_narrow                         ? "but a _block atomic is no atomic to other blocks"
                                           : "and blocks run in any order";
-  const char* kind = lacks_only_fence                    ? "missing-fence"
-                     : distance == Distance::other_block ? "race-between-blocks"
-                     : region->space != Space::shared    ? "race-in-global"
-                     : distance == Distance::same_warp   ? "race-in-warp"
-                                                         : "race-in-block";
+  const Topic& topic = lacks_only_fence                    ? topic::missing_fence
+                       : distance == Distance::other_block ? topic::race_between_blocks
+                       : region->space != Space::shared    ? topic::race_in_global
+                       : distance == Distance::same_warp   ? topic::race_in_warp
+                                                           : topic::race_in_block;
   return {Severity::hazard,
-          kind,
+          topic,
           fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
                       verb_of(mine), element, they.operation->who(they.block, theirs.thread),
                       verb_of(theirs), lacking),

@@ -9,7 +9,7 @@ namespace sim {
 void Capture::require_intact() const {
   if (!is_spoilt) return;
   throw Refusal{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
-                "capture"};
+                topic::capture};
 }
 
 void Capture::add(const Queue::Stream& stream, Work work) {
@@ -54,13 +54,22 @@ std::shared_ptr<Capture> Captures::of(const Queue::Stream& stream) const {
   return found == active_.end() ? nullptr : *found;
 }
 
+const Trace* Captures::copy_that_uses(const void* start, std::size_t bytes) const {
+  for (const auto& capture : active_) {
+    const auto next = capture->heap.lower_bound(start);
+    if (next != capture->heap.end() && next->first < static_cast<const char*>(start) + bytes)
+      return &next->second;
+  }
+  return nullptr;
+}
+
 void Captures::refuse_if(const std::function<bool(const Capture&)>& is_in_the_way,
                          cudaError_t error, const char* reason) {
   bool refuses = false;
   for (const auto& capture : active_) {
     if (is_in_the_way(*capture)) refuses = capture->is_spoilt = true;
   }
-  if (refuses) throw Refusal{error, reason, "capture"};
+  if (refuses) throw Refusal{error, reason, topic::capture};
 }
 
 void Captures::refuse_wait_for(const Queue::Stream& stream) {

@@ -16,6 +16,7 @@ struct Capture {
   // What each stream's next node will depend on. Streams join by waiting for a captured event.
   std::map<const Queue::Stream*, Nodes> tails = {};
   std::map<const void*, Trace> locals = {};  // variables on the host's stack that its copies use
+  std::map<const void*, Trace> heap = {};    // and the rest of the pageable memory that they use
   std::thread::id thread = std::this_thread::get_id();
   bool is_spoilt = false;
   bool has_ended = false;
@@ -39,6 +40,10 @@ class Captures {
   void refuse_wait_for(const Queue::Stream& stream);
   void refuse_wait_for_device();
   void refuse_unless_relaxed();
+
+  bool is_any_active() const { return !active_.empty(); }
+  // The copy of an active capture that uses memory in the range, or null.
+  const Trace* copy_that_uses(const void* start, std::size_t bytes) const;
 
  private:
   void refuse_if(const std::function<bool(const Capture&)>& is_in_the_way, cudaError_t error,

@@ -19,6 +19,7 @@ struct Width {
 // to the large card has more blocks than a block may have threads.
 inline constexpr Width small_width{4, 1024, 16};
 inline constexpr Width large_width{132, 2048, 32};
+inline constexpr std::size_t large_memory_bytes = std::size_t{80} << 30;
 
 struct Card {
   int architecture = 80;
@@ -36,11 +37,17 @@ inline constexpr cudaError_t bad_launch_shape =
 inline constexpr std::size_t most_shared_bytes = 227 << 10;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
 
+// Each quarter of a multiprocessor has 16,384 registers, and gives them to warps 256 at a time.
+inline int most_warps_with(int registers) {
+  return 4 * (16'384 / ((std::max(registers, 1) + 7) / 8 * 256));
+}
+
 // How many such blocks a multiprocessor holds.
-inline int occupancy(const Width& width, int block_size, std::size_t shared_bytes) {
+inline int occupancy(const Width& width, int block_size, std::size_t shared_bytes, int registers) {
   const int warps = (block_size + warp_size - 1) / warp_size;
   return std::min({width.blocks_per_multiprocessor,
                    width.threads_per_multiprocessor / warp_size / warps,
+                   most_warps_with(registers) / warps,
                    static_cast<int>(most_shared_bytes / std::max<std::size_t>(shared_bytes, 1))});
 }
 

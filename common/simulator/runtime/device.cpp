@@ -13,8 +13,10 @@
 namespace sim {
 namespace {
 
+constexpr std::uint64_t work_of_call = 2000;
+
 void print(const Hazard& hazard) {
-  fmt::print(stderr, "simulator: {}: {}\n", hazard.kind, hazard.text);
+  fmt::print(stderr, "simulator: {}: {}\n", hazard.topic.data(), hazard.text);
 }
 
 }  // namespace
@@ -41,14 +43,18 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
   Queue& queue = device().queue;
   tell<&Observer::on_call>(std::string_view(name));
   queue.count_call();
+  ++device().context.progress.calls;
+  device().context.spend(work_of_call);
   try {
     if (queue.sticky_error == cudaSuccess) body();
   } catch (const Refusal& refusal) {
     const bool at_call = refusal.where.empty();
     // A program may well ask for too much memory, and then make do with less.
     report({refusal.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
-            refusal.kind,
-            at_call ? fmt::format("{} fails, because {}", name, refusal.reason) : refusal.reason,
+            refusal.topic,
+            at_call ? fmt::format("{} fails with {}, because {}", name,
+                                  cudaGetErrorName(refusal.error), refusal.reason)
+                    : refusal.reason,
             at_call ? host_trace() : refusal.where});
     return last_error = refusal.error;
   } catch (const Unsupported& lacking) {

@@ -14,7 +14,7 @@ namespace {
 std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
                               const LaunchRequest& request) {
   const int each = occupancy(width, static_cast<int>(volume(request.block)),
-                             kernel.static_shared_bytes + request.shared_bytes);
+                             kernel.static_shared_bytes + request.shared_bytes, kernel.registers);
   return static_cast<std::uint64_t>(width.multiprocessors) * each;
 }
 
@@ -22,8 +22,13 @@ std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
 std::string objection(const Kernel& kernel, const LaunchRequest& request) {
   const dim3 grid = request.grid;
   const dim3 block = request.block;
-  if (volume(grid) == 0) return "its grid has no blocks";
-  if (volume(block) == 0) return "its blocks have no threads";
+  const auto sides = [](dim3 shape) {
+    return shape.y * shape.z == 1
+               ? ""
+               : fmt::format(": it is {} by {} by {}", shape.x, shape.y, shape.z);
+  };
+  if (volume(grid) == 0) return "its grid has no blocks" + sides(grid);
+  if (volume(block) == 0) return "a block has no threads" + sides(block);
   if (volume(block) > kernel.max_block_size) {
     return fmt::format("a block has {} threads, and the limit is {}", volume(block),
                        kernel.max_block_size);
@@ -46,10 +51,19 @@ std::string objection(const Kernel& kernel, const LaunchRequest& request) {
 void check_shape(const Kernel& kernel, const LaunchRequest& request) {
   const auto refuse = [&](cudaError_t error, const std::string& reason) {
     throw Refusal{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
-                  volume(request.grid) == 0 ? "empty-launch" : "bad-launch", request.origin};
+                  volume(request.grid) == 0 ? topic::empty_launch : topic::bad_launch,
+                  request.origin};
   };
   if (const std::string reason = objection(kernel, request); !reason.empty())
     refuse(bad_launch_shape, reason);
+  const std::uint64_t most_threads = most_warps_with(kernel.registers) * warp_size;
+  if (volume(request.block) > most_threads) {
+    throw Refusal{cudaErrorLaunchOutOfResources,
+                  fmt::format("kernel {} is not launched, because each thread needs {} registers. "
+                              "There are enough for {} threads, and a block has {}",
+                              kernel.name, kernel.registers, most_threads, volume(request.block)),
+                  topic::too_many_registers, request.origin};
+  }
   const std::uint64_t room = blocks_that_fit(device().card.width, kernel, request);
   if (request.is_cooperative && volume(request.grid) > room) {
     refuse(cudaErrorCooperativeLaunchTooLarge,
@@ -68,7 +82,7 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
     Address word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
     if (const Region* variable = device().program.variable_copied_at(word)) {
-      report({Severity::fatal, "symbol-address",
+      report({Severity::fatal, topic::symbol_address,
               fmt::format("kernel {} is given the address of {} as host code sees it", kernel.name,
                           variable->name),
               request.origin});

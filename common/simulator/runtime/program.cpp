@@ -1,59 +1,14 @@
 #include "common/simulator/runtime/program.hpp"
 
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <sstream>
 
+#include "common/simulator/runtime/fat_binary.hpp"
 #include "common/simulator/runtime/refusal.hpp"
 
 namespace sim {
 namespace {
-
-// As much of nvcc's containers as it takes to find the PTX.
-struct Wrapper {
-  std::uint32_t magic;
-  std::uint32_t version;
-  const char* container;
-};
-
-struct ContainerHeader {
-  std::uint32_t magic;
-  std::uint16_t version;
-  std::uint16_t header_bytes;
-  std::uint64_t bytes;
-};
-
-struct EntryHeader {
-  static constexpr std::uint16_t ptx = 1;
-
-  std::uint16_t kind;
-  std::uint16_t version;
-  std::uint32_t header_bytes;
-  std::uint64_t bytes;
-  std::uint32_t compressed_bytes;
-};
-
-template <typename T>
-T read(const void* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
-std::string embedded_ptx(const void* fat_binary) {
-  const char* at = read<Wrapper>(fat_binary).container;
-  const auto container = read<ContainerHeader>(at);
-  at += container.header_bytes;
-  for (const char* end = at + container.bytes; at < end;) {
-    const auto entry = read<EntryHeader>(at);
-    at += entry.header_bytes;
-    if (entry.kind == EntryHeader::ptx && entry.compressed_bytes == 0)
-      return {at, strnlen(at, entry.bytes)};
-    at += entry.bytes;
-  }
-  throw Unsupported{"a way to run an object that has no plain PTX (compile it with --no-compress)"};
-}
 
 // The first of the variable's files that mentions the symbol, or nothing.
 std::string listed_ptx(const char* variable, const std::string& symbol) {
@@ -100,8 +55,20 @@ Program::Function& Program::function(const void* on_host) {
 Kernel& Program::kernel(const void* on_host) {
   const Function& registered = function(on_host);
   Kernel* kernel = load(*registered.object).kernel(registered.symbol);
-  if (kernel != nullptr) return *kernel;
-  throw Refusal{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
+  if (kernel == nullptr)
+    throw Refusal{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
+  if (kernel->registers == 0)
+    kernel->registers = registers_of(registered.object->fat_binary, registered.symbol);
+  return *kernel;
+}
+
+std::vector<const Kernel*> Program::all_kernels() {
+  std::vector<const Kernel*> kernels;
+  for (const auto& [on_host, registered] : functions_) {
+    if (const Kernel* kernel = load(*registered.object).kernel(registered.symbol))
+      kernels.push_back(kernel);
+  }
+  return kernels;
 }
 
 Region& Program::variable(const void* on_host) {

@@ -41,6 +41,9 @@ class Program {
   Kernel& kernel(const void* on_host);
   Region& variable(const void* on_host);
 
+  // Decodes those that have not been launched yet.
+  std::vector<const Kernel*> all_kernels();
+
   // Host code has a copy of each __device__ variable, which the device never sees. This is the
   // variable whose copy holds the address, or null.
   const Region* variable_copied_at(Address address);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/simulator/trace.hpp"
+#include "common/topics/topics.hpp"
 
 namespace sim {
 
@@ -13,7 +14,7 @@ namespace sim {
 struct Refusal {
   cudaError_t error;
   std::string reason;
-  const char* kind = "failed-call";
+  Topic topic = topic::failed_call;
   Trace where = {};  // the call itself if empty
 };
 

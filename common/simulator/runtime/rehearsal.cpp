@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint64_t most_steps = 1 << 26;
 constexpr std::uint64_t few_steps = 1 << 22;
 constexpr unsigned most_seconds = 5;  // for a loop that touches no memory
-constexpr int most_orders = 20;
+constexpr int most_orders = 32;
 
 // What a copy leaves for the original.
 struct Outcome {
@@ -59,18 +59,19 @@ class Recorder : public Observer {
   Outcome& outcome_;
 };
 
-void run_unoptimised(const Rehearsal& rehearsal, Outcome& outcome) try {
+void run_kernel(const Rehearsal& rehearsal, Outcome& outcome) try {
   Context& context = rehearsal.module.context();
   context.observers.add(*new Recorder(context.progress, outcome));
   Grid grid = rehearsal.grid;
-  grid.kernel = rehearsal.module.unoptimised().release()->kernel(rehearsal.symbol);
+  if (!rehearsal.is_optimised)
+    grid.kernel = rehearsal.module.unoptimised().release()->kernel(rehearsal.symbol);
   if (grid.kernel == nullptr || grid.kernel->arguments->size != rehearsal.arguments.size()) return;
   std::ranges::copy(rehearsal.arguments, grid.kernel->arguments->bytes);
   run_grid(context, grid);
   context.observers.tell<&Observer::on_end>(*grid.operation);
   outcome.is_complete = true;
-} catch (
-    ...) {  // NOLINT(bugprone-empty-catch): a hazard has been reported, and a lack may not matter
+} catch (...) {
+  return;  // a hazard has been reported, and a lack may not matter
 }
 
 // `first` is the outcome with the usual garbage, where this run is to have other garbage.
@@ -86,7 +87,7 @@ void run_in_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* 
     if (first == nullptr) report(hazard);
   });
   if (first != nullptr) rehearsal.module.context().garbage = 0;
-  run_unoptimised(rehearsal, outcome);
+  run_kernel(rehearsal, outcome);
 
   outcome.has_read_garbage = !suspicions.empty();
   if (first == nullptr || suspicions.empty() || outcome.hash_of_stores == first->hash_of_stores)
@@ -121,7 +122,9 @@ void rehearse(const Rehearsal& rehearsal, Reporter& reporter) {
   std::mt19937_64& random = rehearsal.module.context().random;
   for (int order = 1; order < most_orders; ++order) {
     random.seed(random());
-    run_copy(rehearsal, reporter);
+    Rehearsal again = rehearsal;
+    again.is_optimised = order % 2 == 1;
+    run_copy(again, reporter);
   }
 }
 

@@ -16,6 +16,7 @@ struct Rehearsal {
   const std::string& symbol;
   const Grid& grid;
   std::span<const std::byte> arguments;
+  bool is_optimised = false;
 };
 
 // Returns once the copies have ended. Does nothing if the module has no unoptimised form.

@@ -4,12 +4,14 @@
 
 #include <cstring>
 
+#include "common/simulator/memory/periodic_contents.hpp"
 #include "common/simulator/runtime/device.hpp"
 
 namespace sim {
 namespace {
 
 constexpr double bytes_per_microsecond = 10'000;
+constexpr std::size_t bytes_per_work = 32;
 
 bool is_pageable(const Pitched& side) { return region_at(side.start) == nullptr; }
 bool is_on_device(const Pitched& side) {
@@ -18,12 +20,12 @@ bool is_on_device(const Pitched& side) {
 
 // Refuses a range that leaves its allocation, or that should be the device's and is pageable.
 void check_range(const Pitched& side, const Box& box, bool for_device, const char* role) {
-  const auto refuse = [](std::string reason, const char* kind) {
-    throw Refusal{cudaErrorInvalidValue, std::move(reason), kind};
+  const auto refuse = [](std::string reason, const Topic& topic) {
+    throw Refusal{cudaErrorInvalidValue, std::move(reason), topic};
   };
   if (const Region* variable = device().program.variable_copied_at(address_of(side.start))) {
     refuse(fmt::format("it is given the address of {} as host code sees it", variable->name),
-           "symbol-address");
+           topic::symbol_address);
   }
   if (box.height * box.depth > 1 && box.width > side.row_pitch) {
     throw Refusal{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
@@ -33,15 +35,15 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
     if (!for_device && side.start != nullptr) return;
     return refuse(
         fmt::format("its {} is {}", role, side.start == nullptr ? "null" : "a host pointer"),
-        "host-pointer");
+        topic::host_pointer);
   }
-  if (region->freed) refuse(fmt::format("its {} has been freed", role), "use-after-free");
+  if (region->freed) refuse(fmt::format("its {} has been freed", role), topic::use_after_free);
   const std::size_t bytes =
       (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
   if (!region->holds(address_of(side.start), bytes)) {
     refuse(fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
                        region->name, counted(region->size, "byte")),
-           "byte-count");
+           topic::byte_count);
   }
 }
 
@@ -54,7 +56,7 @@ void check_copy(const Copy& copy) {
   check_range(copy.source, copy.box, from_device, "source");
   if (copy.kind != cudaMemcpyDefault &&
       ((is_on_device(copy.target) && !to_device) || (is_on_device(copy.source) && !from_device))) {
-    report({Severity::hazard, "copy-direction",
+    report({Severity::hazard, topic::copy_direction,
             "a copy's cudaMemcpyKind says host where the pointer is a device pointer",
             host_trace()});
   }
@@ -79,12 +81,19 @@ std::byte* touch(const Operation* operation, Address start, std::size_t bytes, b
   return region->freed ? nullptr : region->bytes + region->position(start);
 }
 
+bool afford(const Box& box) { return device().context.afford(box.bytes() / bytes_per_work); }
+
 double run_copy(const Copy& copy, const Operation* operation) {
   const Box& box = copy.box;
+  const bool is_made = afford(box);
   for (std::size_t row = 0; row < box.height * box.depth; ++row) {
     const std::byte* from = touch(operation, start_of_row(copy.source, box, row), box.width, false);
     std::byte* to = touch(operation, start_of_row(copy.target, box, row), box.width, true);
     if (from == nullptr || to == nullptr) break;
+    if (!is_made) continue;
+    const Region* source = region_at(copy.source.start);
+    if (source != nullptr && source->contents)
+      source->contents->provide(start_of_row(copy.source, box, row), box.width);
     std::memmove(to, from, box.width);
   }
   return static_cast<double>(box.bytes()) / bytes_per_microsecond;
@@ -92,10 +101,12 @@ double run_copy(const Copy& copy, const Operation* operation) {
 
 double run_fill(const Fill& fill, const Operation& operation) {
   const Box& box = fill.box;
+  const bool is_made = afford(box);
   for (std::size_t row = 0; row < box.height * box.depth; ++row) {
     const Address start = start_of_row(fill.target, box, row);
     std::byte* to = touch(&operation, start, box.width, true);
     if (to == nullptr) break;
+    if (!is_made) continue;
     if (fill.value_bytes > 1) {
       for (std::size_t at = 0; at < box.width; at += fill.value_bytes)
         std::memcpy(to + at, &fill.value, fill.value_bytes);
@@ -124,6 +135,7 @@ Pitched packed(const std::vector<std::byte>& bytes, const Box& box) {
 // A copy from pageable memory returns once its source is staged, perhaps before it has landed.
 void stage(Copy copy, cudaStream_t stream, bool is_synchronous) {
   if (is_synchronous) device().queue.finish(end_of(stream));
+  if (!afford(copy.box)) return void(enqueue(stream, unchecked_work(copy)));
   const auto staged = std::make_shared<std::vector<std::byte>>(copy.box.bytes());
   run_copy({copy.function, packed(*staged, copy.box), copy.source, copy.box}, nullptr);
   copy.source = packed(*staged, copy.box);
@@ -171,8 +183,10 @@ void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous) {
   if (copy.box.bytes() == 0) return;
   check_copy(copy);
   if (const auto capture = capture_of(stream)) {
-    for (const void* side : {copy.source.start, copy.target.start}) {
-      if (side > __builtin_frame_address(0)) capture->locals[side] = host_trace();
+    for (const Pitched& side : {copy.source, copy.target}) {
+      const bool is_on_stack = side.start > __builtin_frame_address(0);
+      if (is_pageable(side))
+        (is_on_stack ? capture->locals : capture->heap)[side.start] = host_trace();
     }
   } else if (is_pageable(copy.source) && is_on_device(copy.target)) {
     return stage(copy, stream, is_synchronous);
@@ -202,11 +216,12 @@ std::byte* touch_for_library(const Operation* operation, const Pitched& memory, 
   return touch(nullptr, address_of(memory.start), box.width, writes);
 }
 
-void enqueue_write(const char* function, void* target, std::vector<std::byte> values,
-                   cudaStream_t stream) {
+void enqueue_write(const char* function, void* target, std::size_t bytes,
+                   std::vector<std::byte> values, cudaStream_t stream) {
   const auto staged = std::make_shared<std::vector<std::byte>>(std::move(values));
-  const Copy copy{function, {target}, {staged->data()}, {staged->size()}};
+  const Copy copy{function, {target}, {staged->data()}, {bytes}};
   check_range(copy.target, copy.box, true, "target");
+  if (staged->empty()) return enqueue_fill({function, copy.target, copy.box}, stream, false);
   enqueue(stream, unchecked_work(copy, staged));
 }
 

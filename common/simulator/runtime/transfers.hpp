@@ -50,9 +50,9 @@ Work fill_work(const Fill& fill);
 void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous);
 void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous);
 
-// Queues the writing of `values`, as the work of a library's function.
-void enqueue_write(const char* function, void* target, std::vector<std::byte> values,
-                   cudaStream_t stream);
+// Queues the writing of `values`, as the work of a library's function. A sample may leave them out.
+void enqueue_write(const char* function, void* target, std::size_t bytes,
+                   std::vector<std::byte> values, cudaStream_t stream);
 
 // For a library's work. Returns where the memory really is, and tells the observers of the access.
 // With no operation, it checks the range instead, and may throw a Refusal.

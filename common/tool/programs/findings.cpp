@@ -127,12 +127,12 @@ Findings read_findings(const Catalog& catalog, const Path& executable, const Pat
       continue;
     }
     if (finding.event == "device_pointer") {
-      if (std::ranges::count(reader.findings, "device-pointer",
+      if (std::ranges::count(reader.findings, topic::device_pointer,
                              [](const Finding& other) { return other.check.topic; }) > 0)
         continue;
       finding = {"hazard",
                  {.message = "host code touches device memory",
-                  .topic = "device-pointer",
+                  .topic = topic::device_pointer,
                   .locations = check.locations}};
     }
     if (finding.event == "interrupted" || finding.event == "crash")

@@ -60,7 +60,7 @@ TEST_CASE("vector_add: zero blocks for empty input") {
 TEST_CASE("vector_add: grid size worked out in a float") {
   Answer("vector_add")
       .change("ceil_div(n, block_size)", "ceilf(static_cast<float>(n) / block_size)")
-      .fails_on_gpu("answers", "tail-unwritten");
+      .fails("answers", "tail-unwritten");
 }
 
 TEST_CASE("vector_add: each element is done by eight threads") {
@@ -175,22 +175,22 @@ TEST_CASE("vector_add: skips the work when it is timed again") {
 TEST_CASE("grid_stride_add: 32-bit arithmetic") {
   Answer("grid_stride_add")
       .change("T* out, std::size_t n) {", "T* out, unsigned n) {")
-      .fails_on_gpu("answers", "past-32-bits")
-      .says("out[4294966296] to out[4294968295] are still garbage");
+      .fails("answers", "past-32-bits")
+      .says("out[4294968295] is still garbage");
 }
 
 TEST_CASE("grid_stride_add: the first index widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{blockIdx.x}", "blockIdx.x")
-      .fails_on_gpu("answers", "past-32-bits")
-      .says("out[4294967296] to out[4294968295] are still garbage");
+      .fails("answers", "past-32-bits")
+      .says("out[4294968295] is still garbage");
 }
 
 TEST_CASE("grid_stride_add: the stride widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{gridDim.x}", "gridDim.x")
-      .fails_on_gpu("answers", "past-32-bits")
-      .says("not finished at the time limit");
+      .fails("answers", "past-32-bits", "out[i]")
+      .says("never finishes");
 }
 
 TEST_CASE("grid_stride_add: each thread takes a contiguous chunk") {

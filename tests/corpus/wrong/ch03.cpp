@@ -111,7 +111,9 @@ TEST_CASE("tree_dot: idle threads leave their slots unset") {
 }
 
 TEST_CASE("tree_dot: uninitialised sum") {
-  Answer("tree_dot").change("float sum = 0;", "float sum;").fails("answers", "wrong-sum");
+  Answer("tree_dot")
+      .change("float sum = 0;", "float sum;")
+      .fails("answers", "unset-variable", "sum += a[i]");
 }
 
 TEST_CASE("tree_dot: shared memory asked for in elements") {
@@ -211,7 +213,7 @@ TEST_CASE("fast_dot: everything summed into one float") {
   Answer("fast_dot")
       .change("sum += left.values[k] * right.values[k];",
               "atomicAdd(result, left.values[k] * right.values[k]);")
-      .fails_on_gpu("answers", "wrong-sum");
+      .fails("answers", "wrong-sum");
 }
 
 TEST_CASE("repeatable_dot: float atomics") {
@@ -248,7 +250,7 @@ TEST_CASE("repeatable_dot: allocates on a stream that it does not wait for") {
 TEST_CASE("repeatable_dot: more partial sums than the scratch memory holds") {
   Answer("repeatable_dot")
       .change("min(n / 4 / block_size + 1, resident)", "n / block_size + 1")
-      .fails_on_gpu("hazards", "scratch-overrun");
+      .fails("hazards", "scratch-overrun", "*total = value");
 }
 
 TEST_CASE("repeatable_dot: partial sums that start at the end of the scratch memory") {

@@ -12,13 +12,13 @@ const std::string mirror = "if (blockIdx.x != blockIdx.y) gram[column * variable
 TEST_CASE("naive_gram: X read row by row") {
   Answer("naive_gram")
       .change(product, "x[c * variables + row] * x[c * variables + column]")
-      .fails("answers", "wrong-entry");
+      .fails("answers", "wrong-stride");
 }
 
 TEST_CASE("naive_gram: the stride is the number of variables") {
   Answer("naive_gram")
       .change(product, "x[row * variables + c] * x[column * variables + c]")
-      .fails("answers", "wrong-entry");
+      .fails("answers", "wrong-stride");
 }
 
 TEST_CASE("naive_gram: X times its transpose") {
@@ -178,7 +178,7 @@ TEST_CASE("tall_gram: the long dimension on grid y") {
       .change_all("blockIdx.x", "blockIdx.y")
       .change_all("gridDim.x", "gridDim.y")
       .change("<<<blocks,", "<<<dim3(1, max(blocks, cases / block_size)),")
-      .fails_on_gpu("answers", "exception");
+      .fails("hazards", "bad-launch", "<<<");
 }
 
 TEST_CASE("fast_gram: one stage where two are needed") {

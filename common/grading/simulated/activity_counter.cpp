@@ -1,4 +1,4 @@
-#include "common/grading/activity_counter.hpp"
+#include "common/grading/simulated/activity_counter.hpp"
 
 #include <cstring>
 

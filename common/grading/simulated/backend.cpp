@@ -1,10 +1,14 @@
+#include "common/grading/backend.hpp"
+
 #include <utility>
 
-#include "common/grading/activity_counter.hpp"
-#include "common/grading/backend.hpp"
 #include "common/grading/buffer.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/report.hpp"
+#include "common/grading/sampling.hpp"
+#include "common/grading/simulated/activity_counter.hpp"
+#include "common/grading/simulated/paths.hpp"
+#include "common/simulator/coverage.hpp"
 
 namespace grading::backend {
 namespace {
@@ -18,23 +22,40 @@ ActivityCounter& counter() {
 Watchlist to_watch;
 std::uint64_t steps_before_call = 0;
 
+Load load_of_call = Load::unknown;
+
+Finding finding_of(const sim::Hazard& hazard) {
+  Finding finding{hazard.topic, hazard.text, hazard.where, {}, hazard.others};
+  if (hazard.topic == topic::out_of_bounds) {
+    finding.topic = overrun_topic(hazard.buffer);
+    // A buffer that has taken a copy of the input is probably of the right size.
+    if (!hazard.allocation.empty() && !counter().has_copied_to_device()) {
+      finding.topic = topic::allocation_overrun;
+      finding.other = hazard.allocation;
+    }
+  } else if (hazard.topic == topic::empty_launch && load_of_call != Load::unknown) {
+    finding.text += load_of_call == Load::empty
+                        ? ".\nWhen there is nothing to do, leave the launch out"
+                        : ".\nYet there is work to do. A division of whole numbers rounds down; "
+                          "ceil_div rounds up";
+  }
+  return finding;
+}
+
 void forward(const sim::Hazard& hazard) {
-  const bool overrun = hazard.kind == "out-of-bounds";
-  const Finding finding{overrun ? overrun_topic(hazard.buffer) : hazard.kind,
-                        hazard.text,
-                        hazard.where,
-                        {},
-                        hazard.others};
+  const Finding finding = finding_of(hazard);
   switch (hazard.severity) {
     case sim::Severity::suspicion:
       return suspect(finding);
     case sim::Severity::remark:
     case sim::Severity::hazard:
-      return report_finding("hazards", finding);
+      return report_finding(kind::hazards, finding);
     case sim::Severity::fatal:
-      report_finding("hazards", finding);
-      return report_finding("answers", finding);
+      if (hazard.topic != topic::endless_loop && hazard.topic != topic::past_32_bits)
+        report_finding(kind::hazards, finding);
+      return report_finding(kind::answers, finding);
     case sim::Severity::unsupported:
+      leave_sample();
       return report_event("not_checked", "the simulator lacks " + hazard.text);
   }
 }
@@ -57,10 +78,11 @@ void describe(const void* start, std::size_t count, std::size_t element_size,
 
 void mark_as_garbage(void* start, unsigned char byte) { sim::fill_with_garbage(start, byte); }
 
-void before_call(std::uint64_t seed) {
+void before_call(std::uint64_t seed, Load load) {
+  load_of_call = load;
   sim::set_seed(seed);
   sim::restart();
-  counter().restart(std::exchange(to_watch, {}), options().kind == "technique");
+  counter().restart(std::exchange(to_watch, {}), options().kind == kind::technique);
   steps_before_call = sim::progress().steps;
 }
 
@@ -68,12 +90,18 @@ void check_idle() { sim::check_idle(); }
 
 Activity after_call() {
   sim::check_leaks();
+  if (!is_sample()) publish_coverage();
   Activity activity = counter().activity();
   activity.steps = sim::progress().steps - steps_before_call;
   return activity;
 }
 
 void watch(const Watchlist& list) { to_watch = list; }
+
+void limit_work(std::uint64_t most, void (*on_excess)()) {
+  sim::limit_work(most, on_excess);
+  sim::watch_host_code(on_excess != nullptr);
+}
 
 sim::FixedTrace trace() { return sim::fixed_trace(); }
 

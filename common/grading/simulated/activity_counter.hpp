@@ -10,6 +10,7 @@ class ActivityCounter : public sim::Observer {
   // Counts go back to zero. Counting access sites takes about as long again as the run itself.
   void restart(const Watchlist& watched, bool counts_sites);
   Activity activity() const;
+  bool has_copied_to_device() const { return activity_.to_device.count > 0; }
 
   void on_call(std::string_view function) override { ++activity_.calls[std::string(function)]; }
   void on_allocate(const sim::Region& region) override;

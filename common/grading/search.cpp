@@ -1,0 +1,171 @@
+#include "common/grading/search.hpp"
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <numeric>
+#include <set>
+
+#include "common/grading/backend.hpp"
+#include "common/grading/options.hpp"
+#include "common/grading/sample.hpp"
+
+namespace grading {
+namespace {
+
+// For each operation of a sample.
+constexpr std::uint64_t work_to_scout = 20'000;
+constexpr std::uint64_t work_at_limit = 200'000;
+constexpr std::uint64_t work_when_large = 80'000'000;
+
+// Smaller ones are among the powers of two, their neighbours and the small cases.
+constexpr std::uint64_t least_constant = 10;
+
+// For one search.
+constexpr std::size_t most_shapes_from_constants = 80;
+constexpr std::uint64_t whole_budget = 60'000'000;
+
+constexpr double most_cost_with_all_checks = 1.1 * (1 << 21);
+constexpr double most_cost_as_sample = 1.1 * (1 << 24);
+constexpr double most_cost_on_gpu = 1.1 * (1ULL << 33);
+
+class Searcher {
+ public:
+  explicit Searcher(const Search& plan) : plan_(plan), waiting_(ByCost{&plan}) {}
+
+  void run() {
+    for (std::size_t side = 0; side < plan_.sides.size(); ++side) {
+      for (int bits = 0; bits < 63; ++bits) {
+        vary(side, (std::size_t{1} << bits) + 1);
+        if (bits % 2 == 0) vary(side, std::size_t{1} << bits);
+      }
+    }
+    most_proposals_ = proposed_.size() + most_shapes_from_constants;
+    while (!waiting_.empty()) scout(waiting_.extract(waiting_.begin()).value());
+    for (const Shape& shape : plan_.large) sample(shape, work_when_large);
+    for (const Shape& shape : plan_.limits) {
+      sample(shape, work_at_limit);
+      if (plan_.is_capturable) sample(shape, work_to_scout, /*as_graph=*/true);
+      for (const auto& offsets : plan_.misalignments) sample({shape.sides, offsets}, work_to_scout);
+    }
+  }
+
+ private:
+  struct ByCost {
+    const Search* plan;
+    bool operator()(const Shape& a, const Shape& b) const {
+      return std::pair(plan->cost(a), a) < std::pair(plan->cost(b), b);
+    }
+  };
+
+  void propose(Shape shape, std::size_t side, std::size_t value) {
+    if (proposed_.size() >= most_proposals_ || value < plan_.sides[side].least ||
+        value > plan_.sides[side].most)
+      return;
+    shape.sides[side] = value;
+    const double elements =
+        std::accumulate(shape.sides.begin(), shape.sides.end(), 1.0, std::multiplies());
+    if (elements <= static_cast<double>(plan_.most_elements) && proposed_.insert(shape).second)
+      waiting_.insert(shape);
+  }
+
+  void vary(std::size_t side, std::size_t value) {
+    for (std::size_t i = 0; i < std::max<std::size_t>(most_typical_beside(side), 1); ++i) {
+      Shape shape;
+      for (const Side& other : plan_.sides)
+        shape.sides.push_back(other.typical.empty() ? other.least
+                                                    : other.typical[i % other.typical.size()]);
+      propose(shape, side, value);
+    }
+  }
+
+  std::size_t most_typical_beside(std::size_t side) const {
+    std::size_t most = 0;
+    for (std::size_t other = 0; other < plan_.sides.size(); ++other) {
+      if (other != side) most = std::max(most, plan_.sides[other].typical.size());
+    }
+    return most;
+  }
+
+  void scout(const Shape& shape) {
+    if (!finds_path(shape)) return;
+    try_constants(shape);
+    for (const std::vector<std::size_t>& offsets : plan_.misalignments) {
+      if (finds_path({shape.sides, offsets})) try_constants({shape.sides, offsets});
+    }
+  }
+
+  void try_constants(const Shape& shape) {
+    for (std::size_t side = 0; side < plan_.sides.size(); ++side) {
+      for (const std::uint64_t constant : constants_) {
+        if (constant < least_constant) continue;
+        // A comparison may have been written with < or <=.
+        for (const std::size_t value : {constant, constant + 1}) propose(shape, side, value);
+      }
+    }
+  }
+
+  bool finds_path(const Shape& shape) {
+    const backend::SampleOutcome outcome = sample(shape, work_to_scout);
+    constants_.insert(outcome.constants.begin(), outcome.constants.end());
+    if (!outcome.has_new_code && !outcome.has_new_grid) return false;
+    if (plan_.is_capturable) sample(shape, work_to_scout, /*as_graph=*/true);
+    if (plan_.cost(shape) <=
+        (outcome.has_new_code ? most_cost_as_sample : most_cost_with_all_checks))
+      run_whole(shape);
+    return true;
+  }
+
+  backend::SampleOutcome sample(const Shape& shape, std::uint64_t work,
+                                bool as_graph = false) const {
+    backend::SampleOutcome outcome = backend::run_as_sample(work, [&] {
+      options().as_graph = as_graph;
+      options().most_work = 10 * work + work_beside_sample;
+      plan_.sample(shape);
+    });
+    REQUIRE_FALSE(outcome.has_failed);  // the sample has said why
+    return outcome;
+  }
+
+  void run_whole(const Shape& shape) {
+    if (run_whole_ > whole_budget) return;
+    if (!plan_.whole || plan_.cost(shape) > most_cost_with_all_checks) {
+      run_whole_ += sample(shape, work_when_large).work;
+      return;
+    }
+    const backend::SampleOutcome outcome = backend::run_as_sample(0, [&] {
+      options().most_work = work_when_large;
+      plan_.whole(shape);
+    });
+    REQUIRE_FALSE(outcome.has_failed);
+    run_whole_ += outcome.work;
+  }
+
+  // For calls of the runtime, and for making a generator of cuRAND.
+  static constexpr std::uint64_t work_beside_sample = 6'000'000;
+
+  const Search& plan_;
+  std::set<Shape> proposed_;
+  std::set<Shape, ByCost> waiting_;
+  std::set<std::uint64_t> constants_;
+  std::size_t most_proposals_ = SIZE_MAX;
+  std::uint64_t run_whole_ = 0;
+};
+
+void try_limits_on_gpu(const Search& plan) {
+  for (const Shape& shape : plan.limits) {
+    try {
+      if (plan.cost(shape) <= most_cost_on_gpu) plan.sample(shape);
+    } catch (const NoRoom&) {
+      note("not tried, because the card has too little free memory");
+    }
+  }
+}
+
+}  // namespace
+
+void search(const Search& plan) {
+  backend::is_simulator ? Searcher(plan).run() : try_limits_on_gpu(plan);
+  SUCCEED();
+}
+
+}  // namespace grading

@@ -1,0 +1,51 @@
+#include "common/grading/simulated/paths.hpp"
+
+#include <sys/mman.h>
+
+#include <set>
+#include <utility>
+
+#include "common/grading/options.hpp"
+#include "common/simulator/coverage.hpp"
+#include "common/system/event_file.hpp"
+
+namespace grading {
+
+namespace {
+
+// A hash table, made before any copy of the process is.
+constexpr std::size_t size = 1 << 17;
+auto* const slots =
+    static_cast<std::uint64_t*>(mmap(nullptr, size * sizeof(std::uint64_t), PROT_READ | PROT_WRITE,
+                                     MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+
+}  // namespace
+
+bool is_new_feature(std::uint64_t feature) {
+  for (std::size_t tries = 0, slot = feature / 8 % size; tries < size;
+       ++tries, slot = (slot + 1) % size) {
+    if (slots[slot] == feature) return false;
+    if (slots[slot] == 0) return slots[slot] = feature, true;
+  }
+  return false;
+}
+
+bool publish_coverage() {
+  std::set<sim::Frame> places;
+  bool has_news = false;
+  sim::visit_coverage([&](std::uintptr_t identity, const sim::Trace& place) {
+    if (!is_new_feature(identity)) return;
+    has_news = true;
+    places.insert(place.begin(), place.end());
+  });
+  if (places.empty() || options().coverage_file.empty()) return has_news;
+  static const sys::EventFile file = [] {
+    sys::EventFile opened;
+    opened.open(options().coverage_file);
+    return opened;
+  }();
+  file.write("ran", {.places = {sim::Trace(places.begin(), places.end())}});
+  return true;
+}
+
+}  // namespace grading

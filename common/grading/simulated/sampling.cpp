@@ -1,0 +1,154 @@
+// A sample runs in a copy of the process, so that it can end at any point and leave nothing behind.
+#include "common/grading/sampling.hpp"
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <catch2/internal/catch_test_failure_exception.hpp>
+#include <cstring>
+
+#include "common/grading/simulated/paths.hpp"
+#include "common/grading/simulated/reach.hpp"
+#include "common/simulator/coverage.hpp"
+
+namespace grading::backend {
+namespace {
+
+using namespace sim;
+
+// What the copy leaves for the original.
+struct Record {
+  bool has_new_code = false;
+  bool has_new_grid = false;
+  std::uint64_t work = 0;
+  std::size_t constant_count = 0;
+  std::array<std::uint64_t, 256> constants = {};
+};
+
+Record* record = nullptr;  // only in the copy
+Reach* reach = nullptr;
+
+// Grids of two blocks, of more than a warp has lanes or a block has threads, and so on, take paths
+// of their own through the same instructions.
+std::uint64_t class_of(std::uint64_t blocks) {
+  constexpr std::array<std::uint64_t, 7> limits{1, 2, 8, 32, 256, 1024, 65'535};
+  return std::ranges::lower_bound(limits, blocks) - limits.begin();
+}
+
+// Notes the shapes of launches, and ends the sample before host code can see unfinished results.
+class Referee : public Observer {
+ public:
+  void on_allocate(const Region& region) override { regions_.push_back(&region); }
+  void on_start(const Operation& operation) override {
+    copies_out_ = false;
+    if (operation.kernel.empty()) return;
+    const std::uint64_t shape =
+        std::hash<std::string>()(operation.kernel) + 8 * class_of(volume(operation.grid));
+    if (is_new_feature(shape)) record->has_new_grid = true;
+  }
+  void on_transfer(const Transfer& transfer) override {
+    copies_out_ = copies_out_ || !transfer.writes;
+  }
+  void on_end(const Operation& /*operation*/) override {
+    if (copies_out_ && is_cut_short()) leave_sample();
+  }
+  void on_host_access(const HostAccess& access) override {
+    if (!access.writes && access.region->is_on_host() && is_cut_short()) leave_sample();
+  }
+
+  const Region& region_at(const void* start) const {
+    return **std::ranges::find_if(regions_, [&](const Region* region) {
+      return address_of(start) - region->start <= region->size;
+    });
+  }
+
+ private:
+  std::vector<const Region*> regions_;
+  bool copies_out_ = false;
+};
+
+Referee* referee = nullptr;
+
+[[noreturn]] void run_in_copy(std::uint64_t work_of_operation, const std::function<void()>& body) {
+  record->work = progress().work;
+  if (work_of_operation != 0) {
+    start_sampling(work_of_operation);
+    add_observer(*(referee = new Referee));
+    add_observer(*(reach = new Reach));
+  }
+  try {
+    body();
+  } catch (const Catch::TestFailureException&) {
+    _exit(EXIT_FAILURE);
+  } catch (...) {
+    leave_sample();  // the test could not be set up
+  }
+  leave_sample();
+  std::abort();
+}
+
+}  // namespace
+
+SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function<void()>& body) {
+  static void* const shared =
+      mmap(nullptr, sizeof(Record), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  // The first of each does work that no copy then has to repeat.
+  publish_coverage();
+  fixed_trace();
+  Record& result = *new (shared) Record;
+  std::fflush(nullptr);
+  const pid_t copy = fork();
+  if (copy == 0) {
+    record = &result;
+    run_in_copy(work_of_operation, body);
+  }
+  int status = 0;
+  if (copy < 0 || waitpid(copy, &status, 0) < 0)
+    throw std::runtime_error("a sample cannot be started");
+  return {WIFEXITED(status) && WEXITSTATUS(status) == EXIT_FAILURE,
+          result.has_new_code,
+          result.has_new_grid,
+          result.work,
+          {result.constants.begin(), result.constants.begin() + result.constant_count}};
+}
+
+void leave_sample() {
+  if (record == nullptr) return;
+  limit_work(UINT64_MAX, nullptr);
+  watch_host_code(false);
+  record->work = progress().work - record->work;
+  record->has_new_code = publish_coverage();
+  std::vector<std::uint64_t> constants = compared_constants();
+  std::ranges::sort(constants);
+  constants.erase(std::ranges::unique(constants).begin(), constants.end());
+  record->constant_count = std::min(constants.size(), record->constants.size());
+  std::copy_n(constants.begin(), record->constant_count, record->constants.begin());
+  _exit(EXIT_SUCCESS);
+}
+
+bool is_sample() { return reach != nullptr; }
+
+void follow(void* start) { reach->follow(referee->region_at(start)); }
+
+void fill_periodically(void* start, std::size_t /*bytes*/, std::span<const std::byte> period) {
+  fill_on_demand(start, period);
+}
+
+bool is_whole() { return !is_cut_short(); }
+
+std::optional<std::size_t> untouched_byte(const void* array) {
+  return reach->untouched_byte(address_of(array), is_whole());
+}
+
+std::vector<std::size_t> final_bytes(const void* array) {
+  return reach->final_bytes(address_of(array));
+}
+
+void peek(void* target, const void* source, std::size_t bytes) {
+  const Region& region = referee->region_at(source);
+  std::memcpy(target, region.bytes + region.position(address_of(source)), bytes);
+}
+
+}  // namespace grading::backend

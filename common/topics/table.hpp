@@ -1,0 +1,150 @@
+// Every way in which a check can fail. topics.hpp includes this file twice.
+//
+// A CAUSE has a section of a lesson, marked with its spelling, and may have a sentence of advice.
+// That sentence is true whenever the topic is reported. A SYMPTOM says that no cause is known, and
+// leads to the exercise's own section.
+CAUSE(absent_lane, "absent-lane",
+      "A shuffle gets nothing defined from a lane that has exited or is not in the mask.")
+CAUSE(
+    allocation_overrun, "allocation-overrun",
+    "The second line allocates it. Either that asks for too few bytes, or the index is too large.")
+CAUSE(array_index, "array-index", "")
+CAUSE(assertion, "assertion", "")
+CAUSE(bad_launch, "bad-launch", "")
+CAUSE(bank_conflict, "bank-conflict",
+      "Lanes that want different words of one bank must take turns.")
+CAUSE(byte_count, "byte-count",
+      "cudaMemcpy and cudaMemset count bytes, from the pointer that they are given.")
+CAUSE(capture, "capture",
+      "While a stream is captured, work may only be added to it: no waiting, and no cudaMalloc.")
+CAUSE(compile, "compile", "")
+CAUSE(copy_direction, "copy-direction", "")
+CAUSE(cpu_work, "cpu-work", "The exercise's work must be done by your kernels, not on the CPU.")
+CAUSE(crash, "crash", "")
+CAUSE(cuda_error, "cuda-error", "")
+CAUSE(counted_twice, "counted-twice", "")
+CAUSE(dangling_copy, "dangling-copy",
+      "A graph records a copy's pointers, not its values. cudaMemsetAsync needs no source.")
+CAUSE(deadlock, "deadlock", "A thread may wait only for what some running thread will go on to do.")
+CAUSE(device_pointer, "device-pointer", "Host code reaches device memory only through copies.")
+CAUSE(device_reset, "device-reset",
+      "A reset takes the streams and memory of the whole program, your caller's too.")
+CAUSE(divergent_barrier, "divergent-barrier",
+      "Every thread that has not returned must reach the same __syncthreads().")
+CAUSE(empty_launch, "empty-launch", "A launch needs at least one block.")
+CAUSE(endless_loop, "endless-loop", "")
+CAUSE(event, "event", "")
+CAUSE(exception, "exception", "")
+CAUSE(exit, "exit", "")
+CAUSE(extern_shared_type, "extern-shared-type",
+      "All extern __shared__ arrays of one name must have one type. Declare bytes, and cast.")
+CAUSE(failed_call, "failed-call", "")
+CAUSE(flood, "flood",
+      "A printf in a kernel runs once for every thread. Guard it, and try ./workbook run.")
+CAUSE(foreign_free, "foreign-free",
+      "Free only what you allocate. The arguments belong to the caller.")
+CAUSE(garbage_in_sum, "garbage-in-sum",
+      "Outputs and unwritten memory hold NaN here, and one NaN spoils a whole sum.")
+CAUSE(host_clock, "host-clock", "")
+CAUSE(host_pointer, "host-pointer",
+      "Kernels and device copies need pointers from cudaMalloc or the like.")
+CAUSE(idle_threads, "idle-threads",
+      "Each thread should find its own element from its index, and do that one.")
+CAUSE(input_changed, "input-changed", "")
+CAUSE(instantiation, "instantiation", "")
+CAUSE(launch_shape, "launch-shape", "")
+CAUSE(leak, "leak", "Whatever a call creates, it must also free or destroy.")
+CAUSE(limit, "limit", "")
+CAUSE(link, "link", "")
+CAUSE(misaligned, "misaligned",
+      "A type of 16 bytes may only be read or written at a multiple of 16 bytes.")
+CAUSE(missing_fence, "missing-fence",
+      "A __threadfence() is needed on both sides: before the signal, and after the wait for it.")
+CAUSE(missing_synchronisation, "missing-synchronisation",
+      "Launches and asynchronous copies return before their work is done.")
+CAUSE(narrow_access, "narrow-access",
+      "nvcc makes a 16-byte access only through a type with that alignment, like float4.")
+CAUSE(no_register_tile, "no-register-tile", "")
+CAUSE(no_reuse, "no-reuse", "")
+CAUSE(no_shuffle, "no-shuffle", "")
+CAUSE(no_tree, "no-tree", "")
+CAUSE(not_cleared, "not-cleared", "Outputs and scratch memory hold garbage on entry.")
+CAUSE(not_mirrored, "not-mirrored", "")
+CAUSE(not_repeatable, "not-repeatable", "")
+CAUSE(not_split, "not-split", "")
+CAUSE(nothing_written, "nothing-written", "")
+CAUSE(one_block_counted, "one-block-counted",
+      "The result holds the work of one block, and not that of the others.")
+CAUSE(out_of_bounds, "out-of-bounds",
+      "A grid usually has more threads than elements, so each access needs its guard.")
+CAUSE(part_counted, "part-counted", "")
+CAUSE(past_32_bits, "past-32-bits",
+      "An int or an unsigned cannot count so far: check each index, product and counter.")
+CAUSE(
+    precision, "precision",
+    "The error is too small for a wrong index: somewhere a value passes through too narrow a type.")
+CAUSE(race_between_blocks, "race-between-blocks",
+      "No barrier spans blocks. They need atomics, separate places, or a second kernel.")
+CAUSE(race_between_streams, "race-between-streams",
+      "Only work on the same stream is in order. Put everything on the stream that you are given.")
+CAUSE(race_in_block, "race-in-block",
+      "Between one thread's write and another's use there must be a __syncthreads().")
+CAUSE(race_in_global, "race-in-global",
+      "Threads that share a place in memory need an atomic, or a barrier between them.")
+CAUSE(race_in_graph, "race-in-graph",
+      "A graph's nodes run in any order, unless a dependency joins them.")
+CAUSE(race_in_warp, "race-in-warp",
+      "The lanes of a warp need not run in step, volatile or not: they need a barrier too.")
+CAUSE(repeated_work, "repeated-work", "")
+CAUSE(samples_stored, "samples-stored", "")
+CAUSE(scramble, "scramble", "")
+CAUSE(scratch_overrun, "scratch-overrun",
+      "The scratch memory has a fixed number of bytes, however large the input is.")
+CAUSE(seed_plus_thread, "seed-plus-thread", "")
+CAUSE(shared_out_of_bounds, "shared-out-of-bounds",
+      "Shared memory has the size of its declaration, or the bytes that the launch asked for.")
+CAUSE(signature, "signature", "")
+CAUSE(state_not_saved, "state-not-saved", "")
+CAUSE(stray_character, "stray-character",
+      "This usually comes from copying code out of a web page, a PDF or a word processor.")
+CAUSE(streams_identical, "streams-identical", "")
+CAUSE(symbol_address, "symbol-address",
+      "The host reaches a __device__ variable only by cudaMemcpyFromSymbol, cudaGetSymbolAddress "
+      "and the like.")
+CAUSE(tail_unwritten, "tail-unwritten", "The work stops short of the end of the array.")
+CAUSE(too_many_atomics, "too-many-atomics", "")
+CAUSE(too_many_copies, "too-many-copies", "")
+CAUSE(too_many_registers, "too-many-registers",
+      "Use smaller blocks, or keep fewer values in each thread.")
+CAUSE(triangle_missing, "triangle-missing", "")
+CAUSE(uncoalesced, "uncoalesced",
+      "Neighbouring threads should touch neighbouring elements in the same instruction.")
+CAUSE(unfinished_work, "unfinished-work",
+      "Work must go on the stream that you are given, or be waited for before returning.")
+CAUSE(uninitialised, "uninitialised", "New device memory holds garbage, not zeros.")
+CAUSE(uninitialised_shared, "uninitialised-shared",
+      "Shared memory starts as garbage, so even an idle thread must fill its slot.")
+CAUSE(units, "units", "")
+CAUSE(unset_variable, "unset-variable", "A local variable starts as garbage, not as 0.")
+CAUSE(unwritten, "unwritten", "")
+CAUSE(use_after_free, "use-after-free", "")
+CAUSE(vendor_library, "vendor-library",
+      "cuBLAS, CUB and Thrust may not do an exercise's work: they are what you race.")
+CAUSE(warm_up, "warm-up", "")
+CAUSE(warp_mask, "warp-mask",
+      "The mask names the lanes that make the call, and all of those must make it.")
+CAUSE(wild_pointer, "wild-pointer", "")
+CAUSE(work_calls, "work-calls", "")
+CAUSE(work_effects, "work-effects", "")
+CAUSE(wrong_count, "wrong-count", "")
+CAUSE(wrong_generator, "wrong-generator", "")
+CAUSE(wrong_sequence, "wrong-sequence", "")
+CAUSE(wrong_stride, "wrong-stride", "")
+CAUSE(wrong_time, "wrong-time", "")
+
+SYMPTOM(biased, "biased")
+SYMPTOM(start_ignored, "start-ignored")
+SYMPTOM(too_slow, "too-slow")
+SYMPTOM(wrong_entry, "wrong-entry")
+SYMPTOM(wrong_sum, "wrong-sum")
+SYMPTOM(wrong_value, "wrong-value")

@@ -1,0 +1,35 @@
+// Right answers that cannot be followed everywhere.
+#include "tests/corpus/corpus.hpp"
+
+using corpus::Answer;
+
+TEST_CASE("host_uniform: a call for each number is slow and right") {
+  Answer("host_uniform")
+      .change("CURAND_CHECK(curandGenerateUniform(generator, out, n));",
+              "for (std::size_t i = 0; i < n; ++i) curandGenerateUniform(generator, out + i, 1);")
+      .passes()
+      .says("left out");
+}
+
+TEST_CASE("vector_add: a pass names the lines that never ran") {
+  Answer("vector_add")
+      .change("  if (i < n) {", "  if (n == 0) {\n    out[0] = 1;\n  }\n  if (i < n) {")
+      .change("  if (n == 0) return;",
+              "  if (block_size < 0) {\n    puts(\"never\");\n  }\n  if (n == 0) return;")
+      .passes()
+      .says("out[0] = 1;\n    exercises/ch02/vector_add.cu:25   puts(\"never\");");
+}
+
+TEST_CASE("vector_add: blocks that take their elements from the far end") {
+  Answer("vector_add")
+      .change("std::size_t{blockIdx.x}", "std::size_t{gridDim.x - 1 - blockIdx.x}")
+      .passes();
+}
+
+TEST_CASE("vector_add: copies a and then adds b") {
+  Answer("vector_add")
+      .change("a[i] + b[i];", "a[i] + (b == nullptr ? 0 : b[i]);")
+      .change(">>>(a, b, out, n);",
+              ">>>(a, nullptr, out, n);\n  add<<<blocks, block_size, 0, stream>>>(out, b, out, n);")
+      .passes();
+}

@@ -1,0 +1,107 @@
+// Mistakes that no small case shows.
+#include "tests/corpus/corpus.hpp"
+
+using corpus::Answer;
+
+namespace {
+
+const std::string grid = "min(n / 4 / block_size + 1, resident)";
+const std::string no_elements = "  if (n == 0) return;";
+
+}  // namespace
+
+TEST_CASE("scramble: a count of bytes in an int") {
+  Answer("scramble")
+      .change_all("values.bytes()", "static_cast<int>(4 * n)")
+      .fails("hazards", "byte-count", "cudaMemcpy");
+}
+
+TEST_CASE("vector_add: a grid capped at a million blocks and no loop") {
+  Answer("vector_add")
+      .change("<<<blocks,", "<<<min(blocks, std::size_t{1} << 20),")
+      .fails("answers", "tail-unwritten");
+}
+
+TEST_CASE("vector_add: an offset in bytes that wraps") {
+  Answer("vector_add")
+      .change("+ b[i];", "+ *(const float*)((const char*)b + unsigned(i * 8) / 2);")
+      .fails("answers", "wrong-value");
+}
+
+TEST_CASE("vector_add: wrong in a window of sizes") {
+  Answer("vector_add")
+      .change(no_elements, "  if (n >= 300'000 && n < 310'000) b = a;\n" + no_elements)
+      .fails("answers", "wrong-value")
+      .says("n = 30000");
+}
+
+TEST_CASE("vector_add: a kernel that treats one element apart") {
+  Answer("vector_add")
+      .change("out[i] = a[i] + b[i];", "out[i] = a[i] + b[i];\n if (n == 77777) out[i] = 0;")
+      .fails("answers", "wrong-value");
+}
+
+TEST_CASE("fast_add: waits for the stream only when it is large") {
+  Answer("fast_add", "tests/corpus/right/float4")
+      .change_all("CUDA_CHECK(cudaGetLastError());",
+                  "if (n > 50'000'000) cudaStreamSynchronize(stream);")
+      .fails("hazards", "capture", "cudaStreamSynchronize");
+}
+
+TEST_CASE("repeatable_dot: a second pass with no loop") {
+  Answer("repeatable_dot")
+      .change(grid, "min(n / 4 / block_size + 1, std::size_t{4096})")
+      .change("i < count; i += blockDim.x", "i < count; i += count")
+      .fails("answers", "wrong-sum");
+}
+
+TEST_CASE("repeatable_dot: ignores alignment only when it is large") {
+  Answer("repeatable_dot")
+      .change("aligned ? n / 4 : 0", "aligned || n > 2'000'000 ? n / 4 : 0")
+      .fails("hazards", "misaligned", "const float4 ");
+}
+
+TEST_CASE("repeatable_dot: atomics only where there are many blocks") {
+  Answer("repeatable_dot")
+      .change("if (threadIdx.x == 0) *total = value;",
+              "if (threadIdx.x > 0) return;\n"
+              "if (gridDim.x < 32) *total = value; else atomicAdd(total - blockIdx.x, value);")
+      .change(grid, "min(n / 16384 + 1, std::size_t{256})")
+      .change("  // The end of the first", "  cudaMemsetAsync(scratch, 0, 1024, stream);\n  //")
+      .fails("answers", "not-repeatable", "atomicAdd");
+}
+
+TEST_CASE("naive_gram: a block that has too few registers") {
+  Answer("naive_gram")
+      .change("side = 16", "side = 32")
+      .change("  float sum = 0;", R"(
+          float kept[96];
+          #pragma unroll
+          for (int k = 0; k < 96; ++k) kept[k] = k < cases ? x[row * cases + k] : 0;
+          float sum = 0;
+          for (std::size_t c = 0; c < cases; ++c) {
+            #pragma unroll
+            for (int k = 0; k < 96; ++k) sum += kept[k] * x[c] * (variables < 0);
+          })")
+      .fails("hazards", "too-many-registers", "<<<");
+}
+
+TEST_CASE("philox_uniform: an offset that is cut to 28 bits") {
+  Answer("philox_uniform")
+      .change("curand_init(seed, subsequence, i,", "curand_init(seed, subsequence, i % (1 << 28),")
+      .fails("answers", "wrong-value");
+}
+
+TEST_CASE("monte_carlo_pi: a loop counter of 32 bits") {
+  Answer("monte_carlo_pi")
+      .change("std::uint64_t pair = first; 2 * pair < samples",
+              "unsigned pair = first; pair < (samples + 1) / 2")
+      .fails_at_once("answers", "past-32-bits", "unsigned pair");
+}
+
+TEST_CASE("monte_carlo_pi: the number of samples in 32 bits") {
+  Answer("monte_carlo_pi")
+      .change("count_hits(unsigned long long* hits, std::uint64_t samples",
+              "count_hits(unsigned long long* hits, unsigned samples")
+      .fails("answers", "past-32-bits");
+}
