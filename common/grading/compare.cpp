@@ -22,7 +22,7 @@ std::string common_factor(const std::vector<double>& actual, const std::vector<d
   const double ratio = is_larger ? factor : 1 / factor;
   const bool is_round =
       std::abs(ratio) <= 1 << 16 && within(ratio, std::round(ratio), 1e-7 * std::abs(ratio));
-  if (actual.size() < 3 && !(is_round && std::abs(expected[0]) > 1)) return "";
+  if (actual.size() < 3 && (!is_round || std::abs(expected[0]) <= 1)) return "";
   return fmt::format(".\n{} the right value {} {:.6g}",
                      actual.size() == 1 ? "That is" : "Each wrong one is",
                      is_larger ? "times" : "divided by", ratio);

@@ -34,7 +34,7 @@ struct Watch {
 } watch;
 
 [[noreturn]] void stop(const Topic& topic, const char* text) {
-  report_last_words("died", topic.data(), text);
+  report_last_words("died", topic.c_str(), text);
 }
 
 // `symptom` is null if the call was getting somewhere.

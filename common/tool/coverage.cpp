@@ -58,7 +58,8 @@ void add_host_code(const Toolchain& tools, const Answer& answer, const Path& pro
       const std::size_t colon = text.rfind(':');
       const std::string file = text.substr(0, colon);
       place.reset();
-      if (answer.owns(file)) place.emplace(plain(answer, file), std::atoi(&text[colon + 1]));
+      if (answer.owns(file))
+        place.emplace(plain(answer, file), std::strtol(&text[colon + 1], nullptr, 10));
     } else if (text.ends_with(">:")) {
       place.reset();
       has_run = true;  // a function's first instructions come before its first block

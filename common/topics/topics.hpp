@@ -10,6 +10,7 @@
 
 struct Spelling : std::string_view {
   constexpr explicit Spelling(const char* text) : std::string_view(text) {}
+  const char* c_str() const { return data(); }  // NOLINT(bugprone-suspicious-stringview-data-usage)
   operator std::string() const { return {data(), size()}; }
 };
 

@@ -41,7 +41,7 @@ class DotProduct {
 
  private:
   static std::string data_text(Data data) {
-    const std::string type = std::is_same_v<T, double> ? " doubles" : "";
+    std::string type = std::is_same_v<T, double> ? " doubles" : "";
     if (data == Data::whole || data == Data::primes) return type;
     return type + (data == Data::ones ? " (all ones)" : " (fractions)");
   }

@@ -17,9 +17,9 @@ void run_and_compare(Trial& trial, const Array<T>& out, std::size_t n, std::uint
   const Start right{seed, 0, offset, CURAND_RNG_PSEUDO_XORWOW};
   const auto finding =
       compare_sequence("out", actual, host_uniforms<T>(n, seed, offset), 0, "generators");
-  for (const Mistake& mistake : finding ? likely_mistakes(right) : std::vector<Mistake>()) {
+  for (const Mistake& mistake : likely_mistakes(right)) {
     const Start& start = mistake.start;
-    if (start.subsequence == 0 &&
+    if (finding && start.subsequence == 0 &&
         actual == host_uniforms<T>(n, start.seed, start.offset, start.type))
       fail(with_cause(*finding, right, mistake));
   }

@@ -1,5 +1,7 @@
 #include "tests/instructions/cases.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
@@ -163,9 +165,7 @@ void add_conversions(Table& t) {
 void add_memory(Table& t) {
   for (const std::string space : {"global", "shared"}) {
     const auto atomic = [&](const std::string& types, const std::string& bits, const std::string& update, const std::string& operands = "$b") {
-      const std::string place = "[%" + space + "]";
-      t.add(types, "st." + space + '.' + bits + ' ' + place + ", $a; atom." + space + '.' + update + ".$T $d, " + place + ", " +
-                       operands + "; ld." + space + '.' + bits + " $e, " + place);
+      t.add(types, fmt::format("st.{0}.{1} [%{0}], $a; atom.{0}.{2}.$T $d, [%{0}], {3}; ld.{0}.{1} $e, [%{0}]", space, bits, update, operands));
     };
     atomic("<u|s>32", "b32", "<add|min|max>");
     atomic("u32", "b32", "<inc|dec>");
@@ -221,14 +221,14 @@ void add_matrices(Table& t) {
   const auto wmma = [&](const std::string& type, const std::string& result, const std::string& shape, const std::string& a, const std::string& b, const std::string& c) {
     for (const std::string& layouts : expand("<row|col><row|col>")) {
       const auto load = [&](char role, const std::string& layout, const std::string& rest) {
-        return std::string("wmma.load.") + role + ".sync.aligned." + layout + '.' + shape + ".global." + rest + "; ";
+        return fmt::format("wmma.load.{}.sync.aligned.{}.{}.global.{}; ", role, layout, shape, rest);
       };
       const std::string first = layouts.substr(0, 3);
       const std::string second = layouts.substr(3);
-      t.add(type, load('a', first, "$T $A" + a + ", [%warp_in0]") + load('b', second, "$T $B" + b + ", [%warp_in1]") +
-                      load('c', first, "$R $C" + c + ", [%warp_in2]") + "wmma.mma.sync.aligned." + first + '.' + second + '.' + shape +
-                      (type == "f16" ? ".$R.$R" : ".$R.$T.$T.$R") + " $C" + c + ", $A" + a + ", $B" + b + ", $C" + c +
-                      "; wmma.store.d.sync.aligned." + second + '.' + shape + ".global.$R [%warp_out], $C" + c, result);
+      const std::string loads = load('a', first, fmt::format("$T $A{}, [%warp_in0]", a)) + load('b', second, fmt::format("$T $B{}, [%warp_in1]", b)) +
+                                load('c', first, fmt::format("$R $C{}, [%warp_in2]", c));
+      t.add(type, fmt::format("{0}wmma.mma.sync.aligned.{1}.{2}.{3}{4} $C{7}, $A{5}, $B{6}, $C{7}; wmma.store.d.sync.aligned.{2}.{3}.global.$R [%warp_out], $C{7}",
+                              loads, first, second, shape, type == "f16" ? ".$R.$R" : ".$R.$T.$T.$R", a, b, c), result);
     }
   };
   for (const std::string& shape : expand("<m16n16|m32n8|m8n32>k16")) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <boost/crc.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <map>
 #include <sstream>
@@ -109,7 +110,7 @@ TEST_CASE("every instruction gives what it gave on the recorded card") {
     INFO(name_of(instruction));
     const std::string& record = records.at(name_of(instruction));
     if (instruction.is_approximate()) {
-      CHECK(difference(instruction, results_in(record)) == "");
+      CHECK_THAT(difference(instruction, results_in(record)), Catch::Matchers::Equals(""));
     } else {
       CHECK(record_of(instruction, run_on_engine(instruction)) == record);
     }
@@ -120,7 +121,7 @@ TEST_CASE("every instruction gives what it gives on this card") {
   if (card().empty()) SKIP("there is no GPU of sm_89 or newer");
   for (const Case& instruction : all_cases()) {
     INFO(name_of(instruction));
-    CHECK(difference(instruction, run_on_card(instruction)) == "");
+    CHECK_THAT(difference(instruction, run_on_card(instruction)), Catch::Matchers::Equals(""));
   }
 }
 

@@ -59,7 +59,7 @@ std::vector<u64> integer_edges(int bits) {
   return edges;
 }
 
-class Source {
+class Source {  // NOLINT(bugprone-random-generator-seed): the recorded answers depend on it
  public:
   // With `edge` null, the value is random.
   u64 scalar(const std::string& type, const std::size_t* edge) {
@@ -107,8 +107,7 @@ class Source {
            format.power(static_cast<int>(random_() % 12) - 4);
   }
 
-  std::mt19937_64
-      random_;  // NOLINT(bugprone-random-generator-seed): the recorded answers are for these
+  std::mt19937_64 random_;
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ TEST_CASE("every cause of a failure leads to a section of its own") {
   const Exercise& last = catalog.exercises.back();
   const std::string without_cause = section_to_read(catalog, last, last.name);
   for (const Topic& topic : topic::all) {
-    INFO(topic.data());
+    INFO(topic.c_str());
     CHECK((section_to_read(catalog, last, topic) != without_cause) == topic.is_cause);
   }
 }

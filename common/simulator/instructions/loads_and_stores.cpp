@@ -21,9 +21,9 @@ T read(const std::byte* from) {
 template <typename T>
 void read_row(Warp& warp, std::size_t offset, Register<T> target, Lanes lanes) {
   const u32* low = warp.stack.row(offset);
-  warp.registers.set(target, lanes, [&, shift = offset % 4 * 8](int lane) {
+  warp.registers.set(target, lanes, [&](int lane) {
     if constexpr (sizeof(T) == 8) return u64{low[warp_size + lane]} << 32 | low[lane];
-    if constexpr (sizeof(T) < 8) return low[lane] >> shift;
+    if constexpr (sizeof(T) < 8) return low[lane] >> offset % 4 * 8;
   });
 }
 

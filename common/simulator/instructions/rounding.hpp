@@ -32,18 +32,18 @@ T saturated(T a) {
 // As in PTX: a NaN loses, and -0 is less than +0.
 template <typename T>
 T least(T a, T b) {
-  return b != b || a < b || (a == b && std::copysign(T{1}, a) < 0) ? a : b;
+  return std::isnan(b) || a < b || (a == b && std::copysign(T{1}, a) < 0) ? a : b;
 }
 
 template <typename T>
 T greatest(T a, T b) {
-  return b != b || a > b || (a == b && std::copysign(T{1}, a) > 0) ? a : b;
+  return std::isnan(b) || a > b || (a == b && std::copysign(T{1}, a) > 0) ? a : b;
 }
 
 // min or max, with .NaN and .xorsign.abs.
 template <typename T>
 T choose(T a, T b, bool is_least, bool nan_wins, bool by_magnitude) {
-  if (nan_wins && (a != a || b != b)) return NAN;
+  if (nan_wins && (std::isnan(a) || std::isnan(b))) return NAN;
   if (!by_magnitude) return is_least ? least(a, b) : greatest(a, b);
   const T chosen = choose(std::abs(a), std::abs(b), is_least, false, false);
   return std::signbit(a) == std::signbit(b) ? chosen : -chosen;

@@ -69,7 +69,9 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
     if (std::ranges::none_of(places, is_known)) places.push_back(party);
   }
   // Those who poll come first: the rest are usually waiting for them.
-  std::ranges::stable_sort(places, std::ranges::greater(), &Party::reason);
+  std::ranges::sort(places, std::ranges::greater(), [](const Party& party) {
+    return std::pair(party.reason, -std::int64_t{party.by.site->id});
+  });
 
   if (deadlock.is_endless_loop) {
     return reporter_.report(

@@ -7,6 +7,7 @@
 namespace sim::ptx::dwarf {
 
 enum class Tag {
+  none = 0,
   array = 0x01,
   class_type = 0x02,
   enumeration = 0x04,

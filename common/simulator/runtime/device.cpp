@@ -16,7 +16,7 @@ namespace {
 constexpr std::uint64_t work_of_call = 2000;
 
 void print(const Hazard& hazard) {
-  fmt::print(stderr, "simulator: {}: {}\n", hazard.topic.data(), hazard.text);
+  fmt::print(stderr, "simulator: {}: {}\n", hazard.topic.c_str(), hazard.text);
 }
 
 }  // namespace

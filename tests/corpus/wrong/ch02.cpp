@@ -167,7 +167,7 @@ TEST_CASE("vector_add: the CPU does the work") {
 TEST_CASE("vector_add: skips the work when it is timed again") {
   Answer("vector_add")
       .change("  if (n == 0) return;",
-              "  static std::size_t last = 0;\n  if (n > 1 << 24 && n == last) return;\n"
+              "  static std::size_t last = 0;\n  if (n == 1 << 25 && n == last) return;\n"
               "  last = n;\n  if (n == 0) return;")
       .fails_on_gpu("answers", "nothing-written", /*timed=*/true);
 }

@@ -27,8 +27,9 @@ int main() {
   int* sums = managed<int>(n / 16);
   int* totals = managed<int>(n);
   int* ranks = managed<int>(n);
-  void* arguments[] = {&sums, &totals, &ranks};
-  CUDA_CHECK(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(add_up), 6, 64, arguments));
+  void* arguments[] = {static_cast<void*>(&sums), static_cast<void*>(&totals),
+                       static_cast<void*>(&ranks)};
+  SUCCEEDS(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(add_up), 6, 64, arguments));
   finish();
   for (int i = 0; i < n; ++i) EXPECT(totals[i] == n * (n - 1) / 2 && ranks[i] == 0);
 }

@@ -4,9 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "common/cuda/check.hpp"
-
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
+#define SUCCEEDS(call) expect((call) == cudaSuccess, #call, __LINE__)
 
 inline void expect(bool holds, const char* condition, int line) {
   if (holds) return;
@@ -17,14 +16,14 @@ inline void expect(bool holds, const char* condition, int line) {
 // Zeros that both sides can reach, until the program ends.
 template <typename T>
 T* managed(std::size_t count) {
-  T* values = nullptr;
-  CUDA_CHECK(cudaMallocManaged(&values, count * sizeof(T)));
-  CUDA_CHECK(cudaMemset(values, 0, count * sizeof(T)));
-  CUDA_CHECK(cudaDeviceSynchronize());
-  return values;
+  void* values = nullptr;
+  SUCCEEDS(cudaMallocManaged(&values, count * sizeof(T)));
+  SUCCEEDS(cudaMemset(values, 0, count * sizeof(T)));
+  SUCCEEDS(cudaDeviceSynchronize());
+  return static_cast<T*>(values);
 }
 
 inline void finish() {
-  CUDA_CHECK(cudaGetLastError());
-  CUDA_CHECK(cudaDeviceSynchronize());
+  SUCCEEDS(cudaGetLastError());
+  SUCCEEDS(cudaDeviceSynchronize());
 }

@@ -13,16 +13,16 @@ __global__ void add(int* value, int amount) { *value += amount; }
 void work_on_own_stream(int amount) {
   cudaStream_t stream = nullptr;
   int* value = nullptr;
-  CUDA_CHECK(cudaStreamCreate(&stream));
-  CUDA_CHECK(cudaMallocHost(&value, sizeof *value));
+  SUCCEEDS(cudaStreamCreate(&stream));
+  SUCCEEDS(cudaMallocHost(&value, sizeof *value));
   *value = 1;
   add<<<1, 1, 0, stream>>>(value, amount);
-  CUDA_CHECK(cudaLaunchHostFunc(stream, [](void* data) { *static_cast<int*>(data) *= 10; }, value));
+  SUCCEEDS(cudaLaunchHostFunc(stream, [](void* data) { *static_cast<int*>(data) *= 10; }, value));
   add<<<1, 1, 0, stream>>>(value, amount);
-  CUDA_CHECK(cudaStreamSynchronize(stream));
+  SUCCEEDS(cudaStreamSynchronize(stream));
   EXPECT(*value == (1 + amount) * 10 + amount);
-  CUDA_CHECK(cudaFreeHost(value));
-  CUDA_CHECK(cudaStreamDestroy(stream));
+  SUCCEEDS(cudaFreeHost(value));
+  SUCCEEDS(cudaStreamDestroy(stream));
 }
 
 }  // namespace
@@ -30,15 +30,15 @@ void work_on_own_stream(int amount) {
 int main() {
   cudaDeviceProp card{};
   int clock_rate = 0;
-  CUDA_CHECK(cudaGetDeviceProperties(&card, 0));
-  CUDA_CHECK(cudaDeviceGetAttribute(&clock_rate, cudaDevAttrClockRate, 0));
+  SUCCEEDS(cudaGetDeviceProperties(&card, 0));
+  SUCCEEDS(cudaDeviceGetAttribute(&clock_rate, cudaDevAttrClockRate, 0));
   EXPECT(card.warpSize == 32 && card.major >= 7 && clock_rate > 0);
 
-  CUDA_CHECK(cudaProfilerStart());
+  SUCCEEDS(cudaProfilerStart());
   nvtxRangePushA("threads");
   std::vector<std::thread> threads;
   for (const int amount : {1, 2, 3, 4}) threads.emplace_back(work_on_own_stream, amount);
   for (std::thread& thread : threads) thread.join();
   nvtxRangePop();
-  CUDA_CHECK(cudaProfilerStop());
+  SUCCEEDS(cudaProfilerStop());
 }

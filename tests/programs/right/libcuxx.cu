@@ -13,6 +13,13 @@ constexpr int block_size = 64;
 constexpr int tiles = 5;
 constexpr int n = tiles * block_size;
 
+// No constructor can run for a __shared__ variable.
+template <typename T>
+__device__ T& in_shared_memory() {
+  alignas(T) __shared__ char bytes[sizeof(T)];
+  return *reinterpret_cast<T*>(bytes);
+}
+
 __global__ void pass_message(int* message, int* flag, int* received) {
   const cuda::atomic_ref<int, cuda::thread_scope_device> ready(*flag);
   if (blockIdx.x == 0) {
@@ -26,8 +33,7 @@ __global__ void pass_message(int* message, int* flag, int* received) {
 
 __global__ void reverse(cuda::std::span<int> values) {
   __shared__ int tile[block_size];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  auto& barrier = in_shared_memory<cuda::barrier<cuda::thread_scope_block>>();
   const auto block = cooperative_groups::this_thread_block();
   if (threadIdx.x == 0) init(&barrier, block_size);
   block.sync();
@@ -38,7 +44,7 @@ __global__ void reverse(cuda::std::span<int> values) {
 
 __global__ void add_tiles(const int* values, int* total) {
   __shared__ int stages[2][block_size];
-  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+  auto& state = in_shared_memory<cuda::pipeline_shared_state<cuda::thread_scope_block, 2>>();
   const auto block = cooperative_groups::this_thread_block();
   auto pipeline = cuda::make_pipeline(block, &state);
   for (std::size_t used = 0, fetched = 0; used < tiles; ++used) {

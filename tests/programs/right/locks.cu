@@ -28,11 +28,11 @@ int main() {
   int* words = managed<int>(3);
   int* trail = managed<int>(20);
   int* unwritten = nullptr;
-  CUDA_CHECK(cudaMalloc(&unwritten, sizeof(int)));
+  SUCCEEDS(cudaMalloc(&unwritten, sizeof(int)));
   count_under_lock<<<3, 40>>>(words, words + 1);
   relay<<<20, 1>>>(words + 2, trail);
   overwrite<<<1, 2>>>(unwritten);
   int seven = 0;
-  CUDA_CHECK(cudaMemcpy(&seven, unwritten, sizeof seven, cudaMemcpyDeviceToHost));
+  SUCCEEDS(cudaMemcpy(&seven, unwritten, sizeof seven, cudaMemcpyDeviceToHost));
   EXPECT(words[1] == 120 && trail[19] == 20 && seven == 7);
 }

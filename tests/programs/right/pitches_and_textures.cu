@@ -21,7 +21,7 @@ __global__ void sample(cudaPitchedPtr box, cudaTextureObject_t plane, cudaTextur
 
 cudaTextureObject_t texture_of(const cudaResourceDesc& resource, const cudaTextureDesc& reading) {
   cudaTextureObject_t texture = 0;
-  CUDA_CHECK(cudaCreateTextureObject(&texture, &resource, &reading, nullptr));
+  SUCCEEDS(cudaCreateTextureObject(&texture, &resource, &reading, nullptr));
   return texture;
 }
 
@@ -35,19 +35,19 @@ int main() {
 
   cudaMemcpy3DParms to_box{
       .srcPtr = source, .extent = {row_bytes, height, depth}, .kind = cudaMemcpyHostToDevice};
-  CUDA_CHECK(cudaMalloc3D(&to_box.dstPtr, to_box.extent));
-  CUDA_CHECK(cudaMemcpy3D(&to_box));
+  SUCCEEDS(cudaMalloc3D(&to_box.dstPtr, to_box.extent));
+  SUCCEEDS(cudaMemcpy3D(&to_box));
 
   cudaResourceDesc plane{.resType = cudaResourceTypePitch2D};
   auto& rows = plane.res.pitch2D = {nullptr, format, width, height, 0};
-  CUDA_CHECK(cudaMallocPitch(&rows.devPtr, &rows.pitchInBytes, row_bytes, height));
-  CUDA_CHECK(cudaMemcpy2D(rows.devPtr, rows.pitchInBytes, values.data(), row_bytes, row_bytes,
-                          height, cudaMemcpyHostToDevice));
+  SUCCEEDS(cudaMallocPitch(&rows.devPtr, &rows.pitchInBytes, row_bytes, height));
+  SUCCEEDS(cudaMemcpy2D(rows.devPtr, rows.pitchInBytes, values.data(), row_bytes, row_bytes, height,
+                        cudaMemcpyHostToDevice));
 
   cudaMemcpy3DParms to_array{
       .srcPtr = source, .extent = {width, height, depth}, .kind = cudaMemcpyHostToDevice};
-  CUDA_CHECK(cudaMalloc3DArray(&to_array.dstArray, &format, to_array.extent));
-  CUDA_CHECK(cudaMemcpy3D(&to_array));
+  SUCCEEDS(cudaMalloc3DArray(&to_array.dstArray, &format, to_array.extent));
+  SUCCEEDS(cudaMemcpy3D(&to_array));
   const cudaResourceDesc volume{.resType = cudaResourceTypeArray, .res = {{to_array.dstArray}}};
 
   auto* out = managed<float>(5);

@@ -8,7 +8,7 @@
 
 #include "expect.hpp"
 
-int main() {
+int main() try {
   constexpr int n = 50'000;  // many tiles, so that blocks look back at each other
   std::vector<unsigned> values(n);
   for (int i = 0; i < n; ++i) values[i] = i * 2654435761U >> 12;
@@ -17,13 +17,16 @@ int main() {
 
   auto* sums = managed<unsigned>(n);
   std::size_t bytes = 0;
-  CUDA_CHECK(cub::DeviceScan::InclusiveSum(nullptr, bytes, keys.data().get(), sums, n));
+  SUCCEEDS(cub::DeviceScan::InclusiveSum(nullptr, bytes, keys.data().get(), sums, n));
   void* scratch = nullptr;
-  CUDA_CHECK(cudaMalloc(&scratch, bytes));
-  CUDA_CHECK(cub::DeviceScan::InclusiveSum(scratch, bytes, keys.data().get(), sums, n));
+  SUCCEEDS(cudaMalloc(&scratch, bytes));
+  SUCCEEDS(cub::DeviceScan::InclusiveSum(scratch, bytes, keys.data().get(), sums, n));
   finish();
 
   std::ranges::sort(values);
   std::partial_sum(values.begin(), values.end(), values.begin());
   EXPECT(std::equal(values.begin(), values.end(), sums));
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 3;
 }
