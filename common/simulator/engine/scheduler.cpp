@@ -61,8 +61,7 @@ class Scheduler {
   bool has_next_block() const { return order_.left() > 0 && !has_used_samples(1); }
   bool has_room() const { return has_next_block() && blocks_.size() < grid_.most_resident_blocks; }
 
-  // Whether one warp, which is watched for as long as it can run, has come back to an earlier
-  // state.
+  // Whether one warp, watched for as long as it can run, has come back to an earlier state.
   bool goes_in_circles() {
     if (watched_ == nullptr || !watched_->can_run() || watched_states_.size() > most_states_kept) {
       const auto warp = std::ranges::find_if(warps_, &Warp::can_run);

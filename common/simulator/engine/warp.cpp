@@ -173,7 +173,8 @@ std::uint64_t Warp::hash_of_state() const {
   std::uint64_t hash = address_of(this) + hash_of_bytes(stack.words());
   for (const auto& bank : banks_) hash = hash * 31 + hash_of_bytes(bank);
   for (const Path& path : others_) {
-    hash += hash_of_bytes(std::array<Address, 3>{path.lanes, path.next, address_of(path.call)});
+    hash += hash_of_bytes(std::array<Address, 4>{path.lanes, path.next, address_of(path.call),
+                                                 static_cast<Address>(path.state)});
   }
   return hash;
 }

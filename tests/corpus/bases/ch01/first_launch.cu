@@ -18,7 +18,8 @@ int first_launch(int a, int b) {
 
   // This copy waits for the kernel, so no other synchronisation is needed.
   int sum = 0;
-  CUDA_CHECK(cudaMemcpy(&sum, device_sum.data(), sizeof sum, cudaMemcpyDeviceToHost));
+  CUDA_CHECK(
+      cudaMemcpy(&sum, device_sum.data(), sizeof sum, cudaMemcpyDeviceToHost));
   return sum;
 }
 

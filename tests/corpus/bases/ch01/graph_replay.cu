@@ -4,7 +4,8 @@
 
 namespace workbook {
 
-void graph_replay(const Work& work, int per_graph, int replays, cudaStream_t stream) {
+void graph_replay(const Work& work, int per_graph, int replays,
+                  cudaStream_t stream) {
   // During a capture the stream runs nothing. It takes notes.
   Handle<cudaGraph_t, cudaGraphDestroy> graph;
   CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));

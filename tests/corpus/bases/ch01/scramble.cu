@@ -27,10 +27,12 @@ void scramble(std::uint32_t* host_values, std::size_t n, int rounds) {
   const DeviceBuffer<std::uint32_t> values(n);
 
   // The copies cost far more than a round, so all the rounds share one pair.
-  CUDA_CHECK(cudaMemcpy(values.data(), host_values, values.bytes(), cudaMemcpyHostToDevice));
+  CUDA_CHECK(cudaMemcpy(values.data(), host_values, values.bytes(),
+                        cudaMemcpyHostToDevice));
   xorshift<<<ceil_div(n, block_size), block_size>>>(values.data(), n, rounds);
   CUDA_CHECK(cudaGetLastError());
-  CUDA_CHECK(cudaMemcpy(host_values, values.data(), values.bytes(), cudaMemcpyDeviceToHost));
+  CUDA_CHECK(cudaMemcpy(host_values, values.data(), values.bytes(),
+                        cudaMemcpyDeviceToHost));
 }
 
 }  // namespace workbook

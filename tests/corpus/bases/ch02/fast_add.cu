@@ -16,7 +16,8 @@ struct alignas(width * sizeof(T)) Pack {
 
 // Each thread adds one pack. The packs start after `head` elements.
 template <typename T, int width>
-__global__ void add(const T* a, const T* b, T* out, std::size_t n, std::size_t head) {
+__global__ void add(const T* a, const T* b, T* out, std::size_t n,
+                    std::size_t head) {
   using P = Pack<T, width>;
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::size_t packs = (n - head) / width;
@@ -34,7 +35,8 @@ __global__ void add(const T* a, const T* b, T* out, std::size_t n, std::size_t h
 }
 
 template <typename T>
-void launch(const T* a, const T* b, T* out, std::size_t n, cudaStream_t stream) {
+void launch(const T* a, const T* b, T* out, std::size_t n,
+            cudaStream_t stream) {
   if (n == 0) return;  // a launch needs at least one block
   constexpr int width = 16 / sizeof(T);
 
@@ -42,7 +44,8 @@ void launch(const T* a, const T* b, T* out, std::size_t n, cudaStream_t stream) 
   // elements. Going on to the start of a cache line also keeps each warp from
   // straddling one more line than it needs.
   const std::size_t skew = misalignment(out, 16);
-  const std::size_t head = (line_bytes - misalignment(out, line_bytes)) % line_bytes / sizeof(T);
+  const std::size_t head =
+      (line_bytes - misalignment(out, line_bytes)) % line_bytes / sizeof(T);
   if (misalignment(a, 16) == skew && misalignment(b, 16) == skew && head < n) {
     const std::size_t blocks = ceil_div(ceil_div(n, width), block_size);
     add<T, width><<<blocks, block_size, 0, stream>>>(a, b, out, n, head);
@@ -55,11 +58,13 @@ void launch(const T* a, const T* b, T* out, std::size_t n, cudaStream_t stream) 
 
 }  // namespace
 
-void fast_add(const float* a, const float* b, float* out, std::size_t n, cudaStream_t stream) {
+void fast_add(const float* a, const float* b, float* out, std::size_t n,
+              cudaStream_t stream) {
   launch(a, b, out, n, stream);
 }
 
-void fast_add(const double* a, const double* b, double* out, std::size_t n, cudaStream_t stream) {
+void fast_add(const double* a, const double* b, double* out, std::size_t n,
+              cudaStream_t stream) {
   launch(a, b, out, n, stream);
 }
 

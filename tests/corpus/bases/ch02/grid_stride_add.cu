@@ -18,14 +18,15 @@ __global__ void add(const T* a, const T* b, T* out, std::size_t n) {
 
 }  // namespace
 
-void grid_stride_add(const float* a, const float* b, float* out, std::size_t n, int grid_size,
-                     int block_size, cudaStream_t stream) {
+void grid_stride_add(const float* a, const float* b, float* out, std::size_t n,
+                     int grid_size, int block_size, cudaStream_t stream) {
   add<<<grid_size, block_size, 0, stream>>>(a, b, out, n);
   CUDA_CHECK(cudaGetLastError());
 }
 
-void grid_stride_add(const double* a, const double* b, double* out, std::size_t n, int grid_size,
-                     int block_size, cudaStream_t stream) {
+void grid_stride_add(const double* a, const double* b, double* out,
+                     std::size_t n, int grid_size, int block_size,
+                     cudaStream_t stream) {
   add<<<grid_size, block_size, 0, stream>>>(a, b, out, n);
   CUDA_CHECK(cudaGetLastError());
 }

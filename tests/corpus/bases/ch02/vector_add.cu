@@ -16,8 +16,8 @@ __global__ void add(const float* a, const float* b, float* out, std::size_t n) {
 
 }  // namespace
 
-void vector_add(const float* a, const float* b, float* out, std::size_t n, int block_size,
-                cudaStream_t stream) {
+void vector_add(const float* a, const float* b, float* out, std::size_t n,
+                int block_size, cudaStream_t stream) {
   if (n == 0) return;  // a launch needs at least one block
   const std::size_t blocks = ceil_div(n, block_size);
   add<<<blocks, block_size, 0, stream>>>(a, b, out, n);

@@ -7,7 +7,8 @@ namespace {
 
 constexpr int block_size = 256;
 
-__global__ void dot(const float* a, const float* b, float* result, std::size_t n) {
+__global__ void dot(const float* a, const float* b, float* result,
+                    std::size_t n) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i >= n) return;
   // With a plain +=, two threads could read the same old value, and one of
@@ -17,7 +18,8 @@ __global__ void dot(const float* a, const float* b, float* result, std::size_t n
 
 }  // namespace
 
-void atomic_dot(const float* a, const float* b, float* result, std::size_t n, cudaStream_t stream) {
+void atomic_dot(const float* a, const float* b, float* result, std::size_t n,
+                cudaStream_t stream) {
   // No thread can do this: another block may have started adding already.
   CUDA_CHECK(cudaMemsetAsync(result, 0, sizeof(float), stream));
   if (n == 0) return;

@@ -59,14 +59,17 @@ __global__ void dot(const T* a, const T* b, T* result, std::size_t n) {
 }
 
 template <typename T>
-void launch(const T* a, const T* b, T* result, std::size_t n, cudaStream_t stream) {
+void launch(const T* a, const T* b, T* result, std::size_t n,
+            cudaStream_t stream) {
   CUDA_CHECK(cudaMemsetAsync(result, 0, sizeof(T), stream));
   if (n == 0) return;
 
   // No more blocks than the card runs at once: each pays for a reduction.
   constexpr int width = 16 / sizeof(T);
-  const std::size_t resident = blocks_per_multiprocessor * multiprocessor_count();
-  const std::size_t blocks = min(ceil_div(ceil_div(n, width), block_size), resident);
+  const std::size_t resident =
+      blocks_per_multiprocessor * multiprocessor_count();
+  const std::size_t blocks =
+      min(ceil_div(ceil_div(n, width), block_size), resident);
   if (misalignment(a, 16) == 0 && misalignment(b, 16) == 0) {
     dot<T, width><<<blocks, block_size, 0, stream>>>(a, b, result, n);
   } else {
@@ -77,13 +80,13 @@ void launch(const T* a, const T* b, T* result, std::size_t n, cudaStream_t strea
 
 }  // namespace
 
-void fast_dot(const float* a, const float* b, float* result, std::size_t n, void* /*scratch*/,
-              cudaStream_t stream) {
+void fast_dot(const float* a, const float* b, float* result, std::size_t n,
+              void* /*scratch*/, cudaStream_t stream) {
   launch(a, b, result, n, stream);
 }
 
-void fast_dot(const double* a, const double* b, double* result, std::size_t n, void* /*scratch*/,
-              cudaStream_t stream) {
+void fast_dot(const double* a, const double* b, double* result, std::size_t n,
+              void* /*scratch*/, cudaStream_t stream) {
   launch(a, b, result, n, stream);
 }
 

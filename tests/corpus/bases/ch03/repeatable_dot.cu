@@ -32,8 +32,8 @@ __device__ void store_block_sum(float value, float* total) {
 }
 
 // The first `quads` groups of four are read as float4, and the rest singly.
-__global__ void sum_products(const float* a, const float* b, std::size_t n, std::size_t quads,
-                             float* partial_sums) {
+__global__ void sum_products(const float* a, const float* b, std::size_t n,
+                             std::size_t quads, float* partial_sums) {
   const std::size_t first = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
   float sum = 0;
@@ -48,7 +48,8 @@ __global__ void sum_products(const float* a, const float* b, std::size_t n, std:
   store_block_sum(sum, &partial_sums[blockIdx.x]);
 }
 
-__global__ void sum_partials(const float* partial_sums, std::size_t count, float* result) {
+__global__ void sum_partials(const float* partial_sums, std::size_t count,
+                             float* result) {
   float sum = 0;
   for (std::size_t i = threadIdx.x; i < count; i += blockDim.x) {
     sum += partial_sums[i];
@@ -58,12 +59,13 @@ __global__ void sum_partials(const float* partial_sums, std::size_t count, float
 
 }  // namespace
 
-void repeatable_dot(const float* a, const float* b, float* result, std::size_t n, void* scratch,
-                    cudaStream_t stream) {
+void repeatable_dot(const float* a, const float* b, float* result,
+                    std::size_t n, void* scratch, cudaStream_t stream) {
   auto* partial_sums = static_cast<float*>(scratch);
   const bool aligned = misalignment(a, 16) == 0 && misalignment(b, 16) == 0;
   const std::size_t quads = aligned ? n / 4 : 0;
-  const std::size_t resident = blocks_per_multiprocessor * multiprocessor_count();
+  const std::size_t resident =
+      blocks_per_multiprocessor * multiprocessor_count();
   const std::size_t blocks = min(n / 4 / block_size + 1, resident);
 
   // The end of the first kernel is the barrier that blocks otherwise lack.

@@ -9,7 +9,8 @@ namespace {
 // ever larger total.
 constexpr std::size_t max_blocks = 4096;
 
-__global__ void dot(const float* a, const float* b, float* result, std::size_t n) {
+__global__ void dot(const float* a, const float* b, float* result,
+                    std::size_t n) {
   extern __shared__ float partial_sums[];
   const unsigned thread = threadIdx.x;
 
@@ -32,8 +33,8 @@ __global__ void dot(const float* a, const float* b, float* result, std::size_t n
 
 }  // namespace
 
-void tree_dot(const float* a, const float* b, float* result, std::size_t n, int block_size,
-              cudaStream_t stream) {
+void tree_dot(const float* a, const float* b, float* result, std::size_t n,
+              int block_size, cudaStream_t stream) {
   CUDA_CHECK(cudaMemsetAsync(result, 0, sizeof(float), stream));
   if (n == 0) return;
   const std::size_t blocks = min(ceil_div(n, block_size), max_blocks);

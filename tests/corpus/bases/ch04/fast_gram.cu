@@ -24,7 +24,9 @@ struct Matrix {
     if (misalignment(x, 16) == 0 && cases % 4 == 0 && c < cases) {
       return __ldg(reinterpret_cast<const float4*>(p));
     }
-    const auto at = [&](unsigned k) { return c + k < cases ? __ldg(p + k) : 0; };
+    const auto at = [&](unsigned k) {
+      return c + k < cases ? __ldg(p + k) : 0;
+    };
     return make_float4(at(0), at(1), at(2), at(3));
   }
 };
@@ -47,20 +49,22 @@ struct alignas(16) Panel {
 
   // Which four cases this thread moves in a step, and to which place in a row.
   __device__ static unsigned group(int step) {
-    return (step * block_size + threadIdx.x) / (lanes * tile) * lanes + threadIdx.x % lanes;
+    return (step * block_size + threadIdx.x) / (lanes * tile) * lanes +
+           threadIdx.x % lanes;
   }
   __device__ static unsigned place(int step) {
     return (step * block_size + threadIdx.x) / lanes % tile;
   }
 
   // From global memory to registers.
-  __device__ static void fetch(float4 (&quads)[steps], Matrix m, unsigned first_variable,
-                               unsigned start) {
+  __device__ static void fetch(float4 (&quads)[steps], Matrix m,
+                               unsigned first_variable, unsigned start) {
     for (int step = 0; step < steps; ++step) {
       const unsigned p = place(step);
       const unsigned thread = p / 4 % side;
       const unsigned i = p / (tile / 2) * 4 + p % 4;
-      quads[step] = m.quad(first_variable + thread + i * side, start + 4 * group(step));
+      quads[step] =
+          m.quad(first_variable + thread + i * side, start + 4 * group(step));
     }
   }
 
@@ -77,7 +81,8 @@ struct alignas(16) Panel {
 
   // The eight values of case `c` that belong to one row or column of threads.
   __device__ void load(unsigned c, unsigned thread, float* values) const {
-    const auto* row = reinterpret_cast<const float4*>(groups[c / 4].rows[c % 4]);
+    const auto* row =
+        reinterpret_cast<const float4*>(groups[c / 4].rows[c % 4]);
     reinterpret_cast<float4*>(values)[0] = row[thread];
     reinterpret_cast<float4*>(values)[1] = row[thread + side];
   }
@@ -87,8 +92,9 @@ struct alignas(16) Panel {
 // on the diagonal, the sums above a thread's own diagonal are above the
 // matrix's as well, since its rows and columns are spread over the whole tile.
 template <bool diagonal, typename P>
-__device__ void accumulate(float (&sums)[patch][patch], const P& rows, const P& columns,
-                           unsigned ty, unsigned tx, unsigned c) {
+__device__ void accumulate(float (&sums)[patch][patch], const P& rows,
+                           const P& columns, unsigned ty, unsigned tx,
+                           unsigned c) {
   alignas(16) float left[patch];
   alignas(16) float right[patch];
   rows.load(c, ty, left);
@@ -164,7 +170,8 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     fetch(start + stride);
 #pragma unroll
     for (int c = 0; c < depth; c += teams) {
-      accumulate<diagonal>(sums, stages[stage][0], stages[stage][panels - 1], ty, tx, c + team);
+      accumulate<diagonal>(sums, stages[stage][0], stages[stage][panels - 1],
+                           ty, tx, c + team);
     }
     stage = 1 - stage;
   }
@@ -200,18 +207,22 @@ void launch(Matrix m, float* gram, cudaStream_t stream) {
   // more waves the last matters less, but each block ends in atomics.
   const std::size_t wave = blocks_per_multiprocessor * multiprocessor_count();
   const std::size_t waves = min(count, std::size_t{8});
-  const std::size_t shares = min(max(waves * wave / count, std::size_t{1}), ceil_div(m.cases, 128));
-  tiles<tile, diagonal><<<dim3(count, shares), block_size, 0, stream>>>(m, gram);
+  const std::size_t shares =
+      min(max(waves * wave / count, std::size_t{1}), ceil_div(m.cases, 128));
+  tiles<tile, diagonal>
+      <<<dim3(count, shares), block_size, 0, stream>>>(m, gram);
 }
 
 }  // namespace
 
-void fast_gram(const float* x, float* gram, std::size_t cases, int variables, cudaStream_t stream) {
+void fast_gram(const float* x, float* gram, std::size_t cases, int variables,
+               cudaStream_t stream) {
   const std::size_t bytes = sizeof(float) * variables * variables;
   CUDA_CHECK(cudaMemsetAsync(gram, 0, bytes, stream));
   if (cases == 0) return;
 
-  const Matrix m{x, static_cast<unsigned>(cases), static_cast<unsigned>(variables)};
+  const Matrix m{x, static_cast<unsigned>(cases),
+                 static_cast<unsigned>(variables)};
   if (variables <= 32) {
     launch<32, true>(m, gram, stream);
   } else if (variables <= 64) {

@@ -7,7 +7,8 @@ namespace {
 
 constexpr int side = 16;
 
-__global__ void entries(const float* x, float* gram, std::size_t cases, unsigned variables) {
+__global__ void entries(const float* x, float* gram, std::size_t cases,
+                        unsigned variables) {
   const std::size_t row = blockIdx.y * side + threadIdx.y;
   const std::size_t column = blockIdx.x * side + threadIdx.x;
   // The grid is rounded up in both directions.
@@ -25,7 +26,8 @@ __global__ void entries(const float* x, float* gram, std::size_t cases, unsigned
 void naive_gram(const float* x, float* gram, std::size_t cases, int variables,
                 cudaStream_t stream) {
   const unsigned blocks = ceil_div(variables, side);
-  entries<<<dim3(blocks, blocks), dim3(side, side), 0, stream>>>(x, gram, cases, variables);
+  entries<<<dim3(blocks, blocks), dim3(side, side), 0, stream>>>(x, gram, cases,
+                                                                 variables);
   CUDA_CHECK(cudaGetLastError());
 }
 

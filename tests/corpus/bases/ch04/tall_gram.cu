@@ -28,7 +28,8 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
   // Memory runs at full speed only with many loads under way, so a thread
   // fetches several cases before it uses any.
   constexpr int batch = 16 / variables;
-  const std::size_t first = std::size_t{blockIdx.x} * batch * block_size + threadIdx.x;
+  const std::size_t first =
+      std::size_t{blockIdx.x} * batch * block_size + threadIdx.x;
   const std::size_t stride = std::size_t{gridDim.x} * batch * block_size;
 
   float sums[variables][variables] = {};
@@ -70,20 +71,23 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
 
 // Counts down to the instance of the kernel that is wanted.
 template <int most>
-void launch(const float* x, float* gram, std::size_t cases, int variables, cudaStream_t stream) {
+void launch(const float* x, float* gram, std::size_t cases, int variables,
+            cudaStream_t stream) {
   if constexpr (most > 1) {
     if (variables < most) {
       return launch<most - 1>(x, gram, cases, variables, stream);
     }
   }
-  const std::size_t resident = blocks_per_multiprocessor * multiprocessor_count();
+  const std::size_t resident =
+      blocks_per_multiprocessor * multiprocessor_count();
   const std::size_t blocks = min(cases / block_size / 8 + 1, resident);
   triangle<most><<<blocks, block_size, 0, stream>>>(x, gram, cases);
 }
 
 }  // namespace
 
-void tall_gram(const float* x, float* gram, std::size_t cases, int variables, cudaStream_t stream) {
+void tall_gram(const float* x, float* gram, std::size_t cases, int variables,
+               cudaStream_t stream) {
   const std::size_t bytes = sizeof(float) * variables * variables;
   CUDA_CHECK(cudaMemsetAsync(gram, 0, bytes, stream));
   launch<max_variables>(x, gram, cases, variables, stream);

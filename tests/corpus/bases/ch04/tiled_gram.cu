@@ -8,12 +8,13 @@ namespace {
 constexpr int tile = 32;
 
 // Beyond the edges X counts as zeros, which add nothing to a sum.
-__device__ float element(const float* x, std::size_t cases, unsigned variables, std::size_t c,
-                         unsigned v) {
+__device__ float element(const float* x, std::size_t cases, unsigned variables,
+                         std::size_t c, unsigned v) {
   return c < cases && v < variables ? x[v * cases + c] : 0;
 }
 
-__global__ void tiles(const float* x, float* gram, std::size_t cases, unsigned variables) {
+__global__ void tiles(const float* x, float* gram, std::size_t cases,
+                      unsigned variables) {
   // The whole block leaves together, so nobody is left waiting at a barrier.
   if (blockIdx.x > blockIdx.y) return;
 
@@ -51,7 +52,8 @@ __global__ void tiles(const float* x, float* gram, std::size_t cases, unsigned v
 void tiled_gram(const float* x, float* gram, std::size_t cases, int variables,
                 cudaStream_t stream) {
   const unsigned blocks = ceil_div(variables, tile);
-  tiles<<<dim3(blocks, blocks), dim3(tile, tile), 0, stream>>>(x, gram, cases, variables);
+  tiles<<<dim3(blocks, blocks), dim3(tile, tile), 0, stream>>>(x, gram, cases,
+                                                               variables);
   CUDA_CHECK(cudaGetLastError());
 }
 

@@ -12,8 +12,10 @@ constexpr int blocks_per_multiprocessor = 8;
 
 __device__ bool is_hit(float x, float y) { return x * x + y * y <= 1; }
 
-__global__ void count_hits(unsigned long long* hits, std::uint64_t samples, std::uint64_t seed) {
-  const std::uint64_t first = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+__global__ void count_hits(unsigned long long* hits, std::uint64_t samples,
+                           std::uint64_t seed) {
+  const std::uint64_t first =
+      std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
 
   // Philox gives four draws at a time, which make a pair of samples.
@@ -36,10 +38,11 @@ __global__ void count_hits(unsigned long long* hits, std::uint64_t samples, std:
 
 }  // namespace
 
-void monte_carlo_pi(unsigned long long* hits, std::uint64_t samples, std::uint64_t seed,
-                    cudaStream_t stream) {
+void monte_carlo_pi(unsigned long long* hits, std::uint64_t samples,
+                    std::uint64_t seed, cudaStream_t stream) {
   CUDA_CHECK(cudaMemsetAsync(hits, 0, sizeof *hits, stream));
-  const std::size_t resident = blocks_per_multiprocessor * multiprocessor_count();
+  const std::size_t resident =
+      blocks_per_multiprocessor * multiprocessor_count();
   const std::size_t blocks = min(samples / 2 / block_size + 1, resident);
   count_hits<<<blocks, block_size, 0, stream>>>(hits, samples, seed);
   CUDA_CHECK(cudaGetLastError());

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int block_size = 128;
 
-__global__ void seed_states(curandState* states, unsigned walkers, std::uint64_t seed) {
+__global__ void seed_states(curandState* states, unsigned walkers,
+                            std::uint64_t seed) {
   const unsigned w = blockIdx.x * blockDim.x + threadIdx.x;
   if (w >= walkers) return;
   // One seed, and a subsequence each: those lie 2^67 draws apart, whereas
@@ -17,7 +18,8 @@ __global__ void seed_states(curandState* states, unsigned walkers, std::uint64_t
   curand_init(seed, w, 0, &states[w]);
 }
 
-__global__ void walk(curandState* states, int* positions, unsigned walkers, int steps) {
+__global__ void walk(curandState* states, int* positions, unsigned walkers,
+                     int steps) {
   const unsigned w = blockIdx.x * blockDim.x + threadIdx.x;
   if (w >= walkers) return;
   // Work on copies in registers, not on global memory at every step.
@@ -33,14 +35,16 @@ __global__ void walk(curandState* states, int* positions, unsigned walkers, int 
 
 }  // namespace
 
-void seed_walkers(curandState* states, int walkers, std::uint64_t seed, cudaStream_t stream) {
+void seed_walkers(curandState* states, int walkers, std::uint64_t seed,
+                  cudaStream_t stream) {
   if (walkers == 0) return;
   const std::size_t blocks = ceil_div(walkers, block_size);
   seed_states<<<blocks, block_size, 0, stream>>>(states, walkers, seed);
   CUDA_CHECK(cudaGetLastError());
 }
 
-void random_walk(curandState* states, int* positions, int walkers, int steps, cudaStream_t stream) {
+void random_walk(curandState* states, int* positions, int walkers, int steps,
+                 cudaStream_t stream) {
   if (walkers == 0) return;
   const std::size_t blocks = ceil_div(walkers, block_size);
   walk<<<blocks, block_size, 0, stream>>>(states, positions, walkers, steps);
