@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # Any other page of the manual follows these.
-MANUAL_ORDER = ["setup", "commands", "debugging", "grading", "simulator", "results"]
+MANUAL_ORDER = ["setup", "commands", "debugging", "programs", "grading", "simulator", "results"]
 
 
 class BookError(Exception):
