@@ -21,6 +21,7 @@ namespace {
 // left for host code that loops inside a library, where nothing is counted.
 constexpr std::uint64_t most_work_of_run = 4'000'000'000;
 constexpr std::uint64_t most_tiny_calls = 50'000;
+constexpr std::uint64_t most_repeats = 200;
 constexpr int seconds_without_work = 30;
 constexpr int seconds_on_gpu = 20;
 constexpr int seconds_under_sanitizer = 120;
@@ -47,6 +48,9 @@ struct Watch {
 void on_excess() {
   const sim::Progress now = backend::progress();
   backend::limit_work(UINT64_MAX, nullptr);
+  // At any size: nothing that could end the host's loop has changed.
+  if (now.repeats > most_repeats && now.blocks == watch.half_way.blocks)
+    stop(topic::endless_loop, "the call makes the same launch over and over, and never returns");
   if (now.work > most_work_of_run) run_out(nullptr);
   const std::uint64_t calls = now.calls - watch.half_way.calls;
   if (calls > most_tiny_calls) run_out("the call keeps calling CUDA, and never returns");

@@ -36,6 +36,16 @@ void note_constant(std::uint64_t constant) {
   if (is_watched()) host_constants.insert(constant);
 }
 
+constinit std::uint64_t latest_operands[Words::size];  // by the place of the comparison
+
+void note_operands(const void* place, std::uint64_t left, std::uint64_t right) {
+  if (!is_watched()) return;
+  std::uint64_t& latest = latest_operands[reinterpret_cast<std::uintptr_t>(place) % Words::size];
+  const std::uint64_t operands = left * 0x9e3779b97f4a7c15 + right;
+  if (latest != operands) device().context.progress.repeats = 0;
+  latest = operands;
+}
+
 }  // namespace
 
 void watch_host_code(bool watches) { is_watching = watches; }
@@ -71,18 +81,30 @@ void __sanitizer_cov_trace_pc() {
   device().context.spend(1);
 }
 
-#define SIM_COMPARISONS(bytes, T)                                                         \
-  void __sanitizer_cov_trace_const_cmp##bytes(T constant, T) { note_constant(constant); } \
-  void __sanitizer_cov_trace_cmp##bytes(T, T) {}
+#define SIM_COMPARISONS(bytes, T)                                    \
+  void __sanitizer_cov_trace_const_cmp##bytes(T constant, T value) { \
+    note_constant(constant);                                         \
+    note_operands(__builtin_return_address(0), constant, value);     \
+  }                                                                  \
+  void __sanitizer_cov_trace_cmp##bytes(T left, T right) {           \
+    note_operands(__builtin_return_address(0), left, right);         \
+  }
 SIM_COMPARISONS(1, std::uint8_t)
 SIM_COMPARISONS(2, std::uint16_t)
 SIM_COMPARISONS(4, std::uint32_t)
 SIM_COMPARISONS(8, std::uint64_t)
-void __sanitizer_cov_trace_cmpf(float /*a*/, float /*b*/) {}
-void __sanitizer_cov_trace_cmpd(double /*a*/, double /*b*/) {}
+void __sanitizer_cov_trace_cmpf(float left, float right) {
+  note_operands(__builtin_return_address(0), __builtin_bit_cast(std::uint32_t, left),
+                __builtin_bit_cast(std::uint32_t, right));
+}
+void __sanitizer_cov_trace_cmpd(double left, double right) {
+  note_operands(__builtin_return_address(0), __builtin_bit_cast(std::uint64_t, left),
+                __builtin_bit_cast(std::uint64_t, right));
+}
 
 // The table holds the number of cases, their width in bits, and the cases.
-void __sanitizer_cov_trace_switch(std::uint64_t /*value*/, const std::uint64_t* table) {
+void __sanitizer_cov_trace_switch(std::uint64_t value, const std::uint64_t* table) {
+  note_operands(__builtin_return_address(0), 0, value);
   for (std::uint64_t i = 0; i < table[0]; ++i) note_constant(table[2 + i]);
 }
 }

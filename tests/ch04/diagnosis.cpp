@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "common/grading/compare.hpp"
 
@@ -88,6 +90,16 @@ std::optional<Finding> cause_of(const Matrix& x, const std::vector<Entry>& wrong
 }
 
 }  // namespace
+
+bool holds_products_of_columns(const std::vector<float>& gram, const Matrix& x) {
+  std::set<double> products;
+  for (std::size_t i = 0; i < x.variables; ++i) {
+    for (std::size_t j = 0; j <= i; ++j)
+      products.insert(sum_of_products(x.column(i), x.column(j)).value);
+  }
+  return std::ranges::all_of(
+      gram, [&](float entry) { return !std::isnan(entry) && products.contains(entry); });
+}
 
 Finding diagnose(const std::vector<float>& gram, const Matrix& x, bool exact,
                  const std::vector<Entry>& wrong) {

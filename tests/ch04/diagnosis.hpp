@@ -17,4 +17,7 @@ struct Entry {
 grading::Finding diagnose(const std::vector<float>& gram, const Matrix& x, bool exact,
                           const std::vector<Entry>& wrong);
 
+// Whether every entry is exactly the product of two columns, be they the right ones or not.
+bool holds_products_of_columns(const std::vector<float>& gram, const Matrix& x);
+
 }  // namespace ch04

@@ -7,6 +7,7 @@
 
 #include "common/grading/backend.hpp"
 #include "common/grading/sums.hpp"
+#include "tests/ch04/diagnosis.hpp"
 #include "tests/ch04/reference.hpp"
 #include "tests/ch04/rivals.hpp"
 
@@ -68,7 +69,10 @@ void fail_by_hand(Gram gram, const Case& c) {
         break;
       Product product({cases, variables, Data::primes, c.x_offset, c.gram_offset});
       std::optional<Finding> finding;
-      if (!has_hazards([&] { finding = product.run(gram); })) expect_none(finding);
+      // A hazard may spoil the numbers. It does not put another column in the place of one.
+      if (!has_hazards([&] { finding = product.run(gram); }) ||
+          holds_products_of_columns(product.gram.download(), product.host))
+        expect_none(finding);
     }
   }
 }

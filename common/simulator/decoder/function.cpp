@@ -134,6 +134,7 @@ class FunctionDecoder {
     const std::size_t jumps_before = jumps_.size();
     try {
       Decoder decoder(symbols_, rows_, emitter_, statement, hints_[index]);
+      if (symbols_.module.instrument) symbols_.module.instrument(decoder, flow_, rows_, index);
       if (statement.guard) {
         emitter_.model.guard =
             decoder.source<bool>({statement.guard->kind, false, statement.guard->index});

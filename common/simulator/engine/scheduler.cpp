@@ -164,7 +164,9 @@ class Scheduler {
   std::unordered_set<std::uint64_t> states_;
 };
 
-void number_threads(Grid& grid) {
+}  // namespace
+
+void prepare_grid(Grid& grid) {
   const dim3 shape = grid.operation->block;
   for (std::uint64_t thread = 0; thread < volume(shape) || thread % warp_size != 0; ++thread) {
     const uint3 index = unflatten(thread, shape);
@@ -172,15 +174,13 @@ void number_threads(Grid& grid) {
     grid.thread_index[1].push_back(index.y);
     grid.thread_index[2].push_back(index.z);
   }
-}
-
-}  // namespace
-
-std::uint64_t run_grid(Context& context, Grid grid) {
-  number_threads(grid);
   Region& dynamic = grid.kernel->dynamic_shared();
   dynamic.size = grid.dynamic_shared_bytes;
   dynamic.capacity = dynamic.position(dynamic.start) + dynamic.size;
+}
+
+std::uint64_t run_grid(Context& context, Grid grid) {
+  prepare_grid(grid);
   if (context.is_cut_short && grid.kernel->is_steered_by_memory) return 0;
   return Scheduler(context, grid).run();
 }

@@ -16,4 +16,7 @@ namespace sim {
 // Returns the virtual nanoseconds that the slowest warp took. Throws KernelStopped or Unsupported.
 std::uint64_t run_grid(Context& context, Grid grid);
 
+// Fills in Grid::thread_index and sizes the dynamic shared memory, as run_grid() does.
+void prepare_grid(Grid& grid);
+
 }  // namespace sim

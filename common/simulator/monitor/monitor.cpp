@@ -132,7 +132,7 @@ void handle_signals() {
 }  // namespace
 
 // Runs before the program's own constructors, so its work at the end comes after their destructors.
-extern "C" [[gnu::constructor(101)]] void start_monitor() {
+extern "C" [[gnu::constructor(102)]] void start_monitor() {
   const std::ios_base::Init streams;
   const char* report_file = std::getenv("WORKBOOK_REPORT");
   const char* seed = std::getenv("WORKBOOK_SEED");
@@ -143,8 +143,8 @@ extern "C" [[gnu::constructor(101)]] void start_monitor() {
   if (isatty(STDERR_FILENO) != 0) add_observer(*new ProgressLine);
   set_seed(std::stoull(seed));
   if (std::getenv("WORKBOOK_LARGE_CARD") != nullptr) present_large_card();
-  device().rehearses = true;
-  setlinebuf(stdout);  // what is printed before a crash is still seen
+  device().rehearses = !device().before_kernel;  // a profile looks for no hazards
+  setlinebuf(stdout);                            // what is printed before a crash is still seen
   handle_signals();
   std::atexit([] {
     if (!Inside::is_inside) monitor->finish();

@@ -66,6 +66,7 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
 }
 
 Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after) {
+  if (work.type != cudaGraphNodeTypeKernel) device().context.progress.repeats = 0;
   const Queue::Stream& own = device().queue.stream(stream);
   if (const auto capture = device().captures.of(own)) {
     capture->add(own, std::move(work));

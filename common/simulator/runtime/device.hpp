@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "common/simulator/engine/grid.hpp"
 #include "common/simulator/runtime/captures.hpp"
 #include "common/simulator/runtime/card.hpp"
 #include "common/simulator/runtime/program.hpp"
@@ -25,6 +26,8 @@ struct Device {
   Resources resources;
   std::deque<CUgraph_st> graphs;  // never shrinks, so a stale handle is recognised
   bool rehearses = false;         // see rehearsal.hpp
+  // For a profiler. The kernel has its arguments, and is left out if this returns false.
+  std::function<bool(const Program::Function&, const Grid&)> before_kernel;
   std::recursive_mutex mutex;
 };
 

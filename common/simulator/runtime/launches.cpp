@@ -91,6 +91,11 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
   return bytes;
 }
 
+void count_repeats(Program::Function& function, const std::vector<std::byte>& arguments) {
+  std::uint64_t& repeats = device().context.progress.repeats;
+  repeats = std::exchange(function.latest_arguments, arguments) == arguments ? repeats + 1 : 0;
+}
+
 // cudaMalloc knows only bytes. Reports count in the elements that the latest kernel sees there.
 void learn_element_sizes(const Kernel& kernel, const std::vector<std::byte>& arguments) {
   for (std::size_t i = 0; i < kernel.element_sizes.size(); ++i) {
@@ -135,7 +140,9 @@ double run_kernel(const void* function, Grid grid, const std::vector<std::byte>&
   if (barrier != nullptr) grid.grid_barrier = barrier->start;
   learn_element_sizes(*grid.kernel, arguments);
   rehearse_if_new(function, grid, arguments);
-  const std::uint64_t nanoseconds = run_grid(context, grid);
+  const auto& before_kernel = device().before_kernel;
+  const bool runs = !before_kernel || before_kernel(device().program.function(function), grid);
+  const std::uint64_t nanoseconds = runs ? run_grid(context, grid) : 0;
   if (barrier != nullptr) {
     tell<&Observer::on_free>(*barrier);
     context.memory.release(*barrier);
@@ -158,7 +165,9 @@ Work kernel_work(const LaunchRequest& request) {
                   .dynamic_shared_bytes = request.shared_bytes,
                   .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
                   .multiprocessors = device().card.width.multiprocessors};
-  const auto run = [grid, function = request.function, arguments = copy_arguments(kernel, request),
+  const std::vector<std::byte> arguments = copy_arguments(kernel, request);
+  count_repeats(device().program.function(request.function), arguments);
+  const auto run = [grid, function = request.function, arguments,
                     is_cooperative = request.is_cooperative](const Operation& operation) {
     Grid running = grid;
     running.operation = &operation;

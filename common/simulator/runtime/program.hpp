@@ -24,6 +24,7 @@ class Program {
     Object* object;
     std::string symbol;
     std::set<std::pair<std::uint64_t, std::uint64_t>> rehearsed_shapes = {};
+    std::vector<std::byte> latest_arguments = {};
     std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
   };
 

@@ -136,3 +136,10 @@ TEST_CASE("monte_carlo_pi: another generator") {
       .fails("answers", "wrong-generator")
       .says("from XORWOW");
 }
+
+TEST_CASE("tiled_gram: the second tile is loaded from the wrong variables") {
+  Answer("tiled_gram")
+      .change("first_column + ty);", "first_column + tx);")
+      .fails("answers", "wrong-entry")
+      .says("That is column");
+}

@@ -105,3 +105,10 @@ TEST_CASE("monte_carlo_pi: the number of samples in 32 bits") {
               "count_hits(unsigned long long* hits, unsigned samples")
       .fails("answers", "past-32-bits");
 }
+
+TEST_CASE("monte_carlo_pi: a host loop that sticks at its second launch") {
+  Answer("monte_carlo_pi", "tests/corpus/right/second")
+      .change("first += per_launch", "first = per_launch")
+      .fails("answers", "endless-loop")
+      .says("the same launch over and over");
+}
