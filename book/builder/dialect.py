@@ -1,127 +1,82 @@
-"""Turns plain Markdown, as a code host shows it, into Doxygen's dialect of it."""
+"""Writes a page for Doxygen: headings and code as its commands, and the rest as finished HTML."""
 
 import html
 import re
-import textwrap
-from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
-from directives import expand
-from edition import ROOT, BookError, Edition, Page
+from manuscript import Text
+from tree import EMPTY, HEADINGS, Node, language_of
 
-BLOCK = re.compile(
-    r"^(?P<indent> *)(?P<fence>`{3,})(?P<language>[\w+-]*)\n(?P<code>(?s:.*?))^ *(?P=fence)$"
-    r"|(?<=\n\n)(?P<indented>(?: {4}.*\n|\n(?= {4}))+)"
-    r"|^(?P<level>#{1,5}) (?P<heading>.*)$"
-    r'|^(?P<markup></?details>.*|<p align="center">.*</p>|<div class="\w+">|</div>)$'
-    r"|^(?P<comment><!--(?s:.*?)-->)\n?",
-    re.MULTILINE,
-)
-INLINE = re.compile(
-    r"(?P<ticks>`+)(?P<code>(?s:.+?))(?P=ticks)"
-    r"|(?P<image>!?)\[(?P<text>(?:[^\[\]`]|`[^`]*`)*)\]\((?P<target>[^)\s]+)\)"
-    r"|(?P<stars>\*\*?)(?P<stressed>(?!\s)(?:[^*`\n]|`[^`]*`|\n(?!\n))+)(?<!\s)(?P=stars)"
-    r"|<(?P<address>https?://[^>\s]+)>"
-    r"|(?P<kept></?(?:i|b|br|div|sub|sup)(?: [^>]*)?>|&\w+;|^ *>|^[-|: ]+$|\\[|*_`\[\]])"
-    r'|(?P<special>[\\@#%"<>&$]|::|-{2,3})',
-    re.MULTILINE,
-)
-SECTIONS = {2: "section", 3: "subsection", 4: "subsubsection", 5: "paragraph"}
-ATTACHED = {".svg", ".png", ".csv", ".ipynb"}
+SECTIONS = {"h1": "section", "h2": "section", "h3": "subsection", "h4": "subsubsection"}
+# The names that the style sheets know.
+CLASSES = {
+    "table": "markdownTable",
+    "th": "markdownTableHeadNone",
+    "td": "markdownTableBodyNone",
+    "blockquote": "doxtable",
+}
+# Stands for the address of a header's page, until Doxygen has chosen that.
+HEADER_LINK = "header:"
+START, END = "\\htmlonly[block]\n", "\n\\endhtmlonly\n"
 
 
-def escape(text: str) -> str:
+def for_command(text: str) -> str:
     return re.sub(r'[\\@#%"<>&$]|::|-{2,3}', r"\\\g<0>", text)
 
 
-def slug(heading: str) -> str:
-    """The anchor that a code host gives a heading."""
-    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+def for_html(text: str) -> str:
+    """Nothing is left that could start a command or a comment, and so end the HTML early."""
+    return html.escape(text).translate({ord(c): f"&#{ord(c)};" for c in "\\@*`"})
 
 
-class Translator:
-    def __init__(self, edition: Edition) -> None:
-        self._edition = edition
-        self._pages = {page.source: page for page in edition.pages}
-        self.attachments: set[Path] = set()
+def element(tag: str, attributes: dict[str, str], content: str = "") -> str:
+    start = " ".join([tag, *(f'{name}="{for_html(value)}"' for name, value in attributes.items())])
+    return f"<{start}>" if tag in EMPTY else f"<{start}>{content}</{tag}>"
 
-    def page(self, page: Page) -> str:
-        title, _, body = page.markdown.partition("\n")
-        if not title.startswith("# "):
-            raise BookError(f"{page.source} must start with a title, such as '# Tiles'")
-        body = expand(self._edition, page.source, body)
-        title = escape(title[2:].replace("`", ""))
-        text = f"# {title} {{#{page.name}}}" if page.name != "index" else f"\\mainpage {title}"
-        text += "\n\n"
-        if body.count("\n## ") > 3:
-            text += "\\tableofcontents\n\n"
 
-        end = 0
-        anchors: list[str] = []
-        for block in BLOCK.finditer(body):
-            text += self._inline(page, body[end : block.start()])
-            text += self._block(page, block, anchors)
-            end = block.end()
-        text += self._inline(page, body[end:])
-        return text + "".join(f"- \\subpage {child.name}\n" for child in page.children)
+def address(link: dict[str, str]) -> str:
+    if "page" in link:
+        is_top = link["anchor"] == link["page"]
+        return f"{link['page']}.html" + ("" if is_top else f"#{link['anchor']}")
+    if "header" in link:
+        return HEADER_LINK + link["header"]
+    return quote(link["file"]) if "file" in link else link["href"]
 
-    @staticmethod
-    def _block(page: Page, block: re.Match[str], anchors: list[str]) -> str:
-        if block["heading"]:
-            name = slug(block["heading"])
-            repeats = f"-{anchors.count(name)}" if name in anchors else ""
-            anchors.append(name)
-            command = SECTIONS[max(len(block["level"]), 2)]
-            title = escape(block["heading"].replace("`", ""))
-            return f"\\{command} {page.name}-{name}{repeats} {title}\n"
-        if block["markup"]:
-            return f"\\htmlonly[block]{block['markup']}\\endhtmlonly"
-        if block["comment"]:
-            return ""
-        if block["indented"]:
-            return f"\\verbatim\n{textwrap.dedent(block['indented'])}\\endverbatim\n"
-        code, indent = textwrap.dedent(block["code"]), block["indent"]
-        if block["language"] in ("cpp", "cuda"):
-            return f"{indent}\\code{{.cpp}}\n{code}\\endcode"
-        return f"{indent}\\verbatim\n{code}\\endverbatim"
 
-    def _inline(self, page: Page, text: str) -> str:
-        def replacement(match: re.Match[str]) -> str:
-            if match["code"]:
-                # Between single backticks, Doxygen takes an apostrophe for the closing one.
-                return f"``{' '.join(match['code'].split())}``"
-            if match["stressed"]:
-                # Doxygen ignores stars that touch code or a symbol.
-                tag = "b" if match["stars"] == "**" else "em"
-                return f"<{tag}>{self._inline(page, match['stressed'])}</{tag}>"
-            if match["target"]:
-                return self._link(page, match["text"], match["target"], bool(match["image"]))
-            return match["address"] or match["kept"] or escape(match["special"])
+def image(node: Node) -> str:
+    file = quote(node.attributes["file"])
+    markup = element("img", {"class": "figure", "src": file, "alt": node.attributes.get("alt", "")})
+    is_plot = file.startswith("book/results/")
+    return element("a", {"class": "plot", "href": file}, markup) if is_plot else markup
 
-        return INLINE.sub(replacement, text)
 
-    def _link(self, page: Page, text: str, target: str, is_image: bool) -> str:
-        label = self._inline(page, text)
-        if re.match(r"\w+:", target):
-            return f'<a href="{target}">{label}</a>'
-        name, _, anchor = unquote(target).partition("#")
-        path = (page.source.parent / name).resolve() if name else page.source
-        if path in self._pages:
-            other = self._pages[path].name
-            return f'<a href="{other}.html{f"#{other}-{anchor}" if anchor else ""}">{label}</a>'
-        if path in self._edition.headers:
-            return f'\\ref {path.relative_to(ROOT)} "{escape(text.replace("`", ""))}"'
-        if ROOT / "book" in path.parents or is_image:
-            if not path.exists() or ROOT not in path.parents:
-                raise BookError(f"{page.source} links to {target}, which is not in the workbook")
-            if path.suffix in ATTACHED:
-                self.attachments.add(path)
-                address = quote(str(path.relative_to(ROOT)))
-                if is_image:
-                    image = f'<img class="figure" src="{address}" alt="{html.escape(text)}">'
-                    if ROOT / "book/results" in path.parents:
-                        image = f'<a class="plot" href="{address}">{image}</a>'
-                    return f"\\htmlonly {image}\\endhtmlonly"
-                return f'<a href="{address}">{label}</a>'
-        # The rest of the repository is not in the book, and a handout may lack whole chapters.
-        return label
+def render(node: Node) -> str:
+    if node.tag == "text":
+        return for_html(node.content)
+    if node.tag in HEADINGS:
+        command = SECTIONS.get(node.tag, "paragraph")
+        return f"{END}\\{command} {node.attributes['id']} {for_command(node.text())}\n{START}"
+    if node.tag == "pre" and language_of(node) == "cpp":
+        return f"{END}\\code{{.cpp}}\n{node.text()}\\endcode\n{START}"
+    if node.tag == "pre":
+        return element("pre", {"class": "fragment"}, for_html(node.text()))
+    if node.tag == "img":
+        return image(node)
+    content = "".join(map(render, node.children))
+    if node.tag in ("thead", "tbody"):  # the style sheet expects all the rows together
+        return content
+    attributes = dict(node.attributes)
+    if node.tag == "a":
+        attributes = {"class": attributes.get("class", "link"), "href": address(attributes)}
+    elif node.tag in CLASSES:
+        attributes["class"] = CLASSES[node.tag]
+    return element(node.tag, attributes, content)
+
+
+def doxygen_page(text: Text) -> str:
+    name, title = text.page.name, for_command(text.title)
+    page = f"\\mainpage {title}\n\n" if name == "index" else f"# {title} {{#{name}}}\n\n"
+    if sum(node.tag == "h2" for node in text.body.children) > 3:
+        page += "\\tableofcontents\n\n"
+    page += (START + "".join(map(render, text.body.children)) + END).replace(START + END, "")
+    return page + "\n" + "".join(f"- \\subpage {child.name}\n" for child in text.page.children)

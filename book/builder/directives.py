@@ -7,125 +7,143 @@
 <!-- solution: EXERCISE -->   the reference solution; only in the instructor's edition
 <!-- marks: -->               the chapter's marking scheme
 
-A link to a Markdown file in book/results/, alone on its line, is replaced by that file. If it goes
-with a plot, only its finding is in view, and the rest is folded.
+A link to a Markdown file in book/results/, alone in its paragraph, is replaced by that file. If it
+goes with a plot, only its finding is in view, and the rest is folded.
 """
 
+from __future__ import annotations
+
 import re
-import textwrap
+from itertools import dropwhile, takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
-from edition import ROOT, BookError, Edition, Exercise, read
+from edition import KINDS, ROOT, BookError, Edition, Exercise, read
+from tree import Node, listing, parse, text
 
-KINDS = ["hazards", "technique", "speed"]
-
-
-def shares(exercise: Exercise) -> dict[str, float]:
-    """As the grader divides them: a fifth for each further check, and the rest for the answers."""
-    further = {kind: exercise.points / 5 for kind in KINDS if kind in exercise.checks}
-    return {"answers": exercise.points - sum(further.values()), **further}
+POWER = re.compile(r"\b(2|10)\^(-?\d+)")
 
 
-def raise_powers(text: str) -> str:
-    """Leaves indented lines alone, since they are shown as they are."""
-    return re.sub(
-        r"^    .*|\b(2|10)\^(-?\d+)",
-        lambda match: f"{match[1]}<sup>{match[2]}</sup>" if match[1] else match[0],
-        text,
-        flags=re.MULTILINE,
-    )
+def raise_powers(node: Node) -> list[Node] | None:
+    if node.tag == "code":
+        return [node]
+    if power := node.tag == "text" and POWER.search(node.content):
+        rest = text(node.content[power.end() :])
+        before = text(node.content[: power.end(1)])
+        return [before, Node("sup", [text(power[2])]), *(raise_powers(rest) or [rest])]
+    return None
 
 
-def prose(comment: str) -> str:
-    text = "\n".join(line[4:] for line in comment.splitlines() if line.startswith("///"))
-    return re.sub(r"^(Technique|Speed):", r"**\1:**", raise_powers(text), flags=re.MULTILINE)
+def with_powers(markdown: str, source: Path) -> list[Node]:
+    document = parse(markdown, source)
+    document.rewrite(raise_powers)
+    return document.children
 
 
-def declarations(contract: Path, function: str) -> str:
+def box(kind: str, children: list[Node]) -> Node:
+    return Node("div", children, {"class": kind})
+
+
+def folded(summary: str, children: list[Node]) -> Node:
+    return Node("details", [Node("summary", [text(summary)]), *children])
+
+
+def prose(comment: str, header: Path) -> list[Node]:
+    lines = [line[4:] for line in comment.splitlines() if line.startswith("///")]
+    for i, (label, colon, rest) in enumerate(line.partition(":") for line in lines):
+        if colon and label in ("Technique", "Speed"):
+            lines[i] = f"**{label}:**{rest}"
+    return with_powers("\n".join(lines), header)
+
+
+def declarations(header: Path, function: str) -> list[Node]:
     found = []
-    for block in read(contract).split("\n\n"):
-        code = "\n".join(line for line in block.splitlines() if not line.startswith("///"))
+    for block in read(header).split("\n\n"):
+        code = "".join(f"{line}\n" for line in block.splitlines() if not line.startswith("///"))
         if f" {function}(" in code:
-            found.append(f"```cpp\n{code}\n```\n\n{prose(block)}\n")
+            found += [listing(code, "cpp"), *prose(block, header)]
     if not found:
-        raise BookError(f"{contract} does not declare {function}")
-    return "\n".join(found)
+        raise BookError(f"{header} does not declare {function}")
+    return found
 
 
-def hints(chapter: Path, exercise: Exercise) -> str:
-    section = read(chapter / "hints.md").partition(f"## {exercise.name}\n")[2].split("\n## ")[0]
-    items = re.split(r"^\d\. ", section, flags=re.MULTILINE)[1:]
-    return "\n".join(
-        f"<details><summary>Hint {number}</summary>\n\n{textwrap.dedent('   ' + hint)}\n</details>\n"
-        for number, hint in enumerate(items, 1)
-    )
+def hints(file: Path, exercise: Exercise) -> list[Node]:
+    blocks = parse(read(file), file).children
+    rest = list(dropwhile(lambda node: (node.tag, node.text()) != ("h2", exercise.name), blocks))
+    section = takewhile(lambda node: node.tag != "h2", rest[1:])
+    items = [item for node in section if node.tag == "ol" for item in node.children]
+    return [folded(f"Hint {number}", item.children) for number, item in enumerate(items, 1)]
 
 
-def contract(edition: Edition, chapter: Path, functions: list[str]) -> str:
+def contract(edition: Edition, chapter: Path, functions: list[str]) -> list[Node]:
     header = chapter / "contract.hpp"
     if not functions:
         # The first paragraph is the file's title.
-        return "\n" + prose(read(header).partition("#pragma")[0]).partition("\n\n")[2] + "\n"
-    text = '\n<div class="contract">\n\n' + "\n".join(declarations(header, f) for f in functions)
-    exercises = [e for e in edition.exercises if e.name in functions]
-    for exercise in exercises:
-        points = ", ".join(f"{kind} {share:g}" for kind, share in shares(exercise).items())
-        text += f"\n**{exercise.points:g} points:** {points}.\n"
-        text += f"\n```sh\n./workbook grade {exercise.name}\n```\n"
-    return text + "\n</div>\n\n" + "\n".join(hints(chapter, e) for e in exercises)
+        return prose(read(header).partition("#pragma")[0], header)[1:]
+    inside = [node for function in functions for node in declarations(header, function)]
+    after = []
+    for exercise in (e for e in edition.exercises if e.name in functions):
+        shares = edition.shares(exercise).items()
+        points = ", ".join(f"{kind} {share:.3g}" for kind, share in shares)
+        inside += parse(f"**{exercise.points:g} points:** {points}.", header).children
+        inside.append(listing(f"./workbook grade {exercise.name}\n", "sh"))
+        after += hints(chapter / "hints.md", exercise)
+    return [box("contract", inside), *after]
 
 
-def marks(edition: Edition, chapter: Path) -> str:
-    columns = ["answers", *KINDS]
-    rows = [["Exercise", *(kind.capitalize() for kind in columns), "Total"], ["---"] * 6]
+def marks(edition: Edition, chapter: Path) -> list[Node]:
+    rows = [["Exercise", *(kind.capitalize() for kind in KINDS), "Total"], ["---"] * 6]
     for exercise in edition.exercises:
         if exercise.chapter == chapter.name:
-            points = shares(exercise)
-            cells = [f"{points[kind]:g}" if kind in points else "–" for kind in columns]
+            points = edition.shares(exercise)
+            cells = [f"{points[kind]:.3g}" if kind in points else "–" for kind in KINDS]
             rows.append([f"`{exercise.name}`", *cells, f"{exercise.points:g}"])
-    return "\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return parse("".join(f"| {' | '.join(row)} |\n" for row in rows), chapter).children
 
 
-def recorded(source: Path, link: str) -> str:
-    table = (source.parent / link).resolve()
-    if not table.is_file():
-        raise BookError(f"{source} links to {link}, which is not in the workbook")
-    text = raise_powers(read(table)).strip("\n")
-    blocks = text.split("\n\n")
+def recorded(table: Path) -> Node:
+    blocks = with_powers(read(table), table)
     if table.with_suffix(".svg").exists() and len(blocks) > 1:
         # A lab writes what it printed, its table, its finding and its method, in that order.
         *figures, finding, method = blocks
-        folded = "\n\n".join([*reversed(figures), method])
         summary = "The figures, and how they were measured" if figures else "How it was measured"
-        text = f"{finding}\n\n<details><summary>{summary}</summary>\n\n{folded}\n\n</details>"
-    return f'\n<div class="recorded">\n\n{text}\n\n</div>\n'
+        blocks = [finding, folded(summary, [*reversed(figures), method])]
+    return box("recorded", blocks)
 
 
-def expand(edition: Edition, source: Path, markdown: str) -> str:
-    chapter = source.parent
+def linked_results(paragraph: Node, source: Path) -> Path | None:
+    if [child.tag for child in paragraph.children] != ["a"]:
+        return None
+    path = (source.parent / unquote(paragraph.children[0].attributes.get("href", ""))).resolve()
+    is_table = ROOT / "book/results" in path.parents and path.suffix == ".md"
+    return path if is_table and path.is_file() else None
 
-    def replacement(match: re.Match[str]) -> str:
-        directive, words = match["directive"], (match["words"] or "").split()
-        if match["table"]:
-            return recorded(source, match["table"])
-        if directive == "contract":
-            return contract(edition, chapter, words)
-        if directive == "marks":
-            return marks(edition, chapter)
-        if directive == "listing":
-            return f'<div class="listing">[{Path(words[0]).name}]({words[0]})</div>\n'
-        if directive == "mistake":
-            return '<div class="listing">The grader says</div>'
-        if directive == "solution":
-            if not edition.instructor:
-                raise BookError(f"{source} would put a solution in the student's edition")
-            return f"\n```cpp\n{read(ROOT / 'solutions' / chapter.name / f'{words[0]}.cu')}```\n"
-        return match[0]
 
-    # A fenced block is matched too, so that a directive quoted in one stays as it is.
-    pattern = (
-        r"^```(?s:.*?)^```$"
-        r"|^<!-- (?P<directive>\w+):(?P<words>.*)-->$"
-        r"|^\[[^\]]*\]\((?P<table>[./]*(?:book/)?results/\S+\.md)\)$"
-    )
-    return re.sub(pattern, replacement, markdown, flags=re.MULTILINE)
+def carry_out(edition: Edition, source: Path, comment: str) -> list[Node]:
+    directive, _, rest = comment.partition(":")
+    chapter, words = source.parent, rest.split()
+    if directive == "contract":
+        return contract(edition, chapter, words)
+    if directive == "marks":
+        return marks(edition, chapter)
+    if directive == "listing":
+        return [box("listing", [Node("a", [text(Path(words[0]).name)], {"href": words[0]})])]
+    if directive == "mistake":
+        return [box("listing", [text("The grader says")])]
+    if directive == "solution":
+        if not edition.instructor:
+            raise BookError(f"{source} would put a solution in the student's edition")
+        return [listing(read(ROOT / "solutions" / chapter.name / f"{words[0]}.cu"), "cpp")]
+    return []
+
+
+def expand(edition: Edition, source: Path, document: Node) -> None:
+    """Any other comment is dropped."""
+
+    def replacement(node: Node) -> list[Node] | None:
+        if node.tag == "comment":
+            return carry_out(edition, source, node.content)
+        table = linked_results(node, source) if node.tag == "p" else None
+        return [recorded(table)] if table else None
+
+    document.rewrite(replacement)

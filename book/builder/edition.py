@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+GLOSSARY = ROOT / "book/glossary.md"
+KINDS = ["answers", "hazards", "technique", "speed"]
 
 # Any other page of the manual follows these.
 MANUAL_ORDER = ["setup", "commands", "debugging", "programs", "grading", "simulator", "results"]
+MANUAL_ORDER += ["running-a-class", "marking", "gradebooks", "gradescope"]
 
 
 class BookError(Exception):
@@ -59,6 +62,16 @@ def manual_place(path: Path) -> tuple[int, str]:
     return [*MANUAL_ORDER, path.stem].index(path.stem), path.stem
 
 
+def read_weights(file: Path) -> dict[str, float]:
+    """As common/tool/marking.hpp has them."""
+    weights = {"answers": 40.0, "hazards": 20.0, "technique": 20.0, "speed": 20.0}
+    try:
+        chosen = json.loads(read(file)).get("weights", {}) if file.exists() else {}
+        return {kind: float(chosen.get(kind, weight)) for kind, weight in weights.items()}
+    except (ValueError, TypeError, AttributeError) as error:
+        raise BookError(f"{file} cannot be read: {error}") from None
+
+
 class Edition:
     def __init__(self, catalog: Path, instructor: bool) -> None:
         if not catalog.exists():
@@ -69,6 +82,7 @@ class Edition:
             Exercise(e["name"], e["chapter"], e["title"], e["points"], e["checks"].split(";"))
             for e in json.loads(read(catalog))["exercises"]
         ]
+        self.weights = read_weights(ROOT / "chapters/marking.json")
         self.headers = sorted(ROOT.glob("chapters/*/contract.hpp"))
         self.headers += sorted(ROOT.glob("common/cuda/*.hpp"))
 
@@ -76,13 +90,21 @@ class Edition:
         examples = sorted(ROOT.glob("chapters/*/examples/*.cu"))
         manual = sorted(ROOT.glob("book/manual/*.md"), key=manual_place)
         self.pages = [markdown_page("index", ROOT / "book/README.md")]
-        self.pages += [markdown_page(path.parent.name, path) for path in lessons]
+        self.lessons = [markdown_page(path.parent.name, path) for path in lessons]
+        self.pages += self.lessons
+        self.pages.append(markdown_page("glossary", GLOSSARY))
         if instructor:
             self.pages += part("teaching", "Solutions and teaching notes", self._teaching_pages())
         self.pages += part("examples", "Worked examples", [example_page(p) for p in examples])
         self.pages += part(
             "manual", "Manual", [markdown_page(f"manual-{p.stem}", p) for p in manual]
         )
+
+    def shares(self, exercise: Exercise) -> dict[str, float]:
+        """As the grader divides them: the answers keep the share of any check that is lacking."""
+        unit = exercise.points / sum(self.weights.values())
+        further = {kind: unit * self.weights[kind] for kind in KINDS if kind in exercise.checks}
+        return {"answers": exercise.points - sum(further.values()), **further}
 
     @staticmethod
     def _teaching_pages() -> list[Page]:

@@ -12,6 +12,7 @@ HEADING = re.compile(
     r'|<h2 class="memtitle"><span class="permalink"><a href="#([^"]+)">.*?</span>(.*?)</h2>',
     re.DOTALL,
 )
+TITLE = re.compile(r'<div class="title">(.*?)</div>', re.DOTALL)
 SCRIPT = '<script defer src="search.js"></script>\n</head>'
 
 
@@ -20,8 +21,13 @@ def words(markup: str) -> str:
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
 
 
+def page_title(markup: str) -> str:
+    title = TITLE.search(markup)
+    return words(title[1]) if title else "Index"
+
+
 def sections(name: str, markup: str) -> Iterator[dict[str, str]]:
-    title = re.search(r'<div class="title">(.*?)</div>', markup, re.DOTALL)
+    title = TITLE.search(markup)
     if not title or name.endswith(("_source.html", "-members.html")) or name.startswith("dir_"):
         return
     page = words(title[1])

@@ -1,29 +1,36 @@
 # `workbook-class`, the program behind ./workbook handout and ./workbook class. A student's machine
-# need not have libarchive, and then none of this is built.
+# need not have libarchive or yaml-cpp, and then none of this is built.
 list(APPEND CMAKE_PREFIX_PATH "${workbook_prefix}/tools")
 find_package(LibArchive 3.4 QUIET)
-if(NOT LibArchive_FOUND)
+find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h)
+find_library(YAML_CPP_LIBRARY yaml-cpp)
+if(NOT LibArchive_FOUND OR NOT YAML_CPP_INCLUDE_DIR OR NOT YAML_CPP_LIBRARY)
   add_custom_target(classes
-    COMMAND "${CMAKE_COMMAND}" -E echo "libarchive is missing. ./workbook class installs it."
+    COMMAND "${CMAKE_COMMAND}" -E echo "libarchive or yaml-cpp is missing. ./workbook class installs them."
     COMMAND "${CMAKE_COMMAND}" -E false
     VERBATIM)
   return()
 endif()
 
-sources_in(files . EXCEPT "main|warden")
+sources_in(files . EXCEPT "main|warden|examiner")
 add_library(class STATIC ${files})
-target_link_libraries(class PUBLIC tool LibArchive::LibArchive)
+target_link_libraries(class PUBLIC tool LibArchive::LibArchive PRIVATE "${YAML_CPP_LIBRARY}")
+target_include_directories(class SYSTEM PRIVATE "${YAML_CPP_INCLUDE_DIR}")
 
 add_executable(workbook-class main.cpp)
 target_link_libraries(workbook-class PRIVATE class)
 
+# These two run in the sandbox, which need not show the libraries above.
+add_executable(workbook-examiner examiner.cpp hidden.cpp mark.cpp)
+target_link_libraries(workbook-examiner PRIVATE tool)
+
 add_executable(workbook-warden warden.cpp)
 target_link_libraries(workbook-warden PRIVATE tool)
 
-foreach(target class workbook-class workbook-warden)
+foreach(target class workbook-class workbook-examiner workbook-warden)
   target_compile_options(${target} PRIVATE -O0)  # like the tool, these wait for other programs
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endforeach()
 
 add_custom_target(classes)
-add_dependencies(classes workbook-class workbook-warden ready)
+add_dependencies(classes workbook-class workbook-examiner workbook-warden ready)

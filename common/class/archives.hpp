@@ -32,14 +32,18 @@ class Allowance {
   std::int64_t bytes_spent_ = 0;
 };
 
-// Unpacks what grading needs: sources and inner archives whole, other files empty, and links as
-// links to nothing. Every path is kept inside `folder`, and no entry replaces another. `encoding`
-// is that of a zip file's names, if they are not UTF-8.
+// Unpacks what grading needs: sources, metadata and inner archives whole, other files empty, and
+// links as links to nothing. Every path is kept inside `folder`, and no entry replaces another.
+// `encoding` is that of a zip file's names, if they are not UTF-8.
 void unpack(const Path& file, const Path& folder, Allowance& allowance,
             const std::string& encoding = "");
 
-// Writes the kind of archive that the ending of `file` asks for. `entries` gives the file or link
-// behind each name.
-void pack(const Path& file, const std::map<Path, Path>& entries);
+using Files = std::map<Path, Path>;  // the file or link behind each name
+
+// Writes the kind of archive that the ending of `file` asks for.
+void pack(const Path& file, const Files& entries);
+
+// Throws if pack() would not know that ending.
+void require_archive_name(const Path& file);
 
 }  // namespace classes

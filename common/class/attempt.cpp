@@ -17,16 +17,20 @@ Marks read_marks(const std::string& text, const Names& exercises, const tool::Ma
   const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
     return depth < 20;  // copying a deeper value could overflow the stack
   });
-  if (json.at("gpu").is_null() == machine.gpu_works) {
+  if (json.at("gpu") != machine.gpu_works) {
     throw std::runtime_error("the GPU stopped working, or was taken by another program");
   }
   Marks marks;
   for (std::size_t i = 0; i < exercises.size(); ++i) {
-    const auto result = json.at("exercises").at(i).get<tool::Result>();
-    if (result.name != exercises[i]) throw std::runtime_error("the result is another exercise's");
-    const std::string trouble = machine_trouble(result);
-    marks[result.name] = trouble.empty() ? Mark{.result = result}
-                                         : Mark{.fault = "the machine may be at fault: " + trouble};
+    const auto mark = json.at("marks").at(i).get<Mark>();
+    if (!mark.result || mark.result->name != exercises[i])
+      throw std::runtime_error("the result is another exercise's");
+    std::string trouble;
+    for (const auto& result : {mark.result, mark.as_students_see, mark.ordinary}) {
+      if (result && trouble.empty()) trouble = machine_trouble(*result);
+    }
+    marks[exercises[i]] =
+        trouble.empty() ? mark : Mark{.fault = "the machine may be at fault: " + trouble};
   }
   return marks;
 }
@@ -44,13 +48,12 @@ Mark over_the_limit(const tool::Exercise& exercise, const std::string& limit) {
 
 Marks attempt(const tool::Catalog& catalog, const Plan& plan, const Sandbox& sandbox,
               const Path& answers, const Names& exercises) {
-  const sys::Command grade{
-      catalog.build / "workbook", "grade",  "--from",   answers.filename(), "--seed",
-      std::to_string(plan.seed),  "--json", result_file};
+  const sys::Command grade{catalog.build / "workbook-examiner", answers.filename(),
+                           std::to_string(plan.seed), result_file};
   const SandboxRun run = sandbox.run(grade + exercises, answers,
                                      std::chrono::seconds(plan.seconds_each * exercises.size()));
   std::string fault = run.fault;
-  if (run.limit.empty() && (run.status == 0 || run.status == 1)) {
+  if (run.limit.empty() && run.status == 0) {
     try {
       return read_marks(run.result, exercises, sandbox.machine());
     } catch (const Json::exception&) {

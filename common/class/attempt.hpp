@@ -1,4 +1,4 @@
-// One run of `workbook grade` in a sandbox, and how far to believe it.
+// One run of the examiner in a sandbox, and how far to believe it.
 #pragma once
 
 #include <string>

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/class/archives.hpp"
+#include "common/class/handout.hpp"
 #include "common/class/plan.hpp"
 #include "common/class/reports.hpp"
 #include "common/class/view.hpp"
@@ -40,6 +41,7 @@ class ClassRun {
         plan_{0, options.seconds_each, options.sandbox} {
     plan_.sandbox.hidden = {fs::canonical(options.submissions), book_.folder};
     for (Path& path : plan_.sandbox.shown) path = fs::absolute(path);
+    if (!options.sheet.file.empty()) sheet_.emplace(catalog, options.sheet);
   }
 
   int run() {
@@ -124,7 +126,7 @@ class ClassRun {
                                 mark.result->status_of(kind::speed) == tool::Status::not_checked);
   }
 
-  int report() const {
+  int report() {
     std::string csv = csv_heading(exercises_);
     Summary summary;
     int status = 0;
@@ -135,6 +137,7 @@ class ClassRun {
       csv += csv_line(row);
       summary.add(row);
       sys::write_file(book_.feedback(row.student.key), feedback(catalog_, book_, row, plan_.seed));
+      if (sheet_) sheet_->add(row, book_.feedback(row.student.key));
       status = std::max(status, row.status == graded ? 0 : row.status == not_graded ? 2 : 1);
       absent.erase(row.student.key);
     }
@@ -147,6 +150,11 @@ class ClassRun {
     if (exists(grades) && sys::read_file(grades) != csv)
       rename(grades, book_.folder / "grades.previous.csv");
     sys::write_file(grades, csv);
+    if (sheet_) {
+      const auto [filled, needs_a_person] = sheet_->fill(book_);
+      text += "\n" + filled;
+      status = std::max(status, needs_a_person ? 1 : 0);
+    }
     sys::write_file(book_.folder / "summary.txt", text);
     fmt::print("\n{}\nThe grades are in {}.{}\n", text, tool::display_path(grades),
                status == 2 ? " Run this again to retry those that were not graded." : "");
@@ -158,6 +166,7 @@ class ClassRun {
   std::vector<tool::Exercise> exercises_;
   Gradebook book_;
   Plan plan_;
+  std::optional<CourseSheet> sheet_;
   std::vector<Sandbox> sandboxes_;
   std::vector<Student> students_;
   std::vector<Intake> intakes_;
@@ -166,11 +175,7 @@ class ClassRun {
 }  // namespace
 
 int class_command(const tool::Catalog& catalog, const ClassOptions& options) {
-  if (!is_directory(catalog.root / "solutions")) {
-    throw std::runtime_error(
-        "this is a students' copy. A class is graded in the instructor's, whose solutions tell a "
-        "faulty machine from a wrong answer");
-  }
+  require_solutions(catalog);
   if (!options.slurm || !sys::find_program("sbatch").empty())
     return ClassRun(catalog, options).run();
   throw std::runtime_error("--slurm needs sbatch, which is not on PATH");

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/class/course_sheet.hpp"
 #include "common/class/sandbox.hpp"
 
 namespace classes {
@@ -22,6 +23,7 @@ struct ClassOptions {
   sys::Command sbatch_options = {};
   std::string encoding = {};
   SandboxSettings sandbox = {};
+  SheetOptions sheet = {};
 };
 
 // Returns 0 if everyone has a grade, 1 if a submission needs a person, and 2 if the machine failed.

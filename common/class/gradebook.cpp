@@ -57,26 +57,12 @@ std::uint64_t Gradebook::open(std::optional<std::uint64_t> wanted, bool afresh) 
 Marks Gradebook::load(const std::string& student) const {
   const Path file = results() / (student + ".json");
   if (!exists(file)) return {};
-  return read_stored(file, [](const Json& json) {
-    Marks marks;
-    for (const auto& [name, entry] : json.at("exercises").items()) {
-      marks[name] = {entry.at("fingerprint"), entry.at("gpu"), std::nullopt, entry.at("fault")};
-      if (!entry.at("result").is_null())
-        marks[name].result = entry.at("result").get<tool::Result>();
-    }
-    return marks;
-  });
+  return read_stored(file, [](const Json& json) { return json.at("exercises").get<Marks>(); });
 }
 
 void Gradebook::save(const std::string& student, const Marks& marks) const {
-  Json json{{"format", stored_format}, {"exercises", Json::object()}};
-  for (const auto& [name, mark] : marks) {
-    json["exercises"][name] = {{"fingerprint", mark.fingerprint},
-                               {"gpu", mark.gpu},
-                               {"fault", mark.fault},
-                               {"result", mark.result ? Json(*mark.result) : Json()}};
-  }
-  sys::write_file(results() / (student + ".json"), tool::json_text(json));
+  sys::write_file(results() / (student + ".json"),
+                  tool::json_text({{"format", stored_format}, {"exercises", marks}}));
 }
 
 FolderLock::FolderLock(const Path& folder) {

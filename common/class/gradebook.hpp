@@ -2,24 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
+#include "common/class/mark.hpp"
 #include "common/class/names.hpp"
-#include "common/tool/result.hpp"
 
 namespace classes {
-
-// What came of grading one exercise of one student: a result, or a fault in its place.
-struct Mark {
-  std::string fingerprint = {};  // of the answers, the tests and the seed
-  std::string gpu = {};
-  std::optional<tool::Result> result = {};
-  std::string fault = {};
-};
-
-using Marks = std::map<std::string, Mark>;  // by exercise
 
 struct Gradebook {
   Path folder;

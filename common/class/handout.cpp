@@ -1,13 +1,11 @@
 #include "common/class/handout.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
-
-#include "common/class/archives.hpp"
 
 namespace classes {
 namespace {
@@ -35,6 +33,13 @@ bool is_in(const Chapters& chapters, const Path& path) {
   return !std::regex_match(text, parts, chapter) || chapters.contains(parts.str(1));
 }
 
+// A book that was built among the sources may be the instructor's edition.
+std::vector<Path> pages_of_book(const Path& manifest, const Path& folder) {
+  std::vector<Path> pages = nlohmann::json::parse(sys::read_file(manifest)).at("files");
+  for (Path& page : pages) page = folder / page;
+  return pages;
+}
+
 }  // namespace
 
 bool is_for_students(const Path& path) {
@@ -44,16 +49,20 @@ bool is_for_students(const Path& path) {
       "chapters", "common",    "tests",   ".gitignore",     ".clang-format",     ".clang-tidy"};
   // The instructor's own files, with any copy that an editor has made of them.
   static const std::regex withheld(
-      R"((chapters/[^/]+/#?(solution|instructor)|tests/corpus).*|.*/\.(?!clang-).*|.*(~|\.orig))");
+      R"((chapters/[^/]+/#?(solution|instructor)|tests/corpus).*|tests/[^/]+/hidden([^/.]*|[^/.]*/.*|\..*))"
+      R"(|.*/cuda-workbook[^/]*\.pdf|.*/\.(?!clang-).*|.*(~|\.orig))",
+      std::regex::icase);
   return top.contains(*path.begin()) && !std::regex_match(path.string(), withheld);
 }
 
-std::map<Path, Path> handout_files(const tool::Catalog& catalog,
-                                   const std::vector<std::string>& names) {
+Files handout_files(const tool::Catalog& catalog, const std::vector<std::string>& names) {
   const Chapters chapters = chosen_chapters(catalog, names);
-  std::map<Path, Path> files;
+  Files files;
+  std::vector<Path> built;
   for (auto entry = fs::recursive_directory_iterator(catalog.root); entry != end(entry); ++entry) {
     const Path path = entry->path().lexically_relative(catalog.root);
+    if (path.filename() == ".book.json")
+      std::ranges::copy(pages_of_book(*entry, path.parent_path()), std::back_inserter(built));
     if (!is_for_students(path) || !is_in(chapters, path)) {
       entry.disable_recursion_pending();
     } else if (entry->is_symlink()) {
@@ -63,28 +72,15 @@ std::map<Path, Path> handout_files(const tool::Catalog& catalog,
       files[path] = *entry;
     }
   }
-  // The instructor's own exercises/ may have been worked in, so the students' is made afresh.
-  for (const auto& [path, file] : std::map(files)) {
-    if (path == "chapters/.clang-format") files["exercises/.clang-format"] = file;
-    for (const std::string& chapter : chapters) {
-      const Path skeletons = Path("chapters") / chapter / "skeleton";
-      if (!is_within(path, skeletons)) continue;
-      files[Path("exercises") / chapter / path.lexically_relative(skeletons)] = file;
-    }
-  }
+  for (const Path& page : built) files.erase(page);
   return files;
 }
 
-int handout_command(const tool::Catalog& catalog, const Path& file,
-                    const std::vector<std::string>& chapters) {
-  std::map<Path, Path> entries;
-  for (const auto& [name, source] : handout_files(catalog, chapters)) {
-    entries["cuda-workbook" / name] = source;
-  }
-  pack(file, entries);
-  fmt::print("{} holds {} in {} files, and unpacks to cuda-workbook/.\n", file.string(),
-             fmt::join(chosen_chapters(catalog, chapters), ", "), entries.size());
-  return 0;
+void require_solutions(const tool::Catalog& catalog) {
+  if (is_directory(catalog.root / "solutions")) return;
+  throw std::runtime_error(
+      "this is a students' copy. A class is graded from the instructor's, whose solutions tell a "
+      "faulty machine from a wrong answer");
 }
 
 }  // namespace classes

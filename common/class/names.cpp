@@ -29,6 +29,10 @@ bool is_archive(const Path& name) {
   return endings.contains(ending(name));
 }
 
+bool is_gradescope_metadata(const Path& name) {
+  return name.filename() == "submission_metadata.yml";
+}
+
 bool is_litter(const Path& name) {
   static const std::set<std::string> litter{
       "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini",        ".git",     ".gitignore",

@@ -15,6 +15,7 @@ using sys::operator+;
 
 bool is_source(const Path& name);
 bool is_archive(const Path& name);
+bool is_gradescope_metadata(const Path& name);
 
 // What operating systems, editors and git leave in a folder.
 bool is_litter(const Path& name);

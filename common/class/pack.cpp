@@ -10,7 +10,14 @@
 
 namespace classes {
 
-void pack(const Path& file, const std::map<Path, Path>& entries) {
+void require_archive_name(const Path& file) {
+  if (file.extension() == ".zip" || file.extension() == ".tgz") return;
+  if (file.string().ends_with(".tar.gz")) return;
+  throw std::runtime_error(fmt::format("'{}' should end in .tar.gz or .zip", file.string()));
+}
+
+void pack(const Path& file, const Files& entries) {
+  require_archive_name(file);
   std::string packed;
   const std::unique_ptr<archive, decltype(&archive_write_free)> writer(archive_write_new(),
                                                                        archive_write_free);
@@ -21,11 +28,9 @@ void pack(const Path& file, const std::map<Path, Path>& entries) {
   };
   if (file.extension() == ".zip") {
     check(archive_write_set_format_zip(writer.get()));
-  } else if (file.string().ends_with(".tar.gz") || file.extension() == ".tgz") {
+  } else {
     check(archive_write_set_format_pax_restricted(writer.get()));
     check(archive_write_add_filter_gzip(writer.get()));
-  } else {
-    throw std::runtime_error(fmt::format("'{}' should end in .tar.gz or .zip", file.string()));
   }
   const auto append = [](archive*, void* text, const void* bytes, std::size_t count) -> la_ssize_t {
     static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);

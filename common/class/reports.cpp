@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "common/tool/diagnostics.hpp"
@@ -22,6 +23,27 @@ std::string text_field(const std::string& raw) {
 
 std::string number_field(double points) { return fmt::format("{:g}", points); }
 
+std::string first_failure(const tool::Result& result) {
+  const auto first = std::ranges::find(result.checks, tool::Status::failed, &tool::Check::status);
+  return first == result.checks.end() ? "" : first->message;
+}
+
+// Where the student's own ./workbook grade would say something else.
+std::string what_differs_in_class(const Cell& cell, const tool::Result& result) {
+  std::string text;
+  const std::optional<tool::Result>& own = cell.mark.as_students_see;
+  if (own && first_failure(*own) != first_failure(result))
+    text += "  This case is from a hidden test, so your own workbook does not try it.\n";
+  if (result.status_of(kind::answers) == tool::Status::failed && result.points > 0) {
+    text +=
+        fmt::format("  It is right in ordinary cases, so it keeps {:g}% of what it earns there.\n",
+                    100 * cell.exercise.marking.edge_case_share);
+  }
+  return text;
+}
+
+}  // namespace
+
 std::string explanation(const tool::Catalog& catalog, const Path& answers, const Cell& cell,
                         std::uint64_t seed) {
   const std::string head = cell.exercise.chapter + " " + cell.exercise.name;
@@ -35,10 +57,9 @@ std::string explanation(const tool::Catalog& catalog, const Path& answers, const
                        exists(answers / cell.exercise.file()) ? "still the skeleton" : "missing");
   }
   // As the student's own workbook would put it, so that its commands work there.
-  return tool::explain(catalog, cell.exercise, {catalog.student_folder(), seed}, *cell.result);
+  return tool::explain(catalog, cell.exercise, {catalog.student_folder(), seed}, *cell.result) +
+         what_differs_in_class(cell, *cell.result);
 }
-
-}  // namespace
 
 std::string name_and_id(const Student& student) {
   return shown(student.id.empty() ? student.name : student.name + " (" + student.id + ")");

@@ -13,6 +13,10 @@ namespace classes {
 std::string csv_heading(const std::vector<tool::Exercise>& exercises);
 std::string csv_line(const Row& row);
 
+// What the student is told of one exercise. `answers` is the folder that was graded.
+std::string explanation(const tool::Catalog& catalog, const Path& answers, const Cell& cell,
+                        std::uint64_t seed);
+
 std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const Row& row,
                      std::uint64_t seed);
 

@@ -7,6 +7,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "common/class/gradescope_export.hpp"
+
 namespace classes {
 namespace {
 
@@ -18,15 +20,19 @@ std::optional<Student> from_export(const Path& path) {
   static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_\d+_(.+))");
   const std::string name = path.filename();
   std::smatch parts;
+  const auto from = [](Origin origin, Student student) {
+    student.origin = origin;
+    return student;
+  };
   if (std::regex_match(name, parts, moodle)) {
-    return Student{parts[1], parts[2], std::nullopt, {{path, parts.str(3)}}};
+    return from(Origin::moodle, {parts[1], parts[2], std::nullopt, {{path, parts.str(3)}}});
   }
   if (is_directory(path)) return std::nullopt;
   if (std::regex_match(name, parts, anonymous)) {
-    return Student{"anon", parts[2], parts[1].matched, {{path, parts.str(3)}}};
+    return from(Origin::canvas, {"anon", parts[2], parts[1].matched, {{path, parts.str(3)}}});
   }
   if (std::regex_match(name, parts, canvas)) {
-    return Student{parts[1], parts[3], parts[2].matched, {{path, parts.str(5)}}};
+    return from(Origin::canvas, {parts[1], parts[3], parts[2].matched, {{path, parts.str(5)}}});
   }
   return std::nullopt;
 }
@@ -69,7 +75,9 @@ std::vector<Path> top_entries(const Path& folder, const Path& ignored) {
 
   const std::vector<Path> inner = top_entries(paths[0], ignored);
   const auto holds_files = [](const Path& path) { return is_directory(path) || is_archive(path); };
-  const auto is_exported = [](const Path& path) { return from_export(path).has_value(); };
+  const auto is_exported = [](const Path& path) {
+    return from_export(path) || is_gradescope_metadata(path);
+  };
   const auto is_work = [](const Path& path) {
     return is_part_of_an_answer(path) || is_source(path);
   };
@@ -92,11 +100,9 @@ std::string key_for(const Student& student) {
   return shown(key.substr(0, 160)) + "~" + digest(student.name + '/' + student.id).substr(0, 8);
 }
 
-}  // namespace
-
-std::vector<Student> list_students(const Path& download, const Path& ignored) {
-  std::map<std::pair<std::string, std::string>, Student> by_name;
-  const std::vector<Path> paths = top_entries(download, ignored);
+// A student appears once for each of their uploads.
+std::vector<Student> owners_of(std::vector<Path> paths) {
+  std::vector<Student> owners = take_gradescope_students(paths);
   const std::set<Path> lookalikes = canvas_lookalikes(paths);
   for (const Path& path : paths) {
     if (is_part_of_an_answer(path)) {
@@ -104,12 +110,21 @@ std::vector<Student> list_students(const Path& download, const Path& ignored) {
           "this looks like one student's work, since it holds " + path.filename().string() +
           "/. Name the folder that holds all the students', or use ./workbook grade --from");
     }
-    const Student found =
-        lookalikes.contains(path) ? by_hand(path) : from_export(path).value_or(by_hand(path));
+    owners.push_back(lookalikes.contains(path) ? by_hand(path)
+                                               : from_export(path).value_or(by_hand(path)));
+  }
+  return owners;
+}
+
+}  // namespace
+
+std::vector<Student> list_students(const Path& download, const Path& ignored) {
+  std::map<std::pair<std::string, std::string>, Student> by_name;
+  for (const Student& found : owners_of(top_entries(download, ignored))) {
     const auto [place, is_new] = by_name.try_emplace({found.name, found.id}, found);
     if (is_new) continue;
     Student& student = place->second;
-    student.uploads.push_back(found.uploads[0]);
+    std::ranges::copy(found.uploads, std::back_inserter(student.uploads));
     student.late = std::max(student.late, found.late);
     student.handed_in_twice = student.id.empty();
   }

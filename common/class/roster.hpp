@@ -15,6 +15,9 @@ struct Upload {
   Path name;  // without what Canvas or Moodle put before it
 };
 
+// Whose ids these are, since each system numbers the same student differently.
+enum class Origin { by_hand, canvas, moodle, gradescope };
+
 struct Student {
   std::string name;
   std::string id;
@@ -23,6 +26,8 @@ struct Student {
   bool handed_in_twice = false;  // as a folder and an archive, say
   std::string namesake = {};     // another student, whose name differs only in letter case
   std::string key = {};          // a file name that is this student's alone, from run to run
+  Origin origin = Origin::by_hand;
+  std::string email = {};
 };
 
 // In order of name. `ignored` is the folder of grades, which may lie among the submissions.

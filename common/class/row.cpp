@@ -21,10 +21,17 @@ Cell marked_cell(const tool::Exercise& exercise, const Mark& mark, const std::st
   // From the checks, so that new points need no new grading, and no result can award itself more.
   tool::Result result = *mark.result;
   tool::score(result, exercise);
-  if (result.status != Status::not_checked) return {exercise, result, {}, mark.gpu};
-  const auto check = std::ranges::find(result.checks, kind::answers, &tool::Check::kind);
-  return {
-      exercise, {}, {"not checked", check == result.checks.end() ? "no test ran" : check->message}};
+  if (result.status == Status::not_checked) {
+    const auto check = std::ranges::find(result.checks, kind::answers, &tool::Check::kind);
+    return {
+        exercise, {}, {not_checked, check == result.checks.end() ? "no test ran" : check->message}};
+  }
+  Cell cell{exercise, result, {}, mark};
+  double points = 0;
+  for (const tool::Share& share : cell.shares()) points += cell.earned(share);
+  result.points = tool::rounded(points);
+  cell.result = result;
+  return cell;
 }
 
 // A note for each cause, naming the exercises unless it holds for them all.
@@ -44,6 +51,35 @@ std::vector<std::string> problem_notes(const std::vector<Cell>& cells) {
 }
 
 }  // namespace
+
+std::vector<tool::Share> Cell::shares() const {
+  std::vector<tool::Share> all = tool::shares_of(result.value_or(tool::Result()), exercise);
+  if (result && result->status != Status::not_started) return all;
+  for (tool::Share& share : all) share.status = Status::failed;
+  return all;
+}
+
+double Cell::earned(const tool::Share& share) const {
+  if (share.status == Status::passed) return share.points;
+  if (share.status != Status::failed || !mark.ordinary) return 0;
+  const std::vector<tool::Share> ordinary = tool::shares_of(*mark.ordinary, exercise);
+  const bool passes =
+      std::ranges::find(ordinary, share.kind, &tool::Share::kind)->status == Status::passed;
+  return passes ? share.points * exercise.marking.edge_case_share : 0;
+}
+
+Cell Cell::as_students_see() const {
+  if (!mark.result) return *this;
+  return marked_cell(exercise, {.result = mark.as_students_see.value_or(*mark.result)}, "");
+}
+
+double points_without_gpu(const tool::Exercise& exercise) {
+  double points = 0;
+  for (const tool::Share& share : tool::shares_of({}, exercise)) {
+    points += share.kind == kind::speed ? 0 : share.points;
+  }
+  return tool::rounded(points);
+}
 
 bool is_current(const Marks& marks, const std::string& exercise, const std::string& fingerprint) {
   const auto mark = marks.find(exercise);

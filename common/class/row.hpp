@@ -7,18 +7,31 @@
 
 #include "common/class/gradebook.hpp"
 #include "common/class/intake.hpp"
+#include "common/tool/shares.hpp"
 
 namespace classes {
 
 constexpr const char* graded = "graded";
 constexpr const char* not_graded = "not graded";  // the machine's doing, and worth another run
+constexpr const char* not_checked = "not checked";
 
 struct Cell {
   tool::Exercise exercise;
   std::optional<tool::Result> result = {};  // with the points as they are set today
   Problem problem = {};                     // in place of a result
-  std::string gpu = {};
+  Mark mark = {};                           // as it is stored
+
+  // All are lost if nothing could be graded.
+  std::vector<tool::Share> shares() const;
+
+  // With the part marks, if the answer is wrong only at an edge case.
+  double earned(const tool::Share& share) const;
+
+  // What it would be with no hidden tests and no part marks, as in the student's own workbook.
+  Cell as_students_see() const;
 };
+
+double points_without_gpu(const tool::Exercise& exercise);
 
 struct Row {
   Student student;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "common/class/stranger.hpp"
 #include "common/class/view.hpp"
 #include "common/tool/diagnostics.hpp"
 
@@ -16,14 +17,25 @@ constexpr const char* way_out =
     "\nSee \"The sandbox\" in book/manual/running-a-class.md. If you trust every submission with "
     "your account, --no-sandbox grades without one.";
 
+// NAME=VALUE for each variable that the compilers or CUDA may need.
+Command environment() {
+  Command variables;
+  for (const std::string name : {"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH",
+                                 "CUDA_DEVICE_ORDER", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    if (const char* value = std::getenv(name.c_str())) variables.push_back(name + '=' + value);
+  }
+  return variables;
+}
+
 Command isolation() {
   Command options{
       "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts",     "--cap-drop",
       "ALL",           "--as-pid-1",    "--new-session", "--die-with-parent", "--clearenv",
       "--setenv",      "HOME",          "/tmp"};
-  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "CUDA_DEVICE_ORDER",
-                           "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
-    if (const char* value = std::getenv(name)) options = options + Command{"--setenv", name, value};
+  for (const std::string& variable : environment()) {
+    const std::size_t equals = variable.find('=');
+    options =
+        options + Command{"--setenv", variable.substr(0, equals), variable.substr(equals + 1)};
   }
   const std::string gigabyte = std::to_string(1 << 30);
   return options + Command{"--proc", "/proc", "--dev", "/dev"} +
@@ -47,7 +59,7 @@ Command gpu_options(const tool::Machine& machine) {
 
 SandboxRun read_warden(const sys::Outcome& outcome, std::chrono::seconds time) {
   if (outcome.ending == sys::Ending::out_of_time) {
-    return {.fault = fmt::format("it was not done after {} s; see --time-limit", time.count())};
+    return {.fault = fmt::format("it was not done after {} s, the time limit", time.count())};
   }
   // The loader may have printed a warning first.
   const std::size_t start = std::min(outcome.output.find("{\n"), outcome.output.size());
@@ -62,7 +74,7 @@ SandboxRun read_warden(const sys::Outcome& outcome, std::chrono::seconds time) {
 
 Sandbox::Sandbox(const tool::Catalog& catalog, SandboxSettings settings, Gpu gpu)
     : catalog_(catalog), settings_(std::move(settings)), gpu_(std::move(gpu)) {
-  if (!settings_.enabled) return;
+  if (settings_.walls != Walls::bubblewrap) return;
   const Path program = sys::find_program("bwrap");
   if (program.empty()) {
     throw std::runtime_error(std::string("bubblewrap (bwrap) is not installed.") + way_out);
@@ -75,22 +87,31 @@ Sandbox::Sandbox(const tool::Catalog& catalog, SandboxSettings settings, Gpu gpu
                 view_options(catalog, settings_.shown, settings_.hidden) + gpu_options(machine());
 }
 
-SandboxRun Sandbox::run(Command command, const Path& answers, std::chrono::seconds time) const {
-  const sys::ScratchFolder scratch;
-  const Path result = (settings_.enabled ? "/tmp" : scratch.path()) / Path("result.json");
+Command Sandbox::under_warden(Command command, const Path& result) const {
   std::ranges::replace(command, result_file, result.string());
-  command = Command{"/usr/bin/env", "CUDA_VISIBLE_DEVICES=" + gpu_.selector} + command;
-  command = Command{catalog_.build / "workbook-warden", std::to_string(settings_.processes),
-                    std::to_string(settings_.megabytes), result} +
-            command;
-  if (settings_.enabled) {
-    command = bubblewrap_ +
-              Command{"--ro-bind", answers, "/submission" / answers.filename(), "--chdir",
-                      "/submission"} +
-              Command{"--remount-ro", "/dev", "--remount-ro", "/", "--"} + command;
+  return Command{catalog_.build / "workbook-warden", std::to_string(settings_.processes),
+                 std::to_string(settings_.megabytes), result} +
+         Command{"/usr/bin/env", "CUDA_VISIBLE_DEVICES=" + gpu_.selector} + command;
+}
+
+SandboxRun Sandbox::run(const Command& command, const Path& answers,
+                        std::chrono::seconds time) const {
+  const auto run_in = [&](const Path& folder, const Command& walls, const Path& writable) {
+    const sys::Limits limits{time, sys::unlimited};  // the warden counts the memory
+    return read_warden(
+        sys::run(walls + under_warden(command, writable / "result.json"), folder, limits), time);
+  };
+  if (settings_.walls == Walls::other_user) {
+    const Stranger stranger(answers);
+    return run_in(stranger.home(), stranger.prefix(environment(), settings_.processes),
+                  stranger.home());
   }
-  const sys::Limits limits{time, sys::unlimited};  // the warden counts the memory
-  return read_warden(sys::run(command, answers.parent_path(), limits), time);
+  if (settings_.walls == Walls::none)
+    return run_in(answers.parent_path(), {}, sys::ScratchFolder().path());
+  const Command view{"--ro-bind", answers, "/submission" / answers.filename(), "--chdir",
+                     "/submission"};
+  const Command read_only{"--remount-ro", "/dev", "--remount-ro", "/", "--"};
+  return run_in(answers.parent_path(), bubblewrap_ + view + read_only, "/tmp");
 }
 
 void Sandbox::check() const {

@@ -1,4 +1,4 @@
-// Runs a command on one student's answers inside bubblewrap.
+// Runs a command on one student's answers, inside bubblewrap or as another user.
 #pragma once
 
 #include <chrono>
@@ -13,8 +13,10 @@ namespace classes {
 // Where the command must write its result.
 inline const std::string result_file = "{result}";
 
+enum class Walls { bubblewrap, other_user, none };
+
 struct SandboxSettings {
-  bool enabled = true;
+  Walls walls = Walls::bubblewrap;
   std::vector<Path> shown = {};
   std::vector<Path> hidden = {};
   int processes = 512;  // with their threads
@@ -40,7 +42,7 @@ class Sandbox {
   Sandbox(const tool::Catalog& catalog, SandboxSettings settings, Gpu gpu);
 
   // The command starts in a folder that holds `answers`, under its own name.
-  SandboxRun run(sys::Command command, const Path& answers, std::chrono::seconds time) const;
+  SandboxRun run(const Command& command, const Path& answers, std::chrono::seconds time) const;
 
   // Throws unless a program starts in the sandbox, and finds the GPU as it is outside.
   void check() const;
@@ -48,6 +50,8 @@ class Sandbox {
   const tool::Machine& machine() const { return gpu_.machine; }
 
  private:
+  Command under_warden(Command command, const Path& result) const;
+
   const tool::Catalog& catalog_;
   SandboxSettings settings_;
   Gpu gpu_;

@@ -9,13 +9,13 @@
 namespace classes {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, student, fingerprint, exercises)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SandboxSettings, enabled, shown, hidden, processes, megabytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SandboxSettings, walls, shown, hidden, processes, megabytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, seed, seconds_each, sandbox, jobs)
 
 namespace {
 
 constexpr std::size_t most_tasks = 1000;  // Slurm's default limit on an array
-constexpr int plan_format = 1;
+constexpr int plan_format = 2;
 
 // The program and the folder are its arguments, so that no path passes through a shell.
 constexpr const char* script = "#!/bin/sh\nexec \"$1\" task \"$2\" \"$SLURM_ARRAY_TASK_ID\"\n";

@@ -25,7 +25,7 @@ void Summary::add(const Row& row) {
     }
     ++tally.statuses[cell.result->status];
     tally.points += cell.result->points;
-    if (cell.result->status != Status::not_started) ++gpus_[cell.gpu];
+    if (cell.result->status != Status::not_started) ++gpus_[cell.mark.gpu];
     const auto first = std::ranges::find(cell.result->checks, Status::failed, &tool::Check::status);
     if (first == cell.result->checks.end()) continue;
     Failure& failure =

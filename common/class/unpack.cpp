@@ -80,8 +80,9 @@ void write_entry(archive* reader, archive_entry* entry, const Path& wanted, Allo
   std::ofstream file(path, std::ios::binary);
   std::array<char, 1 << 16> buffer;
   std::int64_t paid_for = archive_entry_size(entry);
+  const bool whole = is_archive(path) || is_gradescope_metadata(path);
   // A source is cut off once it is plainly too large.
-  for (std::int64_t size = 0; is_archive(path) || (is_source(path) && size <= largest_source);) {
+  for (std::int64_t size = 0; whole || (is_source(path) && size <= largest_source);) {
     const la_ssize_t count = archive_read_data(reader, buffer.data(), buffer.size());
     if (count < 0) fail(reader);
     if (count == 0) break;

@@ -75,7 +75,7 @@ Command options_for(const std::map<Path, Mount>& mounts) {
 }  // namespace
 
 std::vector<Path> grader_files(const tool::Catalog& catalog) {
-  std::set<Path> files{catalog.build / "workbook"};
+  std::set<Path> files{catalog.build / "workbook-examiner"};
   const auto json = nlohmann::json::parse(sys::read_file(catalog.build / "catalog.json"));
   for (const auto& value : json.flatten()) {
     if (!value.is_string()) continue;

@@ -3,11 +3,26 @@
 
 has_doxygen() { have doxygen; }
 has_python() { have python3 && python3 -c 'import json, sys; sys.exit(sys.version_info < (3, 9))'; }
+has_markdown() { book_python >/dev/null; }
 has_book_style() { [[ -d /usr/share/doxygen-awesome-css ]]; }
+has_typst() { have typst && at_least "$(typst --version | grep -oE '[0-9]+\.[0-9]+' | head -n 1)" 0.13; }
+
+# Prints a Python that has the Markdown parser. apt gives that only to the system's own.
+book_python() {
+  local python
+  for python in python3 /usr/bin/python3; do
+    "$python" -c 'import markdown_it, sys
+sys.exit(sys.version_info < (3, 9) or int(markdown_it.__version__.split(".")[0]) < 2)' 2>/dev/null &&
+      echo "$python" && return
+  done
+  return 1
+}
 
 set_up_book() {
   # The style sheet is only in apt, and the book builds without it.
-  { has_doxygen && has_python; } || satisfy 'has_doxygen doxygen tools doxygen
-has_python python3 tools python
+  { has_doxygen && has_markdown; } || satisfy 'has_doxygen doxygen tools doxygen
+has_markdown python3-markdown-it tools python markdown-it-py
 has_book_style doxygen-awesome-css none'
 }
+
+set_up_pdf() { satisfy 'has_typst typst tools typst'; }

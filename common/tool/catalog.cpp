@@ -55,6 +55,8 @@ Catalog Catalog::load(const Path& build_folder) {
                                  cmake_list(entry.at("test_objects")),
                                  cmake_list(entry.at("speed_objects")), entry.at("whole_gpu")});
   }
+  const Marking marking = Marking::load(catalog.root);
+  for (Exercise& exercise : catalog.exercises) exercise.marking = marking;
   return catalog;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/system/process.hpp"
+#include "common/tool/marking.hpp"
 
 namespace tool {
 
@@ -21,6 +22,7 @@ struct Exercise {
   Command test_objects;
   Command speed_objects;  // the vendor libraries that the speed test compares with
   bool needs_whole_gpu = false;
+  Marking marking = {};
 
   bool has(const std::string& check) const;
   Path file() const { return Path(chapter) / (name + ".cu"); }  // within a folder of answers

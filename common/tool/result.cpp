@@ -4,6 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "common/tool/shares.hpp"
+
 namespace tool {
 
 using Json = nlohmann::ordered_json;
@@ -55,31 +57,11 @@ Status Result::status_of(const std::string& kind) const {
 
 void score(Result& result, const Exercise& exercise) {
   const bool failed = std::ranges::count(result.checks, Status::failed, &Check::status) > 0;
-  const Status answers = result.status_of(kind::answers);
-  result.status = failed ? Status::failed : answers;
+  result.status = failed ? Status::failed : result.status_of(kind::answers);
   result.max_points = exercise.points;
-  result.points = result.ungraded_points = 0;
-  if (result.status_of(kind::build) == Status::failed || answers == Status::failed) return;
-  if (answers == Status::not_checked) {
-    result.ungraded_points = exercise.points;
-    return;
-  }
-
-  // In fifths: one for each further check, and the rest for the answers.
-  std::size_t earned = 5 - exercise.checks.size();
-  std::size_t ungraded = 0;
-  const Status hazards =
-      exercise.has(kind::hazards) ? result.status_of(kind::hazards) : Status::passed;
-  for (const std::string& kind : exercise.checks) {
-    Status status = result.status_of(kind);
-    // Speed that comes from leaving out a guard or a barrier is not worth having.
-    if (kind == kind::speed && status != Status::failed && hazards != Status::passed)
-      status = hazards;
-    earned += status == Status::passed ? 1 : 0;
-    ungraded += status == Status::not_checked ? 1 : 0;
-  }
-  result.points = exercise.points * static_cast<double>(earned) / 5;
-  result.ungraded_points = exercise.points * static_cast<double>(ungraded) / 5;
+  const std::vector<Share> shares = shares_of(result, exercise);
+  result.points = points_with(Status::passed, shares);
+  result.ungraded_points = points_with(Status::not_checked, shares);
 }
 
 std::string to_string(Status status) { return Json(status); }

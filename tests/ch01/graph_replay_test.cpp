@@ -76,6 +76,8 @@ TEST_CASE("graph_replay beats plain launches", "[speed]") {
   expect_speed(timed_call, {{"plain launches", plain}}, {1e-3 * per_graph * replays, "kernels/ms"});
 }
 
+TEST_CASE("graph_replay is right in ordinary cases", "[.ordinary]") { Replay(5, 4).check(); }
+
 TEST_CASE("graph_replay runs a chosen case", "[.run]") {
   const auto chosen = choose({{"per_graph", 3, 1, 10'000}, {"replays", 2, 1, 10'000}});
   Replay(static_cast<int>(chosen[0]), static_cast<int>(chosen[1])).check();

@@ -124,6 +124,10 @@ TEST_CASE("scramble beats the CPU, copies included", "[speed]") {
                {1e-9 * n * rounds, "billion rounds/s"});
 }
 
+TEST_CASE("scramble is right in ordinary cases", "[.ordinary]") {
+  for (const std::size_t n : {1000, 70'001}) check(n, 3);
+}
+
 TEST_CASE("scramble runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"rounds", 3, 1}});
   check(chosen[0], static_cast<int>(chosen[1]));

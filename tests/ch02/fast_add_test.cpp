@@ -72,6 +72,10 @@ TEMPLATE_TEST_CASE("fast_add reaches half the speed of NVIDIA's library", "[spee
   check_speed<TestType>(add, "", Bar::cpu_and_library);
 }
 
+TEMPLATE_TEST_CASE("fast_add is right in ordinary cases", "[.ordinary]", float, double) {
+  for (const std::size_t n : {1000, 70'001}) check<TestType>(n);
+}
+
 TEST_CASE("fast_add runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10},
                               {"a_offset", 0, 0, 63},

@@ -91,6 +91,10 @@ TEST_CASE("grid_stride_add beats the CPU", "[speed]") {
   check_speed<float>(shape, shape.text(), Bar::cpu);
 }
 
+TEMPLATE_TEST_CASE("grid_stride_add is right in ordinary cases", "[.ordinary]", float, double) {
+  for (const std::size_t n : {1000, 70'001}) check<TestType>(n, {8, 128});
+}
+
 TEST_CASE("grid_stride_add runs a chosen case", "[.run]") {
   const auto chosen = choose(
       {{"size", 100}, {"grid_size", 2, 1}, {"block_size", 32, 1, 1024}, {"double", 0, 0, 1}});

@@ -65,6 +65,10 @@ TEST_CASE("vector_add beats the CPU", "[speed]") {
   check_speed(with_blocks_of(256), " and block_size = 256", Bar::cpu);
 }
 
+TEST_CASE("vector_add is right in ordinary cases", "[.ordinary]") {
+  for (const std::size_t n : {1000, 300'007}) check(n, 256);
+}
+
 TEST_CASE("vector_add runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"block_size", 32, 1, 1024}});
   check(chosen[0], static_cast<int>(chosen[1]));

@@ -49,6 +49,10 @@ TEMPLATE_TEST_CASE("fast_dot reaches half the speed of cuBLAS", "[speed]", float
   check_speed<TestType>(dot, "", Bar::cpu_and_library);
 }
 
+TEMPLATE_TEST_CASE("fast_dot is right in ordinary cases", "[.ordinary]", float, double) {
+  for (const std::size_t n : {1000, 70'001}) check_dot<TestType>(dot, {n});
+}
+
 TEST_CASE("fast_dot runs a chosen case", "[.run]") {
   const auto chosen =
       choose({{"size", 100}, {"a_offset", 0, 0, 63}, {"b_offset", 0, 0, 63}, {"double", 0, 0, 1}});

@@ -47,6 +47,13 @@ TEST_CASE("repeatable_dot reaches half the speed of cuBLAS", "[speed]") {
   check_speed(dot, "", Bar::cpu_and_library);
 }
 
+TEST_CASE("repeatable_dot is right in ordinary cases", "[.ordinary]") {
+  for (const std::size_t n : {1000, 70'001}) {
+    check_dot(dot, {n});
+    check_repeatable(dot, {n});
+  }
+}
+
 TEST_CASE("repeatable_dot runs a chosen case", "[.run]") {
   check_repeatable(dot, {choose({{"size", 1000}})[0]});
 }

@@ -84,6 +84,10 @@ TEST_CASE("tree_dot beats the CPU", "[speed]") {
   check_speed(with_blocks_of(256), " and block_size = 256", Bar::cpu);
 }
 
+TEST_CASE("tree_dot is right in ordinary cases", "[.ordinary]") {
+  for (const std::size_t n : {1000, 70'001}) check({n}, 256);
+}
+
 TEST_CASE("tree_dot runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 100}, {"block_size", 32, 32, 1024}});
   if (!std::has_single_bit(chosen[1])) give_up("block_size must be a power of two");

@@ -65,6 +65,10 @@ TEST_CASE("fast_gram reaches a quarter of the speed of cuBLAS", "[speed]") {
   check_speed(fast_gram, {1 << 14, 1024}, 0.25);
 }
 
+TEST_CASE("fast_gram is right in ordinary cases", "[.ordinary]") {
+  check_gram(fast_gram, {100, 70});
+}
+
 TEST_CASE("fast_gram runs a chosen case", "[.run]") {
   check_chosen_case(fast_gram, 1 << 27, 1 << 14);
 }

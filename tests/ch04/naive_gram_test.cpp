@@ -31,6 +31,10 @@ TEST_CASE("naive_gram has a thread for each entry", "[technique]") {
 
 TEST_CASE("naive_gram beats the CPU", "[speed]") { check_speed(naive_gram, {20'000, 512}, 0); }
 
+TEST_CASE("naive_gram is right in ordinary cases", "[.ordinary]") {
+  check_gram(naive_gram, {100, 50});
+}
+
 TEST_CASE("naive_gram runs a chosen case", "[.run]") {
   check_chosen_case(naive_gram, 1 << 16, 1 << 14);
 }

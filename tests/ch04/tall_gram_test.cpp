@@ -47,4 +47,8 @@ TEST_CASE("tall_gram reaches half the speed of cuBLAS", "[speed]") {
   check_speed(tall_gram, {1 << 23, 8}, 0.5);
 }
 
+TEST_CASE("tall_gram is right in ordinary cases", "[.ordinary]") {
+  for (const std::size_t variables : {3, 6}) check_gram(tall_gram, {20'001, variables});
+}
+
 TEST_CASE("tall_gram runs a chosen case", "[.run]") { check_chosen_case(tall_gram, 1 << 27, 8); }

@@ -42,6 +42,10 @@ TEST_CASE("tiled_gram mirrors the tiles on one side of the diagonal", "[techniqu
 
 TEST_CASE("tiled_gram beats the CPU", "[speed]") { check_speed(tiled_gram, {20'000, 512}, 0); }
 
+TEST_CASE("tiled_gram is right in ordinary cases", "[.ordinary]") {
+  check_gram(tiled_gram, {100, 50});
+}
+
 TEST_CASE("tiled_gram runs a chosen case", "[.run]") {
   check_chosen_case(tiled_gram, 1 << 16, 1 << 14);
 }

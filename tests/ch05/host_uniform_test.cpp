@@ -74,6 +74,10 @@ TEST_CASE("host_uniform beats the CPU", "[speed]") {
                {1e-9 * static_cast<double>(n * sizeof(float)), "GB/s"});
 }
 
+TEMPLATE_TEST_CASE("host_uniform is right in ordinary cases", "[.ordinary]", float, double) {
+  check<TestType>(5001, 8);
+}
+
 TEST_CASE("host_uniform runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"offset", 0, 0, UINT64_MAX}, {"double", 0, 0, 1}});
   (chosen[2] == 1 ? check<double> : check<float>)(chosen[0], chosen[1]);

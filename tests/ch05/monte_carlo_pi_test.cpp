@@ -215,6 +215,8 @@ TEST_CASE("monte_carlo_pi reaches half the speed of generating and then counting
       {1e-9 * static_cast<double>(samples), "billion samples/s"});
 }
 
+TEST_CASE("monte_carlo_pi is right in ordinary cases", "[.ordinary]") { Estimate(20'001).check(); }
+
 TEST_CASE("monte_carlo_pi runs a chosen case", "[.run]") {
   Estimate(choose({{"size", 1000, 0, std::uint64_t{1} << 40}})[0]).check();
 }

@@ -143,6 +143,10 @@ TEST_CASE("philox_uniform and philox_normal reach half the speed of cuRAND's hos
   }
 }
 
+TEST_CASE("philox_uniform is right in ordinary cases", "[.ordinary]") {
+  for (const Distribution distribution : distributions) Fill(distribution, 5001).check();
+}
+
 TEST_CASE("philox_uniform runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"normal", 0, 0, 1}, {"offset", 0, 0, 63}});
   Fill(distributions.at(chosen[1]), chosen[0], chosen[2]).check();

@@ -186,6 +186,8 @@ TEST_CASE("random_walk beats the CPU", "[speed]") {
                {1e-9 * count * steps, "billion steps/s"});
 }
 
+TEST_CASE("random_walk is right in ordinary cases", "[.ordinary]") { check(300, 33); }
+
 TEST_CASE("random_walk runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 33}, {"steps", 10}});
   check(static_cast<int>(chosen[0]), static_cast<int>(chosen[1]));

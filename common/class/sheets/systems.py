@@ -1,0 +1,139 @@
+"""What Canvas's gradebook and Moodle's grading worksheet keep where."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from table import Row, SheetError, Table, number, plain, read_table
+
+
+class Sheet(ABC):
+    """A table, the column that our grades go into, and the rows that are students."""
+
+    system: str
+    names: tuple[str, ...]  # of the columns that hold a student's name
+    other_ids: tuple[str, ...]  # and of those that hold an id that is not the system's own
+    table: Table
+    column: int
+    students: list[Row]
+
+    @abstractmethod
+    def own_id(self, row: Row) -> str:
+        """The number that is also in the names of the system's download."""
+
+    @abstractmethod
+    def maximum(self, row: Row) -> float | None:
+        """What the grade is out of, if the file says."""
+
+    @abstractmethod
+    def why_fixed(self, row: Row) -> str | None:
+        """Why the student's grade is not ours to set."""
+
+    def name(self, row: Row) -> str:
+        name = " ".join(row[i] for i in self.table.columns(*self.names))
+        return " ".join(f"{name} ({self.own_id(row)})".split())
+
+    def choose(self, matches: list[int], candidates: list[int], wanted: str) -> int:
+        if len(matches) == 1:
+            return matches[0]
+        if not candidates:
+            raise SheetError(f"it has no assignment. Create one in {self.system}, and export again")
+        if wanted:
+            doubt = f"{'more than one' if matches else 'no'} column is called '{wanted}'"
+        else:
+            doubt = "it is not clear which column the grades are for"
+        names = "".join(f"\n  {self.table.header[i]}" for i in candidates)
+        raise SheetError(f"{doubt}. Give --column one of these:{names}")
+
+
+class Canvas(Sheet):
+    system = "Canvas"
+    names = ("Student", "FirstName", "LastName")
+    other_ids = ("SIS User ID", "SIS Login ID", "Integration ID")
+    ASSIGNMENT = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)  # its title, and Canvas's number for it
+
+    @staticmethod
+    def is_header(row: Row) -> bool:
+        cells = [cell.strip() for cell in row]
+        starts = cells[:2] == ["Student", "ID"] or cells[:3] == ["LastName", "FirstName", "ID"]
+        return starts and "Section" in cells
+
+    def __init__(self, table: Table, wanted: str) -> None:
+        self.table = table
+        self._id = table.columns("ID")[0]
+        self._possible = next((row for row in table.rows if "Points Possible" in row[0]), None)
+        self.students = [row for row in table.rows if row[self._id].strip()]
+        for row in self.students:
+            if not self.own_id(row).isdigit():
+                raise SheetError(
+                    f"the ID of {self.name(row)} is no longer a whole number. Export the file again"
+                )
+        titles = {
+            i: title[1]
+            for i, name in enumerate(table.header)
+            if (title := self.ASSIGNMENT.fullmatch(name))
+            and not (self._possible and "read only" in self._possible[i])
+        }
+        matches = [
+            i
+            for i, title in titles.items()
+            if not wanted or plain(wanted) in (plain(title), plain(table.header[i]))
+        ]
+        self.column = self.choose(matches, list(titles), wanted)
+
+    def own_id(self, row: Row) -> str:
+        return row[self._id].strip()
+
+    def maximum(self, row: Row) -> float | None:
+        return number(self._possible[self.column]) if self._possible else None
+
+    def why_fixed(self, row: Row) -> str | None:
+        return "is excused" if plain(row[self.column]) == "ex" else None
+
+
+class Moodle(Sheet):
+    """The headings are in the instructor's language, and their order is the same in every one."""
+
+    system = "Moodle"
+    names = ("Full name", "First name", "Last name")
+    other_ids = ("ID number", "Email address", "Username")
+    PARTICIPANT = re.compile(r"\D+(\d+)\s*")
+
+    @staticmethod
+    def is_header(row: Row, wanted: str) -> bool:
+        cells = {plain(cell) for cell in row}
+        return len(row) > 3 and ("identifier" in cells or bool(wanted and plain(wanted) in cells))
+
+    def __init__(self, table: Table, wanted: str) -> None:
+        self.table = table
+        self._id = [*table.columns("Identifier"), 0][0]
+        self.students = [row for row in table.rows if self.PARTICIPANT.fullmatch(row[self._id])]
+        if not self.students:
+            raise SheetError(
+                "it lists no participants. It must be Canvas's export, with its first columns as "
+                "they were, or the grading worksheet of one Moodle assignment"
+            )
+        every = list(range(len(table.header)))
+        self.column = self.choose(table.columns(wanted or "Grade"), every, wanted)
+        if table.columns("Scale"):
+            raise SheetError("the assignment is graded on a scale. Set its grade type to Point")
+        self._maximum = [*table.columns("Maximum grade"), self.column + 1][0]
+
+    def own_id(self, row: Row) -> str:
+        return self.PARTICIPANT.sub(r"\1", row[self._id])
+
+    def maximum(self, row: Row) -> float | None:
+        return number(row[self._maximum]) if self._maximum < len(row) else None
+
+    def why_fixed(self, row: Row) -> str | None:
+        locked = any(plain(row[i]) == "no" for i in self.table.columns("Grade can be changed"))
+        return "has a grade that is locked" if locked else None
+
+
+def read_sheet(file: Path, encoding: str, column: str) -> Sheet:
+    table = read_table(
+        file, encoding, lambda row: Canvas.is_header(row) or Moodle.is_header(row, column)
+    )
+    return Canvas(table, column) if Canvas.is_header(table.header) else Moodle(table, column)
