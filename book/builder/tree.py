@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-
 from edition import BookError
+from markdown_it import MarkdownIt
 
 HEADINGS = {f"h{level}" for level in range(1, 7)}
 BLOCKS = HEADINGS | {"p", "pre", "blockquote", "ul", "ol", "li", "hr", "div", "details", "summary"}

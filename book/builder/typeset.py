@@ -64,7 +64,9 @@ class PageWriter:
             return f"#{WRAPPERS[tag]}[{self.inside(node)}]"
         if tag in HEADINGS:
             self.section = node.text()
-            return self.heading(self.section, self.below + max(int(tag[1]) - 2, 0), attributes["id"])
+            return self.heading(
+                self.section, self.below + max(int(tag[1]) - 2, 0), attributes["id"]
+            )
         if tag == "p" and attributes.get("align") == "center":
             return f"#formula[{self.inside(node)}]"
         if tag == "p":
@@ -83,7 +85,9 @@ class PageWriter:
             return f"#{BOXES.get(attributes.get('class', ''), 'block')}[{self.inside(node)}]"
         if tag in ("br", "hr"):
             return "#linebreak()" if tag == "br" else "#line(length: 100%)"
-        return {"a": self.link, "table": self.table, "details": self.note}.get(tag, self.inside)(node)
+        return {"a": self.link, "table": self.table, "details": self.note}.get(tag, self.inside)(
+            node
+        )
 
     def link(self, node: Node) -> str:
         target, label = node.attributes, self.inside(node)

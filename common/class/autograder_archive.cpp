@@ -57,10 +57,14 @@ int pack_autograder(const tool::Catalog& catalog, const Path& file, const Assign
   const std::vector<tool::Exercise> exercises = catalog.select(assignment.what);
   const sys::ScratchFolder scratch;
   sys::write_file(scratch / "autograder.json", assignment.text());
-  const Path scripts = catalog.root / "common/class/gradescope";
-  Files entries{{"autograder.json", scratch / "autograder.json"},
-                {"setup.sh", scripts / "setup.sh"},
-                {"run_autograder", scripts / "run_autograder.sh"}};
+  for (const auto& [script, name] :
+       {std::pair{"setup.sh", "setup.sh"}, {"run_autograder.sh", "run_autograder"}}) {
+    copy_file(catalog.root / "common/class/gradescope" / script, scratch / name);
+    permissions(scratch / name,
+                std::filesystem::perms::owner_all);  // which a checkout may have lost
+  }
+  Files entries;
+  for (const Path& own : children(scratch.path())) entries[own.filename()] = own;
   for (const auto& [name, source] : workbook_for(catalog, exercises)) {
     entries["cuda-workbook" / name] = source;
   }

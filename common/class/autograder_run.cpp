@@ -98,7 +98,7 @@ class AutograderRun {
 
 int run_autograder(const tool::Catalog& catalog, const Assignment& assignment,
                    const Path& submission, const Path& results) {
-  alarm(assignment.seconds * 19 / 20);  // whatever else hangs, the latest results stand
+  alarm(assignment.seconds - assignment.seconds / 20);  // whatever else hangs, the latest results stand
   return AutograderRun(catalog, assignment, submission, results).run();
 }
 

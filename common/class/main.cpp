@@ -74,7 +74,8 @@ int run(int argc, char** argv) {
   CLI::App* handout = app.add_subcommand("handout", "Pack the students' copy of the workbook");
   handout->add_option("file", options.out, "The archive to write: .tar.gz or .zip")->required();
   handout->add_option("chapters", options.what, "Such as ch02 or 2; by default all");
-  CLI::Option* gradescope = handout->add_flag("--gradescope")->description("Write an autograder for it instead");
+  CLI::Option* gradescope =
+      handout->add_flag("--gradescope")->description("Write an autograder for it instead");
   add_seed(*handout, options)->needs(gradescope);
   int minutes = 10;
   handout->add_option("--minutes", minutes, "The autograder's timeout, as set in Gradescope")

@@ -23,12 +23,7 @@ foreach(source IN LISTS examples)
   set_tests_properties(example.${name}.gpu PROPERTIES LABELS project SKIP_RETURN_CODE 77)
 endforeach()
 
-# book_test(NAME LABEL NEED...) runs test_NAME.py.
-function(book_test name label)
-  add_test(NAME book.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python_test.sh" test_${name} ${ARGN})
-  set_tests_properties(book.${name} PROPERTIES
-    LABELS ${label} SKIP_RETURN_CODE 77 ENVIRONMENT "WORKBOOK_BUILD=${PROJECT_BINARY_DIR}")
-endfunction()
-
-book_test(lessons project python)
-book_test(editions long python doxygen)
+include(../PythonTest.cmake)
+python_test(lessons project python)
+python_test(editions long markdown doxygen)
+python_test(pdf long markdown doxygen typst poppler)

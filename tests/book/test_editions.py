@@ -63,6 +63,7 @@ class Editions(unittest.TestCase):
         )
         for page in pages:
             prose = re.sub(code, "", page.read_text("utf-8"), flags=re.DOTALL)
+            prose = html.unescape(prose)
             self.assertEqual(re.findall(r".{0,30}(?:[*`\\]|\]\().{0,30}", prose), [], page.name)
 
     @needs_solutions
@@ -90,7 +91,7 @@ class Editions(unittest.TestCase):
 
     def test_a_page_keeps_what_doxygen_would_take_for_commands(self):
         root = self.handout()
-        prose = r'Say "50% of #1" to me@home -- or \n, a::b, $HOME, <NAME> & go.'
+        prose = r'Say "50% of #1" to me@home -- or \n, a::b, $HOME, <NAME> & go, \endhtmlonly.'
         code = r"""k<<<1, 2>>>("it's \n", @a, --b, *c, __d__) % #e"""
         blocks = f"`{code}`\n\n    {code}\n\n```text\n{code}\n```\n"
         (root / "book/manual").mkdir(exist_ok=True)
@@ -100,6 +101,44 @@ class Editions(unittest.TestCase):
         text = html.unescape(re.sub(r"<[^>]*>", "", page))
         self.assertIn(prose, text)
         self.assertEqual(text.count(code), 3)
+
+    def test_markdown_is_read_as_a_code_host_reads_it(self):
+        root = self.handout()
+        (root / "book/manual/odd.md").write_text(
+            "Odd\n===\n\n_Low_ and [far][it].\n\n1. One\n\n   ~~~\n   <!-- marks: -->\n   ~~~\n"
+            "   - in `a|b`\n\n[it]: ../glossary.md#warp\n"
+        )
+        self.build(root=root)
+        self.assertRegex(
+            (self.out / "manual-odd.html").read_text("utf-8"),
+            r'(?s)<em>Low</em>.*href="glossary.html#glossary-warp">far<.*<ol><li>.*'
+            r"<pre[^>]*>&lt;!-- marks: --&gt;.*<ul><li>in <code>a\|b</code>",
+        )
+        (root / "book/manual/odd.md").write_text("# Odd\n\n[A word](../glossary.md#nonesuch)\n")
+        self.refused("no such heading", root=root)
+
+    def test_next_leads_through_every_page_and_previous_leads_back(self):
+        self.build()
+
+        def walk(name, relation):
+            page = (self.out / name).read_text("utf-8")
+            following = re.findall(rf'<a rel="{relation}" href="(.*?)"', page)
+            return [name, *(walk(*following, relation) if following else [])]
+
+        order = walk("index.html", "next")
+        self.assertEqual(sorted(order), sorted(page.name for page in self.out.glob("*.html")))
+        self.assertEqual(walk(order[-1], "prev"), order[::-1])
+        lessons = [f"{chapter.name}.html" for chapter in sorted(ROOT.glob("chapters/ch*"))]
+        self.assertEqual(order[1 : len(lessons) + 1], lessons)
+        for lesson in lessons:
+            terms = re.findall(r'"term" href="(.*?)"', (self.out / lesson).read_text("utf-8"))
+            self.assertEqual(terms.count("glossary.html#glossary-kernel"), 1)
+
+    def test_the_marks_follow_the_instructors_weights(self):
+        root = self.handout()
+        (root / "chapters/marking.json").write_text('{"format": 1, "weights": {"speed": 0}}')
+        self.build(root=root)
+        self.assertIn("points:answers7.5,hazards2.5,speed0.", all_text(self.out))
 
     def test_a_link_to_a_recorded_table_becomes_the_table(self):
         root = self.handout()

@@ -1,37 +1,137 @@
 #include "common/class/handout.hpp"
 
+#include <catch2/generators/catch_generators.hpp>
+#include <set>
+
+#include "common/class/autograder.hpp"
 #include "tests/class/fixtures.hpp"
 
 namespace classes {
 namespace {
 
-TEST_CASE_METHOD(SmallWorkbook, "A handout has fresh skeletons, and nothing private", "[handout]") {
+namespace fs = std::filesystem;
+using Names = std::set<Path>;
+
+template <typename Map>
+Names names_in(const Map& files) {
+  Names names;
+  for (const auto& file : files) names.insert(file.first);
+  return names;
+}
+
+// A workbook whose "grader" is its sources joined, so that it builds at once. The book's builder is
+// left to the longer tests.
+struct Course : SmallWorkbook {
+  Course() {
+    for (const char* file :
+         {"common/cmake/Handout.cmake", "common/class/handout/README.md",
+          "common/class/handout/grade.yml", "common/class/gradescope/setup.sh",
+          "common/class/gradescope/run_autograder.sh", "chapters/.clang-format"}) {
+      sys::write_file(root / file, sys::read_file(real_catalog().root / file));
+    }
+    write_all(root.path(), {{"CMakeLists.txt", project},
+                            {"book/build.sh", "#!/bin/sh\nmkdir \"$3\""},
+                            {"chapters/ch01/README.md", "# One"},
+                            {"chapters/ch02/README.md", "# Two"},
+                            {"common/a.part", "old a;"},
+                            {"common/b.part", "old b;"}});
+    permissions(root / "book/build.sh", fs::perms::owner_all);
+  }
+
+  void hand_out(const Path& archive, const std::vector<std::string>& chapters) const {
+    handout_command(catalog, home / archive, chapters);
+    const bool is_zip = archive.extension() == ".zip";
+    sys::output_of({is_zip ? "unzip" : "tar", is_zip ? "-o" : "-xf", archive}, home.path());
+  }
+
+  std::string built_grader() const {
+    sys::output_of({"cmake", "--build", "build"}, copy);
+    return sys::read_file(copy / "build/grader");
+  }
+
+  static constexpr const char* project = R"(
+    cmake_minimum_required(VERSION 3.25)
+    include(common/cmake/Handout.cmake)
+    project(Small NONE)
+    file(GLOB parts CONFIGURE_DEPENDS common/*.part)
+    add_custom_command(OUTPUT grader COMMAND cat ${parts} > grader DEPENDS ${parts})
+    add_custom_target(ready ALL DEPENDS grader))";
+
+  sys::ScratchFolder home;
+  Path copy = home / "cuda-workbook";
+};
+
+TEST_CASE_METHOD(SmallWorkbook, "A handout has no answers, and nothing private", "[handout]") {
   for (const char* file :
        {"solutions/ch01/add.cu", "chapters/ch01/instructor.md", "chapters/ch01/instructor.md.bak",
         "chapters/ch01/.instructor.md.swp", "tests/corpus/right.cu", ".git/HEAD", ".ci/run",
         "build/book/index.html", "grades/grades.csv", ".workbook/progress/add.json",
-        "exercises/ch01/add.cu.saved-1", "tests/ch02/big_sum_test.cpp"}) {
+        "exercises/ch01/add.cu.saved-1", "tests/ch02/big_sum_test.cpp",
+        "tests/ch01/hidden/add_test.cpp", "tests/ch01/Hidden-2025/add_test.cpp",
+        "tests/ch01/hidden.tar.gz", "book/cuda-workbook.pdf", "book/mine/teaching.html"}) {
     sys::write_file(root / file, "private");
   }
-  write_all(root.path(), {{"workbook", "#!/bin/sh"}, {"tests/ch01/add_test.cpp", "test"}});
-  permissions(root / "workbook", std::filesystem::perms::owner_all);
+  write_all(root.path(), {{"workbook", ""},
+                          {"tests/ch01/hidden_layer_test.cpp", ""},
+                          {"book/mine/.book.json", R"({"files": ["teaching.html"]})"}});
   create_directory_symlink("../../solutions/ch01", root / "chapters/ch01/solution");
   create_directory_symlink("../../solutions/ch01", root / "chapters/ch01/answers");
+  create_directory_symlink("../../tests/ch01/hidden", root / "chapters/ch01/more");
   create_directory_symlink("../../tests/ch01", root / "chapters/ch01/tests");
 
-  const sys::ScratchFolder student;
-  handout_command(catalog, student / "handout.tar.gz", {"1"});
-  sys::output_of({"tar", "xzf", "handout.tar.gz"}, student.path());
-  const Path copy = student / "cuda-workbook";
-  CHECK(read_all(copy) == Texts{{"chapters/ch01/README.md", ""},
-                                {"chapters/ch01/skeleton/add.cu", "// TODO"},
-                                {"common/cuda/check.hpp", ""},
-                                {"exercises/ch01/add.cu", "// TODO"},
-                                {"tests/ch01/add_test.cpp", "test"},
-                                {"workbook", "#!/bin/sh"}});
-  CHECK(children(copy / "chapters/ch01").size() == 3);
-  CHECK(exists(copy / "chapters/ch01/tests/add_test.cpp"));
-  CHECK(sys::run({copy / "workbook"}).succeeded());
+  CHECK(names_in(handout_files(catalog, {"1"})) ==
+        Names{"chapters/ch01/README.md", "chapters/ch01/skeleton/add.cu", "chapters/ch01/tests",
+              "common/cuda/check.hpp", "tests/ch01/hidden_layer_test.cpp", "workbook"});
+}
+
+TEST_CASE_METHOD(Course, "The next handout adds chapters, and replaces no work", "[handout]") {
+  const Path archive = GENERATE("week.tar.gz", "week.zip");
+  const std::string generator = GENERATE("Ninja", "Unix Makefiles");
+  if (sys::find_program(generator == "Ninja" ? "ninja" : "make").empty()) SKIP("no " + generator);
+  hand_out(archive, {"1"});
+  CHECK_FALSE(exists(copy / "exercises"));
+  CHECK(sys::run({copy / "book/build.sh", "", "", home / "runs"}).succeeded());
+  sys::output_of({"cmake", "-B", "build", "-G", generator}, copy);
+  CHECK(sys::read_file(copy / "exercises/ch01/add.cu") == "// TODO");
+  CHECK(built_grader() == "old a;old b;");
+
+  const Texts work{{"exercises/ch01/add.cu", "mine"}, {".workbook/progress/add.json", "passed"}};
+  write_all(copy, work);
+  // Every time in this archive is before that build.
+  sys::write_file(root / "common/a.part", "new a;");
+  hand_out(archive, {});
+  CHECK(built_grader() == "new a;old b;");
+  CHECK(sys::read_file(copy / "exercises/ch02/big_sum.cu") == "// TODO");
+
+  remove(root / "common/b.part");
+  hand_out(archive, {});
+  CHECK(built_grader() == "new a;");
+  CHECK(read_all(children(copy / ".workbook/superseded").at(0)) ==
+        Texts{{"common/b.part", "old b;"}});
+
+  remove(copy / "exercises/ch02/big_sum.cu");
+  const auto built = last_write_time(copy / "build/grader");
+  built_grader();
+  CHECK(exists(copy / "exercises/ch02/big_sum.cu"));
+  CHECK(last_write_time(copy / "build/grader") == built);
+  for (const auto& [name, text] : work) CHECK(sys::read_file(copy / name) == text);
+}
+
+TEST_CASE_METHOD(Course, "An autograder has its chapters' solutions and hidden tests",
+                 "[handout]") {
+  write_all(root.path(), {{"solutions/ch01/add.cu", ""},
+                          {"solutions/ch02/big_sum.cu", ""},
+                          {"tests/ch01/hidden/add_test.cpp", ""},
+                          {"tests/ch02/hidden/big_sum_test.cpp", ""}});
+  pack_autograder(catalog, home / "a.zip", {{"add"}, 7, 1200});
+  sys::output_of({"unzip", "a.zip"}, home.path());
+  CHECK(names_in(read_all(copy / "solutions")) == Names{"ch01/add.cu"});
+  CHECK(names_in(read_all(copy / "tests")) == Names{"ch01/hidden/add_test.cpp"});
+  CHECK(Assignment::load(home / "autograder.json").text() == Assignment{{"add"}, 7, 1200}.text());
+  CHECK(exists(home / "setup.sh"));
+  CHECK(sys::read_file(home / "run_autograder").starts_with("#!"));
+  CHECK(sys::run({"test", "-x", home / "run_autograder"}).succeeded());
+  CHECK_THROWS_WITH(pack_autograder(catalog, home / "a.tgz", {}), ContainsSubstring("only a zip"));
 }
 
 TEST_CASE_METHOD(SmallWorkbook, "A wrong request for a handout says what is wrong", "[handout]") {
@@ -41,6 +141,8 @@ TEST_CASE_METHOD(SmallWorkbook, "A wrong request for a handout says what is wron
                     ContainsSubstring("no chapter"));
   CHECK_THROWS_WITH(handout_command(catalog, root / "ch01", {}),
                     ContainsSubstring("should end in"));
+  CHECK_THROWS_WITH(pack_autograder(catalog, root / "x.zip", {}),
+                    ContainsSubstring("students' copy"));
 }
 
 }  // namespace

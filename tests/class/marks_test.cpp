@@ -1,4 +1,7 @@
+#include <nlohmann/json.hpp>
+
 #include "common/class/attempt.hpp"
+#include "common/class/gradescope_results.hpp"
 #include "common/class/marker.hpp"
 #include "common/class/reports.hpp"
 #include "tests/class/fixtures.hpp"
@@ -13,17 +16,46 @@ const Check answers_pass{"answers", "simulator", Status::passed};
 const Check hazards_pass{"hazards", "simulator", Status::passed};
 const Check too_slow{"speed", "gpu", Status::failed, "slow"};
 
+const Check answers_fail{"answers", "simulator", Status::failed, "n = 0 fails"};
+const Check hazards_fail{"hazards", "simulator", Status::failed, "a race"};
+
 Mark mark_of(const std::vector<Check>& checks) {
   return {"files", "",
           tool::Result{.name = "add", .chapter = "ch01", .points = 999, .checks = checks}};
 }
 
 struct Marking : SmallWorkbook {
-  std::string line_for(const Mark& mark, const std::string& name = "jo") const {
+  Row row_for(const Mark& mark, const std::string& name = "jo") const {
     sys::write_file(book.answers("jo") / "ch01/add.cu", "an answer");
     book.save("jo", {{"add", mark}});
-    return csv_line(make_row(catalog, book, catalog.exercises, {name, "", {}, {}, false, "", "jo"},
-                             {{}, {}, "files"}));
+    return make_row(catalog, book, catalog.exercises, {name, "", {}, {}, false, "", "jo"},
+                    {{}, {}, "files"});
+  }
+
+  std::string line_for(const Mark& mark, const std::string& name = "jo") const {
+    return csv_line(row_for(mark, name));
+  }
+
+  void set_marking(const std::string& fields) {
+    sys::write_file(root / "chapters/marking.json", R"({"format": 1, )" + fields + "}");
+    catalog.exercises[0].marking = tool::Marking::load(root.path());
+  }
+
+  nlohmann::ordered_json on_gradescope(const Mark& mark) const {
+    return gradescope_results(catalog, row_for(mark), book.answers("jo"), 7);
+  }
+
+  // name|status|score|maximum, for each test of `add`.
+  static Command tests_of(const nlohmann::ordered_json& results) {
+    Command lines;
+    for (const auto& test : results.at("tests")) {
+      const std::string name = test.at("name");
+      if (!name.starts_with("add")) continue;
+      lines.push_back(name + "|" + test.at("status").get<std::string>());
+      if (test.contains("score"))
+        lines.back() += "|" + test["score"].dump() + "|" + test["max_score"].dump();
+    }
+    return lines;
   }
 
   Gradebook book{root / "grades"};
@@ -34,6 +66,78 @@ TEST_CASE_METHOD(Marking, "Points come from the checks and today's catalog", "[m
   CHECK(line_for(mark) == "\"jo\",,,graded,8,0,8,2,20,,\"feedback/jo.txt\"\r\n");
   catalog.exercises[0].points = 12.5;
   CHECK(line_for(mark).starts_with("\"jo\",,,graded,10,0,10,2.5,22.5,"));
+}
+
+TEST_CASE_METHOD(Marking, "The instructor's weights divide the points", "[marks]") {
+  const Mark mark = mark_of({answers_pass, hazards_fail});
+  CHECK(row_for(mark).points == 6);
+  set_marking(R"("weights": {"answers": 0.1, "hazards": 0.6, "technique": 0.2, "speed": 0.1})");
+  CHECK(row_for(mark).points == 3);
+  set_marking(R"("weights": {"speed": 0})");
+  CHECK(line_for(mark_of({answers_pass, hazards_pass})).starts_with("\"jo\",,,graded,10,0,10,0,"));
+}
+
+TEST_CASE_METHOD(Marking, "A wrong marking file names its fault", "[marks]") {
+  for (const auto& [fields, cause] : std::map<std::string, std::string>{
+           {R"("weights": {"hazard": 1})", "\"hazard\" is not one of"},
+           {R"("weights": {"speed": -1})", "\"speed\" is -1"},
+           {R"("weights": {"speed": "20"})", "must be a number"},
+           {R"("weights": {"answers": 0})", "more than 0"},
+           {R"("edge_case_share": 50)", "from 0 to 1"},
+           {R"("edge_case": 0.5)", "\"edge_case\" is not one of"},
+           {R"("format": 2)", "reads \"format\": 1"},
+           {",", "parse error"}}) {
+    CHECK_THROWS_WITH(set_marking(fields),
+                      ContainsSubstring("marking.json") && ContainsSubstring(cause));
+  }
+}
+
+TEST_CASE_METHOD(Marking, "Part marks need an answer that is right in ordinary cases", "[marks]") {
+  const auto points_if_ordinarily = [&](const std::vector<Check>& checks) {
+    Mark mark = mark_of({answers_fail});
+    mark.ordinary = mark_of(checks).result;
+    return row_for(mark).points;
+  };
+  CHECK(points_if_ordinarily({answers_pass, hazards_pass}) == 0);
+  set_marking(R"("edge_case_share": 0.5)");
+  CHECK(points_if_ordinarily({answers_pass, hazards_pass}) == 4);
+  CHECK(points_if_ordinarily({answers_pass, hazards_fail}) == 3);
+  CHECK(points_if_ordinarily({answers_fail, hazards_pass}) == 0);
+  CHECK(points_if_ordinarily({{"answers", "simulator", Status::not_checked}}) == 0);
+  CHECK(row_for(mark_of({answers_fail})).points == 0);
+}
+
+TEST_CASE_METHOD(Marking, "Gradescope gets a test for each check but speed", "[marks]") {
+  const auto results = on_gradescope(mark_of({answers_pass, hazards_fail}));
+  CHECK(tests_of(results) == Command{"add: answers|passed|6.0|6.0", "add: hazards|failed|0.0|2.0"});
+  CHECK(results["score"] == 6);
+  CHECK_THAT(results["tests"][1]["output"], ContainsSubstring("a race"));
+  CHECK_THAT(results["tests"][2]["output"], ContainsSubstring("big_sum.cu is missing"));
+  CHECK_THAT(results["output"], ContainsSubstring("2 points for speed are left out"));
+  CHECK(tests_of(on_gradescope(mark_of({answers_fail}))) ==
+        Command{"add: answers|failed|0.0|6.0", "add: hazards|failed|0.0|2.0"});
+}
+
+TEST_CASE_METHOD(Marking, "Gradescope gets no score for what was not graded", "[marks]") {
+  for (const Mark& mark : {Mark{"files", "", {}, "no disk"},
+                           mark_of({{"answers", "simulator", Status::not_checked}})}) {
+    const auto results = on_gradescope(mark);
+    CHECK(tests_of(results) == Command{"add: no grade yet|failed"});
+    CHECK_FALSE(results.contains("score"));
+    CHECK_THAT(results["output"], ContainsSubstring("not a zero"));
+  }
+  const auto results = on_gradescope(mark_of({answers_pass}));
+  CHECK(tests_of(results) == Command{"add: answers|passed|6.0|6.0", "add: hazards|failed"});
+  CHECK_THAT(results["tests"][1]["output"], ContainsSubstring("left out of the maximum"));
+}
+
+TEST_CASE_METHOD(Marking, "A folder of the first release opens whole", "[marks]") {
+  const Gradebook old{real_catalog().root / "tests/class/first_release"};
+  CHECK(old.open({}, false) == 7);
+  Marks marks = old.load("jo");
+  CHECK(marks["big_sum"].fault == "the grader was stopped");
+  CHECK(marks["add"].gpu == "A card");
+  CHECK(line_for(marks["add"]).starts_with("\"jo\",,,graded,6,0,6,0,20,"));
 }
 
 TEST_CASE_METHOD(Marking, "What was not checked is blank, and never 0", "[marks]") {

@@ -73,5 +73,42 @@ TEST_CASE("Each student has a file name of their own, on any file system", "[ros
   CHECK(students[1].key.starts_with("a_b~"));
 }
 
+TEST_CASE("Gradescope's export gives each member of a group a name and an id", "[roster]") {
+  const sys::ScratchFolder folder;
+  const Texts files{{"assignment_9_export/submission_1/add.cu", ""},
+                    {"assignment_9_export/submission_3/add.cu", ""},
+                    {"assignment_9_export/submission_metadata.yml", R"(---
+submission_1:
+  :submitters:
+  - :name: "\u674E, A"
+    :sid: '007'
+    :email: a@example.edu
+  - :name: B
+    :sid:
+    :email: b@example.edu
+  :created_at: 2026-04-26 17:34:00.861687000 Z
+submission_2:
+  :submitters:
+  - :name: C
+    :sid: 12
+)"}};
+  write_archive(folder / "export.zip", files);
+  Allowance allowance(100, 1);
+  unpack(folder / "export.zip", folder / "download", allowance);
+  Lines found;
+  for (const Student& student : list_students(folder / "download")) {
+    found.push_back(student.name + "|" + student.id + "|" + student.email);
+    for (const Upload& upload : student.uploads) found.back() += "|" + upload.name.string();
+  }
+  CHECK(found == Lines{"B|b@example.edu|b@example.edu|submission_1", "C|12|",
+                       "submission_3|||submission_3", "李, A|007|a@example.edu|submission_1"});
+
+  for (const char* damaged : {"", "submission_1: [", "submission_1: 3"}) {
+    sys::write_file(folder / "download/assignment_9_export/submission_metadata.yml", damaged);
+    CHECK_THROWS_WITH(list_students(folder / "download"),
+                      ContainsSubstring("metadata.yml cannot be read"));
+  }
+}
+
 }  // namespace
 }  // namespace classes

@@ -27,7 +27,7 @@ class Grades:
     within_reach: float  # less than that if nothing could be timed
 
     @staticmethod
-    def load(file: Path) -> "Grades":
+    def load(file: Path) -> Grades:
         data = json.loads(file.read_text(encoding="utf-8"))
         students = [Student(**student) for student in data["students"]]
         return Grades(students, data["out_of"], data["within_reach"])
@@ -64,8 +64,12 @@ class Filler:
     def scale(self, row: Row) -> float:
         grades, maximum = self.grades, self.sheet.maximum(row)
         scale = grades.scale_to(maximum)
+        if not maximum:
+            self.warnings.add(f"The file gives no maximum, so these are out of {grades.out_of:g}.")
         if scale != 1:
-            self.warnings.add(f"The totals are scaled from {grades.out_of:g} to {maximum:g} points.")
+            self.warnings.add(
+                f"The totals are scaled from {grades.out_of:g} to {maximum:g} points."
+            )
         if maximum and grades.within_reach * scale < maximum - 0.005:
             self.warnings.add(
                 f"With no GPU, the best grade is {grades.within_reach * scale:.4g} of {maximum:g}. "
@@ -75,7 +79,9 @@ class Filler:
 
     def report(self) -> str:
         heading = self.sheet.table.header[self.sheet.column]
-        lines = [f'gradebook.csv is for {self.sheet.system}. Grades in "{heading}": {self.entered}.']
+        lines = [
+            f'gradebook.csv is for {self.sheet.system}. Grades in "{heading}": {self.entered}.'
+        ]
         lines += sorted(self.warnings)
         for title, entries in self.lists.items():
             lines += [f"{title}:", *(f"  {entry}" for entry in entries)] if entries else []

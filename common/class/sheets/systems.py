@@ -24,12 +24,18 @@ class Sheet(ABC):
         """The number that is also in the names of the system's download."""
 
     @abstractmethod
-    def maximum(self, row: Row) -> float | None:
-        """What the grade is out of, if the file says."""
+    def maximum_text(self, row: Row) -> str:
+        """What the grade is out of, or nothing if the file does not say."""
 
     @abstractmethod
     def why_fixed(self, row: Row) -> str | None:
         """Why the student's grade is not ours to set."""
+
+    def maximum(self, row: Row) -> float | None:
+        text = self.maximum_text(row).strip()
+        if text and number(text) is None:
+            raise SheetError(f"the maximum grade, '{text}', is not a plain number")
+        return number(text)
 
     def name(self, row: Row) -> str:
         name = " ".join(row[i] for i in self.table.columns(*self.names))
@@ -86,8 +92,8 @@ class Canvas(Sheet):
     def own_id(self, row: Row) -> str:
         return row[self._id].strip()
 
-    def maximum(self, row: Row) -> float | None:
-        return number(self._possible[self.column]) if self._possible else None
+    def maximum_text(self, row: Row) -> str:
+        return self._possible[self.column] if self._possible else ""
 
     def why_fixed(self, row: Row) -> str | None:
         return "is excused" if plain(row[self.column]) == "ex" else None
@@ -120,12 +126,16 @@ class Moodle(Sheet):
         if table.columns("Scale"):
             raise SheetError("the assignment is graded on a scale. Set its grade type to Point")
         self._maximum = [*table.columns("Maximum grade"), self.column + 1][0]
+        if table.columns("Grade"):
+            # A spreadsheet may have written 55,50, which Moodle in English would store as 55.
+            for row in self.students:
+                row[self.column] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[self.column])
 
     def own_id(self, row: Row) -> str:
         return self.PARTICIPANT.sub(r"\1", row[self._id])
 
-    def maximum(self, row: Row) -> float | None:
-        return number(row[self._maximum]) if self._maximum < len(row) else None
+    def maximum_text(self, row: Row) -> str:
+        return row[self._maximum] if self._maximum < len(row) else ""
 
     def why_fixed(self, row: Row) -> str | None:
         locked = any(plain(row[i]) == "no" for i in self.table.columns("Grade can be changed"))
@@ -136,4 +146,7 @@ def read_sheet(file: Path, encoding: str, column: str) -> Sheet:
     table = read_table(
         file, encoding, lambda row: Canvas.is_header(row) or Moodle.is_header(row, column)
     )
-    return Canvas(table, column) if Canvas.is_header(table.header) else Moodle(table, column)
+    sheet = Canvas(table, column) if Canvas.is_header(table.header) else Moodle(table, column)
+    for row in sheet.students:
+        sheet.maximum(row)  # so that one that cannot be read is refused before the grading
+    return sheet

@@ -52,7 +52,9 @@ def rectangle(header: Row, rows: list[Row]) -> Table:
     for row in rows:
         if any(cell.strip() for cell in row[width:]):
             raise SheetError(f"the row that starts '{row[0]}' has a value beyond the last heading")
-    return Table(header[:width], [(row + [""] * width)[:width] for row in rows])
+    return Table(
+        [name.strip() for name in header[:width]], [(row + [""] * width)[:width] for row in rows]
+    )
 
 
 def read_table(file: Path, encoding: str, is_header: Callable[[Row], bool]) -> Table:
@@ -72,6 +74,7 @@ def read_table(file: Path, encoding: str, is_header: Callable[[Row], bool]) -> T
         if header:
             return rectangle(header, list(reader))
     raise SheetError(
-        "it has neither Canvas's headings (Student, ID, Section) nor Moodle's (Identifier, Grade). "
+        "it has neither Canvas's headings (Student and ID first, then Section) nor Moodle's "
+        "(Identifier, Grade). "
         "For a Moodle worksheet in another language, name its column of grades with --column"
     )

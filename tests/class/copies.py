@@ -1,0 +1,75 @@
+"""An instructor's workbook with a hidden test in it, made without building everything again."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from answers import HIDDEN_TEST, ROOT, write_all
+
+BUILD = Path(os.environ["WORKBOOK_BUILD"])
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def must_run(*command, **options):
+    result = run(*command, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def copy_sources(root):
+    def skipped(folder, names):
+        is_generated = shutil.ignore_patterns("build*", ".git", ".workbook", ".cache")
+        return is_generated(folder, names) if folder == str(ROOT) else []
+
+    shutil.copytree(ROOT, root, symlinks=True, ignore=skipped)
+
+
+def configure(root):
+    catalog = json.loads((BUILD / "catalog.json").read_text("utf-8"))
+    compilers = [
+        f"-DCMAKE_CXX_COMPILER={catalog['cxx']}",
+        f"-DCMAKE_CUDA_COMPILER={catalog['nvcc']}",
+    ]
+    return run("cmake", "-S", root, "-B", root / "build", *compilers)
+
+
+def with_hidden_test(root):
+    """CMake says how to compile the test and what to link. All else is the real build's."""
+    copy_sources(root)
+    for folder in root.glob("tests/*/hidden"):
+        shutil.rmtree(folder)
+    write_all(root, {"tests/ch02/hidden/vector_add_test.cpp": HIDDEN_TEST})
+    (root / "chapters/marking.json").unlink()
+    configured = configure(root)
+    assert configured.returncode == 0, configured.stderr
+
+    build = root / "build"
+    steps = json.loads((build / "compile_commands.json").read_text("utf-8"))
+    (step,) = [step for step in steps if "/ch02/hidden/" in step["file"]]
+    must_run("sh", "-c", step["command"] + " -O0", cwd=step["directory"])
+
+    def real(path):
+        return path if "/ch02/hidden/" in path else path.replace(str(build), str(BUILD))
+
+    catalog = json.loads((BUILD / "catalog.json").read_text("utf-8"))
+    own = json.loads((build / "catalog.json").read_text("utf-8"))
+    for exercise, declared in zip(catalog["exercises"], own["exercises"]):
+        exercise["test_objects"] = ";".join(map(real, declared["test_objects"].split(";")))
+    (build / "catalog.json").write_text(json.dumps(catalog | {"root": str(root)}))
+    for program in ("workbook-class", "workbook-examiner", "workbook-warden"):
+        shutil.copy(BUILD / program, build)
+
+
+def open_to_all(paths):
+    """Goes before a command, to which the folders above `paths` then seem open to every user."""
+    closed, shown = set(), []
+    for path in map(Path.resolve, filter(Path.exists, paths)):
+        if shut := [at for at in reversed(path.parents) if not at.stat().st_mode & 1]:
+            closed.add(shut[0])
+            shown += ["--dir", path, "--bind", path, path]
+    covers = [word for folder in sorted(closed) for word in ("--tmpfs", folder)]
+    return ["bwrap", "--dev-bind", "/", "/", *covers, *shown]
