@@ -79,8 +79,9 @@ class AutograderRun {
   }
 
   void report() const {
-    sys::write_file(results_, tool::json_text(gradescope_results(catalog_, row(), answers(),
-                                                                 assignment_.seed)));
+    sys::write_file(results_,
+                    tool::json_text(gradescope_results(catalog_, row().cells, intake_.notes,
+                                                       answers(), assignment_.seed)));
   }
 
   Clock::time_point start_ = Clock::now();
@@ -98,7 +99,8 @@ class AutograderRun {
 
 int run_autograder(const tool::Catalog& catalog, const Assignment& assignment,
                    const Path& submission, const Path& results) {
-  alarm(assignment.seconds - assignment.seconds / 20);  // whatever else hangs, the latest results stand
+  alarm(assignment.seconds -
+        assignment.seconds / 20);  // whatever else hangs, the latest results stand
   return AutograderRun(catalog, assignment, submission, results).run();
 }
 

@@ -87,7 +87,10 @@ class Results {
  private:
   enum class Audience { everyone, before_publishing, after_publishing };
 
-  void add_without_grade(const Cell& cell) {
+  void add_without_grade(Cell cell) {
+    // The details may quote the reference solution. The instructor has them in the run's output.
+    if (cell.problem.status == not_graded)
+      cell.problem.cause.resize(std::min(cell.problem.cause.find(':'), cell.problem.cause.size()));
     const char* advice = cell.problem.status == not_graded
                              ? "Submit again, and tell your instructor if this is repeated."
                              : "The code may well be right. Ask your instructor to grade it.";
@@ -131,11 +134,12 @@ class Results {
 
 }  // namespace
 
-Json gradescope_results(const tool::Catalog& catalog, const Row& row, const Path& answers,
+Json gradescope_results(const tool::Catalog& catalog, const std::vector<Cell>& cells,
+                        const std::vector<std::string>& notes, const Path& answers,
                         std::uint64_t seed) {
   Results results(catalog, answers, seed);
-  for (const Cell& cell : row.cells) results.add(cell);
-  return results.json(row.notes);
+  for (const Cell& cell : cells) results.add(cell);
+  return results.json(notes);
 }
 
 }  // namespace classes

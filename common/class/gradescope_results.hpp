@@ -1,4 +1,4 @@
-// A student's row, as the results.json that Gradescope shows them.
+// A student's grades, as the results.json that Gradescope shows them.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,10 @@
 
 namespace classes {
 
-// `answers` is the folder of the files that were graded.
-nlohmann::ordered_json gradescope_results(const tool::Catalog& catalog, const Row& row,
+// `notes` are about the submission, and `answers` is the folder of the files that were graded.
+nlohmann::ordered_json gradescope_results(const tool::Catalog& catalog,
+                                          const std::vector<Cell>& cells,
+                                          const std::vector<std::string>& notes,
                                           const Path& answers, std::uint64_t seed);
 
 }  // namespace classes

@@ -45,8 +45,10 @@ std::vector<Path> pages_of_book(const Path& manifest, const Path& folder) {
 bool is_for_students(const Path& path) {
   // Listed, so that grades, downloads and drafts that lie beside them stay behind.
   static const std::set<Path> top{
-      "workbook", "README.md", "LICENSE", "CMakeLists.txt", "CMakePresets.json", "book",
-      "chapters", "common",    "tests",   ".gitignore",     ".clang-format",     ".clang-tidy"};
+      "workbook",      "README.md",   "LICENSE", "CMakeLists.txt", "CMakePresets.json",
+      "book",          "chapters",    "common",  "tests",          ".gitignore",
+      ".clang-format", ".clang-tidy", ".clangd", ".devcontainer",  ".gitattributes",
+      ".vscode"};
   // The instructor's own files, with any copy that an editor has made of them.
   static const std::regex withheld(
       R"((chapters/[^/]+/#?(solution|instructor)|tests/corpus).*|tests/[^/]+/hidden([^/.]*|[^/.]*/.*|\..*))"

@@ -1,17 +1,25 @@
 #include "common/class/hidden.hpp"
 
+#include <algorithm>
+
 namespace classes {
+namespace {
+
+// CMake puts an object at the same path within its own folder as the source has in the workbook.
+bool is_hidden(const std::string& object) {
+  return sys::Path(object).parent_path().filename() == "hidden";
+}
+
+}  // namespace
 
 bool has_hidden_tests(const tool::Exercise& exercise) {
-  return without_hidden(exercise).test_objects != exercise.test_objects;
+  return std::ranges::any_of(exercise.test_objects, [](const std::string& object) {
+    return is_hidden(object) && object.ends_with("_test.cpp.o");
+  });
 }
 
 tool::Exercise without_hidden(tool::Exercise exercise) {
-  // CMake keeps the objects of the target in HiddenTests.cmake here.
-  const std::string folder = "/" + exercise.chapter + "_hidden.dir/";
-  std::erase_if(exercise.test_objects, [&](const std::string& object) {
-    return object.find(folder) != std::string::npos;
-  });
+  std::erase_if(exercise.test_objects, is_hidden);
   return exercise;
 }
 

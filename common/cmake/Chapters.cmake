@@ -14,7 +14,7 @@ function(workbook_exercise name)
   endif()
 
   target_sources(${chapter}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests/${chapter}/${name}_test.cpp")
-  workbook_hidden_tests(hidden_objects ${chapter} ${name})
+  workbook_hidden_tests(${chapter} ${name})
   # Compiled as part of the project to keep them free of warnings; never linked.
   foreach(file "${CMAKE_CURRENT_SOURCE_DIR}/skeleton/${name}.cu" "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu")
     if(EXISTS "${file}")
@@ -38,7 +38,7 @@ function(workbook_exercise name)
   set(entry "{\"name\": \"${name}\", \"chapter\": \"${chapter}\", \"title\": \"${title}\",
      \"points\": ${arg_POINTS}, \"checks\": \"${arg_CHECKS}\",
      \"whole_gpu\": $<IF:$<BOOL:${arg_WHOLE_GPU}>,true,false>,
-     \"test_objects\": \"$<FILTER:${objects},INCLUDE,/${name}_test.cpp.o$>;$<FILTER:${objects},EXCLUDE,_test.cpp.o$>${hidden_objects}\",
+     \"test_objects\": \"$<FILTER:${objects},INCLUDE,/${name}_test.cpp.o$>;$<FILTER:${objects},EXCLUDE,_test.cpp.o$>\",
      \"speed_objects\": \"${speed_objects}\"}")
   get_property(entries GLOBAL PROPERTY workbook_exercises)
   if(entries)

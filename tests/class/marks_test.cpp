@@ -42,7 +42,7 @@ struct Marking : SmallWorkbook {
   }
 
   nlohmann::ordered_json on_gradescope(const Mark& mark) const {
-    return gradescope_results(catalog, row_for(mark), book.answers("jo"), 7);
+    return gradescope_results(catalog, row_for(mark).cells, {}, book.answers("jo"), 7);
   }
 
   // name|status|score|maximum, for each test of `add`.
@@ -119,11 +119,12 @@ TEST_CASE_METHOD(Marking, "Gradescope gets a test for each check but speed", "[m
 }
 
 TEST_CASE_METHOD(Marking, "Gradescope gets no score for what was not graded", "[marks]") {
-  for (const Mark& mark : {Mark{"files", "", {}, "no disk"},
+  for (const Mark& mark : {Mark{"files", "", {}, "the reference fails: its code"},
                            mark_of({{"answers", "simulator", Status::not_checked}})}) {
     const auto results = on_gradescope(mark);
     CHECK(tests_of(results) == Command{"add: no grade yet|failed"});
     CHECK_FALSE(results.contains("score"));
+    CHECK_THAT(results.dump(), !ContainsSubstring("its code"));
     CHECK_THAT(results["output"], ContainsSubstring("not a zero"));
   }
   const auto results = on_gradescope(mark_of({answers_pass}));
