@@ -1,22 +1,36 @@
-# Each library is all the .cpp files of its folders, but for those named apart.
-function(sources_in variable)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "")
-  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-  file(GLOB files CONFIGURE_DEPENDS ${patterns})
-  if(arg_EXCEPT)
-    list(FILTER files EXCLUDE REGEX "/(${arg_EXCEPT})\\.cpp$")
+# A student waits for this build before their first verdict, and most of a file's time goes on the
+# headers that it shares with its neighbours. So each folder is compiled as one file, which means that
+# private names must differ within a folder, and only what is worth it is optimised.
+#
+# add_folders(LIBRARY FOLDER... [APART NAME...] [EXCEPT NAME...] [OPTIONS FLAG...])
+function(add_folders library)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "APART;EXCEPT;OPTIONS")
+  if(NOT TARGET ${library})
+    add_library(${library} STATIC)
   endif()
-  set(${variable} ${files} PARENT_SCOPE)
+  set_target_properties(${library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
+    file(GLOB files CONFIGURE_DEPENDS "${folder}/*.cpp")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    foreach(file IN LISTS files)
+      get_filename_component(name "${file}" NAME_WE)
+      if(name IN_LIST arg_EXCEPT)
+        continue()
+      elseif(NOT name IN_LIST arg_APART)
+        set_source_files_properties("${file}" PROPERTIES UNITY_GROUP ${group})
+      endif()
+      target_sources(${library} PRIVATE "${file}")
+    endforeach()
+  endforeach()
+  target_compile_options(${library} PRIVATE ${arg_OPTIONS})
 endfunction()
 
-sources_in(files system)
-add_library(system STATIC ${files})
+add_folders(system system OPTIONS -O0)
 target_link_libraries(system PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(system PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
 
 # The simulator. The `workbook` program reads PTX too, to make a debugger's mirrors.
-sources_in(files simulator/ptx)
-add_library(ptx STATIC ${files} simulator/debugger/mirror_source.cpp)
+add_folders(ptx simulator/ptx OPTIONS -O1)
 target_link_libraries(ptx PUBLIC fmt::fmt)
 
 set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv
@@ -25,20 +39,37 @@ set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv
     curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
 list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
 
-set(folders . api debugger decoder engine instructions memory observers races runtime)
-list(TRANSFORM folders PREPEND simulator/)
-sources_in(files ${folders} EXCEPT mirror_source)
-add_library(simulator STATIC ${files} simulator/libraries/curand.cpp)
+# A register's bits are read as many types, and only the PTX may fuse a multiplication and an addition.
+set(exact -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
+set(lanes -O2 -ftree-vectorize -fvect-cost-model=dynamic)
+add_library(instructions OBJECT)
+add_library(engine OBJECT)
+add_folders(instructions simulator/instructions OPTIONS ${exact} ${lanes})
+add_folders(engine simulator/engine simulator/memory simulator/observers simulator/races OPTIONS ${exact} ${lanes})
+add_folders(simulator simulator simulator/api simulator/debugger simulator/decoder simulator/runtime
+            APART follower EXCEPT mirror_source OPTIONS ${exact} -O1)
+foreach(target instructions engine)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+endforeach()
+target_sources(simulator PRIVATE simulator/libraries/curand.cpp $<TARGET_OBJECTS:instructions> $<TARGET_OBJECTS:engine>)
 # Libraries that come later on a link's command line need the wrappers too.
 target_link_libraries(simulator PUBLIC ptx CUDA::curand Threads::Threads ${wrapped} -Wl,--undefined=__wrap_memcpy)
-# A register's bits are read as many types, and only the PTX may fuse a multiplication and an addition.
-target_compile_options(simulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
+
+# The profiler: its model, the probe that goes with the simulator, and the timer for a real GPU.
+add_folders(profile profile APART gpu_timer OPTIONS -O0)
+target_link_libraries(profile PUBLIC system PRIVATE nlohmann_json::nlohmann_json)
+add_folders(probe profile/probe OPTIONS -O1)
+target_link_libraries(probe PUBLIC simulator profile)
+set(probe -Wl,--undefined=start_recorder $<TARGET_FILE:probe> $<TARGET_FILE:profile>)
+set(timer -Wl,--wrap=cudaLaunchKernel,--wrap=cudaLaunchCooperativeKernel,--wrap=__cudaLaunchKernel
+          -Wl,--undefined=__wrap_cudaLaunchKernel $<TARGET_FILE:profile>)
+set_property(GLOBAL PROPERTY workbook_timer_libraries ${timer} $<TARGET_FILE:system>
+             $<TARGET_LINKER_FILE:fmt::fmt> -Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>)
 
 # What a program of the user's own is linked with, beside the simulator.
-sources_in(files simulator/monitor)
-add_library(monitor STATIC ${files})
+add_folders(monitor simulator/monitor OPTIONS -O1)
 target_link_libraries(monitor PRIVATE fmt::fmt)
-set(libraries $<TARGET_FILE:monitor> $<TARGET_FILE:simulator> $<TARGET_FILE:ptx> $<TARGET_FILE:system>)
+set(libraries $<TARGET_FILE:monitor> ${probe} $<TARGET_FILE:simulator> $<TARGET_FILE:ptx> $<TARGET_FILE:system>)
 if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
   add_library(simulated_cublas STATIC simulator/libraries/blas_handles.cpp simulator/libraries/blas_routines.cpp)
   target_include_directories(simulated_cublas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
@@ -54,13 +85,12 @@ set_property(GLOBAL PROPERTY workbook_program_libraries
   -Wl,--undefined=start_monitor,--as-needed,--start-group ${libraries} -Wl,--end-group ${wrapped})
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
-sources_in(files grading EXCEPT "main|backend_gpu")
-add_library(grading STATIC ${files})
-target_link_libraries(grading PUBLIC Catch2::Catch2 system)
+add_folders(grading grading EXCEPT main backend_gpu OPTIONS -O1)
+target_link_libraries(grading PUBLIC Catch2::Catch2 profile)
 
 add_library(grading_main STATIC grading/main.cpp)
-sources_in(files grading/simulated)
-add_library(grading_simulator STATIC ${files})
+target_compile_options(grading_main PRIVATE -O0)
+add_folders(grading_simulator grading/simulated OPTIONS -O1)
 workbook_simulated_sources(grading_simulator grading/probes.cu)
 add_library(grading_gpu STATIC grading/backend_gpu.cpp grading/probes.cu)
 foreach(target grading_main grading_simulator grading_gpu)
@@ -76,24 +106,32 @@ foreach(target fmt::fmt CUDA::curand Catch2::Catch2)
   list(APPEND libraries "-Wl,-rpath,$<TARGET_FILE_DIR:${target}>")
 endforeach()
 set_property(GLOBAL PROPERTY workbook_simulator_libraries
-  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_simulator> $<TARGET_FILE:simulator>
+  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_simulator> ${probe} $<TARGET_FILE:simulator>
   $<TARGET_FILE:ptx> ${libraries} -Wl,--end-group ${wrapped})
 set_property(GLOBAL PROPERTY workbook_gpu_libraries
-  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> $<TARGET_FILE:CUDA::cudart_static>
+  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> ${timer} $<TARGET_FILE:CUDA::cudart_static>
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
-sources_in(files tool tool/programs EXCEPT main)
-add_library(tool STATIC ${files})
-target_link_libraries(tool PUBLIC system ptx nlohmann_json::nlohmann_json Threads::Threads)
+add_folders(tool tool tool/profile tool/programs EXCEPT main OPTIONS -O0)
+target_sources(tool PRIVATE simulator/debugger/mirror_source.cpp)
+target_link_libraries(tool PUBLIC profile ptx nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(workbook tool/main.cpp)
 target_link_libraries(workbook PRIVATE tool)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-# This code waits for other programs, so a quick first build is worth more than optimisation.
-target_compile_options(tool PRIVATE -O0)
 target_compile_options(workbook PRIVATE -O0)
 
 add_executable(gpu_probe tool/gpu_probe.cu)
 
+add_dependencies(workbook gpu_probe)
+
+add_library(checkup OBJECT checkup/checkup_test.cpp)
+target_link_libraries(checkup PRIVATE grading)
+target_compile_options(checkup PRIVATE -O0)
+
+# A student waits only for what their next command needs.
+add_dependencies(monitor simulator probe)
+add_custom_target(grader_without_gpu)
+add_dependencies(grader_without_gpu workbook simulator probe grading_main grading_simulator)
 add_custom_target(grader)
-add_dependencies(grader workbook gpu_probe simulator monitor grading_main grading_simulator grading_gpu)
+add_dependencies(grader grader_without_gpu monitor grading_gpu checkup)

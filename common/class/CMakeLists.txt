@@ -12,8 +12,7 @@ if(NOT LibArchive_FOUND OR NOT YAML_CPP_INCLUDE_DIR OR NOT YAML_CPP_LIBRARY)
   return()
 endif()
 
-sources_in(files . EXCEPT "main|warden|examiner")
-add_library(class STATIC ${files})
+add_folders(class . EXCEPT main warden examiner)
 target_link_libraries(class PUBLIC tool LibArchive::LibArchive PRIVATE "${YAML_CPP_LIBRARY}")
 target_include_directories(class SYSTEM PRIVATE "${YAML_CPP_INCLUDE_DIR}")
 

@@ -87,5 +87,6 @@ INSTANTIATE(double)
 INSTANTIATE(int)
 INSTANTIATE(std::uint32_t)
 INSTANTIATE(unsigned long long)
+#undef INSTANTIATE
 
 }  // namespace grading

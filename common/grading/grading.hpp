@@ -9,6 +9,7 @@
 //   [technique]  on the simulator, with every access counted
 //   [speed]      on the GPU, alone
 //   [.run]       only by `workbook run`
+//   [.profile]   only for an estimate of speed: it calls profile_case()
 #pragma once
 
 #include <catch2/catch_template_test_macros.hpp>
@@ -17,6 +18,7 @@
 #include "common/grading/compare.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
+#include "common/grading/profile.hpp"
 #include "common/grading/report.hpp"
 #include "common/grading/sample.hpp"
 #include "common/grading/search.hpp"

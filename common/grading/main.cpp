@@ -90,6 +90,7 @@ int main(int argc, char** argv) try {
               Opt(options().unoptimised)["--unoptimised"]("the kernels were compiled with -G") |
               Opt(Catch::Clara::accept_many, add_choice, "name=number")["--set"]("for [.run]"));
   if (session.applyCommandLine(argc, argv) != 0) return EXIT_FAILURE;
+  if (session.configData().listTags) return session.run();
   if (!options().report_file.empty()) open_report(options().report_file);
   setlinebuf(stdout);  // what is printed before a crash is still seen
   backend::start();

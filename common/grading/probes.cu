@@ -5,7 +5,11 @@ namespace {
 
 __global__ void wait_for_cycles(long long cycles) {
   const long long start = clock64();
-  while (clock64() - start < cycles) __nanosleep(500);
+  while (clock64() - start < cycles) {
+#if __CUDA_ARCH__ >= 700
+    __nanosleep(500);
+#endif
+  }
 }
 
 __global__ void add_one(int* counter) { ++*counter; }

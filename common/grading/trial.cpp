@@ -10,6 +10,7 @@
 #include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
+#include "common/grading/profile.hpp"
 #include "common/grading/report.hpp"
 #include "common/grading/sampling.hpp"
 #include "common/grading/speed.hpp"
@@ -58,6 +59,7 @@ void Trial::begin(std::string description) {
         fmt::format(", on a card with {} multiprocessors", workbook::multiprocessor_count());
   }
   report_event("case", description);
+  description_ = std::move(description);
 }
 
 void* Trial::scratch(std::size_t bytes) {
@@ -86,6 +88,7 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
   backend::before_call(random_.next(), fewest == 0              ? Load::empty
                                        : has_inputs || most > 1 ? Load::some
                                                                 : Load::unknown);
+  begin_profiled_call(description_);
   {
     const Watchdog watchdog(!options().is_large && options().kind == kind::answers &&
                             most <= most_tiny_elements);
@@ -99,6 +102,7 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
     expect_success(error == cudaSuccess ? cudaDeviceSynchronize() : error, "while the work runs");
     seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
+  end_profiled_call();
   activity_ = backend::after_call();
   for (const Buffer& buffer : buffers_) buffer.verify();
 }

@@ -83,6 +83,7 @@ class Trial {
     return {buffer, values.size()};
   }
 
+  std::string description_;
   Random random_;
   workbook::Stream stream_;
   std::deque<Buffer> buffers_;

@@ -18,12 +18,10 @@ if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-unknown-warning-option>")
 endif()
 
-sources_in(files sheet)
-add_library(lab_sheet STATIC ${files})
+add_folders(lab_sheet sheet OPTIONS -O1)
 target_link_libraries(lab_sheet PUBLIC system)
 
-sources_in(files driver EXCEPT main)
-add_library(lab_driver STATIC ${files})
+add_folders(lab_driver driver EXCEPT main)
 target_link_libraries(lab_driver PUBLIC lab_sheet tool)
 target_compile_options(lab_driver PUBLIC -O0)  # it waits for other programs
 add_executable(workbook-lab driver/main.cpp)

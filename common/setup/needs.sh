@@ -55,7 +55,19 @@ satisfy() {
   hash -r
 }
 
-# Sets nvcc to a toolkit of 12.4 or newer that has cuRAND and cuBLAS, and cxx to a g++ that it accepts.
+# builds_and_runs NVCC CXX. Nothing less will do: nvcc's headers refuse a g++ that is too new, but
+# their clash with a new C library shows only when a kernel is compiled.
+builds_and_runs() {
+  local folder status=0
+  folder=$(mktemp -d)
+  printf '%s\n' '#include <cmath>' '#include <curand.h>' '#include <cublas_v2.h>' \
+    '__global__ void kernel(float* x) { *x = rsqrtf(*x); }' 'int main() { return 0; }' >"$folder/trial.cu"
+  (cd "$folder" && "$1" -ccbin "$2" -std=c++20 trial.cu -o trial && ./trial) >/dev/null 2>&1 || status=1
+  rm -r "$folder"
+  return $status
+}
+
+# Sets nvcc to a toolkit of 12.4 or newer that has cuRAND and cuBLAS, and cxx to a g++ that suits it.
 find_compilers() {
   local candidate
   for candidate in "${CUDACXX:-}" "$prefix/cuda/bin/nvcc" nvcc /usr/local/cuda/bin/nvcc; do
@@ -63,11 +75,7 @@ find_compilers() {
     at_least "$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')" 12.4 || continue
     for cxx in "${CXX:-}" "${nvcc%/*}"/*-conda-linux-gnu-g++ g++ g++-{15,14,13,12}; do
       cxx=$(command -v "$cxx") || continue
-      # nvcc's own headers refuse a g++ that is too new for them.
-      if at_least "$("$cxx" -dumpversion)" 12 &&
-        "$nvcc" -ccbin "$cxx" -E -x cu -include curand.h -include cublas_v2.h /dev/null >/dev/null 2>&1; then
-        return 0
-      fi
+      if at_least "$("$cxx" -dumpversion)" 12 && builds_and_runs "$nvcc" "$cxx"; then return 0; fi
     done
   done
   return 1
@@ -96,11 +104,15 @@ install_cuda() {
 # set_up_toolchain [CUDA VERSION]: leaves nvcc and cxx set.
 set_up_toolchain() {
   if [[ -n ${1:-} ]]; then
+    at_least "$1" 12.4 || die "the workbook needs CUDA 12.4 or newer, and any driver for 12.x runs that: use --cuda 12.4"
     install_cuda "$1"
-  elif ! find_compilers && { have nvcc || [[ -x /usr/local/cuda/bin/nvcc ]]; }; then
-    apt_install g++ g++-12 || true  # the toolkit may lack only a compiler that suits it
   fi
-  find_compilers || install_cuda "$(suitable_cuda_version)"
-  find_compilers || die "nvcc and g++ are installed in $prefix/cuda, but do not work together"
+  if ! find_compilers; then
+    # A toolkit that is there may lack only a compiler that suits it.
+    if ! { { have nvcc || [[ -x /usr/local/cuda/bin/nvcc ]]; } && apt_install g++ g++-12 && find_compilers; }; then
+      install_cuda "${1:-$(suitable_cuda_version)}"
+      find_compilers || die "nvcc and g++ are installed in $prefix/cuda, but do not work together"
+    fi
+  fi
   satisfy "$toolchain_needs"
 }

@@ -31,6 +31,21 @@ std::string count(double value) {
   return grouped(value);
 }
 
+std::string amount(double value) {
+  for (const auto& [unit, name] :
+       {std::pair(1e12, "trillion"), {1e9, "billion"}, {1e6, "million"}}) {
+    if (value >= 0.9995 * unit) return amount(value / unit) + ' ' + name;
+  }
+  return value >= 100 ? grouped(std::round(value)) : fmt::format("{:.3g}", value);
+}
+
+std::string bytes(double count) {
+  for (const auto& [unit, name] : {std::pair(1e12, "TB"), {1e9, "GB"}, {1e6, "MB"}, {1e3, "kB"}}) {
+    if (count >= unit) return figure(count / unit) + ' ' + name;
+  }
+  return fmt::format("{:.0f} bytes", count);
+}
+
 std::string duration(double seconds) {
   if (!std::isfinite(seconds)) return "";
   if (seconds < 1e-3) return figure(seconds * 1e6) + " µs";

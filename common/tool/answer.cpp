@@ -40,8 +40,9 @@ void copy_sources(const Path& folder, const Path& target) {
 
 bool is_started(const Catalog& catalog, const Exercise& exercise, const Path& folder) {
   const Path file = folder / exercise.file();
+  const Path skeleton = catalog.skeleton(exercise);
   return is_regular_file(file) &&
-         without_white_space(file) != without_white_space(catalog.skeleton(exercise));
+         (!exists(skeleton) || without_white_space(file) != without_white_space(skeleton));
 }
 
 std::uint32_t checksum(const Path& file) {

@@ -36,6 +36,7 @@ struct Toolchain {
   Command simulator_flags;                 // for nvcc
   Command simulator_libraries, gpu_libraries;
   Command program_libraries;  // for a program of the user's own, on the simulator
+  Command timer_libraries;    // for one on a GPU
   Path cuda_include, cuda_libraries;
 };
 
@@ -44,6 +45,7 @@ struct Catalog {
   Path build;
   Toolchain tools;
   std::vector<Exercise> exercises;
+  Command checkup_objects = {};  // the test that `doctor` grades with
 
   static Catalog load(const Path& build_folder);
 

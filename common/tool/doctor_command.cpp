@@ -1,8 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
 #include "common/tool/commands.hpp"
 #include "common/tool/diagnostics.hpp"
-#include "common/tool/machine.hpp"
+#include "common/tool/grader.hpp"
+#include "common/tool/launcher.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace tool {
@@ -17,38 +21,64 @@ void print_row(Status status, const std::string& subject, const std::string& tex
 
 void print_cure(const std::string& text) { fmt::print("{:17}{}\n", "", text); }
 
-// Compiles a kernel with `compile`, which reads kernel.cu.
-bool check_compiler(const std::string& subject, const std::string& description,
-                    const Command& compile) {
-  const sys::ScratchFolder scratch;
-  sys::write_file(scratch / "kernel.cu", "__global__ void kernel(int* out) { *out = 1; }\n");
-  const sys::Outcome outcome = exists(Path(compile[0]))
-                                   ? sys::run(compile, scratch.path())
-                                   : sys::Outcome{{}, 1, compile[0] + " is gone"};
-  print_row(outcome.succeeded() ? Status::passed : Status::failed, subject, description);
-  if (outcome.succeeded()) return true;
-  print_cure(first_lines(outcome.output, 2));
-  print_cure(outcome.output.find("unsupported GNU version") != std::string::npos
+void print_cure_for(const std::string& output) {
+  print_cure(first_lines(output, 3));
+  print_cure(output.find("unsupported GNU version") != std::string::npos
                  ? "This g++ is too new for nvcc. ./workbook setup finds or installs an older one."
                  : "Run ./workbook setup to install what is missing and build afresh.");
+}
+
+bool check_toolkit(const Catalog& catalog, const Machine& machine) {
+  const Toolchain& tools = catalog.tools;
+  const sys::ScratchFolder scratch;
+  sys::write_file(scratch / "kernel.cu", "__global__ void kernel(int* out) { *out = 1; }\n");
+  const sys::Outcome nvcc = exists(tools.nvcc)
+                                ? sys::run({tools.nvcc, "-ccbin", tools.cxx, "-std=c++20",
+                                            "-arch=sm_" + machine.architecture, "-c", "kernel.cu"},
+                                           scratch.path())
+                                : sys::Outcome{{}, 1, tools.nvcc.string() + " is gone"};
+  print_row(nvcc.succeeded() ? Status::passed : Status::failed, "toolkit",
+            fmt::format("CUDA {} ({}), building for sm_{} with {}", tools.nvcc_version,
+                        tools.nvcc.string(), machine.architecture, tools.cxx.string()));
+  if (!nvcc.succeeded()) print_cure_for(nvcc.output);
+  return nvcc.succeeded();
+}
+
+// Throws unless the grader passes a right answer, and finds the mistake in a wrong one.
+void grade_checkup(const Catalog& catalog, const Machine& machine) {
+  const Exercise checkup{"checkup", "ch00", "", 1, {kind::hazards}, catalog.checkup_objects, {}};
+  build_targets({machine.gpu_works ? "grader" : "grader_without_gpu", "checkup"});
+  const sys::ScratchFolder folder;
+  const auto verdict_on = [&](const std::string& source) {
+    sys::write_file(folder / checkup.file(), source);
+    return grade(catalog, machine, checkup, {.folder = folder.path(), .timed = false});
+  };
+  const std::string source = sys::read_file(catalog.root / "common/checkup/checkup.cu");
+  const Result right = verdict_on(source);
+  const auto is_sound = [](const Check& check) {
+    return check.on == "gpu" || check.status == Status::passed;
+  };
+  if (right.status != Status::passed || !std::ranges::all_of(right.checks, is_sound))
+    throw std::runtime_error(right.explanation);
+  const Result wrong = verdict_on(boost::replace_first_copy(source, "if (threadIdx.x < n)", ""));
+  if (wrong.status_of(kind::hazards) != Status::failed) throw std::runtime_error(wrong.explanation);
+}
+
+bool check_grader(const Catalog& catalog, const Machine& machine) try {
+  grade_checkup(catalog, machine);
+  print_row(Status::passed, "simulator", "passed a right answer, and failed a wrong one");
+  return true;
+} catch (const std::runtime_error& error) {
+  print_row(Status::failed, "simulator", "cannot grade a tiny answer");
+  print_cure_for(error.what());
   return false;
 }
 
 }  // namespace
 
 int doctor_command(const Catalog& catalog) {
-  const Toolchain& tools = catalog.tools;
-  const Machine machine = examine_machine(tools);
-  const bool nvcc_works =
-      check_compiler("toolkit",
-                     fmt::format("CUDA {} ({}), building for sm_{} with {}", tools.nvcc_version,
-                                 tools.nvcc.string(), machine.architecture, tools.cxx.string()),
-                     {tools.nvcc, "-ccbin", tools.cxx, "-std=c++20",
-                      "-arch=sm_" + machine.architecture, "-c", "kernel.cu"});
-  const bool simulator_works =
-      check_compiler("simulator", "checks answers, hazards and technique",
-                     Command{tools.nvcc, "-ccbin", tools.cxx, "-arch=sm_80", "-c", "kernel.cu"} +
-                         tools.simulator_flags);
+  const Machine machine = examine_machine(catalog.tools);
+  const bool can_grade = check_toolkit(catalog, machine) && check_grader(catalog, machine);
 
   if (machine.driver_version.empty()) {
     print_row(Status::not_checked, "driver", "none");
@@ -74,7 +104,7 @@ int doctor_command(const Catalog& catalog) {
     print_cure(machine.cure);
     print_cure("Without a GPU everything but speed is still graded.");
   }
-  return nvcc_works && simulator_works && !machine.gpu_is_faulty ? 0 : 2;
+  return can_grade && !machine.gpu_is_faulty ? 0 : 2;
 }
 
 }  // namespace tool

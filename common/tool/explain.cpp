@@ -68,7 +68,7 @@ std::string unfailed_body(const Result& result) {
   for (const Check& check : result.checks) {
     if (check.status == Status::passed && !check.message.empty()) text += check.message + '\n';
   }
-  return indented(text);
+  return indented(text + result.estimate);
 }
 
 std::string failed_body(const Catalog& catalog, const Exercise& exercise, const Grading& grading,
@@ -114,6 +114,28 @@ std::string explain_failure(const Check& check) {
     text += fmt::format("{}:{}   {}\n", file, line, first_lines(code, 1));
   }
   return indented(text + check.message) + indented(advice_on(check.topic));
+}
+
+std::string problems_of(const Result& result, const Path& file) {
+  const auto first = std::ranges::find(result.checks, Status::failed, &Check::status);
+  if (first == result.checks.end()) return "";
+  std::vector<Location> locations = first->locations;
+  if (locations.empty()) {
+    // A wrong value has no line, so it goes where the exercise's function begins.
+    const std::vector<std::string> lines = sys::lines_of(sys::read_file(file));
+    const auto function = std::ranges::find_if(lines, [&](const std::string& line) {
+      return !line.starts_with("//") && line.find(' ' + result.name + '(') != std::string::npos;
+    });
+    locations = {
+        {file, function == lines.end() ? 1 : static_cast<int>(function - lines.begin()) + 1, ""}};
+  }
+  std::string text;
+  for (const Location& location : locations) {
+    text += fmt::format("{}:{}: error: {}\n", std::filesystem::absolute(location.file).string(),
+                        location.line,
+                        boost::replace_all_copy(first_lines(first->message, 3), "\n", " "));
+  }
+  return text;
 }
 
 std::string explain(const Catalog& catalog, const Exercise& exercise, const Grading& grading,

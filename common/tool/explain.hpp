@@ -19,4 +19,7 @@ std::string status_words(Status status);
 // "8 of 10 points, 2 ungraded".
 std::string points_text(double points, double ungraded, double max_points);
 
+// The first failure, once for each of its lines, as a compiler would put it. `file` is the answer.
+std::string problems_of(const Result& result, const Path& file);
+
 }  // namespace tool

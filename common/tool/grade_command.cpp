@@ -8,6 +8,7 @@
 #include "common/tool/answer.hpp"
 #include "common/tool/commands.hpp"
 #include "common/tool/explain.hpp"
+#include "common/tool/launcher.hpp"
 #include "common/tool/progress.hpp"
 #include "common/tool/terminal.hpp"
 
@@ -70,6 +71,11 @@ int grade_command(const Catalog& catalog, const GradeOptions& options) {
                         options.seed.value_or(fresh_seed()), options.thorough};
   const bool own = equivalent(grading.folder, catalog.student_folder());
   const Machine machine = examine_machine(catalog.tools);
+  std::vector<Exercise> started = exercises;
+  std::erase_if(started, [&](const Exercise& exercise) {
+    return !is_started(catalog, exercise, grading.folder);
+  });
+  build_tests(machine, started);
   fmt::print("{}", heading(machine, grading));
   std::fflush(stdout);
 
@@ -79,6 +85,8 @@ int grade_command(const Catalog& catalog, const GradeOptions& options) {
       [&](const Exercise& exercise) { return grade(catalog, machine, exercise, grading); },
       [&](const Exercise& exercise, const Result& result) {
         print_result(result);
+        if (options.lists_problems)
+          fmt::print("{}", problems_of(result, grading.folder / exercise.file()));
         if (own) remember(catalog, exercise, result);
         results.push_back(result);
       });

@@ -5,6 +5,7 @@
 
 #include "common/tool/build.hpp"
 #include "common/tool/explain.hpp"
+#include "common/tool/profile/exercise.hpp"
 #include "common/tool/sanitizer.hpp"
 #include "common/tool/simulation.hpp"
 
@@ -31,6 +32,7 @@ class Grader {
     } else if (build_.check.status == Status::passed) {
       on_simulator();
       on_gpu();
+      if (!machine_.gpu_works && grading_.timed) estimate_speed();
     }
     if (build_.check.status == Status::passed && !build_.sm_75.note.empty()) {
       build_.check.add_note(build_.sm_75.note);
@@ -66,6 +68,12 @@ class Grader {
     if (answer_.exercise().has(kind::hazards))
       add({run_sanitizers(machine_, answer_, program, grading_.seed)});
     if (answer_.exercise().has(kind::speed)) speed();
+  }
+
+  void estimate_speed() {
+    if (std::ranges::count(result_.checks, Status::failed, &Check::status) == 0 &&
+        result_.status_of(kind::answers) == Status::passed)
+      result_.estimate = estimate_for_grade(tools_, build_, answer_);
   }
 
   void speed() {

@@ -40,6 +40,15 @@ std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
   return fmt::format("chapter {}", chapter_number(exercise.chapter));
 }
 
+std::string first_section_on(const Catalog& catalog, const std::string& topic) {
+  for (const Exercise& exercise : catalog.exercises) {
+    const std::string heading = heading_for(catalog.chapter_folder(exercise) / "README.md", topic);
+    if (!heading.empty())
+      return fmt::format("chapter {}, \"{}\"", chapter_number(exercise.chapter), heading);
+  }
+  return "book/manual/profiling.md";
+}
+
 std::vector<std::string> hints_for(const Catalog& catalog, const Exercise& exercise) {
   std::vector<std::string> hints;
   bool inside = false;

@@ -14,6 +14,9 @@ namespace tool {
 std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
                             const std::string& topic);
 
+// The same, in any chapter. The manual's page on profiles covers what no lesson does.
+std::string first_section_on(const Catalog& catalog, const std::string& topic);
+
 // The numbered items under the exercise's heading in hints.md.
 std::vector<std::string> hints_for(const Catalog& catalog, const Exercise& exercise);
 

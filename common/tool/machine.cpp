@@ -39,7 +39,13 @@ void diagnose(Machine& machine, Facts& facts, bool nvcc_knows_card) {
   } else if (error == "cudaErrorInsufficientDriver" || error == "cudaErrorUnsupportedPtxVersion") {
     machine.problem = fmt::format("the driver runs CUDA up to {}, and the toolkit is {}",
                                   machine.driver_version, toolkit);
-    machine.cure = "Update the driver, or " + reinstall + machine.driver_version + ".";
+    // Any driver for 12.x runs what 12.4, the oldest toolkit that will do, has built for its card.
+    const int driver = std::stoi(facts["driver"]);
+    machine.cure = driver < 12'000 ? "Update the driver: the workbook needs CUDA 12."
+                                   : "Update the driver, or " + reinstall +
+                                         (driver >= 13'000   ? "13.0."
+                                          : driver >= 12'080 ? "12.8."
+                                                             : "12.4.");
   } else if (error == "cudaErrorNoKernelImageForDevice" && !nvcc_knows_card) {
     machine.problem = fmt::format("CUDA {} cannot build for this card (sm_{})", toolkit,
                                   machine.gpu_architecture);

@@ -31,8 +31,10 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_grade();
     add_run();
+    add_profile();
     add_with_names("hint", "Show the next of an exercise's three hints", hint_command);
     add_with_names("watch", "Grade on every save, and move on after a pass", watch_command);
+    add_solution();
     add_with_names("reset", "Restore a skeleton, keeping your version beside it", reset_command);
     add("doctor", "Check the toolkit, the driver and the GPU", doctor_command);
     // The launcher carries these out itself. They are listed here for --help.
@@ -54,9 +56,11 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
-    if (argc > 1 && std::string_view(argv[1]) == "run") {
+    const std::string_view command = argc > 1 ? argv[1] : "";
+    if (command == "run" || command == "profile") {
       char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
-      run_.arguments.assign(std::min(dashes + 1, argv + argc), argv + argc);
+      (command == "run" ? run_ : profile_.run)
+          .arguments.assign(std::min(dashes + 1, argv + argc), argv + argc);
       argc = static_cast<int>(dashes - argv);
     }
     try {
@@ -95,45 +99,76 @@ class CommandLine {
     grade->add_option("what", grade_.what, std::string(what_help) + "; by default all");
     add_source_options(grade, grade_.from, grade_.seed);
     grade->add_option("--json", grade_.json, "Also write the results to this file");
+    grade->add_flag("--problems", grade_.lists_problems,
+                    "Also write each failure as FILE:LINE: error:, for an editor");
     grade->add_flag("--thorough", grade_.thorough,
                     "Go on to the GPU's checks even after a wrong answer");
+  }
+
+  static void add_subject(CLI::App* command, RunOptions& options) {
+    command
+        ->add_option("what", options.what,
+                     "A program's files, or an exercise and settings such as size=100")
+        ->required();
+    command->add_option("-I", options.include_folders, "A folder of the program's headers")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory);
+    command->add_option("-D", options.definitions, "A macro for the program: NAME or NAME=VALUE")
+        ->allow_extra_args(false)
+        ->check(matching(R"([A-Za-z_]\w*(\([\w, .]*\))?(=.*)?)", "of the form NAME or NAME=VALUE"));
+    command->footer("What follows -- goes to the program.");
+    for (const auto& [flag, name] :
+         {std::pair{"--size", "size="}, std::pair{"--block-size", "block_size="}}) {
+      const auto set = [&options, name = name](const std::string& value) {
+        options.settings.push_back(name + value);
+      };
+      command->add_option_function<std::string>(flag, set, fmt::format("The same as {}N", name))
+          ->type_name("N")
+          ->check(whole_number);
+    }
+    add_source_options(command, options.from, options.seed);
   }
 
   void add_run() {
     CLI::App* run = add("run", "Run and check a program of your own, or one case of an exercise",
                         [this](const Catalog& catalog) { return run_command(catalog, run_); });
-    run->add_option("what", run_.what,
-                    "A program's files, or an exercise and settings such as size=100")
-        ->required();
-    run->add_option("-I", run_.include_folders, "A folder of the program's headers")
-        ->allow_extra_args(false)
-        ->check(CLI::ExistingDirectory);
-    run->add_option("-D", run_.definitions, "A macro for the program: NAME or NAME=VALUE")
-        ->allow_extra_args(false)
-        ->check(matching(R"([A-Za-z_]\w*(\([\w, .]*\))?(=.*)?)", "of the form NAME or NAME=VALUE"));
-    run->footer("What follows -- goes to the program.");
-    for (const auto& [flag, name] :
-         {std::pair{"--size", "size="}, std::pair{"--block-size", "block_size="}}) {
-      const auto set = [this, name = name](const std::string& value) {
-        run_.settings.push_back(name + value);
-      };
-      run->add_option_function<std::string>(flag, set, fmt::format("The same as {}N", name))
-          ->type_name("N")
-          ->check(whole_number);
-    }
-    add_source_options(run, run_.from, run_.seed);
+    add_subject(run, run_);
     CLI::Option* gpu = run->add_flag("--gpu", run_.gpu, "On the GPU, not the simulator");
     run->add_flag("--large-card", run_.large_card, "Simulate a card with many multiprocessors")
         ->excludes(gpu);
     run->add_flag("--debug", run_.debug, "Under gdb, or cuda-gdb with --gpu");
   }
 
+  void add_solution() {
+    CLI::App* solution = add("solution", "Show the reference answer, once yours has passed",
+                             [this](const Catalog& catalog) {
+                               return solution_command(catalog, names_.at(0), anyway_);
+                             });
+    solution->add_option("what", names_, "An exercise")->required()->expected(1);
+    solution->add_flag("--anyway", anyway_, "Even if yours has not passed");
+  }
+
+  void add_profile() {
+    CLI::App* profile =
+        add("profile", "Estimate how long kernels take, and say what holds them back",
+            [this](const Catalog& catalog) { return profile_command(catalog, profile_); });
+    add_subject(profile, profile_.run);
+    profile->add_option("--card", profile_.card,
+                        "The card to estimate for: H100, H200, T4 and others");
+    profile->add_option("--json", profile_.json, "Also write the profile to this file");
+    profile->add_option("--html", profile_.html, "Also write a page with pictures to this file");
+    profile->add_flag("--sample", profile_.samples,
+                      "Run only samples of a program's large kernels, which spoils its results");
+  }
+
   CLI::App app_{"CUDA Workbook. With no command, shows your progress and the next exercise.",
                 "./workbook"};
   Action action_ = board_command;
   Names names_;
+  bool anyway_ = false;
   GradeOptions grade_;
   RunOptions run_;
+  ProfileOptions profile_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace tool {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 constexpr int marking_format = 1;
 
 double number_up_to(double most, const std::string& name, const Json& value) {
@@ -18,7 +18,7 @@ double number_up_to(double most, const std::string& name, const Json& value) {
 }
 
 void read_weights(const Json& json, Marking& marking) {
-  for (const auto& [kind, weight] : json.get<Json::object_t>()) {
+  for (const auto& [kind, weight] : json.get_ref<const Json::object_t&>()) {
     if (!marking.weights.contains(kind)) {
       throw std::runtime_error(
           fmt::format("\"{}\" is not one of answers, hazards, technique and speed", kind));

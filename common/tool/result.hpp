@@ -45,6 +45,7 @@ struct Result {
   std::vector<Check> checks = {};  // a failure that came first, or explains others, stands first
   std::string explanation = {};    // the text that a person is shown
   std::map<std::string, std::uint32_t> sources = {};  // checksums of the files that were graded
+  std::string estimate = {};  // of its speed; stored only as part of the explanation
 
   // Failed if it failed anywhere; otherwise passed if it passed anywhere.
   Status status_of(const std::string& kind) const;

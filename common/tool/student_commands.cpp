@@ -1,9 +1,7 @@
-// The board, hints, reset and watch.
+// The board, hints, solutions and reset.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <thread>
 
 #include "common/tool/answer.hpp"
 #include "common/tool/commands.hpp"
@@ -15,13 +13,6 @@
 namespace tool {
 namespace {
 
-void print_next(const Catalog& catalog, const Exercise& exercise) {
-  fmt::print("Next: {}\n  Read: {}, in {}\n  Edit: {}\n", exercise.name,
-             section_to_read(catalog, exercise, exercise.name),
-             display_path(catalog.chapter_folder(exercise) / "README.md"),
-             display_path(catalog.student_folder() / exercise.file()));
-}
-
 Path unused_name_beside(const Path& file) {
   for (int number = 1;; ++number) {
     Path name = fmt::format("{}.saved-{}", file.string(), number);
@@ -29,20 +20,14 @@ Path unused_name_beside(const Path& file) {
   }
 }
 
-// Polls, because change notifications do not arrive on NFS or on a Windows drive under WSL.
-void wait_for_edit(const Catalog& catalog, const Exercise& exercise) {
-  constexpr std::chrono::milliseconds interval{250};
-  fmt::print("Watching {}. Save it to grade it; Ctrl-C stops.\n\n",
-             display_path(catalog.student_folder() / exercise.file()));
-  std::fflush(stdout);
-  while (current_result(catalog, exercise)) {
-    std::this_thread::sleep_for(interval);
-    sys::throw_if_interrupted();
-  }
-  std::this_thread::sleep_for(interval / 2);  // an editor may save in several steps
-}
-
 }  // namespace
+
+void print_next(const Catalog& catalog, const Exercise& exercise) {
+  fmt::print("Next: {}\n  Read: {}, in {}\n  Edit: {}\n", exercise.name,
+             section_to_read(catalog, exercise, exercise.name),
+             display_path(catalog.chapter_folder(exercise) / "README.md"),
+             display_path(catalog.student_folder() / exercise.file()));
+}
 
 int board_command(const Catalog& catalog) {
   double points = 0;
@@ -125,30 +110,26 @@ int reset_command(const Catalog& catalog, const Names& what) {
   return 0;
 }
 
-int watch_command(const Catalog& catalog, const Names& what) {
-  const std::vector<Exercise> selected = catalog.select(what);
-  const Machine machine = examine_machine(catalog.tools);
-  // One named exercise is graded even if it has passed before; then come those after it.
-  std::vector<Exercise> candidates = selected;
-  std::optional<Exercise> exercise = next_exercise(catalog, selected);
-  if (selected.size() == 1) {
-    exercise = selected.front();
-    candidates.assign(std::ranges::find(catalog.exercises, exercise->name, &Exercise::name),
-                      catalog.exercises.end());
+int solution_command(const Catalog& catalog, const std::string& name, bool anyway) {
+  const Exercise exercise = catalog.select_one(name);
+  const Path solution = catalog.root / "solutions" / exercise.file();
+  if (!exists(solution)) {
+    fmt::print(
+        "This copy of the workbook has no solution for {0}: your instructor keeps it for now.\n"
+        "If you are stuck, try ./workbook hint {0}\n",
+        exercise.name);
+    return 1;
   }
-  while (exercise) {
-    show_progress("Grading " + exercise->name + "...");
-    const Result result =
-        grade(catalog, machine, *exercise, {catalog.student_folder(), fresh_seed()});
-    print_result(result);
-    remember(catalog, *exercise, result);
-    if (result.status != Status::passed) {
-      wait_for_edit(catalog, *exercise);
-    } else if (exercise = next_exercise(catalog, candidates); exercise) {
-      print_next(catalog, *exercise);
-    }
+  const std::optional<Result> result = load_progress(catalog, exercise).result;
+  if (!anyway && (!result || result->status != Status::passed)) {
+    fmt::print(
+        "{0} has not passed yet, and its solution will teach you more once it has.\n"
+        "  For a hint: ./workbook hint {0}\n"
+        "  To see it now: ./workbook solution {0} --anyway\n",
+        exercise.name);
+    return 1;
   }
-  fmt::print("Nothing is left to watch: they have all passed.\n");
+  fmt::print("// {}\n{}", display_path(solution), sys::read_file(solution));
   return 0;
 }
 

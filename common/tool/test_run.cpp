@@ -17,8 +17,6 @@
 namespace tool {
 namespace {
 
-using Json = nlohmann::json;
-
 // A backstop. The test program's own watchdog ends an endless loop long before.
 constexpr sys::Limits limits{.time = std::chrono::seconds(300)};
 
@@ -45,7 +43,7 @@ std::string explained(const Finding& symptom, const std::string& cause) {
 // The story of one run, event by event.
 class Report {
  public:
-  void read(const Json& event) {
+  void read(const nlohmann::json& event) {
     const std::string name = event.value("event", "");
     const std::string text = event.value("text", "");
     if (name == "test" || name == "large_test") {
@@ -222,7 +220,7 @@ std::vector<Check> read_report(const TestRun& run, const Answer& answer,
   Report report;
   if (exists(report_file(run))) {
     for (const std::string& line : sys::lines_of(sys::read_file(report_file(run)))) {
-      const Json event = Json::parse(line, nullptr, false);
+      const nlohmann::json event = nlohmann::json::parse(line, nullptr, false);
       if (event.is_object()) report.read(event);
     }
     const auto silence =

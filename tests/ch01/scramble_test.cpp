@@ -128,6 +128,17 @@ TEST_CASE("scramble is right in ordinary cases", "[.ordinary]") {
   for (const std::size_t n : {1000, 70'001}) check(n, 3);
 }
 
+TEST_CASE("scramble is profiled", "[.profile]") {
+  const auto chosen = choose({{"size", 1 << 22, 1, 1 << 28}, {"rounds", 256, 1}});
+  const auto n = static_cast<double>(chosen[0]);
+  Values memory(chosen[0]);
+  profile_case({2 * n * sizeof(std::uint32_t), 2 * n * static_cast<double>(chosen[1])}, [&] {
+    Trial("n = {} and rounds = {}", chosen[0], chosen[1]).run_blocking([&] {
+      workbook::scramble(memory.data(), memory.size(), static_cast<int>(chosen[1]));
+    });
+  });
+}
+
 TEST_CASE("scramble runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"rounds", 3, 1}});
   check(chosen[0], static_cast<int>(chosen[1]));

@@ -84,9 +84,14 @@ Search search_of(const Add<T>& add, const std::string& launch) {
       .limits = {{{(1 << 30) - 1}}, {{1 << 30}}}};
 }
 
+void profile_add(const Add<float>& add, std::size_t n, const std::string& launch) {
+  profile_case({.bytes = 3.0 * static_cast<double>(n * sizeof(float))},
+               [&] { sample_add(add, {{n}}, launch); });
+}
+
 template <typename T>
 void check_speed(const Add<T>& add, const std::string& shape, Bar bar) {
-  const std::size_t n = fitting((std::size_t{128} << 20) / sizeof(T), 3 * sizeof(T));
+  const std::size_t n = fitting(timed_bytes / sizeof(T), 3 * sizeof(T));
   Addition<T> sum(n, shape, {});
   const auto timed_call = [&] {
     const std::size_t i = sum.trial.random().below(n);

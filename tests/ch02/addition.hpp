@@ -31,6 +31,10 @@ void sample_add(const Add<T>& add, const grading::Shape& shape, const std::strin
 template <typename T>
 grading::Search search_of(const Add<T>& add, const std::string& launch = "");
 
+inline constexpr std::size_t timed_bytes = 128 << 20;  // in each array
+
+void profile_add(const Add<float>& add, std::size_t n, const std::string& launch = "");
+
 enum class Bar { cpu, cpu_and_library };
 
 template <typename T>

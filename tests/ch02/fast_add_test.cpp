@@ -76,6 +76,10 @@ TEMPLATE_TEST_CASE("fast_add is right in ordinary cases", "[.ordinary]", float, 
   for (const std::size_t n : {1000, 70'001}) check<TestType>(n);
 }
 
+TEST_CASE("fast_add is profiled", "[.profile]") {
+  profile_add(add, choose({{"size", timed_bytes / sizeof(float), 1}})[0]);
+}
+
 TEST_CASE("fast_add runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10},
                               {"a_offset", 0, 0, 63},

@@ -95,6 +95,14 @@ TEMPLATE_TEST_CASE("grid_stride_add is right in ordinary cases", "[.ordinary]", 
   for (const std::size_t n : {1000, 70'001}) check<TestType>(n, {8, 128});
 }
 
+TEST_CASE("grid_stride_add is profiled", "[.profile]") {
+  const auto chosen = choose({{"size", timed_bytes / sizeof(float), 1},
+                              {"grid_size", 2048, 1},
+                              {"block_size", 256, 1, 1024}});
+  const Grid shape{static_cast<int>(chosen[1]), static_cast<int>(chosen[2])};
+  profile_add(shape, chosen[0], shape.text());
+}
+
 TEST_CASE("grid_stride_add runs a chosen case", "[.run]") {
   const auto chosen = choose(
       {{"size", 100}, {"grid_size", 2, 1}, {"block_size", 32, 1, 1024}, {"double", 0, 0, 1}});

@@ -69,6 +69,13 @@ TEST_CASE("vector_add is right in ordinary cases", "[.ordinary]") {
   for (const std::size_t n : {1000, 300'007}) check(n, 256);
 }
 
+TEST_CASE("vector_add is profiled", "[.profile]") {
+  const auto chosen =
+      choose({{"size", timed_bytes / sizeof(float), 1}, {"block_size", 256, 1, 1024}});
+  profile_add(with_blocks_of(static_cast<int>(chosen[1])), chosen[0],
+              fmt::format(" and block_size = {}", chosen[1]));
+}
+
 TEST_CASE("vector_add runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"block_size", 32, 1, 1024}});
   check(chosen[0], static_cast<int>(chosen[1]));

@@ -26,6 +26,10 @@ TEST_CASE("atomic_dot is right in ordinary cases", "[.ordinary]") {
   for (const std::size_t n : {1000, 20'001}) check_dot(dot, {n});
 }
 
+TEST_CASE("atomic_dot is profiled", "[.profile]") {
+  profile_dot(dot, {choose({{"size", 1 << 16, 1, 1 << 16}})[0]});
+}
+
 TEST_CASE("atomic_dot runs a chosen case", "[.run]") {
   check_dot(dot, {choose({{"size", 10, 0, 1 << 16}})[0]});
 }

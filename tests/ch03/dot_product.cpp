@@ -148,9 +148,14 @@ Search search_of(const Dot<T>& dot, const std::string& launch, std::size_t most)
           .limits = {{{most - 1}}, {{most}}}};
 }
 
+void profile_dot(const Dot<float>& dot, const Case& c) {
+  profile_case({.bytes = 2.0 * static_cast<double>(c.n * sizeof(float))},
+               [&] { sample_dot(dot, c); });
+}
+
 template <typename T>
 void check_speed(const Dot<T>& dot, const std::string& shape, Bar bar) {
-  const std::size_t n = fitting((std::size_t{256} << 20) / sizeof(T), 2 * sizeof(T));
+  const std::size_t n = fitting(timed_bytes / sizeof(T), 2 * sizeof(T));
   DotProduct<T> product({n, Data::whole, shape});
   const auto timed_call = [&] {
     // A change of sign moves the sum, and keeps it exact.

@@ -41,6 +41,10 @@ grading::Search search_of(const Dot<T>& dot, const std::string& launch = "",
 
 Case case_of(const grading::Shape& shape, const std::string& launch = "");
 
+inline constexpr std::size_t timed_bytes = 256 << 20;  // in each array
+
+void profile_dot(const Dot<float>& dot, const Case& c);
+
 enum class Bar { cpu, cpu_and_library };
 
 template <typename T>

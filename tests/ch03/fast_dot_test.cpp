@@ -53,6 +53,10 @@ TEMPLATE_TEST_CASE("fast_dot is right in ordinary cases", "[.ordinary]", float, 
   for (const std::size_t n : {1000, 70'001}) check_dot<TestType>(dot, {n});
 }
 
+TEST_CASE("fast_dot is profiled", "[.profile]") {
+  profile_dot(dot, {choose({{"size", timed_bytes / sizeof(float), 1}})[0]});
+}
+
 TEST_CASE("fast_dot runs a chosen case", "[.run]") {
   const auto chosen =
       choose({{"size", 100}, {"a_offset", 0, 0, 63}, {"b_offset", 0, 0, 63}, {"double", 0, 0, 1}});

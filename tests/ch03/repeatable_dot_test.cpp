@@ -54,6 +54,10 @@ TEST_CASE("repeatable_dot is right in ordinary cases", "[.ordinary]") {
   }
 }
 
+TEST_CASE("repeatable_dot is profiled", "[.profile]") {
+  profile_dot(dot, {choose({{"size", timed_bytes / sizeof(float), 1}})[0]});
+}
+
 TEST_CASE("repeatable_dot runs a chosen case", "[.run]") {
   check_repeatable(dot, {choose({{"size", 1000}})[0]});
 }

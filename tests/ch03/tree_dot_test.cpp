@@ -88,6 +88,14 @@ TEST_CASE("tree_dot is right in ordinary cases", "[.ordinary]") {
   for (const std::size_t n : {1000, 70'001}) check({n}, 256);
 }
 
+TEST_CASE("tree_dot is profiled", "[.profile]") {
+  const auto chosen =
+      choose({{"size", timed_bytes / sizeof(float), 1}, {"block_size", 256, 32, 1024}});
+  if (!std::has_single_bit(chosen[1])) give_up("block_size must be a power of two");
+  profile_dot(with_blocks_of(static_cast<int>(chosen[1])),
+              {.n = chosen[0], .shape = fmt::format(" and block_size = {}", chosen[1])});
+}
+
 TEST_CASE("tree_dot runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 100}, {"block_size", 32, 32, 1024}});
   if (!std::has_single_bit(chosen[1])) give_up("block_size must be a power of two");

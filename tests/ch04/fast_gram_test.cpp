@@ -23,6 +23,8 @@ TEST_CASE("fast_gram handles three rows of large tiles, and tiles whose cases ar
 TEST_CASE("fast_gram is right on every path, up to the largest shapes", "[answers][search]") {
   Search plan = search_of(fast_gram, 1 << 30, 1 << 15);
   plan.is_capturable = true;
+  // Each block gets many runs of cases, even when they are shared out.
+  plan.large = {{{(1 << 18) + 5, 2}}, {{40'001, 12}}};
   search(plan);
 }
 
@@ -67,6 +69,10 @@ TEST_CASE("fast_gram reaches a quarter of the speed of cuBLAS", "[speed]") {
 
 TEST_CASE("fast_gram is right in ordinary cases", "[.ordinary]") {
   check_gram(fast_gram, {100, 70});
+}
+
+TEST_CASE("fast_gram is profiled", "[.profile]") {
+  profile_gram(fast_gram, {{1 << 19, 64}, {1 << 14, 1024}}, 1 << 27, 1 << 14);
 }
 
 TEST_CASE("fast_gram runs a chosen case", "[.run]") {

@@ -246,6 +246,20 @@ void check_speed(Gram gram, Case c, double library_share) {
                {1e-9 * static_cast<double>(c.cases * c.variables * (c.variables + 1)), "GFLOP/s"});
 }
 
+void profile_gram(Gram gram, std::vector<Case> shapes, std::size_t most_cases,
+                  std::size_t most_variables) {
+  const auto chosen = choose({{"size", shapes[0].cases, 1, most_cases},
+                              {"variables", shapes[0].variables, 1, most_variables}});
+  if (!options().chosen.empty()) shapes = {{chosen[0], chosen[1]}};
+  for (const Case& c : shapes) {
+    const auto elements = static_cast<double>(c.cases * c.variables);
+    const auto variables = static_cast<double>(c.variables);
+    profile_case({.bytes = sizeof(float) * (elements + variables * variables),
+                  .operations = elements * (variables + 1) / 2},
+                 [&] { sample_gram(gram, c); });
+  }
+}
+
 void check_chosen_case(Gram gram, std::size_t most_cases, std::size_t most_variables) {
   const auto chosen = choose(
       {{"size", 1000, 0, most_cases}, {"variables", 3, 1, most_variables}, {"offset", 0, 0, 63}});

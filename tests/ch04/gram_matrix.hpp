@@ -42,4 +42,8 @@ void check_speed(Gram gram, Case c, double library_share);
 
 void check_chosen_case(Gram gram, std::size_t most_cases, std::size_t most_variables);
 
+// At each of the shapes, or at the one that the student chooses.
+void profile_gram(Gram gram, std::vector<Case> shapes, std::size_t most_cases,
+                  std::size_t most_variables);
+
 }  // namespace ch04

@@ -35,6 +35,10 @@ TEST_CASE("naive_gram is right in ordinary cases", "[.ordinary]") {
   check_gram(naive_gram, {100, 50});
 }
 
+TEST_CASE("naive_gram is profiled", "[.profile]") {
+  profile_gram(naive_gram, {{20'000, 512}}, 1 << 16, 1 << 14);
+}
+
 TEST_CASE("naive_gram runs a chosen case", "[.run]") {
   check_chosen_case(naive_gram, 1 << 16, 1 << 14);
 }

@@ -51,4 +51,8 @@ TEST_CASE("tall_gram is right in ordinary cases", "[.ordinary]") {
   for (const std::size_t variables : {3, 6}) check_gram(tall_gram, {20'001, variables});
 }
 
+TEST_CASE("tall_gram is profiled", "[.profile]") {
+  profile_gram(tall_gram, {{1 << 23, 8}}, 1 << 27, 8);
+}
+
 TEST_CASE("tall_gram runs a chosen case", "[.run]") { check_chosen_case(tall_gram, 1 << 27, 8); }

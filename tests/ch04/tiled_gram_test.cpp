@@ -46,6 +46,10 @@ TEST_CASE("tiled_gram is right in ordinary cases", "[.ordinary]") {
   check_gram(tiled_gram, {100, 50});
 }
 
+TEST_CASE("tiled_gram is profiled", "[.profile]") {
+  profile_gram(tiled_gram, {{20'000, 512}}, 1 << 16, 1 << 14);
+}
+
 TEST_CASE("tiled_gram runs a chosen case", "[.run]") {
   check_chosen_case(tiled_gram, 1 << 16, 1 << 14);
 }

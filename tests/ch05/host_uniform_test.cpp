@@ -78,6 +78,12 @@ TEMPLATE_TEST_CASE("host_uniform is right in ordinary cases", "[.ordinary]", flo
   check<TestType>(5001, 8);
 }
 
+TEST_CASE("host_uniform is profiled", "[.profile]") {
+  const std::size_t n = choose({{"size", 1 << 25, 1}})[0];
+  profile_case({.bytes = static_cast<double>(n * sizeof(float))},
+               [&] { check_sample<float>({{n}}); });
+}
+
 TEST_CASE("host_uniform runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"offset", 0, 0, UINT64_MAX}, {"double", 0, 0, 1}});
   (chosen[2] == 1 ? check<double> : check<float>)(chosen[0], chosen[1]);

@@ -217,6 +217,12 @@ TEST_CASE("monte_carlo_pi reaches half the speed of generating and then counting
 
 TEST_CASE("monte_carlo_pi is right in ordinary cases", "[.ordinary]") { Estimate(20'001).check(); }
 
+TEST_CASE("monte_carlo_pi is profiled", "[.profile]") {
+  const std::size_t samples = choose({{"size", 1 << 25, 1, std::uint64_t{1} << 40}})[0];
+  profile_case({.operations = 2 * operations_of_draw * static_cast<double>(samples)},
+               [&] { check_sample({{samples}}); });
+}
+
 TEST_CASE("monte_carlo_pi runs a chosen case", "[.run]") {
   Estimate(choose({{"size", 1000, 0, std::uint64_t{1} << 40}})[0]).check();
 }

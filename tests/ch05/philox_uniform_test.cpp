@@ -147,6 +147,14 @@ TEST_CASE("philox_uniform is right in ordinary cases", "[.ordinary]") {
   for (const Distribution distribution : distributions) Fill(distribution, 5001).check();
 }
 
+TEST_CASE("philox_uniform is profiled", "[.profile]") {
+  const std::size_t n = choose({{"size", 1 << 25, 1}})[0];
+  const auto draws = static_cast<double>(n);
+  for (const Distribution distribution : distributions)
+    profile_case({draws * sizeof(float), draws * operations_of_draw},
+                 [&] { check_sample(distribution, {{n}}); });
+}
+
 TEST_CASE("philox_uniform runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 10}, {"normal", 0, 0, 1}, {"offset", 0, 0, 63}});
   Fill(distributions.at(chosen[1]), chosen[0], chosen[2]).check();

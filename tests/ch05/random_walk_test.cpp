@@ -128,15 +128,17 @@ void check_crowd(int count) {
 
 void check_sample(const Shape& shape) {
   const int count = static_cast<int>(shape.sides[0]);
-  const bool seeds = shape.sides[1] == 0;
-  Sample sample("walkers = {}{}", count, seeds ? ", in seed_walkers" : " and steps = 1");
+  const int steps = static_cast<int>(shape.sides[1]);
+  const bool seeds = steps == 0;
+  Sample sample("walkers = {}{}", count,
+                seeds ? ", in seed_walkers" : fmt::format(" and steps = {}", steps));
   curandState first;
   curand_init(1, 0, 0, &first);
   curandState* states = sample.input("states", count, std::vector{first});
   int* positions = sample.input("positions", count, std::vector{0});
   sample.trial.run([&](cudaStream_t stream) {
     seeds ? workbook::seed_walkers(states, count, 1, stream)
-          : workbook::random_walk(states, positions, count, 1, stream);
+          : workbook::random_walk(states, positions, count, steps, stream);
   });
   if (!seeds) sample.expect_all_written(positions);
 }
@@ -187,6 +189,12 @@ TEST_CASE("random_walk beats the CPU", "[speed]") {
 }
 
 TEST_CASE("random_walk is right in ordinary cases", "[.ordinary]") { check(300, 33); }
+
+TEST_CASE("random_walk is profiled", "[.profile]") {
+  const auto chosen = choose({{"size", 1 << 14, 1}, {"steps", 4096, 1}});
+  profile_case({.operations = operations_of_draw * static_cast<double>(chosen[0] * chosen[1])},
+               [&] { check_sample({chosen}); });
+}
 
 TEST_CASE("random_walk runs a chosen case", "[.run]") {
   const auto chosen = choose({{"size", 33}, {"steps", 10}});

@@ -13,6 +13,9 @@
 
 namespace ch05 {
 
+// About the fewest instructions in which one of cuRAND's generators makes 32 bits.
+inline constexpr double operations_of_draw = 10;
+
 // What a generator of the host API gives.
 template <typename T>
 std::vector<T> host_uniforms(std::size_t n, std::uint64_t seed, std::uint64_t offset,

@@ -59,7 +59,8 @@ void mutate(const Catalog& catalog, const Path& out, std::size_t count, std::uin
   sys::in_parallel(mutants.size(), jobs, [&](std::size_t i, std::size_t) {
     const Path folder = out / std::to_string(i);
     write_mutant(mutants[i], folder);
-    const Result result = grade(catalog, no_gpu, mutants[i].exercise, {folder, seed});
+    const Result result = grade(catalog, no_gpu, mutants[i].exercise,
+                                {folder, seed, /*thorough=*/false, /*timed=*/false});
     compiled += result.status_of(kind::build) == Status::passed ? 1 : 0;
     if (result.status == Status::failed) return void(remove_all(folder));
     ++survivors;

@@ -11,7 +11,11 @@ __global__ void add_one(int* counter) {
 
 __global__ void spin() {
   const long long start = clock64();
-  while (clock64() - start < 100'000'000) __nanosleep(100'000);
+  while (clock64() - start < 100'000'000) {
+#if __CUDA_ARCH__ >= 700
+    __nanosleep(100'000);
+#endif
+  }
 }
 
 __global__ void warp_calls(unsigned* rows) {

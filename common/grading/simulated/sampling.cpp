@@ -130,7 +130,9 @@ void leave_sample() {
 
 bool is_sample() { return reach != nullptr; }
 
-void follow(void* start) { reach->follow(referee->region_at(start)); }
+void follow(void* start) {
+  if (is_sample()) reach->follow(referee->region_at(start));
+}
 
 void fill_periodically(void* start, std::size_t /*bytes*/, std::span<const std::byte> period) {
   fill_on_demand(start, period);

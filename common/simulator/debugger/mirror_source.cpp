@@ -120,15 +120,6 @@ constexpr const char* follow =
 
 }  // namespace
 
-bool is_shown_in_place(const ptx::Module& module, const ptx::Function& function,
-                       const ptx::SourceVariable& variable) {
-  if (variable.homes.empty()) return false;
-  const std::string_view symbol = variable.homes[0].symbol;
-  const auto own = std::ranges::find(function.variables, symbol, &ptx::Variable::name);
-  return own != function.variables.end() ? own->space == ptx::StateSpace::shared
-                                         : module.variables.contains(symbol);
-}
-
 std::string mirror_source(std::span<const ptx::Module> modules,
                           const std::function<bool(const std::string&)>& is_shown) {
   std::string functions;

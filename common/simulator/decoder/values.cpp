@@ -11,12 +11,6 @@ namespace {
 using Kind = ptx::Operand::Kind;
 using ptx::Statement;
 
-bool is_load(const Statement& statement) {
-  static const auto& names = *new std::set<std::string_view>{
-      "ld", "ldu", "atom", "tex", "tld4", "suld", "ldmatrix", "wmma", "mbarrier"};
-  return names.contains(statement.name()) && !statement.opcode.starts_with("ld.param");
-}
-
 // Marks what is computed from a marked register by statements that `carries`, wherever they are.
 template <typename Carries>
 void spread(const ptx::Function& function, std::vector<bool>& is_marked, Carries carries) {
@@ -100,14 +94,29 @@ class Comparisons {
 
 }  // namespace
 
+bool is_load(const Statement& statement) {
+  static const auto& names = *new std::set<std::string_view>{
+      "ld", "ldu", "atom", "tex", "tld4", "suld", "ldmatrix", "wmma", "mbarrier"};
+  return names.contains(statement.name()) && !statement.opcode.starts_with("ld.param");
+}
+
+std::vector<bool> computed_from(const ptx::Function& function,
+                                const std::function<bool(std::size_t)>& is_source) {
+  std::vector<bool> is_marked(function.registers.size());
+  for (std::size_t i = 0; i < function.statements.size(); ++i) {
+    if (!is_source(i)) continue;
+    for (const std::uint32_t reg : Uses(function.statements[i]).written) is_marked[reg] = true;
+  }
+  spread(function, is_marked, [](const Statement&) { return true; });
+  return is_marked;
+}
+
 bool is_steered_by_memory(const ptx::Function& function) {
-  std::vector<bool> is_loaded(function.registers.size());
   for (const Statement& statement : function.statements) {
     if (statement.name() == "call" || statement.name() == "brx") return true;
-    if (!is_load(statement)) continue;
-    for (const std::uint32_t reg : Uses(statement).written) is_loaded[reg] = true;
   }
-  spread(function, is_loaded, [](const Statement&) { return true; });
+  const std::vector<bool> is_loaded =
+      computed_from(function, [&](std::size_t i) { return is_load(function.statements[i]); });
 
   bool is_steered = false;
   const auto steers = [&](const ptx::Operand& operand) {

@@ -1,9 +1,18 @@
 // What can be told of a function's values without running it.
 #pragma once
 
+#include <functional>
+
 #include "common/simulator/decoder/flow.hpp"
 
 namespace sim {
+
+// Whether it brings a value from memory, other than a parameter.
+bool is_load(const ptx::Statement& statement);
+
+// For each register: whether it may come from one of the statements, which are given by number.
+std::vector<bool> computed_from(const ptx::Function& function,
+                                const std::function<bool(std::size_t)>& is_source);
 
 // False only if no address and no branch can depend on a value that is loaded.
 bool is_steered_by_memory(const ptx::Function& function);

@@ -6,7 +6,6 @@
 
 namespace sim {
 
-using Fault = BadWarpCall::Fault;
 using State = Path::State;
 
 void Warp::meet(const Collective& collective, Lanes lanes) {
@@ -26,7 +25,7 @@ void Warp::meet(const Collective& collective, Lanes lanes) {
     partners[lane] = masks[lane];
     if (has(masks[lane], lane)) continue;
     context_.observers.tell<&Observer::on_bad_warp_call>(
-        BadWarpCall{actor(), lane, Fault::not_in_own_mask, masks[lane]});
+        BadWarpCall{actor(), lane, BadWarpCall::Fault::not_in_own_mask, masks[lane]});
     partners[lane] = lane_bit[lane];
   }
   in_warp_calls_ |= lanes;
@@ -63,7 +62,7 @@ void Warp::abandon_warp_call() {
   const int lane = first_of(path.lanes);
   const Lanes present = waiting_with(path, partners[lane]);
   context_.observers.tell<&Observer::on_bad_warp_call>(
-      BadWarpCall{actor_at(path), lane, Fault::partner_never_comes, partners[lane],
+      BadWarpCall{actor_at(path), lane, BadWarpCall::Fault::partner_never_comes, partners[lane],
                   first_of(partners[lane] & alive_ & ~present)});
   complete_warp_call(present);
 }

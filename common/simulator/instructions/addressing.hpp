@@ -6,6 +6,9 @@
 
 namespace sim {
 
+inline constexpr AccessKind reading{.reads = true};
+inline constexpr AccessKind writing{.writes = true};
+
 // "global", "shared" and so on, or nothing for a generic address.
 std::string_view state_space_of(Decoder& decoder);
 

@@ -7,8 +7,7 @@
 namespace sim {
 namespace {
 
-constexpr AccessKind reading{.reads = true, .is_only_copied = true};
-constexpr AccessKind writing{.writes = true};
+constexpr AccessKind copying{.reads = true, .is_only_copied = true};
 constexpr AccessKind landing{.writes = true, .is_landing = true};
 
 struct StartCopy {
@@ -40,11 +39,11 @@ struct StartCopy {
     const Values<u32> bytes = warp.registers[source_bytes];
     Lanes whole = 0;
     for (const int lane : EachLane{lanes}) whole |= bytes[lane] >= width ? lane_bit[lane] : 0;
-    WarpAccess access(warp, reading, width);
+    WarpAccess access(warp, copying, width);
     from.evaluate(warp, access.addresses);
     access.load(whole, copy.values.data(), sizeof copy.values[0]);
 
-    WarpAccess bytewise(warp, reading, 1);
+    WarpAccess bytewise(warp, copying, 1);
     for (const int lane : EachLane{lanes & ~whole}) {
       for (u32 i = 0; i < bytes[lane]; ++i) {
         bytewise.addresses[lane] = access.addresses[lane] + i;

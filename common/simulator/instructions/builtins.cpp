@@ -10,8 +10,6 @@ namespace {
 
 using Arguments = std::array<u64, 4>;
 
-constexpr AccessKind reading{.reads = true};
-
 template <typename T>
 T read(Warp& warp, int lane, Address address) {
   WarpAccess access(warp, reading, sizeof(T));

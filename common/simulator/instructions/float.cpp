@@ -48,7 +48,7 @@ void approximate(Decoder& decoder) {
   });
 }
 
-void divide(Decoder& decoder) {
+void divide_floats(Decoder& decoder) {
   if (decoder.has("ftz") && (decoder.has("rm") || decoder.has("rp"))) {
     decoder.type();
     // A quotient is flushed before it can be rounded up to a normal number.
@@ -117,7 +117,7 @@ Family float_arithmetic() {
           {"mul", in_either_precision<2, std::multiplies<>{}>},
           {"fma", in_either_precision<3, fused>},
           {"mad", in_either_precision<3, fused>},
-          {"div", divide},
+          {"div", divide_floats},
           {"neg", in_either_precision<1, std::negate<>{}>},
           {"abs", in_either_precision<1, magnitude>},
           {"rcp", in_either_precision<1, reciprocal>},

@@ -5,9 +5,9 @@
 namespace sim {
 namespace {
 
-using Function = std::function<double(double, double, double)>;
+using HalfFunction = std::function<double(double, double, double)>;
 
-void arithmetic(Decoder& decoder, const Function& function) {
+void arithmetic(Decoder& decoder, const HalfFunction& function) {
   const Type type = decoder.type();
   const SmallFloat format = SmallFloat::of(decoder, type);
   decoder.accept_any({"rn", "approx"});
@@ -32,7 +32,7 @@ void arithmetic(Decoder& decoder, const Function& function) {
   compute_each(decoder, decoder.target<u32>(0), both, source(1), source(2), source(3));
 }
 
-void least_or_greatest(Decoder& decoder) {
+void least_or_greatest_half(Decoder& decoder) {
   const bool is_least = decoder.name() == "min";
   const bool nan_wins = decoder.accept("NaN");
   const bool by_magnitude = decoder.accept("xorsign") && decoder.accept("abs");
@@ -42,7 +42,7 @@ void least_or_greatest(Decoder& decoder) {
 }
 
 void exact_or_approximate(Decoder& decoder) {
-  static const auto& functions = *new std::map<std::string_view, Function>{
+  static const auto& functions = *new std::map<std::string_view, HalfFunction>{
       {"add", [](double a, double b, double) { return sum_for_narrowing(a, b); }},
       {"sub", [](double a, double b, double) { return sum_for_narrowing(a, -b); }},
       {"mul", [](double a, double b, double) { return a * b; }},
@@ -57,7 +57,7 @@ void exact_or_approximate(Decoder& decoder) {
 }  // namespace
 
 Family half_arithmetic() {
-  Family family{{"min", least_or_greatest}, {"max", least_or_greatest}};
+  Family family{{"min", least_or_greatest_half}, {"max", least_or_greatest_half}};
   for (const char* name : {"add", "sub", "mul", "fma", "neg", "abs", "ex2", "tanh"}) {
     family[name] = exact_or_approximate;
   }

@@ -10,9 +10,6 @@ namespace {
 
 using Role = Fragment::Role;
 
-constexpr AccessKind reading{.reads = true};
-constexpr AccessKind writing{.writes = true};
-
 void gather_warp(Decoder& decoder) {
   decoder.emit([all = Collective{WarpCall::Kind::matrix, decoder.constant<u32>(all_lanes)}](
                    Warp& warp, Lanes lanes) { warp.meet(all, lanes); });
@@ -52,7 +49,7 @@ struct Multiply {
   }
 };
 
-void multiply(Decoder& decoder) {
+void multiply_matrices(Decoder& decoder) {
   begin(decoder);
   const MatrixShape shape(decoder);
   decoder.expect_any({"row", "col"});
@@ -104,7 +101,7 @@ struct MoveFragment {
 
 void wmma(Decoder& decoder) {
   const std::string_view action = decoder.expect_any({"load", "store", "mma"});
-  if (action == "mma") return multiply(decoder);
+  if (action == "mma") return multiply_matrices(decoder);
   begin(decoder);
   const bool is_store = action == "store";
   const std::string_view name = decoder.expect_any({"a", "b", "c", "d"});
@@ -174,7 +171,10 @@ void transpose(Decoder& decoder) {
 }  // namespace
 
 Family matrices() {
-  return {{"wmma", wmma}, {"mma", multiply}, {"ldmatrix", load_matrices}, {"movmatrix", transpose}};
+  return {{"wmma", wmma},
+          {"mma", multiply_matrices},
+          {"ldmatrix", load_matrices},
+          {"movmatrix", transpose}};
 }
 
 }  // namespace sim

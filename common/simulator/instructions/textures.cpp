@@ -12,9 +12,6 @@ namespace {
 using Index = std::array<s64, 3>;
 using Texel = std::array<u32, 4>;
 
-constexpr AccessKind reading{.reads = true};
-constexpr AccessKind writing{.writes = true};
-
 // [object, {coordinates}]
 struct Coordinates {
   Coordinates(Decoder& decoder, std::size_t index) {

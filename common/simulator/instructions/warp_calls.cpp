@@ -6,11 +6,10 @@
 namespace sim {
 namespace {
 
-using Kind = WarpCall::Kind;
-
 // The mask is the last operand.
 template <typename T>
-void emit_meeting(Decoder& decoder, Kind kind, Register<T> offered, Collective::Step finish) {
+void emit_meeting(Decoder& decoder, WarpCall::Kind kind, Register<T> offered,
+                  Collective::Step finish) {
   decoder.expect_any({"sync"});
   const auto offer = [offered](Warp& warp, Lanes lanes) {
     const Values<T> values = warp.registers[offered];
@@ -58,7 +57,7 @@ void shuffle(Decoder& decoder) {
     });
     warp.registers.set_lanes(in_range, lanes, found);
   };
-  emit_meeting(decoder, Kind::shuffle, decoder.source<u32>(1), finish);
+  emit_meeting(decoder, WarpCall::Kind::shuffle, decoder.source<u32>(1), finish);
 }
 
 // All of `lanes` have the same partners.
@@ -74,14 +73,15 @@ void vote(Decoder& decoder) {
   const std::string_view mode = decoder.expect_any({"all", "any", "uni", "ballot"});
   decoder.type();
   const Row target = mode == "ballot" ? Row{decoder.target<u32>(0)} : Row{decoder.target<bool>(0)};
-  emit_meeting(decoder, Kind::vote, decoder.source<bool>(1), [=](Warp& warp, Lanes lanes) {
-    const Lanes all = partners_of(warp, lanes);
-    const Lanes yes = offering(warp, all, 1);
-    if (target.bank == Bank::narrow)
-      return warp.registers.set(Register<u32>{target}, lanes, [=](int) { return yes; });
-    const bool result = mode == "any" ? yes != 0 : yes == all || (mode == "uni" && yes == 0);
-    warp.registers.set_lanes({target}, lanes, result ? all_lanes : 0);
-  });
+  emit_meeting(
+      decoder, WarpCall::Kind::vote, decoder.source<bool>(1), [=](Warp& warp, Lanes lanes) {
+        const Lanes all = partners_of(warp, lanes);
+        const Lanes yes = offering(warp, all, 1);
+        if (target.bank == Bank::narrow)
+          return warp.registers.set(Register<u32>{target}, lanes, [=](int) { return yes; });
+        const bool result = mode == "any" ? yes != 0 : yes == all || (mode == "uni" && yes == 0);
+        warp.registers.set_lanes({target}, lanes, result ? all_lanes : 0);
+      });
 }
 
 void match(Decoder& decoder) {
@@ -96,7 +96,7 @@ void match(Decoder& decoder) {
     warp.registers.set_lanes(agree, lanes, are_same ? all_lanes : 0);
   };
   with_cell(decoder.type(), [&]<typename T>(T) {
-    emit_meeting(decoder, Kind::match, decoder.source<T>(1), finish);
+    emit_meeting(decoder, WarpCall::Kind::match, decoder.source<T>(1), finish);
   });
 }
 
@@ -108,7 +108,7 @@ void reduce(Decoder& decoder) {
     if (name == "min" || name == "max") return ((a ^ sign) < (b ^ sign)) == (name == "min") ? a : b;
     return name == "and" ? a & b : name == "or" ? a | b : a ^ b;
   };
-  emit_meeting(decoder, Kind::reduce, decoder.source<u32>(1),
+  emit_meeting(decoder, WarpCall::Kind::reduce, decoder.source<u32>(1),
                [combine, target = decoder.target<u32>(0)](Warp& warp, Lanes lanes) {
                  const Lanes all = partners_of(warp, lanes);
                  u32 result = warp.offers[first_of(all)];

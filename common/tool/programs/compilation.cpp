@@ -11,7 +11,8 @@
 namespace tool {
 namespace {
 
-constexpr sys::Limits limits{.time = std::chrono::seconds(1200), .memory_bytes = sys::unlimited};
+constexpr sys::Limits compiler_limits{.time = std::chrono::seconds(1200),
+                                      .memory_bytes = sys::unlimited};
 
 bool mentions(const sys::Outcome& outcome, const std::string& text) {
   return outcome.output.find(text) != std::string::npos;
@@ -116,7 +117,7 @@ class Compiler {
                  "-Xcompiler=-fPIE,-fopenmp,-imacros,definitions.h"};
     if (!step.source.ends_with(".c")) nvcc.push_back("-std=" + standard);
     for (std::size_t i = 0; i < include_folders_.size(); ++i) nvcc.push_back("-I" + link_name(i));
-    return sys::run(nvcc + step.options, folder_.path(), limits);
+    return sys::run(nvcc + step.options, folder_.path(), compiler_limits);
   }
 
   void make(Step& step) const {
@@ -154,7 +155,7 @@ class Compiler {
           fmt::format("the program needs a newer card than the simulator's sm_80 ({})",
                       first_error(step.outcome)));
     }
-    return errors_in({step.outcome.ending, step.outcome.code, output}, limits);
+    return errors_in({step.outcome.ending, step.outcome.code, output}, compiler_limits);
   }
 
   const Catalog& catalog_;

@@ -16,7 +16,7 @@
 namespace tool {
 namespace {
 
-constexpr std::size_t most_shown = 20;
+constexpr std::size_t most_findings = 20;
 
 struct Finding {
   std::string event;
@@ -137,12 +137,12 @@ Findings read_findings(const Catalog& catalog, const Path& executable, const Pat
     }
     if (finding.event == "interrupted" || finding.event == "crash")
       check.message = "The program was in " + check.message;
-    if (finding.event == "hazard" && ++hazards > most_shown) continue;
+    if (finding.event == "hazard" && ++hazards > most_findings) continue;
     check.message = reader.completed(check.message);
     all.text += heading_of(finding) + '\n' + explain_failure(check);
   }
-  if (hazards > most_shown)
-    all.text += fmt::format("There are hazards on {} more lines.\n", hazards - most_shown);
+  if (hazards > most_findings)
+    all.text += fmt::format("There are hazards on {} more lines.\n", hazards - most_findings);
   all.has_hazard = hazards > 0;
   return all;
 }

@@ -30,13 +30,13 @@ void compile_support(const Catalog& catalog, const BuildFolder& folder, const st
 
 Command libraries_for_gpu(const Toolchain& tools) {
   const std::string folder = tools.cuda_libraries;
-  Command libraries{"-Wl,--as-needed",
-                    "-L" + folder,
-                    "-L" + folder + "/stubs",
-                    "-Wl,-rpath," + folder,
-                    "-lcudart_static",
-                    "-ldl",
-                    "-lrt"};
+  Command libraries = tools.timer_libraries + Command{"-Wl,--as-needed",
+                                                      "-L" + folder,
+                                                      "-L" + folder + "/stubs",
+                                                      "-Wl,-rpath," + folder,
+                                                      "-lcudart_static",
+                                                      "-ldl",
+                                                      "-lrt"};
   for (const std::string name :
        {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
     const std::string file = "lib" + name + ".so";

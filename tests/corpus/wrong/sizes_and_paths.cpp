@@ -112,3 +112,9 @@ TEST_CASE("monte_carlo_pi: a host loop that sticks at its second launch") {
       .fails("answers", "endless-loop")
       .says("the same launch over and over");
 }
+
+TEST_CASE("fast_gram: a mistake that shows only when a block has many runs of cases") {
+  Answer("fast_gram", "tests/corpus/right/second")
+      .change("totals[k / 2][k % 2] += sums", "totals[k / 2][k % 2] = sums")
+      .fails("answers", "wrong-value");
+}

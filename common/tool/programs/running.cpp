@@ -1,4 +1,5 @@
-// `workbook run` for a program of the user's own.
+#include "common/tool/programs/running.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,11 +8,10 @@
 #include <set>
 
 #include "common/tool/answer.hpp"
-#include "common/tool/commands.hpp"
 #include "common/tool/debugger.hpp"
 #include "common/tool/grader.hpp"
+#include "common/tool/launcher.hpp"
 #include "common/tool/programs/findings.hpp"
-#include "common/tool/programs/program.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace tool {
@@ -32,6 +32,8 @@ Path checked_source(const std::string& name) {
   return file;
 }
 
+}  // namespace
+
 Program program_of(const RunOptions& options) {
   if (!options.from.empty() || !options.settings.empty()) {
     throw std::runtime_error(
@@ -48,15 +50,14 @@ Program program_of(const RunOptions& options) {
   return program;
 }
 
-}  // namespace
-
-int run_program(const Catalog& catalog, const RunOptions& options) {
+int run_program(const Catalog& catalog, const RunOptions& options, const Command& wrapper) {
   Program program = program_of(options);
   const Machine machine = options.gpu ? machine_with_gpu(catalog.tools) : Machine();
   if (options.gpu) program.gpu_architecture = machine.architecture;
   const Command debugger =
       options.debug ? debugger_command(catalog.tools, "main", options.gpu) : Command();
 
+  build_targets({"monitor"});
   show_progress("Building " + options.what[0] + "...");
   const BuiltProgram built = build_program(catalog, program);
   show_progress("");
@@ -75,7 +76,8 @@ int run_program(const Catalog& catalog, const RunOptions& options) {
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
   const int status = sys::run_attached(
-      environment + debugger + Command{built.executable} + options.arguments, ".", !options.debug);
+      environment + wrapper + debugger + Command{built.executable} + options.arguments, ".",
+      !options.debug);
   sys::forget_interrupt();  // it has stopped the program, or was meant for the debugger
 
   const Findings findings = read_findings(catalog, built.executable, scratch / "events",

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/tool/commands.hpp"
+#include "common/tool/explain.hpp"
+#include "common/tool/launcher.hpp"
+#include "common/tool/profile/exercise.hpp"
+#include "common/tool/profile/output.hpp"
+#include "common/tool/programs/running.hpp"
+#include "common/tool/subject.hpp"
+#include "common/tool/terminal.hpp"
+
+namespace tool {
+namespace {
+
+// With --sample. This many take about a second.
+constexpr double most_instructions_run_whole = 2e7;
+
+int publish(const Catalog& catalog, const Profile& report, const ProfileOptions& options) {
+  fmt::print("{}", profile_text(catalog, report));
+  if (!options.json.empty()) sys::write_file(options.json, profile_json(catalog, report));
+  if (!options.html.empty()) {
+    sys::write_file(options.html, profile_page(catalog, report));
+    fmt::print("The pictures are in {}.\n", options.html);
+  }
+  return 0;
+}
+
+int profile_exercise(const Catalog& catalog, const profile::GpuModel& gpu, const Machine& machine,
+                     const ProfileOptions& options) {
+  const ChosenCase chosen = case_to_run(catalog, options.run);
+  if (!is_started(catalog, chosen.exercise, chosen.folder))
+    throw std::runtime_error(display_path(chosen.folder / chosen.exercise.file()) +
+                             " is still the skeleton");
+  build_tests(machine, {chosen.exercise});
+  show_progress("Profiling " + chosen.exercise.name + "...");
+  Answer answer(catalog, chosen.exercise, chosen.folder);
+  Build build = build_answer(catalog.tools, machine, answer);
+  if (build.check.status == Status::failed) return show_checks({build.check}, chosen.exercise);
+  if (build.simulator_program.empty()) throw std::runtime_error(build.simulator_lack);
+  const Path folder = answer.scratch() / "profile";
+  // An exercise with nothing large to measure has only its case for `workbook run`.
+  const bool has_large_case =
+      sys::output_of({build.simulator_program, "--list-tags", "[profile]"}).find("[profile]") !=
+      std::string::npos;
+  const auto record = [&](const Path& program, const Path& into) {
+    return record_answer(program, answer, has_large_case ? "[profile]" : "[run]", chosen.settings,
+                         gpu, into);
+  };
+  if (show_checks(record(build.simulator_program, folder), chosen.exercise) != 0) return 1;
+  Profile report = read_answer_profile(catalog.tools, answer, gpu, folder);
+
+  const Path on_gpu =
+      build.gpu_lack.empty() ? link_for_gpu(catalog.tools, answer, build, false) : Path();
+  if (!on_gpu.empty()) {
+    const GpuLock lock(machine, GpuLock::Use::exclusive);
+    record(on_gpu, answer.scratch() / "timed");
+    report.measured_on = machine.gpu_name;
+    add_measured_times(report, answer.scratch() / "timed");
+  }
+  return publish(catalog, report, options);
+}
+
+// The program's output has been shown once already.
+void time_on_gpu(const Catalog& catalog, const Machine& machine, Program program,
+                 const RunOptions& options, Profile& report) {
+  program.gpu_architecture = machine.architecture;
+  show_progress("Timing it on the " + machine.gpu_name + "...");
+  const BuiltProgram built = build_program(catalog, program);
+  const sys::ScratchFolder folder;
+  const GpuLock lock(machine, GpuLock::Use::exclusive);
+  if (!built.executable.empty())
+    sys::run(
+        recording(*report.gpu, folder.path(), 0) + Command{built.executable} + options.arguments,
+        ".", {.memory_bytes = sys::unlimited});
+  show_progress("");
+  report.measured_on = machine.gpu_name;
+  add_measured_times(report, folder.path());
+}
+
+int profile_program(const Catalog& catalog, const profile::GpuModel& gpu, const Machine& machine,
+                    const ProfileOptions& options) {
+  const sys::ScratchFolder folder;
+  const int status =
+      run_program(catalog, options.run,
+                  recording(gpu, folder.path(), options.samples ? most_instructions_run_whole : 0));
+  if (status != 0 && profile::read_operations(folder.path()).empty()) return status;
+  Profile report = read_profile(catalog.tools, gpu, folder.path(), [&](const Path& file, int line) {
+    return is_users(catalog, file) ? read_location(file, line, display_path(file)) : std::nullopt;
+  });
+  report.subject = options.run.what[0];
+  if (machine.gpu_works)
+    time_on_gpu(catalog, machine, program_of(options.run), options.run, report);
+  fmt::print("\n");
+  publish(catalog, report, options);
+  const auto is_left_out = [](const Launch& launch) { return launch.operation.is_left_out; };
+  if (std::ranges::any_of(report.calls[0].launches, is_left_out))
+    fmt::print("Large kernels were only sampled, so the program's own results are wrong.\n");
+  return status;
+}
+
+}  // namespace
+
+int profile_command(const Catalog& catalog, const ProfileOptions& options) {
+  const profile::GpuModel& gpu =
+      options.card.empty() ? profile::gpu_models()[0] : profile::gpu_model(options.card);
+  const Machine machine = examine_machine(catalog.tools);
+  return names_program(catalog, options.run.what)
+             ? profile_program(catalog, gpu, machine, options)
+             : profile_exercise(catalog, gpu, machine, options);
+}
+
+}  // namespace tool

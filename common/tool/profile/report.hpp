@@ -1,0 +1,64 @@
+// A profile: what was recorded, with the model's view of it and the user's own lines.
+#pragma once
+
+#include <memory>
+
+#include "common/profile/advice.hpp"
+#include "common/profile/calls.hpp"
+#include "common/profile/timeline.hpp"
+#include "common/tool/places.hpp"
+
+namespace tool {
+
+struct CostlyLine {
+  Location location;
+  profile::Counts counts = {};
+  profile::Request request = {};
+  double share = 0;  // of what sets the limit
+};
+
+// Launches that are alike share one.
+struct Analysis {
+  profile::Measurement measurement;
+  profile::Workload workload = {};
+  profile::Estimate estimate = {};
+  std::string limit = {};
+  std::vector<CostlyLine> lines = {};  // the costliest first
+  std::vector<profile::Advice> advice = {};
+};
+
+struct Launch {
+  profile::Operation operation;
+  std::shared_ptr<const Analysis> analysis;  // null if it could not be measured
+  double measured_seconds = 0;               // on this machine's GPU, or 0
+};
+
+// One call of an exercise, or a whole program.
+struct ProfiledCall {
+  std::string description = {};
+  profile::Minimum minimum = {};
+  std::vector<Launch> launches = {};
+  std::vector<profile::Span> spans = {};
+  double seconds = 0;
+};
+
+struct Profile {
+  const profile::GpuModel* gpu;
+  std::string subject = {};
+  std::vector<ProfiledCall> calls = {};
+  std::string measured_on = {};
+  std::map<std::string, std::string> sources = {};  // by the name in a Location
+};
+
+// From the records in `folder`. Throws if a kernel could not be launched on that card.
+Profile read_profile(const Toolchain& tools, const profile::GpuModel& gpu, const Path& folder,
+                     const Locator& locator);
+
+// From the records of the same program on a real GPU.
+void add_measured_times(Profile& report, const Path& folder);
+
+// What goes before a program's command, to record it in `folder`. Kernels with more instructions
+// than `most_instructions` are only sampled; with 0 none is.
+Command recording(const profile::GpuModel& gpu, const Path& folder, double most_instructions);
+
+}  // namespace tool

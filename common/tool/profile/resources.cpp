@@ -1,0 +1,45 @@
+#include "common/tool/profile/resources.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <regex>
+
+#include "common/tool/diagnostics.hpp"
+
+namespace tool {
+
+std::map<std::string, profile::Resources> resources_in(const Toolchain& tools, const Path& ptx,
+                                                       const profile::GpuModel& gpu) {
+  const std::string target = fmt::format("sm_{}", gpu.architecture.number);
+  sys::write_file(
+      ptx, boost::replace_first_copy(sys::read_file(ptx), ".target sm_80", ".target " + target));
+  const sys::Outcome ptxas = sys::run(
+      {tools.nvcc, "-ccbin", tools.cxx, "-arch=" + target, "-cubin", "-Xptxas=-v", ptx.filename()},
+      ptx.parent_path());
+  if (!ptxas.succeeded())
+    throw std::runtime_error(
+        fmt::format("this does not build for the {} ({})", gpu.name, first_error(ptxas)));
+
+  static const std::regex entry(R"(Compiling entry function '(.*?)')");
+  static const std::regex figure(
+      R"((\d+) (registers|bytes stack frame|bytes spill stores|bytes smem))");
+  std::map<std::string, profile::Resources> kernels;
+  profile::Resources* kernel = nullptr;
+  for (const std::string& line : sys::lines_of(ptxas.output)) {
+    if (std::smatch name; std::regex_search(line, name, entry)) kernel = &kernels[name.str(1)];
+    if (kernel == nullptr) continue;
+    for (std::sregex_iterator found(line.begin(), line.end(), figure), end; found != end; ++found) {
+      const std::string what = found->str(2);
+      (what == "registers"           ? kernel->registers
+       : what == "bytes stack frame" ? kernel->stack_bytes
+       : what == "bytes smem"        ? kernel->shared_bytes
+                                     : kernel->spilled_bytes) = std::stoi(found->str(1));
+    }
+    // The figures that come next are those of the functions that it calls.
+    if (kernel->registers != 0) kernel = nullptr;
+  }
+  return kernels;
+}
+
+}  // namespace tool

@@ -1,0 +1,15 @@
+// Asks ptxas what each kernel needs on a card.
+#pragma once
+
+#include <map>
+
+#include "common/profile/occupancy.hpp"
+#include "common/tool/catalog.hpp"
+
+namespace tool {
+
+// By symbol. Throws if the PTX is too new for the card.
+std::map<std::string, profile::Resources> resources_in(const Toolchain& tools, const Path& ptx,
+                                                       const profile::GpuModel& gpu);
+
+}  // namespace tool

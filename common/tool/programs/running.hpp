@@ -1,0 +1,14 @@
+// `workbook run` for a program of the user's own.
+#pragma once
+
+#include "common/tool/commands.hpp"
+#include "common/tool/programs/program.hpp"
+
+namespace tool {
+
+Program program_of(const RunOptions& options);
+
+// Builds it, runs it after the words in `wrapper`, reports, and returns the exit status.
+int run_program(const Catalog& catalog, const RunOptions& options, const Command& wrapper = {});
+
+}  // namespace tool
