@@ -12,8 +12,8 @@ __global__ void triangle(const float* x, float* gram, std::size_t cases,
   // products to a triangle of sums. An array stays in registers only if every
   // index is known when compiling, so loop up to a constant.
 
-  // TODO: reduce each sum over the block, as in chapter 3, and add it to both
-  // of its places in `gram`.
+  // TODO: reduce each sum over the warp, by shuffles as in chapter 3. Let one
+  // lane add it atomically to both of its places in `gram`.
 }
 
 void tall_gram(const float* x, float* gram, std::size_t cases, int variables,
