@@ -21,7 +21,7 @@ __device__ void load(Stage& stage, const float* points, unsigned count,
                      unsigned dimensions, unsigned first, unsigned start) {
   const unsigned thread = threadIdx.y * side + threadIdx.x;
   for (unsigned k = thread; k < tile * depth; k += side * side) {
-    const unsigned point = first + k / depth;
+    const std::size_t point = std::size_t{first} + k / depth;
     const unsigned d = start + k % depth;
     const bool exists = point < count && d < dimensions;
     stage[k / depth][k % depth] = exists ? points[point * dimensions + d] : 0;
@@ -50,10 +50,12 @@ __global__ void distances(const float* a, const float* b, float* table,
     __syncthreads();  // and nobody needs them any more
   }
 
+  const std::size_t top = std::size_t{blockIdx.y} * tile;
+  const std::size_t left = std::size_t{blockIdx.x} * tile;
   for (int i = 0; i < patch; ++i) {
     for (int j = 0; j < patch; ++j) {
-      const unsigned r = blockIdx.y * tile + threadIdx.y + i * side;
-      const unsigned c = blockIdx.x * tile + threadIdx.x + j * side;
+      const std::size_t r = top + threadIdx.y + i * side;
+      const std::size_t c = left + threadIdx.x + j * side;
       if (r < count && c < count) table[r * count + c] = totals[i][j];
     }
   }

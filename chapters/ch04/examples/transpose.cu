@@ -13,8 +13,8 @@ constexpr int tile = 32;
 
 __global__ void direct(const float* in, float* out, unsigned rows,
                        unsigned columns) {
-  const std::size_t row = blockIdx.y * blockDim.y + threadIdx.y;
-  const std::size_t column = blockIdx.x * blockDim.x + threadIdx.x;
+  const std::size_t row = std::size_t{blockIdx.y} * blockDim.y + threadIdx.y;
+  const std::size_t column = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (row < rows && column < columns) {
     out[column * rows + row] = in[row * columns + column];
   }
@@ -23,8 +23,8 @@ __global__ void direct(const float* in, float* out, unsigned rows,
 __global__ void staged(const float* in, float* out, unsigned rows,
                        unsigned columns) {
   __shared__ float stage[tile][tile + 1];
-  const std::size_t top = blockIdx.y * tile;
-  const std::size_t left = blockIdx.x * tile;
+  const std::size_t top = std::size_t{blockIdx.y} * tile;
+  const std::size_t left = std::size_t{blockIdx.x} * tile;
   const unsigned tx = threadIdx.x;
   const unsigned ty = threadIdx.y;
 
