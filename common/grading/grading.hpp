@@ -8,6 +8,7 @@
 //   [graph]      with [answers]: each call is captured in a graph, which is then launched twice
 //   [technique]  on the simulator, with every access counted
 //   [speed]      on the GPU, alone
+//   [.ordinary]  only in a class, on a wrong answer, for part marks
 //   [.run]       only by `workbook run`
 //   [.profile]   only for an estimate of speed: it calls profile_case()
 #pragma once
@@ -18,6 +19,7 @@
 #include "common/grading/compare.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
+#include "common/grading/problem.hpp"
 #include "common/grading/profile.hpp"
 #include "common/grading/report.hpp"
 #include "common/grading/sample.hpp"

@@ -35,7 +35,7 @@ struct Search {
 
   // The work of a right answer, where adding two vectors of n costs n. By default the first side.
   std::function<double(const Shape&)> cost = [](const Shape& shape) { return shape.sides[0]; };
-  std::function<void(const Shape&)> sample;
+  std::function<void(const Shape&)> sample = {};
   std::function<void(const Shape&)> whole = {};  // with a Trial, and every check that there is
 
   // Sampled with enough work to be whole, if the answer is of the usual speed.

@@ -18,14 +18,10 @@ struct Offsets {
   std::size_t out = 0;
 };
 
-// Checks one call on random vectors. `shape` continues the description: " and block_size = 32".
+// Checks one call on random vectors. `launch` continues the description: " and block_size = 32".
 template <typename T>
-grading::Activity check_add(const Add<T>& add, std::size_t n, const std::string& shape = "",
+grading::Activity check_add(const Add<T>& add, std::size_t n, const std::string& launch = "",
                             Offsets offsets = {});
-
-// The same at any size. The shape's first side is n.
-template <typename T>
-void sample_add(const Add<T>& add, const grading::Shape& shape, const std::string& launch = "");
 
 // All that a search needs, for sizes up to 2^30.
 template <typename T>
@@ -38,6 +34,6 @@ void profile_add(const Add<float>& add, std::size_t n, const std::string& launch
 enum class Bar { cpu, cpu_and_library };
 
 template <typename T>
-void check_speed(const Add<T>& add, const std::string& shape, Bar bar);
+void check_speed(const Add<T>& add, const std::string& launch, Bar bar);
 
 }  // namespace ch02

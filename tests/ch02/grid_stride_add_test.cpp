@@ -31,8 +31,7 @@ Activity check(std::size_t n, Grid shape, Offsets offsets = {}) {
 }
 
 void try_limit(std::size_t n, Grid grid) {
-  search({.sample = [=](const Shape& shape) { sample_add<float>(grid, shape, grid.text()); },
-          .limits = {{{n}}}});
+  search({.sample = search_of<float>(grid, grid.text()).sample, .limits = {{{n}}}});
 }
 
 }  // namespace
