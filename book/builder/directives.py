@@ -4,7 +4,9 @@
 <!-- contract: f g -->        those functions' contracts, with the exercise's points and hints
 <!-- listing: FILE -->        says which compiled file the next listing is from
 <!-- mistake: CASE -->        says which case of tests/corpus gives the next block's message
-<!-- solution: EXERCISE -->   the reference solution; only in the instructor's edition
+<!-- solution: EXERCISE -->   the reference solution; only in the instructor's edition. If there is
+                              a plain model answer, that comes first. `EXERCISE plain` and
+                              `EXERCISE tuned` give one of the two.
 <!-- marks: -->               the chapter's marking scheme
 
 A link to a Markdown file in book/results/, alone in its paragraph, is replaced by that file. If it
@@ -101,6 +103,33 @@ def marks(edition: Edition, chapter: Path) -> list[Node]:
     return parse("".join(f"| {' | '.join(row)} |\n" for row in rows), chapter).children
 
 
+def with_own_headers(file: Path) -> list[Path]:
+    """A source, and then the headers beside it that it includes."""
+    names = re.findall(r'^#include "([^"/]+)"', read(file), re.MULTILINE)
+    headers = [file.parent / name for name in names if (file.parent / name).is_file()]
+    return list(dict.fromkeys([file, *(f for header in headers for f in with_own_headers(header))]))
+
+
+def solution(chapter: Path, exercise: str, choice: list[str]) -> list[Node]:
+    file = Path(chapter.name, f"{exercise}.cu")
+    plain, tuned = ROOT / "solutions/plain" / file, ROOT / "solutions" / file
+    choices = {
+        "": [plain, tuned] if plain.exists() else [tuned],
+        "plain": [plain],
+        "tuned": [tuned],
+    }
+    sources = choices.get(" ".join(choice), [])
+    if not sources or not all(source.is_file() for source in sources):
+        raise BookError(f"{chapter.name} has no solution called {' '.join([exercise, *choice])}")
+    files = [file for source in sources for file in with_own_headers(source)]
+    nodes = []
+    for file in files:
+        if len(files) > 1:
+            nodes.append(box("listing", [text(str(file.relative_to(ROOT)))]))
+        nodes.append(listing(read(file), "cpp"))
+    return nodes
+
+
 def recorded(table: Path) -> Node:
     blocks = with_powers(read(table), table)
     if table.with_suffix(".svg").exists() and len(blocks) > 1:
@@ -133,7 +162,7 @@ def carry_out(edition: Edition, source: Path, comment: str) -> list[Node]:
     if directive == "solution":
         if not edition.instructor:
             raise BookError(f"{source} would put a solution in the student's edition")
-        return [listing(read(ROOT / "solutions" / chapter.name / f"{words[0]}.cu"), "cpp")]
+        return solution(chapter, words[0], words[1:])
     return []
 
 

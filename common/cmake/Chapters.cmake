@@ -16,7 +16,8 @@ function(workbook_exercise name)
   target_sources(${chapter}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests/${chapter}/${name}_test.cpp")
   workbook_hidden_tests(${chapter} ${name})
   # Compiled as part of the project to keep them free of warnings; never linked.
-  foreach(file "${CMAKE_CURRENT_SOURCE_DIR}/skeleton/${name}.cu" "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu")
+  foreach(file "${CMAKE_CURRENT_SOURCE_DIR}/skeleton/${name}.cu" "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu"
+               "${PROJECT_SOURCE_DIR}/solutions/plain/${chapter}/${name}.cu")
     if(EXISTS "${file}")
       target_sources(${chapter}_sources PRIVATE "${file}")
     endif()

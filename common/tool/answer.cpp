@@ -45,6 +45,13 @@ bool is_started(const Catalog& catalog, const Exercise& exercise, const Path& fo
          (!exists(skeleton) || without_white_space(file) != without_white_space(skeleton));
 }
 
+std::vector<Exercise> with_plain_answers(const Catalog& catalog, std::vector<Exercise> exercises) {
+  std::erase_if(exercises, [&](const Exercise& exercise) {
+    return !exists(plain_folder(catalog) / exercise.file());
+  });
+  return exercises;
+}
+
 std::uint32_t checksum(const Path& file) {
   const std::string content = is_regular_file(file) ? sys::read_file(file) : "";
   boost::crc_32_type crc;

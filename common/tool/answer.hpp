@@ -16,6 +16,12 @@ namespace tool {
 // False if the file is missing, or is the skeleton but for white space.
 bool is_started(const Catalog& catalog, const Exercise& exercise, const Path& folder);
 
+// Where a solution is tuned beyond what its hints teach, the plain model answer is in this folder.
+inline Path plain_folder(const Catalog& catalog) { return catalog.root / "solutions/plain"; }
+
+// The exercises that have a plain model answer.
+std::vector<Exercise> with_plain_answers(const Catalog& catalog, std::vector<Exercise> exercises);
+
 std::uint32_t checksum(const Path& file);
 
 // How a folder is written in a report: relative to the present one if it is inside that.

@@ -42,6 +42,17 @@ void grade_all(const std::vector<Exercise>& exercises,
                    });
 }
 
+// Few exercises have a plain model answer, so the rest are left out unless they are named.
+std::vector<Exercise> exercises_to_grade(const Catalog& catalog, const GradeOptions& options) {
+  std::error_code no_such_folder;
+  if (options.what.empty() &&
+      equivalent(Path(options.from), plain_folder(catalog), no_such_folder)) {
+    const std::vector<Exercise> plain = with_plain_answers(catalog, catalog.exercises);
+    if (!plain.empty()) return plain;
+  }
+  return catalog.select(options.what);
+}
+
 std::string heading(const Machine& machine, const Grading& grading) {
   return fmt::format(
       "Grading {}/ with seed {}, on the simulator {}.\n{}\n", display_path(grading.folder),
@@ -66,7 +77,7 @@ std::string totals(const std::vector<Result>& results) {
 }  // namespace
 
 int grade_command(const Catalog& catalog, const GradeOptions& options) {
-  const std::vector<Exercise> exercises = catalog.select(options.what);
+  const std::vector<Exercise> exercises = exercises_to_grade(catalog, options);
   const Grading grading{options.from.empty() ? catalog.student_folder() : Path(options.from),
                         options.seed.value_or(fresh_seed()), options.thorough};
   const bool own = equivalent(grading.folder, catalog.student_folder());

@@ -129,7 +129,12 @@ int solution_command(const Catalog& catalog, const std::string& name, bool anywa
         exercise.name);
     return 1;
   }
-  fmt::print("// {}\n{}", display_path(solution), sys::read_file(solution));
+  const Path plain = plain_folder(catalog) / exercise.file();
+  const Path shown = exists(plain) ? plain : solution;
+  fmt::print("// {}\n{}", display_path(shown), sys::read_file(shown));
+  if (shown != solution) {
+    fmt::print("\n// Further reading: {} is tuned for speed.\n", display_path(solution));
+  }
   return 0;
 }
 

@@ -7,9 +7,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from books import ROOT, all_text, broken_links, build, squeezed, telltales
+from books import ROOT, SOLUTIONS, all_text, broken_links, build, squeezed, telltales
 
-SOLUTIONS = sorted(ROOT.glob("solutions/*/*.cu"))
 needs_solutions = unittest.skipUnless(SOLUTIONS, "this copy has no solutions")
 
 
@@ -88,6 +87,31 @@ class Editions(unittest.TestCase):
         self.build(root=root)
         self.assertEqual(broken_links(self.out), [])
         self.refused("has no solutions", "--instructor", root=root)
+
+    def test_a_plain_answer_and_a_solutions_headers_are_for_the_instructor_alone(self):
+        root = self.handout()
+        chapter = next(root.glob("chapters/ch*"))
+        sources = {
+            f"plain/{chapter.name}/odd.cu": "int in_the_plain_one;\n",
+            f"{chapter.name}/odd.cu": '#include "odd.cuh"\nint in_the_tuned_one;\n',
+            f"{chapter.name}/odd.cuh": "int in_its_header;\n",
+        }
+        for name, code in sources.items():
+            (root / "solutions" / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / "solutions" / name).write_text(code)
+
+        def shown(directive, *options):
+            (chapter / "instructor.md").write_text(f"# Notes\n\n<!-- solution: {directive} -->\n")
+            self.build(*options, root=root)
+            return set(re.findall(r"intin_(\w+);", all_text(self.out)))
+
+        self.assertEqual(
+            shown("odd", "--instructor"), {"the_plain_one", "the_tuned_one", "its_header"}
+        )
+        self.assertEqual(shown("odd plain", "--instructor"), {"the_plain_one"})
+        self.assertEqual(shown("odd"), set())
+        (chapter / "instructor.md").write_text("# Notes\n\n<!-- solution: odd fancy -->\n")
+        self.refused("no solution called odd fancy", "--instructor", root=root)
 
     def test_a_page_keeps_what_doxygen_would_take_for_commands(self):
         root = self.handout()

@@ -6,10 +6,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from books import ROOT, build, squeezed, telltales
+from books import ROOT, SOLUTIONS, build, squeezed, telltales
 
 LESSONS = sorted(ROOT.glob("chapters/*/README.md"))
-SOLUTIONS = sorted(ROOT.glob("solutions/*/*.cu"))
 
 
 def output_of(*command):

@@ -16,7 +16,7 @@ from answers import ROOT, write_all
 from copies import BUILD, configure, must_run, open_to_all, run, with_hidden_test
 
 sys.path.append(str(ROOT / "tests/book"))
-from books import all_text, broken_links, squeezed, telltales
+from books import SOLUTIONS, all_text, broken_links, squeezed, telltales
 
 os.environ["CUDA_VISIBLE_DEVICES"] = ""  # the expected grades are the simulator's
 as_root = unittest.skipUnless(os.geteuid() == 0, "only root can grade as another user")
@@ -59,7 +59,7 @@ class Instructor(unittest.TestCase):
     @staticmethod
     def leaks(folder):
         text = all_text(folder)
-        secrets = [run for file in ROOT.glob("solutions/*/*.cu") for run in telltales(file)]
+        secrets = [run for file in SOLUTIONS for run in telltales(file)]
         return [secret for secret in [*secrets, squeezed(answers.SECRET)] if secret in text]
 
     def test_a_class_counts_hidden_tests_and_takes_new_marks_with_no_new_grading(self):

@@ -1,4 +1,4 @@
-// The board, hint, reset and watch.
+// The board, hint, solution, reset and watch.
 #include "tests/commands/student.hpp"
 
 TEST_CASE_METHOD(Student, "the board follows the student's work") {
@@ -21,6 +21,26 @@ TEST_CASE_METHOD(Student, "hints come one at a time") {
   workbook({"hint"});
   CHECK_THAT(workbook({"hint"}).output, ContainsSubstring("That is the last"));
   CHECK_THAT(workbook({"hint", second.name}).output, !ContainsSubstring("hint 2"));
+}
+
+TEST_CASE_METHOD(Student, "solution shows the plain answer where there is one") {
+  const sys::Command show{"solution", first.name, "--anyway"};
+  const sys::Path tuned = "solutions" / first.file();
+  sys::write_file(root / tuned, "tuned code");
+  CHECK_THAT(workbook(show).output,
+             ContainsSubstring("tuned code") && !ContainsSubstring("Further reading"));
+  sys::write_file(root / "solutions/plain" / first.file(), "plain code");
+  CHECK_THAT(workbook(show).output, ContainsSubstring("plain code") &&
+                                        !ContainsSubstring("tuned code") &&
+                                        ContainsSubstring("Further reading: " + tuned.string()));
+  CHECK_THAT(workbook({"solution", first.name}).output, !ContainsSubstring("plain code"));
+}
+
+TEST_CASE_METHOD(Student, "the plain answers are graded without the exercises that have none") {
+  sys::write_file(root / "solutions/plain" / first.file(), sys::read_file(solution(first)));
+  const sys::Outcome outcome = workbook({"grade", "--from", "solutions/plain"});
+  CHECK(outcome.succeeded());
+  CHECK_THAT(outcome.output, ContainsSubstring("1 of 1 passed"));
 }
 
 TEST_CASE_METHOD(Student, "reset keeps every version of the student's") {

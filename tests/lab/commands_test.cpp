@@ -84,6 +84,33 @@ TEST_CASE("The bench gives a ratio for a right answer, and none for a wrong one"
   CHECK(row()["ratio"].is_null());
 }
 
+TEST_CASE("A plain model answer has rows of its own in the bench, with no target", "[commands]") {
+  const SimulatedLab copy;
+  const std::string right = sys::read_file(copy / "solutions/ch03/repeatable_dot.cu");
+  const sys::Path plain = copy / "solutions/plain/ch03/repeatable_dot.cu";
+  remove(copy / "solutions");  // the link to the real ones
+  sys::write_file(copy / "solutions/ch03/repeatable_dot.cu", right);
+  sys::write_file(plain, right);
+  const sys::Command bench = sys::Command{"bench", "repeatable_dot"} + tiny;
+  const sys::Outcome run = copy.run(bench);
+  INFO(run.output);
+  REQUIRE(run.succeeded());
+  CHECK_THAT(run.output, ContainsSubstring("repeatable_dot 1, plain") && !ContainsSubstring("nan"));
+  Sheet sheet = Sheet::read(copy / "out/bench.csv");
+  REQUIRE(sheet.rows.size() == 2);
+  CHECK_FALSE(cell(sheet.rows[0], "target").empty());
+  CHECK(cell(sheet.rows[1], "target").empty());
+  CHECK_FALSE(cell(sheet.rows[1], "ratio").empty());
+
+  // It is the plain file that runs in those rows.
+  spoil(copy, "repeatable_dot", "void*, ", "");
+  rename(copy / "exercises/ch03/repeatable_dot.cu", plain);
+  CHECK(copy.run(bench).code == 1);
+  sheet = Sheet::read(copy / "out/bench.csv");
+  CHECK(cell(sheet.rows.at(0), "status") == "measured");
+  CHECK(cell(sheet.rows.at(1), "status") == "failed");
+}
+
 TEST_CASE("A wrong command names its fault, and gives status 2", "[commands]") {
   const auto [arguments, message] = GENERATE(table<sys::Command, std::string>(
       {{{"lab", "ch99"}, "no chapter or exercise called 'ch99'"},

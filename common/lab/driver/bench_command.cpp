@@ -61,6 +61,28 @@ void measure(const Programs& programs, const std::string& exercise, const Option
        {"note", reply.reason.empty() ? "it ends the program early" : reply.reason}});
 }
 
+// The same rows again for the plain model answers, of which no speed is asked.
+void measure_plain(const tool::Catalog& catalog, const tool::Machine& machine,
+                   const Exercises& exercises, const Options& options, Sheet& sheet) {
+  Programs programs(catalog, machine, options.settings);
+  programs.build_chapters(exercises);
+  programs.build_answers(exercises, tool::plain_folder(catalog));
+  Sheet plain;
+  for (const tool::Exercise& exercise : exercises) {
+    tool::show_progress("Timing the plain " + exercise.name + "...");
+    measure(programs, exercise.name, options, plain);
+  }
+  for (Row& row : plain.rows) {
+    row["answer"] = "plain";
+    row.erase("target");
+    const auto same_exercise = [&](const Row& other) {
+      return cell(other, "exercise") == cell(row, "exercise");
+    };
+    const auto last = std::find_if(sheet.rows.rbegin(), sheet.rows.rend(), same_exercise);
+    sheet.rows.insert(last.base(), row);
+  }
+}
+
 int show_record(const Path& file, const Exercises& exercises, const Options& options) {
   if (!exists(file)) throw std::runtime_error("this copy has no " + tool::display_path(file));
   Sheet sheet = Sheet::read(file);
@@ -105,6 +127,11 @@ int bench_command(const tool::Catalog& catalog, const Options& options) {
     tool::show_progress("Timing " + exercise.name + "...");
     measure(programs, exercise.name, options, sheet);
     if (!options.settings.once) sheet.write(csv);
+  }
+  const Exercises plain = tool::with_plain_answers(catalog, exercises);
+  if (!plain.empty() && options.from.empty() && !options.settings.once) {
+    measure_plain(catalog, machine, plain, options, sheet);
+    sheet.write(csv);
   }
   tool::show_progress("");
   if (options.settings.once) {

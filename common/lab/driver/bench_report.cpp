@@ -21,7 +21,8 @@ std::string with_spread(const Row& row, const std::string& prefix) {
 }
 
 Cells cells_of(const Row& row, const std::string& mark) {
-  const std::string name = sys::trimmed(cell(row, "exercise") + " " + cell(row, "row"));
+  std::string name = sys::trimmed(cell(row, "exercise") + " " + cell(row, "row"));
+  if (!cell(row, "answer").empty()) name += ", " + cell(row, "answer");
   if (cell(row, "status") != "measured") {
     return {name, cell(row, "status") + mark, "", "", "", "", "", "", "", ""};
   }
@@ -34,7 +35,7 @@ Cells cells_of(const Row& row, const std::string& mark) {
           with_spread(row, ""),
           with_spread(row, "peer_"),
           std::isnan(ratio) ? "" : fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1),
-          fmt::format("{}{}", ratio < target ? "below " : "", target),
+          std::isnan(target) ? "" : fmt::format("{}{}", ratio < target ? "below " : "", target),
           duration(number_in(row, "graph_seconds")),
           cell(row, "limit"),
           fmt::format("{:.0f}%", 100 * share)};
@@ -67,7 +68,8 @@ Page bench_page(const Sheet& sheet) {
 }
 
 std::string bench_json(const Sheet& sheet, bool recorded) {
-  const std::set<std::string> texts{"exercise", "status", "work", "peer", "limit", "note"};
+  const std::set<std::string> texts{"exercise", "status", "work",  "peer",
+                                    "limit",    "note",   "answer"};
   nlohmann::ordered_json json{{"format", 1}, {"recorded", recorded}};
   for (const auto& [key, value] : sheet.facts) json[key] = value;
   json["rows"] = nlohmann::ordered_json::array();

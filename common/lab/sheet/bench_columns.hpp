@@ -1,4 +1,4 @@
-// The columns of bench.csv.
+// The columns of bench.csv. `answer` is "plain" for a plain model answer, and otherwise empty.
 #pragma once
 
 #include <string>
@@ -9,6 +9,6 @@ namespace lab {
 inline const std::vector<std::string> bench_columns{
     "exercise", "row",           "status",        "work",         "seconds",     "spread",
     "samples",  "graph_seconds", "peer",          "peer_seconds", "peer_spread", "ratio",
-    "target",   "limit",         "limit_seconds", "note"};
+    "target",   "limit",         "limit_seconds", "note",         "answer"};
 
 }  // namespace lab

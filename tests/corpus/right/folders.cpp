@@ -17,14 +17,20 @@ class Passes : public Catch::ITestInvoker {
   std::string folder_;
 };
 
+void add_case(const tool::Exercise& exercise, const std::string& folder) {
+  const std::string name = exercise.name + ": passes from " + folder;
+  const Catch::AutoReg registration(Catch::Detail::make_unique<Passes>(exercise.name, folder),
+                                    CATCH_INTERNAL_LINEINFO, "", {name});
+}
+
 // The exercises are known only when the program runs, so TEST_CASE cannot name them.
 const bool registered = [] {
   for (const tool::Exercise& exercise : corpus::catalog().exercises) {
+    // Every exercise needs a solution. Its other right answers are optional.
+    add_case(exercise, "solutions");
     for (const char* folder :
-         {"solutions", "tests/corpus/right/first", "tests/corpus/right/second"}) {
-      const std::string name = exercise.name + ": passes from " + folder;
-      const Catch::AutoReg registration(Catch::Detail::make_unique<Passes>(exercise.name, folder),
-                                        CATCH_INTERNAL_LINEINFO, "", {name});
+         {"solutions/plain", "tests/corpus/right/first", "tests/corpus/right/second"}) {
+      if (exists(corpus::catalog().root / folder / exercise.file())) add_case(exercise, folder);
     }
   }
   return true;
