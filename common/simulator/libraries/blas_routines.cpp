@@ -1,5 +1,8 @@
-// cuBLAS's dot, axpy, scal, gemv, gemm and syrk, on floats and doubles.
+// cuBLAS's dot, axpy, scal, gemv, gemm and syrk, on floats and doubles, and gemm on halves.
 #include <cblas.h>
+#include <cuda_fp16.h>
+
+#include <vector>
 
 #include "common/simulator/libraries/blas.hpp"
 
@@ -72,14 +75,36 @@ cublasStatus_t gemv(const char* name, Handle handle, Form form, int m, int n, Sc
   });
 }
 
-template <auto routine, typename T>
+// The same pitch, in floats.
+std::vector<float> widened(const __half* start, Form form, int rows, int columns, int pitch) {
+  const Matrix<const __half> halves = stored(start, form, rows, columns, pitch);
+  std::vector<float> floats(std::size_t{1} * halves.columns * pitch);
+  for (std::size_t first = 0; first < floats.size(); first += pitch) {
+    for (int row = 0; row < halves.rows; ++row)
+      floats[first + row] = __half2float(start[first + row]);
+  }
+  return floats;
+}
+
+// As cblas_sgemm, with halves for A and B.
+void gemm_of_halves(CBLAS_ORDER order, CBLAS_TRANSPOSE a_form, CBLAS_TRANSPOSE b_form, int m, int n,
+                    int k, float alpha, const __half* a, int a_pitch, const __half* b, int b_pitch,
+                    float beta, float* c, int c_pitch) {
+  const auto form = [](CBLAS_TRANSPOSE given) {
+    return given == CblasNoTrans ? CUBLAS_OP_N : CUBLAS_OP_T;
+  };
+  cblas_sgemm(order, a_form, b_form, m, n, k, alpha, widened(a, form(a_form), m, k, a_pitch).data(),
+              a_pitch, widened(b, form(b_form), k, n, b_pitch).data(), b_pitch, beta, c, c_pitch);
+}
+
+template <auto routine, typename T, typename Factor>
 cublasStatus_t gemm(const char* name, Handle handle, Form a_form, Form b_form, int m, int n, int k,
-                    Scalar<T> alpha, const T* a, int a_pitch, const T* b, int b_pitch,
+                    Scalar<T> alpha, const Factor* a, int a_pitch, const Factor* b, int b_pitch,
                     Scalar<T> beta, T* c, int c_pitch) {
   return call_blas(name, handle, [=](const BlasCall& call) {
     const std::array factors{alpha.value(call), beta.value(call)};
-    const T* left = call.reads(stored(a, a_form, m, k, a_pitch));
-    const T* right = call.reads(stored(b, b_form, k, n, b_pitch));
+    const Factor* left = call.reads(stored(a, a_form, m, k, a_pitch));
+    const Factor* right = call.reads(stored(b, b_form, k, n, b_pitch));
     T* sums = call.updates(Matrix<T>{c, m, n, c_pitch}, factors[1] != 0);
     if (call.is_running())
       routine(CblasColMajor, form_of(a_form), form_of(b_form), m, n, k, factors[0], left, a_pitch,
@@ -144,9 +169,15 @@ cublasStatus_t cublasGemmEx(Handle handle, Form a_form, Form b_form, int m, int 
                             const void* b, cudaDataType b_type, int b_pitch, const void* beta,
                             void* c, cudaDataType c_type, int c_pitch,
                             cublasComputeType_t /*computation*/, cublasGemmAlgo_t /*algorithm*/) {
-  if (a_type != CUDA_R_32F || b_type != CUDA_R_32F || c_type != CUDA_R_32F)
-    lack("cublasGemmEx on anything but floats");
+  if ((a_type != CUDA_R_32F && a_type != CUDA_R_16F) || b_type != a_type || c_type != CUDA_R_32F)
+    lack("cublasGemmEx on anything but floats or halves, with floats for C");
   const auto floats = [](const void* pointer) { return static_cast<const float*>(pointer); };
+  if (a_type == CUDA_R_16F) {
+    return gemm<gemm_of_halves>(__func__, handle, a_form, b_form, m, n, k, {handle, floats(alpha)},
+                                static_cast<const __half*>(a), a_pitch,
+                                static_cast<const __half*>(b), b_pitch, {handle, floats(beta)},
+                                static_cast<float*>(c), c_pitch);
+  }
   return gemm<cblas_sgemm>(__func__, handle, a_form, b_form, m, n, k, {handle, floats(alpha)},
                            floats(a), a_pitch, floats(b), b_pitch, {handle, floats(beta)},
                            static_cast<float*>(c), c_pitch);

@@ -40,5 +40,10 @@ int main() {
   EXPECT(holds(out, {35, -10, 44, 56}));
   cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_T, 2, 2, 3, &one, a, 2, a, 2, &one, out, 2);
   EXPECT(holds(out, {70, 34, 88, 112}));
+  __half* halves = managed<__half>(6);
+  std::copy_n(a, 6, halves);
+  cublasGemmEx(blas, CUBLAS_OP_T, CUBLAS_OP_N, 2, 2, 2, &one, halves, CUDA_R_16F, 3, halves,
+               CUDA_R_16F, 2, &zero, out, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+  EXPECT(holds(out, {5, 14, 11, 32}));
   cublasDestroy(blas);
 }
