@@ -55,7 +55,7 @@ struct Activity {
   std::uint64_t shared_atomics = 0;
   sim::Trace global_atomic_at;
   std::uint64_t shuffles = 0;          // and reductions; counted once for a warp
-  std::uint64_t matrix_calls = 0;      // of wmma, mma and the like; counted once for a warp
+  std::uint64_t tensor_products = 0;   // multiply-adds on the tensor cores
   std::uint64_t barriers = 0;          // counted once for a block
   std::uint64_t steps = 0;             // instructions, counted for each thread: a measure of work
   std::vector<sim::AccessSite> sites;  // only in a test of technique

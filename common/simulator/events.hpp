@@ -197,6 +197,24 @@ struct BadWarpCall {
   int other_lane = 0;
 };
 
+// A warp is about to load, store or multiply fragments for the tensor cores.
+struct MatrixCall {
+  // Where a wmma load or store finds its matrix. A line is a row or a column: whichever is
+  // contiguous.
+  struct Placement {
+    Lanes lanes = 0;
+    const Address* starts = nullptr;         // by lane
+    const std::uint32_t* strides = nullptr;  // by lane, in elements
+    int element_bits = 0;
+    int line_length = 0;
+  };
+
+  Actor by;
+  Lanes alive = 0;
+  std::uint64_t multiply_adds = 0;
+  std::optional<Placement> placement = {};
+};
+
 // Nothing can make progress. The kernel ends.
 struct Deadlock {
   std::span<const Party> parties;
@@ -274,6 +292,7 @@ class Observer {
   virtual void on_handover(const Handover&) {}
   virtual void on_warp_call(const WarpCall&) {}
   virtual void on_bad_warp_call(const BadWarpCall&) {}
+  virtual void on_matrix_call(const MatrixCall&) {}
   virtual void on_deadlock(const Deadlock&) {}
   virtual void on_narrow_counter(const NarrowCounter&) {}
   virtual void on_unset_value(const UnsetValue&) {}

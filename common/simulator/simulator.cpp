@@ -9,6 +9,7 @@
 #include "common/simulator/memory/periodic_contents.hpp"
 #include "common/simulator/observers/bounds.hpp"
 #include "common/simulator/observers/convergence.hpp"
+#include "common/simulator/observers/matrix_rules.hpp"
 #include "common/simulator/runtime/device.hpp"
 
 namespace sim {
@@ -84,6 +85,8 @@ void start_sampling(std::uint64_t work_of_operation) {
   context.observers.add(*device().checks.emplace_back(std::make_unique<Bounds>(device().reporter)));
   context.observers.add(
       *device().checks.emplace_back(std::make_unique<Convergence>(device().reporter)));
+  context.observers.add(
+      *device().checks.emplace_back(std::make_unique<MatrixRules>(device().reporter)));
 }
 
 bool is_cut_short() { return device().context.is_cut_short; }

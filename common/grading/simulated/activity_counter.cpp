@@ -94,7 +94,10 @@ void ActivityCounter::on_host_access(const HostAccess& access) {
 void ActivityCounter::on_warp_call(const WarpCall& call) {
   if (call.kind == WarpCall::Kind::shuffle || call.kind == WarpCall::Kind::reduce)
     ++activity_.shuffles;
-  if (call.kind == WarpCall::Kind::matrix) ++activity_.matrix_calls;
+}
+
+void ActivityCounter::on_matrix_call(const MatrixCall& call) {
+  activity_.tensor_products += call.multiply_adds;
 }
 
 }  // namespace grading

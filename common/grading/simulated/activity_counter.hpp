@@ -23,6 +23,7 @@ class ActivityCounter : public sim::Observer {
   void on_host_access(const sim::HostAccess& access) override;
   void on_barrier(const sim::Barrier& /*barrier*/) override { ++activity_.barriers; }
   void on_warp_call(const sim::WarpCall& call) override;
+  void on_matrix_call(const sim::MatrixCall& call) override;
 
  private:
   struct ResidentBlock {

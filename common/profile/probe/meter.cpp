@@ -120,6 +120,9 @@ void Meter::begin_turn(sim::Warp& warp, sim::Lanes lanes, std::size_t loop,
   }
 }
 
+// Such a statement takes as long to simulate as many others, so it uses up more of a sample.
+void Meter::on_matrix_call(const sim::MatrixCall& call) { tallies_[call.by.slot].steps += 64; }
+
 void Meter::on_barrier(const sim::Barrier& barrier) {
   if (barrier.parties.empty()) return;
   std::vector<WarpState>& warps = warps_[barrier.parties[0].by.slot];

@@ -44,6 +44,7 @@ class Meter : public sim::Observer {
   void on_block_start(const sim::BlockStart& start) override;
   void on_access(const sim::Access& access) override;
   void on_barrier(const sim::Barrier& barrier) override;
+  void on_matrix_call(const sim::MatrixCall& call) override;
 
  private:
   struct Stretch {  // of turns that stand for many

@@ -4,6 +4,32 @@
 #include <regex>
 
 namespace sim {
+namespace {
+
+template <typename T>
+T element_of(const Fragment::Packed& packed, int element) {
+  T value;
+  std::memcpy(&value, &packed[element * sizeof value], sizeof value);
+  return value;
+}
+
+// A copy of a constant size needs no call.
+void copy_cell(std::byte* to, const std::byte* from, std::size_t size) {
+  size == 8 ? std::memcpy(to, from, 8) : std::memcpy(to, from, 4);
+}
+
+// The value of each half, by its bits.
+const std::vector<float>& all_halves() {
+  static const auto& values = *[] {
+    auto* table = new std::vector<float>;
+    for (u32 bits = 0; bits <= UINT16_MAX; ++bits)
+      table->push_back(static_cast<float>(half_format.widen(bits)));
+    return table;
+  }();
+  return values;
+}
+
+}  // namespace
 
 MatrixShape::MatrixShape(Decoder& decoder) {
   static const auto& pattern = *new std::regex(R"(m(8|16|32)n(8|16|32)k(4|8|16|32|64|128|256))");
@@ -16,7 +42,7 @@ MatrixShape::MatrixShape(Decoder& decoder) {
 }
 
 Fragment::Fragment(Decoder& decoder, std::size_t operand, Role role, Type type,
-                   const MatrixShape& shape)
+                   const MatrixShape& shape, Layout layout)
     : role_(role),
       type_(type),
       rows_(role == Role::b ? shape.n : shape.m),
@@ -38,15 +64,25 @@ Fragment::Fragment(Decoder& decoder, std::size_t operand, Role role, Type type,
   const std::size_t bits_needed = elements() * bits_;
   if (columns_ % (4 * run_) != 0 || bits_held < bits_needed || bits_held > 8 * sizeof(Packed))
     decoder.refuse();
+
+  const int rotation = layout == Layout::opaque ? 5 * (1 + static_cast<int>(role)) : 0;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    for (int element = 0; element < elements(); ++element) {
+      const auto [row, column] =
+          places_.emplace_back(place_of_seat((lane + rotation) % warp_size, element));
+      indices_.push_back(role == Role::b ? column * rows_ + row : row * columns_ + column);
+    }
+  }
 }
 
-Fragment::Place Fragment::place(int lane, int element) const {
+// A seat is a lane of the fixed layout.
+Fragment::Place Fragment::place_of_seat(int seat, int element) const {
   const int tile = element / run_;
   const int down = rows_ / 8;
   const int across = columns_ / (4 * run_);
   const Place corner =
       role_ == Role::b ? Place{tile / across, tile % across} : Place{tile % down, tile / down};
-  return {corner.row * 8 + lane / 4, (corner.column * 4 + lane % 4) * run_ + element % run_};
+  return {corner.row * 8 + seat / 4, (corner.column * 4 + seat % 4) * run_ + element % run_};
 }
 
 PerLane<Fragment::Packed> Fragment::read(const Warp& warp) const {
@@ -55,7 +91,7 @@ PerLane<Fragment::Packed> Fragment::read(const Warp& warp) const {
   for (std::size_t i = 0; i < registers_.size(); ++i) {
     const std::byte* cells = warp.registers.at<std::byte>(registers_[i]);
     for (int lane = 0; lane < warp_size; ++lane)
-      std::memcpy(&values[lane][i * size], cells + lane * size, size);
+      copy_cell(&values[lane][i * size], cells + lane * size, size);
   }
   return values;
 }
@@ -65,36 +101,52 @@ void Fragment::write(Warp& warp, Lanes lanes, const PerLane<Packed>& values) con
   const std::size_t distinct_bytes = elements() * bits_ / 8;
   for (std::size_t i = 0; i < registers_.size(); ++i) {
     std::byte* cells = warp.registers.at<std::byte>(registers_[i]);
-    for (const int lane : EachLane{lanes}) {
-      std::memcpy(cells + lane * size, &values[lane][i * size % distinct_bytes], size);
-    }
+    const std::size_t offset = i * size % distinct_bytes;
+    for (const int lane : EachLane{lanes})
+      copy_cell(cells + lane * size, &values[lane][offset], size);
   }
 }
 
 std::vector<double> Fragment::gather(const Warp& warp) const {
   const PerLane<Packed> values = read(warp);
   std::vector<double> matrix(rows_ * columns_);
-  for (int element = 0; element < elements(); ++element) {
-    const auto [row, column] = place(0, element);
-    const int bit = element * bits_;
-    for (int lane = 0; lane < warp_size; ++lane) {
-      u64 word = 0;
-      std::memcpy(&word, &values[lane][bit / 64 * 8], sizeof word);
-      matrix[(row + lane / 4) * columns_ + column + lane % 4 * run_] = decode(word >> bit % 64);
+  const auto gather_by = [&](auto value_of) {
+    const int count = elements();
+    const int* index = indices_.data();
+    for (const Packed& packed : values) {
+      for (int element = 0; element < count; ++element)
+        matrix[*index++] = value_of(packed, element);
     }
+  };
+  // The two usual types have quick ways.
+  if (type_ == Type::f32) {
+    gather_by(element_of<float>);
+  } else if (type_ == Type::f16) {
+    gather_by([&halves = all_halves()](const Packed& packed, int element) {
+      return halves[element_of<u16>(packed, element)];
+    });
+  } else {
+    gather_by([&](const Packed& packed, int element) {
+      const int bit = element * bits_;
+      return decode(element_of<u64>(packed, bit / 64) >> bit % 64);
+    });
   }
   return matrix;
 }
 
 void Fragment::scatter(Warp& warp, Lanes lanes, const std::vector<double>& matrix) const {
   PerLane<Packed> values{};
-  for (int element = 0; element < elements(); ++element) {
-    const auto [row, column] = place(0, element);
-    for (int lane = 0; lane < warp_size; ++lane) {
-      const u64 encoded = encode(matrix[(row + lane / 4) * columns_ + column + lane % 4 * run_]);
-      std::memcpy(&values[lane][element * bits_ / 8], &encoded, bits_ / 8);
+  const auto scatter_as = [&]<typename Word>(Word) {
+    const int count = elements();
+    const int* index = indices_.data();
+    for (Packed& packed : values) {
+      for (int element = 0; element < count; ++element) {
+        const auto encoded = static_cast<Word>(encode(matrix[*index++]));
+        std::memcpy(&packed[element * sizeof encoded], &encoded, sizeof encoded);
+      }
     }
-  }
+  };
+  bits_ == 64 ? scatter_as(u64{}) : bits_ == 32 ? scatter_as(u32{}) : scatter_as(u16{});
   write(warp, lanes, values);
 }
 
@@ -103,12 +155,8 @@ double Fragment::decode(u64 encoded) const {
   switch (type_) {
     case Type::f64:
       return std::bit_cast<double>(encoded);
-    case Type::f32:
-      return std::bit_cast<float>(static_cast<u32>(encoded));
     case Type::tf32:
       return std::bit_cast<float>(static_cast<u32>(encoded) & tf32_bits);
-    case Type::f16:
-      return half_format.widen(encoded);
     case Type::bf16:
       return bfloat_format.widen(encoded);
     case Type::e4m3:

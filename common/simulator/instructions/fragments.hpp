@@ -1,7 +1,10 @@
 // How a matrix is spread over the registers of a warp, for the tensor cores.
 //
 // The matrix is cut into tiles of 8 rows. Four neighbouring lanes share a row of a tile, each with
-// a run of neighbouring elements. PTX fixes this layout for mma, and leaves it open for wmma.
+// a run of neighbouring elements. PTX fixes this layout for mma.
+//
+// It leaves the layout open for wmma, and cards differ. There the lanes are rotated, by a different
+// amount for each role, so that code which relies on any card's layout gets a wrong answer.
 #pragma once
 
 #include "common/simulator/instructions/rounding.hpp"
@@ -21,21 +24,23 @@ class Fragment {
  public:
   // B is held transposed, as n by k, so that A and B look alike.
   enum class Role { a, b, accumulator };
+  enum class Layout { fixed, opaque };
   struct Place {
     int row;
     int column;
   };
 
-  Fragment(Decoder& decoder, std::size_t operand, Role role, Type type, const MatrixShape& shape);
+  Fragment(Decoder& decoder, std::size_t operand, Role role, Type type, const MatrixShape& shape,
+           Layout layout);
 
   int rows() const { return rows_; }
   int columns() const { return columns_; }
   int bits() const { return bits_; }
   int run() const { return run_; }
   int elements() const { return rows_ * columns_ / warp_size; }  // of each lane
-  Place place(int lane, int element) const;
+  Place place(int lane, int element) const { return places_[lane * elements() + element]; }
 
-  // The whole matrix, row by row.
+  // The whole matrix, row by row. B is k by n here.
   std::vector<double> gather(const Warp& warp) const;
   void scatter(Warp& warp, Lanes lanes, const std::vector<double>& matrix) const;
 
@@ -45,6 +50,7 @@ class Fragment {
   void write(Warp& warp, Lanes lanes, const PerLane<Packed>& values) const;
 
  private:
+  Place place_of_seat(int seat, int element) const;
   double decode(u64 encoded) const;
   u64 encode(double value) const;
 
@@ -54,6 +60,8 @@ class Fragment {
   int columns_;
   int bits_;
   int run_;
+  std::vector<Place> places_;  // of each lane's elements in turn
+  std::vector<int> indices_;   // the same, in what gather() returns
   std::vector<Row> registers_;
 };
 

@@ -8,7 +8,15 @@
 namespace sim {
 namespace {
 
+using Layout = Fragment::Layout;
 using Role = Fragment::Role;
+
+constexpr int multiply_adds_in_unit_of_work = 16;
+
+void announce(Warp& warp, u64 multiply_adds, std::optional<MatrixCall::Placement> placement = {}) {
+  warp.context().observers.tell<&Observer::on_matrix_call>(
+      MatrixCall{warp.actor(), warp.alive(), multiply_adds, placement});
+}
 
 void gather_warp(Decoder& decoder) {
   decoder.emit([all = Collective{WarpCall::Kind::matrix, decoder.constant<u32>(all_lanes)}](
@@ -27,18 +35,31 @@ struct Multiply {
   bool saturates;
   bool counts_differences;  // of single bits
 
+  // Every width is a multiple of this. A loop of a constant length becomes vector instructions.
+  static constexpr int least_width = 8;
+
+  void add_products(double x, const double* __restrict y, double* __restrict sums) const {
+    if (counts_differences) {
+      for (int i = 0; i < least_width; ++i) sums[i] += std::abs(x - y[i]);
+    } else {
+      for (int i = 0; i < least_width; ++i) sums[i] = std::fma(x, y[i], sums[i]);
+    }
+  }
+
   void operator()(Warp& warp, Lanes lanes) const {
     const std::vector<double> left = a.gather(warp);
     const std::vector<double> right = b.gather(warp);
     std::vector<double> sums = c.gather(warp);
     const int depth = a.columns();
+    const int width = b.rows();
+    const u64 multiply_adds = sums.size() * depth;
+    announce(warp, multiply_adds);
+    warp.context().progress.work += multiply_adds / multiply_adds_in_unit_of_work;
     for (int k = 0; k < depth; ++k) {
       for (int row = 0; row < a.rows(); ++row) {
-        for (int column = 0; column < b.rows(); ++column) {
-          const double x = left[row * depth + k];
-          const double y = right[column * depth + k];
-          double& sum = sums[row * b.rows() + column];
-          sum = counts_differences ? sum + std::abs(x - y) : std::fma(x, y, sum);
+        for (int column = 0; column < width; column += least_width) {
+          add_products(left[row * depth + k], &right[k * width + column],
+                       &sums[row * width + column]);
         }
       }
     }
@@ -49,6 +70,7 @@ struct Multiply {
   }
 };
 
+template <Layout layout>
 void multiply_matrices(Decoder& decoder) {
   begin(decoder);
   const MatrixShape shape(decoder);
@@ -62,10 +84,10 @@ void multiply_matrices(Decoder& decoder) {
   if (types.size() == 2) types.insert(types.begin() + 1, 2, Type::f16);
   if (types.size() != 4) decoder.refuse();
   with_rounding(decoder, rounding_of(decoder), [&] {
-    decoder.emit_vectorised(Multiply{{decoder, 0, Role::accumulator, types[0], shape},
-                                     {decoder, 1, Role::a, types[1], shape},
-                                     {decoder, 2, Role::b, types[2], shape},
-                                     {decoder, 3, Role::accumulator, types[3], shape},
+    decoder.emit_vectorised(Multiply{{decoder, 0, Role::accumulator, types[0], shape, layout},
+                                     {decoder, 1, Role::a, types[1], shape, layout},
+                                     {decoder, 2, Role::b, types[2], shape, layout},
+                                     {decoder, 3, Role::accumulator, types[3], shape, layout},
                                      saturates && types[0] == Type::s32,
                                      counts_differences});
   });
@@ -81,13 +103,19 @@ struct MoveFragment {
   void operator()(Warp& warp, Lanes lanes) const {
     PerLane<Address> starts;
     address.evaluate(warp, starts);
-    PerLane<Fragment::Packed> values = fragment.read(warp);
+    PerLane<u32> strides;
+    for (int lane = 0; lane < warp_size; ++lane) strides[lane] = warp.registers[stride][lane];
+    announce(warp, 0,
+             MatrixCall::Placement{lanes, starts.data(), strides.data(), fragment.bits(),
+                                   rows_are_contiguous ? fragment.columns() : fragment.rows()});
+
+    auto values = is_store ? fragment.read(warp) : PerLane<Fragment::Packed>{};
     const int step = rows_are_contiguous ? fragment.run() : 1;
     WarpAccess access(warp, is_store ? writing : reading, step * fragment.bits() / 8);
     for (int element = 0; element < fragment.elements(); element += step) {
       for (const int lane : EachLane{lanes}) {
         const auto [row, column] = fragment.place(lane, element);
-        const u64 pitch = warp.registers[stride][lane];
+        const u64 pitch = strides[lane];
         const u64 index = rows_are_contiguous ? row * pitch + column : column * pitch + row;
         access.addresses[lane] = starts[lane] + index * fragment.bits() / 8;
       }
@@ -101,7 +129,7 @@ struct MoveFragment {
 
 void wmma(Decoder& decoder) {
   const std::string_view action = decoder.expect_any({"load", "store", "mma"});
-  if (action == "mma") return multiply_matrices(decoder);
+  if (action == "mma") return multiply_matrices<Layout::opaque>(decoder);
   begin(decoder);
   const bool is_store = action == "store";
   const std::string_view name = decoder.expect_any({"a", "b", "c", "d"});
@@ -109,7 +137,7 @@ void wmma(Decoder& decoder) {
   const bool rows_are_contiguous =
       (decoder.expect_any({"row", "col"}) == "row") != (role == Role::b);
   const MatrixShape shape(decoder);
-  const Fragment fragment(decoder, is_store ? 1 : 0, role, decoder.type(), shape);
+  const Fragment fragment(decoder, is_store ? 1 : 0, role, decoder.type(), shape, Layout::opaque);
   if (fragment.bits() < 8 && !rows_are_contiguous) decoder.refuse();
   const Register<u32> stride =
       decoder.operand_count() > 2
@@ -172,7 +200,7 @@ void transpose(Decoder& decoder) {
 
 Family matrices() {
   return {{"wmma", wmma},
-          {"mma", multiply_matrices},
+          {"mma", multiply_matrices<Layout::fixed>},
           {"ldmatrix", load_matrices},
           {"movmatrix", transpose}};
 }

@@ -8,6 +8,7 @@
 #include "common/simulator/observers/bounds.hpp"
 #include "common/simulator/observers/convergence.hpp"
 #include "common/simulator/observers/initialisation.hpp"
+#include "common/simulator/observers/matrix_rules.hpp"
 #include "common/simulator/races/races.hpp"
 
 namespace sim {
@@ -30,6 +31,7 @@ Device::Device() : reporter(print) {
   checks.push_back(std::make_unique<Races>(reporter));
   checks.push_back(std::make_unique<Initialisation>(reporter));
   checks.push_back(std::make_unique<Convergence>(reporter));
+  checks.push_back(std::make_unique<MatrixRules>(reporter));
   for (const auto& check : checks) context.observers.add(*check);
 }
 
