@@ -45,6 +45,12 @@ struct Problem {
   static std::string evidence(const auto& /*in*/, const Shape&, std::size_t /*index*/) {
     return "";
   }
+
+  // The mistake that gives exactly this wrong element, if there is one: its topic, and a last line.
+  static std::optional<Finding> cause(const auto& /*in*/, const Shape&, std::size_t /*index*/,
+                                      Out /*actual*/) {
+    return std::nullopt;
+  }
 };
 
 // An input of a Sample.
@@ -94,6 +100,8 @@ class Instance {
       const auto wrong = std::ranges::mismatch(actual, expected, is_right).in1 - actual.begin();
       const std::string evidence = problem.evidence(host, shape, wrong);
       if (!evidence.empty()) finding->text += ".\n" + evidence;
+      if (const auto cause = problem.cause(host, shape, wrong, actual[wrong]))
+        finding = {cause->topic, finding->text + ".\n" + cause->text};
     }
     expect_none(finding);
     trial.expect_work_in_kernels(expected.size());
