@@ -29,7 +29,9 @@ std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
   for (const Exercise& other : catalog.exercises) {
     if (other.chapter <= exercise.chapter) chapters.insert(other.chapter);
   }
-  for (const std::string& wanted : {topic, exercise.name}) {
+  // A section that is marked EXERCISE:TOPIC takes that topic for one exercise, and leaves the later
+  // chapters to the general section.
+  for (const std::string& wanted : {exercise.name + ":" + topic, topic, exercise.name}) {
     for (const std::string& chapter : chapters) {
       const std::string heading =
           heading_for(catalog.root / "chapters" / chapter / "README.md", wanted);

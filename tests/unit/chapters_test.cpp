@@ -26,6 +26,20 @@ TEST_CASE("every cause of a failure leads to a section of its own") {
   }
 }
 
+TEST_CASE("a section may take a topic for one exercise alone") {
+  const sys::ScratchFolder scratch;
+  Catalog catalog = Catalog::load(BUILD_FOLDER);
+  catalog.root = scratch / "book";
+  Exercise exercise = catalog.exercises.front();
+  create_directories(catalog.root / "chapters" / exercise.chapter);
+  sys::write_file(catalog.root / "chapters" / exercise.chapter / "README.md",
+                  "## General\n<!-- topics: leak -->\n## Special\n<!-- topics: one:leak -->\n");
+  exercise.name = "one";
+  CHECK(section_to_read(catalog, exercise, "leak").ends_with("\"Special\""));
+  exercise.name = "another";
+  CHECK(section_to_read(catalog, exercise, "leak").ends_with("\"General\""));
+}
+
 TEST_CASE("a chapter or an exercise may be named in several ways") {
   const Catalog catalog = Catalog::load(BUILD_FOLDER);
   const Exercise& last = catalog.exercises.back();
