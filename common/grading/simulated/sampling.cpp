@@ -12,6 +12,7 @@
 #include "common/grading/simulated/paths.hpp"
 #include "common/grading/simulated/reach.hpp"
 #include "common/simulator/coverage.hpp"
+#include "common/simulator/memory/periodic_contents.hpp"
 
 namespace grading::backend {
 namespace {
@@ -150,6 +151,8 @@ std::vector<std::size_t> final_bytes(const void* array) {
 
 void peek(void* target, const void* source, std::size_t bytes) {
   const Region& region = referee->region_at(source);
+  // An array that is updated in place may have parts that the call has had no need to touch.
+  if (region.contents) region.contents->provide(address_of(source), bytes);
   std::memcpy(target, region.bytes + region.position(address_of(source)), bytes);
 }
 
