@@ -18,7 +18,7 @@ inline std::span<float> lend(std::span<const float> weights) {
     void* start = mmap(nullptr, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED || mprotect(start, page, PROT_READ | PROT_WRITE) != 0)
       throw std::bad_alloc();
-    return static_cast<float*>(start) + page / sizeof(float);
+    return reinterpret_cast<float*>(static_cast<char*>(start) + page);
   }();
   const std::span lent(end - weights.size(), end);
   std::ranges::copy(weights, lent.begin());
