@@ -34,7 +34,8 @@ cudaDeviceProp properties() {
   card.maxBlocksPerMultiProcessor = width.blocks_per_multiprocessor;
   card.regsPerBlock = card.regsPerMultiprocessor = 65536;
   card.sharedMemPerBlock = default_shared_bytes;
-  card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor = most_shared_bytes;
+  card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor =
+      device().card.architecture < 80 ? shared_bytes_of_sm_75 : most_shared_bytes;
   card.totalGlobalMem = device().card.memory_bytes;
   card.totalConstMem = 64 << 10;
   card.l2CacheSize = 4 << 20;

@@ -35,6 +35,8 @@ inline constexpr cudaError_t bad_launch_shape =
 
 // The most that any card allows, so that code tuned for a large one still runs.
 inline constexpr std::size_t most_shared_bytes = 227 << 10;
+// What the oldest card reports, so that code which asks takes its path for such a card.
+inline constexpr std::size_t shared_bytes_of_sm_75 = 64 << 10;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
 
 // Each quarter of a multiprocessor has 16,384 registers, and gives them to warps 256 at a time.
