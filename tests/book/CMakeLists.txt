@@ -21,6 +21,13 @@ foreach(source IN LISTS examples)
   add_test(NAME example.${name}.gpu
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh" $<TARGET_FILE:gpu_probe> $<TARGET_FILE:${real}>)
   set_tests_properties(example.${name}.gpu PROPERTIES LABELS project SKIP_RETURN_CODE 77)
+
+  string(REGEX REPLACE ".*/([^/]+)/examples/[^/]+$" "\\1" chapter "${source}")
+  workbook_use_architectures_of(${chapter} ${real})
+  get_property(lacks_card GLOBAL PROPERTY workbook_${chapter}_lacks_card)
+  if(lacks_card)
+    set_tests_properties(example.${name}.gpu PROPERTIES DISABLED TRUE)
+  endif()
 endforeach()
 
 include(../PythonTest.cmake)
