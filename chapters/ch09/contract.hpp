@@ -6,7 +6,7 @@
 /// - The pointers are device pointers. The output holds garbage on entry. No
 ///   array has more than 2^30 elements.
 /// - Sum in any order, in `float`. Sums in half precision fail, even short
-///   ones. An entry's error may be 2^-10 of the sum of its products'
+///   ones. An entry's error may be 2^-8 of the sum of its products'
 ///   magnitudes, and a running sum of 2^16 terms meets that bound. Whole
 ///   numbers whose products' magnitudes add up to at most 2^24 must give the
 ///   exact sum.

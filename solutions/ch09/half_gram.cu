@@ -38,13 +38,11 @@ struct Plan {
   static constexpr int across = Across;
   static constexpr int depth = Depth;    // the cases of a stage
   static constexpr int blocks = Blocks;  // on each multiprocessor
-  static constexpr int rows = panels == 1 ? tile : 2 * tile;  // of sums
-  static constexpr int threads = 32 * (rows / 16 / down) * (tile / 16 / across);
+  static constexpr int threads =
+      32 * ((panels + 1) / 2) * (tile / 16 / down) * (tile / 16 / across);
   static constexpr int pitch = depth + pack;
   using Stage = __half[panels * tile][pitch];
   static constexpr int bytes = stage_count * sizeof(Stage);
-  using Totals = float[rows][tile + 4];
-  static_assert(sizeof(Totals) <= bytes);
 };
 
 using Narrow = Plan<32, 1, 1, 1, 256, 2>;
@@ -102,28 +100,25 @@ __device__ void start_copy(typename P::Stage& stage, Matrix m, uint3 panels,
   __pipeline_commit();
 }
 
-// The block writes its tiles, and the mirror images of those off the diagonal.
-template <typename P>
-__device__ void write_tiles(const typename P::Totals& totals, float* gram,
-                            unsigned variables, uint3 panels) {
+// A warp writes a strip of 16 rows of sums, and maybe their mirror images.
+template <int width>
+__device__ void write_strip(float (*strip)[width + 4], float* gram,
+                            unsigned variables, unsigned top, unsigned side,
+                            bool mirrors) {
   const auto put = [&](unsigned row, unsigned column, float sum) {
     if (max(row, column) >= variables) return;
+    float* entry = &gram[row * variables + column];
     if (gridDim.y == 1) {
-      gram[row * variables + column] = sum;
+      *entry = sum;
     } else {
-      atomicAdd(&gram[row * variables + column], sum);
+      atomicAdd(entry, sum);
     }
   };
 #pragma unroll 2
-  for (unsigned e = threadIdx.x; e < P::rows * P::tile; e += P::threads) {
-    const unsigned which = e / (P::tile * P::tile);
-    const unsigned top = (which == 0 ? panels.x : panels.y) * P::tile;
-    const unsigned side = panels.z * P::tile;
-    // Both times, neighbouring lanes write neighbouring entries.
-    const unsigned i = e / P::tile % P::tile;
-    const unsigned j = e % P::tile;
-    put(top + i, side + j, totals[which * P::tile + i][j]);
-    if (top != side) put(side + i, top + j, totals[which * P::tile + j][i]);
+  for (unsigned i = threadIdx.x % 32; i < 16 * width; i += 32) {
+    // Both orders give neighbouring lanes neighbouring entries.
+    put(top + i / width, side + i % width, strip[i / width][i % width]);
+    if (mirrors) put(side + i / 16, top + i % 16, strip[i % 16][i / 16]);
   }
 }
 
@@ -187,20 +182,26 @@ __global__ void __launch_bounds__(P::threads, P::blocks)
     const int spent = stage;
     stage = (stage + 1) % stage_count;
     load(stage, 0);  // unused in the last round, but an `if` would cost more
-    multiply(P::depth / 16 - 1);
     start_copy<P>(stages[spent], m, panels, start + stage_count * stride);
+    multiply(P::depth / 16 - 1);
   }
 
   __syncthreads();  // the sums leave through the memory of the stages
-  auto& totals = *reinterpret_cast<typename P::Totals*>(bytes);
+  auto* strip = reinterpret_cast<float (*)[16][width + 4]>(bytes)[warp];
+  const unsigned panel = top < P::tile ? panels.x : panels.y;
 #pragma unroll
-  for (int i = 0; i < P::down * P::across; ++i) {
-    float* corner =
-        &totals[top + i / P::across * 16][side + i % P::across * 16];
-    wmma::store_matrix_sync(corner, sums[i], P::tile + 4, wmma::mem_row_major);
+  for (int i = 0; i < P::down; ++i) {
+#pragma unroll
+    for (int j = 0; j < P::across; ++j) {
+      wmma::store_matrix_sync(&strip[0][16 * j], sums[i * P::across + j],
+                              width + 4, wmma::mem_row_major);
+    }
+    __syncwarp();  // each lane reads what others have stored
+    write_strip<width>(strip, gram, m.variables,
+                       panel * P::tile + top % P::tile + 16 * i,
+                       panels.z * P::tile + side, panel != panels.z);
+    __syncwarp();  // before the next strip overwrites it
   }
-  __syncthreads();  // each thread reads what other warps have stored
-  write_tiles<P>(totals, gram, m.variables, panels);
 }
 
 // More shares of the cases fill the last wave of blocks better. But a block's

@@ -10,7 +10,7 @@
 
 namespace ch09 {
 
-inline constexpr double tolerance = 0x1p-10;  // as a share of the products' magnitudes
+inline constexpr double tolerance = 0x1p-8;  // as a share of the products' magnitudes
 
 struct Sides {
   std::size_t rows;

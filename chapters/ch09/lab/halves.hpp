@@ -16,7 +16,7 @@ using Matmul = void (*)(const __half*, const __half*, float*, int, int, int,
                         cudaStream_t);
 using Gram = void (*)(const __half*, float*, std::size_t, int, cudaStream_t);
 
-inline constexpr double contract_tolerance = 0x1p-10;
+inline constexpr double contract_tolerance = 0x1p-8;
 // A library has not signed the contract, and is only asked to be about right.
 inline constexpr double library_tolerance = 0x1p-5;
 

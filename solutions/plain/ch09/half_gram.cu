@@ -31,22 +31,23 @@ struct Matrix {
 __device__ void stage(__half (&panel)[tile][pitch], Matrix m,
                       unsigned first_variable, unsigned start) {
   // Then every column starts on a pack, and no pack runs past its end.
-  const bool is_aligned = misalignment(m.x, 16) == 0 && m.cases % pack == 0;
-  for (unsigned i = threadIdx.x; i < tile * depth / pack; i += block_size) {
-    const unsigned row = i / (depth / pack);
-    const unsigned place = i % (depth / pack) * pack;
-    const unsigned v = first_variable + row;
-    const unsigned c = start + place;
-    __half* to = &panel[row][place];
-    if (v >= m.variables || c >= m.cases) {
-      *reinterpret_cast<uint4*>(to) = {};
-    } else if (const __half* from = m.x + v * m.cases + c; is_aligned) {
-      *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
-    } else {
-      for (unsigned e = 0; e < pack; ++e) {
-        to[e] = c + e < m.cases ? from[e] : __half{};
-      }
+  if (misalignment(m.x, 16) == 0 && m.cases % pack == 0) {
+#pragma unroll  // so that a thread's loads are on their way together
+    for (int first = 0; first < tile * depth; first += block_size * pack) {
+      const unsigned i = first + threadIdx.x * pack;
+      const unsigned v = first_variable + i / depth;
+      const unsigned c = start + i % depth;
+      const auto* from = reinterpret_cast<const uint4*>(m.x + v * m.cases + c);
+      *reinterpret_cast<uint4*>(&panel[i / depth][i % depth]) =
+          v < m.variables && c < m.cases ? __ldg(from) : uint4{};
     }
+    return;
+  }
+  for (unsigned i = threadIdx.x; i < tile * depth; i += block_size) {
+    const unsigned v = first_variable + i / depth;
+    const unsigned c = start + i % depth;
+    const bool is_inside = v < m.variables && c < m.cases;
+    panel[i / depth][i % depth] = is_inside ? m.x[v * m.cases + c] : __half{};
   }
 }
 
@@ -92,10 +93,17 @@ __global__ void tiles(Matrix m, float* gram) {
   for (unsigned i = threadIdx.x; i < tile * tile; i += block_size) {
     const unsigned row = blockIdx.y * tile + i / tile;
     const unsigned column = blockIdx.x * tile + i % tile;
-    if (row >= m.variables || column > row) continue;
-    const float total = totals[i / tile][i % tile];
-    atomicAdd(&gram[row * m.variables + column], total);
-    if (column != row) atomicAdd(&gram[column * m.variables + row], total);
+    if (row < m.variables && column <= row) {
+      atomicAdd(&gram[row * m.variables + column], totals[i / tile][i % tile]);
+    }
+  }
+}
+
+__global__ void mirror(float* gram, unsigned variables) {
+  const unsigned row = blockIdx.y * blockDim.y + threadIdx.y;
+  const unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row < column && column < variables) {
+    gram[row * variables + column] = gram[column * variables + row];
   }
 }
 
@@ -107,15 +115,16 @@ void half_gram(const __half* x, float* gram, std::size_t cases, int variables,
   CUDA_CHECK(cudaMemsetAsync(gram, 0, bytes, stream));
   if (cases == 0) return;
 
-  // As many shares of the cases as six blocks on each multiprocessor allow.
+  // Enough shares of the cases for about six blocks on each multiprocessor.
   const std::size_t across = ceil_div(variables, tile);
   const std::size_t count = across * (across + 1) / 2;
-  const std::size_t wanted =
-      max(6 * multiprocessor_count() / count, std::size_t{1});
+  const std::size_t wanted = ceil_div(6 * multiprocessor_count(), count);
   const std::size_t shares = min(wanted, ceil_div(cases, depth));
   const Matrix m{x, static_cast<unsigned>(cases),
                  static_cast<unsigned>(variables)};
   tiles<<<dim3(across, across, shares), block_size, 0, stream>>>(m, gram);
+  const unsigned blocks = ceil_div(variables, 16);
+  mirror<<<dim3(blocks, blocks), dim3(16, 16), 0, stream>>>(gram, variables);
   CUDA_CHECK(cudaGetLastError());
 }
 

@@ -98,12 +98,13 @@ TEST_CASE("half_gram: fragments loaded straight from a misaligned X") {
 TEST_CASE("half_gram: packs copied whatever the number of cases") {
   Answer("half_gram")
       .change(" && m.cases % pack == 0", "")
-      .fails_at_once("hazards", "out-of-bounds", "uint4");
+      .fails_at_once("hazards", "out-of-bounds", "__ldg");
 }
 
 TEST_CASE("half_gram: no zeros beyond the last case") {
   Answer("half_gram")
-      .change("*reinterpret_cast<uint4*>(to) = {};", "")
+      .change("panel[i / depth][i % depth] = is_inside ? m.x[v * m.cases + c] : __half{};",
+              "if (is_inside) panel[i / depth][i % depth] = m.x[v * m.cases + c];")
       .fails("answers", "uninitialised-shared");
 }
 
