@@ -49,9 +49,12 @@ __device__ void load(Tile<radius>& tile, const float* in, int width, int height,
   }
 }
 
+// The bounds say that four blocks on a multiprocessor are enough. Without them
+// the compiler saves registers to fit eight, and large squares are slower.
 template <int radius>
-__global__ void filter(const float* in, float* out, int width, int height,
-                       Weights<radius> weights) {
+__global__ void __launch_bounds__(columns, 4)
+    filter(const float* in, float* out, int width, int height,
+           Weights<radius> weights) {
   __shared__ Tile<radius> tile;
   const int left = blockIdx.x * columns;
   const int top = blockIdx.y * rows<radius>;
