@@ -4,9 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "common/grading/activity.hpp"
+#include "common/grading/queued_work.hpp"
 #include "common/simulator/simulator.hpp"
 
 namespace grading::backend {
@@ -29,6 +31,9 @@ Activity after_call();
 
 // The next call's activity will say which blocks touched these.
 void watch(const Watchlist& list);
+
+// The kernels, copies and fills that run during `body`. Empty on a GPU.
+std::vector<QueuedWork> record_work(const std::function<void()>& body);
 
 // See sim::limit_work.
 void limit_work(std::uint64_t most, void (*on_excess)());

@@ -22,6 +22,11 @@ Activity after_call() { return {}; }
 
 void watch(const Watchlist& /*list*/) {}
 
+std::vector<QueuedWork> record_work(const std::function<void()>& body) {
+  body();
+  return {};
+}
+
 void limit_work(std::uint64_t /*most*/, void (* /*on_excess*/)()) {}
 
 sim::FixedTrace trace() { return {}; }

@@ -8,6 +8,7 @@
 #include "common/grading/sampling.hpp"
 #include "common/grading/simulated/activity_counter.hpp"
 #include "common/grading/simulated/paths.hpp"
+#include "common/grading/simulated/work_recorder.hpp"
 #include "common/simulator/coverage.hpp"
 
 namespace grading::backend {
@@ -97,6 +98,18 @@ Activity after_call() {
 }
 
 void watch(const Watchlist& list) { to_watch = list; }
+
+std::vector<QueuedWork> record_work(const std::function<void()>& body) {
+  // Added on first use, so that other tests do not pay for it. An observer is never destroyed.
+  static WorkRecorder* const recorder = [] {
+    auto* added = new WorkRecorder;
+    sim::add_observer(*added);
+    return added;
+  }();
+  recorder->restart();
+  body();
+  return recorder->work();
+}
 
 void limit_work(std::uint64_t most, void (*on_excess)()) {
   sim::limit_work(most, on_excess);

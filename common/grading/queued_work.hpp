@@ -1,0 +1,16 @@
+// A kernel, a copy or a fill, with all that decides what it could run beside.
+#pragma once
+
+#include "common/simulator/events.hpp"
+
+namespace grading {
+
+struct QueuedWork {
+  sim::Operation operation;
+  std::size_t finished_before = 0;  // how much of the list the host waited for before queuing this
+  std::uint64_t bytes_from_pinned = 0;
+  std::uint64_t bytes_to_pinned = 0;
+  std::uint64_t bytes_written = 0;  // by a kernel, to any memory but shared
+};
+
+}  // namespace grading
