@@ -61,6 +61,7 @@ function(_workbook_lab_objects name folder)
     if(${side})
       add_library(${name}_${side} OBJECT ${${side}})
       target_link_libraries(${name}_${side} PRIVATE lab_options)
+      target_compile_definitions(${name}_${side} PRIVATE LAB_FOLDER="${folder}")  # to find its scripts
       add_dependencies(labs ${name}_${side})
       list(APPEND objects "$<TARGET_OBJECTS:${name}_${side}>")
     endif()
