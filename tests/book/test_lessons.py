@@ -10,7 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LESSONS = sorted(ROOT.glob("chapters/*/README.md"))
 LISTING = re.compile(
-    r"^(?:<!-- listing: (\S+) -->\n)?```(?:cpp|cuda|c\+\+)\n(.*?)^```$", re.MULTILINE | re.DOTALL
+    r"^(?:<!-- listing: (\S+) -->\n)?```(?:cpp|cuda|c\+\+|python)\n(.*?)^```$",
+    re.MULTILINE | re.DOTALL,
 )
 
 
@@ -32,7 +33,7 @@ class Lessons(unittest.TestCase):
         for lesson in LESSONS:
             for name, listing in LISTING.findall(lesson.read_text("utf-8")):
                 with self.subTest(lesson=lesson.parent.name, listing=listing):
-                    self.assertRegex(name, r"^examples/\w+\.cu$", "no <!-- listing: FILE --> above")
+                    self.assertRegex(name, r"^examples/\w+\.(cu|py)$", "no <!-- listing: FILE -->")
                     source = (lesson.parent / name).read_text("utf-8")
                     self.assertTrue(is_excerpt(listing, source), f"it is not in {name}")
 

@@ -1,0 +1,31 @@
+// Rows that try a softmax in different ways, and their right results.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "common/grading/values.hpp"
+
+namespace ch08 {
+
+enum class Values {
+  small,      // any formula gets these right
+  high,       // exp overflows
+  low,        // exp gives 0 for the whole row
+  one_high,   // the maximum of part of the row will not do
+  last_only,  // the rest are -infinity
+  masked,     // runs of -infinity
+  mixed       // each row is of the next of the kinds above
+};
+
+// The kind that one row of such a matrix has.
+Values kind_of_row(Values values, std::size_t row);
+
+// Continues "With rows = 1, columns = 2 and ".
+std::string describe(Values values);
+
+void fill_row(std::span<float> row, Values kind, grading::Random& random);
+
+void softmax_on_cpu(std::span<const float> row, std::span<float> results);
+
+}  // namespace ch08
