@@ -54,7 +54,7 @@ int count_primes(const int* pinned, std::size_t n, std::size_t piece) {
 }
 
 int main(int argc, char** argv) try {
-  const std::size_t piece = argc > 1 ? std::atoi(argv[1]) : 2600;
+  const std::size_t piece = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 2600;
   // The numbers below 10,000, of which 1,229 are prime, fill about four pieces.
   const int repeats = 4 * piece / 10'000;
   const std::size_t n = std::size_t{10'000} * repeats;

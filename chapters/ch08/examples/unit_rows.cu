@@ -99,12 +99,15 @@ __global__ void kept(const float* in, float* out, int rows, int columns) {
 }
 
 int main(int argc, char** argv) try {
-  const int rows = argc > 1 ? std::atoi(argv[1]) : 7;
+  const int rows = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 7;
   constexpr int columns = 1000;
   const std::size_t n = std::size_t{columns} * rows;
   // Each row is 3, 4, 3, 4 and so on, times a factor of its own.
   std::vector<float> host(n);
-  for (std::size_t i = 0; i < n; ++i) host[i] = (3 + i % 2) * (i / columns + 1);
+  for (std::size_t i = 0; i < n; ++i) {
+    const std::size_t factor = i / columns + 1;
+    host[i] = (3 + i % 2) * factor;
+  }
   const DeviceBuffer<float> input(n), output(n), squares(n), sums(rows);
   float* in = input.data();
   float* out = output.data();
