@@ -10,6 +10,7 @@
 #include "common/grading/activity.hpp"
 #include "common/grading/queued_work.hpp"
 #include "common/simulator/simulator.hpp"
+#include "common/simulator/start_order.hpp"
 
 namespace grading::backend {
 
@@ -34,6 +35,9 @@ void watch(const Watchlist& list);
 
 // The kernels, copies and fills that run during `body`. Empty on a GPU.
 std::vector<QueuedWork> record_work(const std::function<void()>& body);
+
+// How the simulator starts the blocks of the next call. A GPU keeps to its own order.
+void start_blocks(sim::StartOrder order);
 
 // See sim::limit_work.
 void limit_work(std::uint64_t most, void (*on_excess)());

@@ -27,6 +27,8 @@ std::vector<QueuedWork> record_work(const std::function<void()>& body) {
   return {};
 }
 
+void start_blocks(sim::StartOrder /*order*/) {}
+
 void limit_work(std::uint64_t /*most*/, void (* /*on_excess*/)()) {}
 
 sim::FixedTrace trace() { return {}; }

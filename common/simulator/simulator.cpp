@@ -24,6 +24,12 @@ void present_architecture(int architecture) { device().card.architecture = archi
 
 void set_seed(std::uint64_t seed) { device().context.random.seed(seed); }
 
+void set_start_order(StartOrder order) {
+  const int narrowing = large_width.multiprocessors / device().card.width.multiprocessors;
+  device().context.start_order = order;
+  device().context.card_divisor = order == StartOrder::backwards ? narrowing : 1;
+}
+
 void describe(const void* start, std::size_t count, std::size_t element_size, std::string name) {
   Region& region = *region_at(start);
   region.start = address_of(start);

@@ -90,6 +90,7 @@ void before_call(std::uint64_t seed, Load load) {
 void check_idle() { sim::check_idle(); }
 
 Activity after_call() {
+  sim::set_start_order(sim::StartOrder::shuffled);
   sim::check_leaks();
   if (!is_sample()) publish_coverage();
   Activity activity = counter().activity();
@@ -110,6 +111,8 @@ std::vector<QueuedWork> record_work(const std::function<void()>& body) {
   body();
   return recorder->work();
 }
+
+void start_blocks(sim::StartOrder order) { sim::set_start_order(order); }
 
 void limit_work(std::uint64_t most, void (*on_excess)()) {
   sim::limit_work(most, on_excess);

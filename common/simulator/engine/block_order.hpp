@@ -25,8 +25,12 @@ class BlockOrder {
     has_ends_first_ = true;
   }
 
+  // The highest that is left always comes next. This overrules the other orders.
+  void descend() { descends_ = true; }
+
   std::uint64_t take() {
     ++started_;
+    if (descends_) return left();
     if (taken_.empty()) {
       const std::uint64_t block = std::exchange(next_, (next_ + stride_) % count_);
       if (!has_ends_first_) return block;
@@ -54,6 +58,7 @@ class BlockOrder {
   std::uint64_t first_;
   std::uint64_t started_ = 0;
   bool has_ends_first_ = false;
+  bool descends_ = false;
   std::vector<bool> taken_;
 };
 

@@ -10,6 +10,7 @@
 #include "common/simulator/memory/memory.hpp"
 #include "common/simulator/memory/texture.hpp"
 #include "common/simulator/simulator.hpp"
+#include "common/simulator/start_order.hpp"
 
 namespace sim {
 
@@ -30,6 +31,9 @@ struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repea
   std::size_t heap_bytes_left = 8 << 20;  // for malloc in kernels
   std::uint64_t garbage = poison_bits;    // in new shared memory, and from an absent lane
   const Warp* running = nullptr;
+
+  StartOrder start_order = StartOrder::shuffled;  // see set_start_order()
+  std::uint64_t card_divisor = 1;  // a large card's room for blocks is divided by this
 
   std::uint64_t most_work = UINT64_MAX;  // see limit_work()
   void (*on_excess)() = nullptr;

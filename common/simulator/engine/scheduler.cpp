@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::uint64_t fewest_resident_blocks = 3;
 constexpr std::uint64_t most_resident_warps = 48;  // until blocks wait for each other
-constexpr int longest_turn = 64;                   // in backward branches
+constexpr std::uint64_t blocks_in_crowd = 100;
+constexpr int longest_turn = 64;  // in backward branches
 constexpr int rounds_before_more_blocks = 8;
 constexpr int rounds_to_prove_deadlock = 16;
 constexpr std::uint64_t work_of_warp = 20;  // to start it and to end it
@@ -21,9 +22,14 @@ constexpr std::size_t most_states_kept = 1 << 20;
 class Scheduler {
  public:
   Scheduler(Context& context, Grid& grid)
-      : context_(context), grid_(grid), order_(volume(grid.operation->grid), context.random) {
+      : context_(context),
+        grid_(grid),
+        order_(volume(grid.operation->grid), context.random),
+        fewest_blocks_(context.start_order == StartOrder::crowded ? blocks_in_crowd
+                                                                  : fewest_resident_blocks) {
     context.progress.in_kernel = true;
     if (context.is_sampling()) order_.put_ends_first();
+    if (context.start_order == StartOrder::backwards) order_.descend();
   }
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
@@ -37,7 +43,7 @@ class Scheduler {
     const std::uint64_t usual = std::min(most_resident_warps / warps, 3 + context_.random() % 6);
     admit(grid_.grid_barrier != 0  ? order_.left()
           : context_.is_sampling() ? 2
-                                   : std::max(usual, fewest_resident_blocks));
+                                   : std::max(usual, fewest_blocks_));
     while (unfinished_ > 0 && !has_used_samples(2)) run_round();
     if (unfinished_ > 0 || order_.left() > 0) context_.is_cut_short = true;
     return nanoseconds_;
@@ -59,7 +65,9 @@ class Scheduler {
            context_.progress.work - work_before_ > count * context_.work_of_sample;
   }
   bool has_next_block() const { return order_.left() > 0 && !has_used_samples(1); }
-  bool has_room() const { return has_next_block() && blocks_.size() < grid_.most_resident_blocks; }
+  bool has_room() const {
+    return has_next_block() && blocks_.size() < grid_.most_resident_blocks / context_.card_divisor;
+  }
 
   // Whether one warp, watched for as long as it can run, has come back to an earlier state.
   bool goes_in_circles() {
@@ -151,6 +159,7 @@ class Scheduler {
   Context& context_;
   Grid& grid_;
   BlockOrder order_;
+  std::uint64_t fewest_blocks_;  // that are resident at first
   std::uint64_t work_before_ = context_.progress.work;
   std::deque<Block> blocks_;
   std::vector<Warp*> warps_;
