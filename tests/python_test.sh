@@ -4,6 +4,8 @@ set -euo pipefail
 # shellcheck source=common/setup/install.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../common/setup/install.sh"
 
+has_clangd() { have clangd; }
+has_git() { have git; }
 has_poppler() { have pdftotext && have pdftohtml; }
 has_root() { ((EUID == 0)); }
 has_solutions() { [[ -d ../../solutions ]]; }

@@ -47,6 +47,13 @@ class ClassRun {
   int run() {
     const FolderLock lock(book_.folder);
     plan_.seed = book_.open(options_.seed, options_.regrade);
+    exercises_ = book_.choose_exercises(catalog_, options_.what);
+    if (options_.what.empty() && exercises_.size() < catalog_.exercises.size()) {
+      fmt::print(
+          "This folder is for {} of the {} exercises. To grade more, name every chapter that you "
+          "want.\n",
+          exercises_.size(), catalog_.exercises.size());
+    }
     // Under Slurm each task checks its own node, since this one may differ.
     if (!options_.slurm) sandboxes_ = open_sandboxes(catalog_, plan_.sandbox);
     cancel_on_slurm(book_);

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <regex>
+#include <set>
 
 #include "common/tool/grader.hpp"
 
@@ -50,8 +52,35 @@ std::uint64_t Gradebook::open(std::optional<std::uint64_t> wanted, bool afresh) 
                              " holds other files, and no class.json; give --out a new folder");
   }
   const std::uint64_t seed = wanted.value_or(tool::fresh_seed());
-  sys::write_file(file, tool::json_text({{"format", stored_format}, {"seed", seed}}));
+  Json json = exists(file) ? read_stored(file, std::identity()) : Json{{"format", stored_format}};
+  json["seed"] = seed;
+  sys::write_file(file, tool::json_text(json));
   return seed;
+}
+
+std::vector<tool::Exercise> Gradebook::choose_exercises(
+    const tool::Catalog& catalog, const std::vector<std::string>& asked) const {
+  using Names = std::set<std::string>;
+  const Path file = folder / "class.json";
+  Json json = read_stored(file, std::identity());
+  Names known = read_stored(file, [](const Json& all) { return all.value("exercises", Names()); });
+  // The first release kept no list, but the heading of its grades is one.
+  if (known.empty() && exists(folder / "grades.csv")) {
+    const std::string grades = sys::read_file(folder / "grades.csv");
+    const std::string heading = grades.substr(0, grades.find('\n'));
+    for (const tool::Exercise& exercise : catalog.exercises) {
+      if (std::regex_search(heading, std::regex("\\b" + exercise.name + "\\b")))
+        known.insert(exercise.name);
+    }
+  }
+  std::vector<tool::Exercise> chosen = catalog.select(asked);
+  if (asked.empty() && !known.empty())
+    std::erase_if(chosen, [&](const tool::Exercise& each) { return !known.contains(each.name); });
+  for (const tool::Exercise& exercise : known.empty() ? catalog.exercises : chosen)
+    known.insert(exercise.name);
+  json["exercises"] = known;
+  sys::write_file(file, tool::json_text(json));
+  return chosen;
 }
 
 Marks Gradebook::load(const std::string& student) const {

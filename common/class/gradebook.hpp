@@ -26,6 +26,11 @@ struct Gradebook {
   // something else, or if `wanted` is not that seed and the class is not to be graded `afresh`.
   std::uint64_t open(std::optional<std::uint64_t> wanted, bool afresh) const;
 
+  // Those that are `asked` for, or else those that the workbook had when this folder was made, and
+  // any that have been asked for since. So new chapters do not change a running class's totals.
+  std::vector<tool::Exercise> choose_exercises(const tool::Catalog& catalog,
+                                               const std::vector<std::string>& asked) const;
+
   Marks load(const std::string& student) const;
   void save(const std::string& student, const Marks& marks) const;
 };

@@ -7,6 +7,8 @@
 #include <regex>
 #include <set>
 
+#include "common/class/names.hpp"
+
 namespace classes {
 namespace {
 
@@ -26,11 +28,9 @@ Chapters chosen_chapters(const tool::Catalog& catalog, const std::vector<std::st
   return chapters;
 }
 
-bool is_in(const Chapters& chapters, const Path& path) {
-  static const std::regex chapter(R"((?:chapters|tests)/(ch\d+))");
-  std::smatch parts;
-  const std::string text = path;
-  return !std::regex_match(text, parts, chapter) || chapters.contains(parts.str(1));
+bool is_folder_of_chapter(const Path& path) {
+  static const std::regex chapter(R"((chapters|tests)/ch\d+)");
+  return std::regex_match(path.string(), chapter);
 }
 
 // A book that was built among the sources may be the instructor's edition.
@@ -61,15 +61,23 @@ Files handout_files(const tool::Catalog& catalog, const std::vector<std::string>
   const Chapters chapters = chosen_chapters(catalog, names);
   Files files;
   std::vector<Path> built;
-  for (auto entry = fs::recursive_directory_iterator(catalog.root); entry != end(entry); ++entry) {
+  const auto options = fs::directory_options::follow_directory_symlink;
+  for (auto entry = fs::recursive_directory_iterator(catalog.root, options); entry != end(entry);
+       ++entry) {
     const Path path = entry->path().lexically_relative(catalog.root);
     if (path.filename() == ".book.json")
       std::ranges::copy(pages_of_book(*entry, path.parent_path()), std::back_inserter(built));
-    if (!is_for_students(path) || !is_in(chapters, path)) {
+    if (!is_for_students(path) ||
+        (is_folder_of_chapter(path) && !chapters.contains(path.filename()))) {
       entry.disable_recursion_pending();
-    } else if (entry->is_symlink()) {
+    } else if (entry->is_symlink() && !is_folder_of_chapter(path)) {
+      entry.disable_recursion_pending();
       const Path target = (path.parent_path() / read_symlink(*entry)).lexically_normal();
-      if (is_for_students(target)) files[path] = *entry;
+      if (is_for_students(target))
+        files[path] = *entry;
+      else if (!is_within(fs::weakly_canonical(*entry), fs::canonical(catalog.root)))
+        fmt::print("{} is a link that leads out of the workbook, so it is left out.\n",
+                   path.string());
     } else if (entry->is_regular_file()) {
       files[path] = *entry;
     }

@@ -13,6 +13,8 @@ function(workbook_exercise name)
     message(FATAL_ERROR "${name} needs a TITLE, a number of POINTS, and CHECKS from hazards, technique and speed")
   endif()
 
+  workbook_check_exercise(${chapter} ${name} "${arg_CHECKS}")
+
   target_sources(${chapter}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests/${chapter}/${name}_test.cpp")
   workbook_hidden_tests(${chapter} ${name})
   # Compiled as part of the project to keep them free of warnings; never linked.
@@ -72,7 +74,9 @@ function(_workbook_add_chapter chapter)
     add_dependencies(${chapter} ${chapter}_rivals)
     set(speed_objects "$<TARGET_OBJECTS:${chapter}_rivals>;$<TARGET_LINKER_FILE:CUDA::cublas>")
   endif()
+  workbook_require_file(chapters/${chapter}/CMakeLists.txt "a workbook_exercise() for each exercise")
   add_subdirectory("chapters/${chapter}")
+  workbook_check_chapter(${chapter})
 endfunction()
 
 # Plain `ctest` hides what tests print, so the explanations are collected and printed at its end.
@@ -93,6 +97,10 @@ function(workbook_add_chapters)
   add_custom_target(ready)  # all that a student needs
   file(GLOB chapters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/chapters" "chapters/ch*")
   foreach(chapter IN LISTS chapters)
+    if(NOT chapter MATCHES "^ch[0-9]+$")
+      message(WARNING "chapters/${chapter} is left out: a chapter's folder has a name like ch10.")
+      continue()
+    endif()
     _workbook_add_chapter(${chapter})
   endforeach()
   _workbook_set_up_ctest()

@@ -15,6 +15,7 @@ struct Launch {
   sim::Trace where;
   std::uint64_t blocks = 0;
   std::uint64_t block_size = 0;
+  std::vector<std::byte> arguments = {};
 };
 
 struct BufferUse {
@@ -49,6 +50,7 @@ struct Activity {
   std::uint64_t bytes_allocated = 0;
   std::uint64_t bytes_written = 0;       // by kernels, to any memory but shared
   std::uint64_t bytes_read_by_host = 0;  // from pinned or managed memory
+  bool has_host_written = false;         // to such memory
   std::uint64_t busy_threads = 0;        // those that touched any memory but shared
   std::uint64_t graph_nodes = 0;
   std::uint64_t global_atomics = 0;

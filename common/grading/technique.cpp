@@ -52,6 +52,17 @@ std::uint64_t calls_to(const Activity& activity, const std::string& function) {
   return found == activity.calls.end() ? 0 : found->second;
 }
 
+bool is_same_work(const Activity& first, const Activity& second) {
+  const auto request = [](const Launch& launch) {
+    return std::tie(launch.kernel, launch.blocks, launch.block_size, launch.arguments);
+  };
+  const auto has_only_arguments = [](const Activity& call) {
+    return call.to_device.count == 0 && !call.has_host_written;
+  };
+  return !first.launches.empty() && has_only_arguments(first) && has_only_arguments(second) &&
+         std::ranges::equal(first.launches, second.launches, {}, request, request);
+}
+
 const Launch& main_launch(const Activity& activity) {
   expect(!activity.launches.empty(), {topic::cpu_work, "no kernel runs"});
   return *std::ranges::max_element(activity.launches, {}, [](const Launch& launch) {

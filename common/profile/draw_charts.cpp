@@ -45,12 +45,12 @@ std::string draw_roofline(const GpuModel& gpu, const Counts& counts, double seco
   Svg svg;
   for (int power = x.least; power <= x.most; ++power) {
     svg.line(x(std::pow(10, power)), y.from, x(std::pow(10, power)), y.to, "faint");
-    svg.text(x(std::pow(10, power)), y.from + 18, fmt::format("{:g}", std::pow(10, power)),
+    svg.text(x(std::pow(10, power)), y.from + 18, fmt::format("{:.8g}", std::pow(10, power)),
              "small middle");
   }
   for (int power = y.least; power <= y.most; ++power) {
     svg.line(x.from, y(std::pow(10, power)), x.to, y(std::pow(10, power)), "faint");
-    svg.text(x.from - 6, y(std::pow(10, power)) + 4, fmt::format("{:g}", std::pow(10, power)),
+    svg.text(x.from - 6, y(std::pow(10, power)) + 4, fmt::format("{:.8g}", std::pow(10, power)),
              "small end");
   }
   svg.text(Svg::margin, 20, "GFLOP/s", "small");
@@ -60,10 +60,9 @@ std::string draw_roofline(const GpuModel& gpu, const Counts& counts, double seco
   svg.text(x.to, y(roof) - 7, fmt::format("{}, {}", gpu.name, unit), "small end");
 
   const double across = x(operations / std::max(1.0, counts.dram_bytes));
-  const bool is_at_right = across > Svg::width / 2;
+  const bool is_at_right = across > 0.7 * Svg::width;
   svg.dot(across, y(rate));
-  svg.text(across + (is_at_right ? -10 : 10), std::min(y(rate) + 18, y.from - 6),
-           fmt::format("this kernel, {} GFLOP/s", sys::figure(rate)),
+  svg.text(across + (is_at_right ? -10 : 10), std::min(y(rate) + 18, y.from - 6), "this kernel",
            is_at_right ? "bold end" : "bold");
   return svg.finish("The roofline", y.from + 50);
 }

@@ -31,6 +31,7 @@ struct Operation {
   std::string kernel = {};  // if it is one
   dim3 grid = {};
   dim3 block = {};
+  std::vector<std::byte> arguments = {};
   std::uint64_t graph_launch = 0;  // the same for the nodes of one launch of a graph
 
   // "thread 3 of block 0", or "thread (1, 2) of block (0, 5)".

@@ -1,5 +1,6 @@
 #include "common/tool/answer.hpp"
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/crc.hpp>
 #include <cctype>
@@ -13,11 +14,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string without_white_space(const Path& file) {
+// With no lines of comment, since those of a skeleton may have been reworded since it was copied.
+std::string bare_code(const Path& file) {
   std::string text = sys::read_file(file);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0; });
-  return text;
+  std::ranges::replace(text, '\r', '\n');
+  std::string code;
+  for (std::string line : sys::lines_of(text)) {
+    std::erase_if(line, [](unsigned char c) { return std::isspace(c) != 0; });
+    if (!line.starts_with("//")) code += line;
+  }
+  return code;
 }
 
 bool is_source(const fs::directory_entry& entry) {
@@ -41,8 +48,7 @@ void copy_sources(const Path& folder, const Path& target) {
 bool is_started(const Catalog& catalog, const Exercise& exercise, const Path& folder) {
   const Path file = folder / exercise.file();
   const Path skeleton = catalog.skeleton(exercise);
-  return is_regular_file(file) &&
-         (!exists(skeleton) || without_white_space(file) != without_white_space(skeleton));
+  return is_regular_file(file) && (!exists(skeleton) || bare_code(file) != bare_code(skeleton));
 }
 
 std::vector<Exercise> with_plain_answers(const Catalog& catalog, std::vector<Exercise> exercises) {

@@ -133,6 +133,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   }
   const Path object = answer.scratch() / "answer.o";
   build.vendor_library = inspect(answer, answer.scratch() / (answer.exercise().name + ".cpp4.ii"));
+  build.unset_variable = unset_host_variable(nvcc, answer);
   build.asks_about_card =
       asks_about_card(symbols(tools, {"--undefined-only", "--demangle"}, {object}));
   if (const std::string problem = signature_problem(tools, answer, object); !problem.empty()) {

@@ -25,6 +25,7 @@ struct Build {
   bool has_debug_ptx = false;
   OlderCard sm_75;
   Check vendor_library;  // failed if the answer hands its work to one
+  Check unset_variable;
   bool asks_about_card = false;
 };
 

@@ -50,6 +50,7 @@ int solution_command(const Catalog& catalog, const std::string& name, bool anywa
 int watch_command(const Catalog& catalog, const Names& what);
 int run_command(const Catalog& catalog, const RunOptions& options);
 int profile_command(const Catalog& catalog, const ProfileOptions& options);
+int new_command(const Catalog& catalog, const std::string& chapter, const std::string& name);
 int doctor_command(const Catalog& catalog);
 
 // Where to read about it, and which file to edit.

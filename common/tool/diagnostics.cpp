@@ -118,6 +118,25 @@ std::vector<std::string> undefined_functions(const std::string& linker_output) {
   return names;
 }
 
+Check unset_host_variable(const sys::Outcome& nvcc, const Answer& answer) {
+  static const std::regex by_nvcc(R"re((.*)\((\d+)\): warning #549-D: variable "(\w+)".*)re");
+  for (const std::string& line : sys::lines_of(nvcc.output)) {
+    std::smatch parts;
+    if (!std::regex_match(line, parts, by_nvcc)) continue;
+    const std::regex by_gcc(fmt::format(R"(:{}:\d+: warning: \W+{}\W.*used uninitialized)",
+                                        parts.str(2), parts.str(3)));
+    const std::optional<Location> location = answer.locate(parts.str(1), std::stoi(parts.str(2)));
+    if (!location || !std::regex_search(nvcc.output, by_gcc)) continue;
+    return {answer.exercise().has(kind::hazards) ? kind::hazards : kind::answers,
+            "nvcc",
+            Status::failed,
+            fmt::format("Host code reads {}, which has been given no value.", parts.str(3)),
+            topic::unset_variable,
+            {*location}};
+  }
+  return {};
+}
+
 std::string undefined_function(const std::string& linker_output) {
   const std::vector<std::string> names = undefined_functions(linker_output);
   return names.empty() ? "" : names[0];

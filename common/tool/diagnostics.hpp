@@ -11,6 +11,9 @@ namespace tool {
 // The first error, or the warnings. Throws if the fault is the machine's and not the code's.
 Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer);
 
+// Failed if nvcc and g++ both say that a line of host code reads a variable that has no value.
+Check unset_host_variable(const sys::Outcome& nvcc, const Answer& answer);
+
 // The first function that a linker could not find, or nothing.
 std::string undefined_function(const std::string& linker_output);
 

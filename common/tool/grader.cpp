@@ -30,6 +30,7 @@ class Grader {
     if (build_.vendor_library.status == Status::failed) {
       add({build_.vendor_library});
     } else if (build_.check.status == Status::passed) {
+      if (build_.unset_variable.status == Status::failed) add({build_.unset_variable});
       on_simulator();
       on_gpu();
       if (!machine_.gpu_works && grading_.timed) estimate_speed();

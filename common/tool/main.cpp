@@ -37,6 +37,11 @@ class CommandLine {
     add_solution();
     add_with_names("reset", "Restore a skeleton, keeping your version beside it", reset_command);
     add("doctor", "Check the toolkit, the driver and the GPU", doctor_command);
+    add("new", "Write a working exercise in every place, ready to be changed",
+        [this](const Catalog& catalog) { return new_command(catalog, names_[0], names_[1]); })
+        ->add_option("what", names_, "A chapter and a name, such as ch10 prefix_sum")
+        ->required()
+        ->expected(2);
     // The launcher carries these out itself. They are listed here for --help.
     const auto in_launcher = [](const Catalog&) -> int {
       throw std::runtime_error("run this as ./workbook");

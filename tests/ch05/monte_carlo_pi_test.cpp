@@ -120,6 +120,20 @@ class Estimate {
   std::uint64_t samples_;
 };
 
+// Where the hits cannot be counted, more samples must at least change what the card is asked to do.
+void expect_more_work(Trial& trial, unsigned long long* hits, std::uint64_t samples,
+                      std::uint64_t seed) {
+  const Activity before = trial.activity();
+  const std::uint64_t more = samples + (1 << 20);
+  trial.run([&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, more, seed, stream); });
+  expect(!is_same_work(before, trial.activity()),
+         {topic::wrong_count,
+          fmt::format("your code makes exactly the same launches as with samples = {}, so one of "
+                      "the two counts is wrong",
+                      more),
+          before.launches.empty() ? sim::Trace() : before.launches.back().where});
+}
+
 void check_sample(const Shape& shape) {
   const std::uint64_t samples = shape.sides[0];
   Sample sample("samples = {}", samples);
@@ -128,7 +142,10 @@ void check_sample(const Shape& shape) {
   const std::uint64_t seed = sample.trial.random().next();
   sample.trial.run(
       [&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, samples, seed, stream); });
-  if (!sample.is_whole()) return;
+  if (!sample.is_whole()) {
+    if (samples > UINT32_MAX) expect_more_work(sample.trial, hits, samples, seed);
+    return;
+  }
   const auto [least, most] = samples <= 1 << 22 ? right_hits(samples, seed) : likely_hits(samples);
   const std::uint64_t count = hits.download()[0];
   expect(least <= count && count <= most,

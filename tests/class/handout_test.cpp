@@ -61,6 +61,22 @@ struct Course : SmallWorkbook {
   Path copy = home / "cuda-workbook";
 };
 
+TEST_CASE_METHOD(SmallWorkbook, "A handout holds a chapter whose folders are links", "[handout]") {
+  const sys::ScratchFolder elsewhere;
+  write_all(elsewhere.path(), {{"lesson/README.md", ""},
+                               {"lesson/instructor.md", ""},
+                               {"checks/big_sum_test.cpp", ""},
+                               {"checks/hidden/big_sum_test.cpp", ""}});
+  remove_all(root / "chapters/ch02");
+  create_directories(root / "tests");
+  create_directory_symlink(elsewhere / "lesson", root / "chapters/ch02");
+  create_directory_symlink(elsewhere / "checks", root / "tests/ch02");
+  std::vector<Path> names;
+  for (const auto& [name, source] : handout_files(catalog, {"ch02"})) names.push_back(name);
+  CHECK(names == std::vector<Path>{"chapters/ch02/README.md", "common/cuda/check.hpp",
+                                   "tests/ch02/big_sum_test.cpp"});
+}
+
 TEST_CASE_METHOD(SmallWorkbook, "A handout has no answers, and nothing private", "[handout]") {
   for (const char* file :
        {"solutions/ch01/add.cu", "solutions/plain/ch01/add.cu", "chapters/ch01/instructor.md",

@@ -141,6 +141,26 @@ TEST_CASE_METHOD(Marking, "A folder of the first release opens whole", "[marks]"
   CHECK(line_for(marks["add"]).starts_with("\"jo\",,,graded,6,0,6,0,20,"));
 }
 
+TEST_CASE_METHOD(Marking, "A running class keeps its exercises until more are asked for",
+                 "[marks]") {
+  const Gradebook running{root / "running"};
+  tool::Catalog earlier = catalog;
+  earlier.exercises.pop_back();
+  SECTION("in a folder of this release") {
+    create_directory(running.folder);
+    running.open(7, false);
+    CHECK(running.choose_exercises(earlier, {}).size() == 1);
+  }
+  SECTION("in a folder of the first release") {
+    write_all(running.folder, {{"class.json", R"({"format": 1, "seed": 7})"},
+                               {"grades.csv", csv_heading(earlier.exercises)}});
+  }
+  CHECK(running.open(8, true) == 8);
+  CHECK(running.choose_exercises(catalog, {}).size() == 1);
+  CHECK(running.choose_exercises(catalog, {"ch02"}).at(0).name == "big_sum");
+  CHECK(running.choose_exercises(catalog, {}).size() == 2);
+}
+
 TEST_CASE_METHOD(Marking, "What was not checked is blank, and never 0", "[marks]") {
   CHECK(line_for({"files", "", {}, "no disk"})
             .starts_with(R"("jo",,,not graded,,0,,10,20,"add: no disk")"));

@@ -78,3 +78,38 @@ TEST_CASE_METHOD(Student, "watch grades on a save and moves on after a pass") {
   CHECK_THAT(outcome.output, ContainsSubstring(first.name + ": passed") &&
                                  ContainsSubstring(second.name + ": not started"));
 }
+
+TEST_CASE_METHOD(Student, "watch takes single keys in a terminal, and leaves it as it was") {
+  const tool::Exercise adding = catalog.select_one("vector_add");
+  copy_file(solution(adding), root / "answer.cu");
+  const sys::Outcome outcome = shell("file=exercises/" + adding.file().string() + R"(
+      watching() { until [[ $(grep -c Watching log) == "$1" ]]; do sleep 0.1; done; }
+      touch log
+      { watching 1; printf h; watching 2; printf l; watching 3; cp answer.cu "$file"
+        watching 4; printf p; watching 5; printf n; watching 6; printf q
+        until grep -q status log; do sleep 0.1; done; } |
+        script --quiet --flush --command 'build/workbook watch vector_add; s=$?; stty -a; echo status $s' /dev/null >>log
+      cat log)");
+  for (const char* text : {"hint 1 of 3", "first_launch", "Estimates for vector_add",
+                           "Next: fast_add", " icanon", " echo ", "status 0"})
+    CHECK_THAT(outcome.output, ContainsSubstring(text));
+}
+
+TEST_CASE_METHOD(Student, "a solution is shown after a pass, or on request") {
+  const std::string reference = sys::read_file(solution(first));
+  CHECK_THAT(workbook({"solution", first.name, "--anyway"}).output,
+             ContainsSubstring("your instructor keeps it"));
+  create_directory_symlink(catalog.root / "solutions", root / "solutions");
+  CHECK_THAT(workbook({"solution", first.name}).output,
+             ContainsSubstring("--anyway") && !ContainsSubstring(reference));
+  CHECK_THAT(workbook({"solution", first.name, "--anyway"}).output, ContainsSubstring(reference));
+  sys::write_file(file(first), reference);
+  REQUIRE(workbook({"grade", first.name}).succeeded());
+  CHECK_THAT(workbook({"solution", first.name}).output, ContainsSubstring(reference));
+}
+
+TEST_CASE_METHOD(Student, "a skeleton with other comments is still not started") {
+  sys::write_file(file(first),
+                  "// TODO: as an earlier release put it\r\n" + sys::read_file(file(first)));
+  CHECK_THAT(workbook({"grade", first.name}).output, ContainsSubstring("not started"));
+}

@@ -25,7 +25,7 @@ sys::Outcome Student::shell(const std::string& script) const {
 }
 
 void Student::touch(const tool::Exercise& exercise) const {
-  sys::write_file(file(exercise), sys::read_file(file(exercise)) + "// started\n");
+  sys::write_file(file(exercise), sys::read_file(file(exercise)) + "namespace started {}\n");
 }
 
 sys::Path Student::solution(const tool::Exercise& exercise) const {

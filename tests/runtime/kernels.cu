@@ -21,11 +21,19 @@ __global__ void spin() {
 __global__ void warp_calls(unsigned* rows) {
   constexpr unsigned all = 0xffffffff;
   const unsigned lane = threadIdx.x;
-  const unsigned results[warp_call_kinds]{
-      __shfl_sync(all, lane, 9, 8),     __shfl_down_sync(all, lane, 3, 16),
-      __shfl_up_sync(all, lane, 3, 16), __shfl_xor_sync(all, lane, 8, 8),
-      __shfl_down_sync(all, lane, 33),  __ballot_sync(all, lane % 3 == 0),
-      __match_any_sync(all, lane / 4),  static_cast<unsigned>(__any_sync(all, lane == 7) != 0)};
+#if __CUDA_ARCH__ >= 700
+  const unsigned same_quarter = __match_any_sync(all, lane / 4);
+#else  // an older card has no such instruction
+  const unsigned same_quarter = 0xfU << lane / 4 * 4;
+#endif
+  const unsigned results[warp_call_kinds]{__shfl_sync(all, lane, 9, 8),
+                                          __shfl_down_sync(all, lane, 3, 16),
+                                          __shfl_up_sync(all, lane, 3, 16),
+                                          __shfl_xor_sync(all, lane, 8, 8),
+                                          __shfl_down_sync(all, lane, 33),
+                                          __ballot_sync(all, lane % 3 == 0),
+                                          same_quarter,
+                                          static_cast<unsigned>(__any_sync(all, lane == 7) != 0)};
   for (int kind = 0; kind < warp_call_kinds; ++kind) rows[32 * kind + lane] = results[kind];
 }
 

@@ -35,8 +35,8 @@ void ActivityCounter::on_copy_request(const CopyRequest& request) {
 
 void ActivityCounter::on_start(const Operation& operation) {
   if (operation.kernel.empty()) return;
-  activity_.launches.push_back(
-      {operation.kernel, operation.origin, volume(operation.grid), volume(operation.block)});
+  activity_.launches.push_back({operation.kernel, operation.origin, volume(operation.grid),
+                                volume(operation.block), operation.arguments});
 }
 
 void ActivityCounter::on_block_start(const BlockStart& start) {
@@ -89,6 +89,7 @@ void ActivityCounter::note_writers(const Access& access) {
 
 void ActivityCounter::on_host_access(const HostAccess& access) {
   if (!access.writes) activity_.bytes_read_by_host += access.bytes;
+  activity_.has_host_written = activity_.has_host_written || access.writes;
 }
 
 void ActivityCounter::on_warp_call(const WarpCall& call) {

@@ -167,17 +167,18 @@ Work kernel_work(const LaunchRequest& request) {
                   .multiprocessors = device().card.width.multiprocessors};
   const std::vector<std::byte> arguments = copy_arguments(kernel, request);
   count_repeats(device().program.function(request.function), arguments);
-  const auto run = [grid, function = request.function, arguments,
+  const auto run = [grid, function = request.function,
                     is_cooperative = request.is_cooperative](const Operation& operation) {
     Grid running = grid;
     running.operation = &operation;
-    return run_kernel(function, running, arguments, is_cooperative);
+    return run_kernel(function, running, operation.arguments, is_cooperative);
   };
   return {{.name = "kernel " + kernel.name,
            .origin = request.origin,
            .kernel = kernel.name,
            .grid = request.grid,
-           .block = request.block},
+           .block = request.block,
+           .arguments = arguments},
           run,
           cudaGraphNodeTypeKernel};
 }

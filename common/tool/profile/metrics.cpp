@@ -57,7 +57,7 @@ std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const Launch& launc
         fmt::format("; those on one address take {}",
                     sys::duration(workload.busiest_address_cycles / gpu.hertz)));
   }
-  add("Executed Instructions", counts.instructions);
+  add("Executed Instructions", std::round(counts.instructions));
   add("Avg. Active Threads Per Warp",
       32 * (1 - counts.idle_instructions / std::max(1.0, counts.instructions)), " of 32");
   add("Registers Per Thread", workload.resources.registers);

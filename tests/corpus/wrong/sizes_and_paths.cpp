@@ -118,3 +118,19 @@ TEST_CASE("fast_gram: a mistake that shows only when a block has many runs of ca
       .change("totals[k / 2][k % 2] += sums", "totals[k / 2][k % 2] = sums")
       .fails("answers", "wrong-value");
 }
+
+TEST_CASE("monte_carlo_pi: a host loop whose counter wraps") {
+  Answer("monte_carlo_pi", "tests/corpus/right/second")
+      .change("std::uint64_t first = 0;", "int first = 0;")
+      .fails("answers", "wrong-count")
+      .says("exactly the same launches");
+}
+
+TEST_CASE("monte_carlo_pi: a grid that is sized from a variable with no value") {
+  Answer("monte_carlo_pi", "tests/corpus/right/first")
+      .change(
+          "CUDA_CHECK(cudaDeviceGetAttribute(&per_sm, cudaDevAttrMaxThreadsPerMultiProcessor, "
+          "device));",
+          "")
+      .fails("hazards", "unset-variable", "per_sm");
+}

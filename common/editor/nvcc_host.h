@@ -1,0 +1,7 @@
+// nvcc lets host code call min and max, and clang's CUDA headers do not. For clangd and clang-tidy.
+#pragma once
+
+template <typename A, typename B>
+__host__ auto min(A a, B b) -> decltype(a + b);
+template <typename A, typename B>
+__host__ auto max(A a, B b) -> decltype(a + b);

@@ -1,0 +1,1 @@
+// Older versions of clang include this header, which CUDA no longer has.

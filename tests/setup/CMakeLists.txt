@@ -1,0 +1,5 @@
+include(../PythonTest.cmake)
+python_test(toolchains project python)
+python_test(editor long clangd)
+python_test(newcomer long solutions git)
+python_test(author long python)

@@ -1,0 +1,74 @@
+"""An instructor adds an exercise, and makes mistakes in declaring it."""
+
+import json
+import shutil
+
+from machines import BUILD, CATALOG, ROOT, Machine, run
+
+
+class Author(Machine):
+    def setUp(self):
+        """A workbook with no chapters, whose program is the real build's."""
+        super().setUp()
+        self.root = self.home / "workbook"
+        self.build = self.root / "build"
+        for folder in ("common", "book"):
+            shutil.copytree(ROOT / folder, self.root / folder, symlinks=True)
+        for folder in ("build", "chapters", "tests"):
+            (self.root / folder).mkdir()
+        for file in ("CMakeLists.txt", "chapters/.clang-format"):
+            shutil.copy(ROOT / file, self.root / file)
+        (self.root / "tests/CMakeLists.txt").touch()
+        self.program = self.home / "workbook-program/workbook"
+        self.program.parent.mkdir()
+        shutil.copy(BUILD / "workbook", self.program)
+        self.use([])
+
+    def use(self, exercises):
+        catalog = CATALOG | {"root": str(self.root), "exercises": exercises}
+        self.program.with_name("catalog.json").write_text(json.dumps(catalog))
+
+    def configure(self):
+        compilers = [
+            f"-DCMAKE_CXX_COMPILER={CATALOG['cxx']}",
+            f"-DCMAKE_CUDA_COMPILER={CATALOG['nvcc']}",
+        ]
+        return " ".join(run("cmake", "-S", self.root, "-B", self.build, *compilers).stdout.split())
+
+    def test_a_new_exercise_works_and_its_mistakes_are_named(self):
+        for name in ("twice", "again"):
+            self.succeeds(self.program, "new", "ch10", name)
+        self.assertNotIn("CMake Warning at common", self.configure())
+        steps = json.loads((self.build / "compile_commands.json").read_text())
+        (step,) = [step for step in steps if step["file"].endswith("twice_test.cpp")]
+        self.succeeds("sh", "-c", step["command"] + " -Werror", cwd=step["directory"])
+        self.use(json.loads((self.build / "catalog.json").read_text())["exercises"])
+        self.succeeds(self.program, "grade", "twice", "--from", self.root / "solutions")
+        self.assertIn("not started", run(self.program, "grade", "again").stdout)
+        self.assertIn("hint 1 of 3", self.succeeds(self.program, "hint", "again"))
+
+        for file, change, complaint in [
+            ("tests/ch10/again_test.cpp", ("[speed]", ""), "has no test tagged [speed]"),
+            ("chapters/ch10/CMakeLists.txt", (" technique", ""), "its CHECKS lack technique"),
+            ("chapters/ch10/CMakeLists.txt", ("(again", "(twice"), "does not declare again"),
+            ("chapters/ch10/CMakeLists.txt", ("(twice", "(twise"), "twise_test.cpp is missing"),
+        ]:
+            (self.root / file).write_text((self.root / file).read_text().replace(*change))
+            self.assertIn(complaint, self.configure())
+
+    def test_nothing_is_overwritten_and_bad_names_are_refused(self):
+        mine = self.root / "exercises/ch10/mine.cu"
+        mine.parent.mkdir(parents=True)
+        mine.write_text("work")
+        for chapter, name, cause in [
+            ("ch10", "mine", "exists already"),
+            ("ten", "sum", "such as ch10"),
+            ("ch10", "../sum", "such as prefix_sum"),
+            ("ch10", "double", "means something else"),
+            ("ch10", "ceil_div", "means something else"),
+        ]:
+            result = run(self.program, "new", chapter, name)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(cause, result.stdout)
+        self.assertEqual(mine.read_text(), "work")
+        self.assertFalse((self.root / "chapters/ch10").exists())
