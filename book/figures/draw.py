@@ -15,8 +15,9 @@ HERE = Path(__file__).resolve().parent
 @functools.cache
 def drawings(workbook: Path, arguments: tuple[str, ...]) -> list[str]:
     with tempfile.NamedTemporaryFile() as page:
-        command = [str(workbook), "profile", *arguments, "--html", page.name]
-        subprocess.run(command, cwd=HERE.parents[1], check=True, stdout=subprocess.DEVNULL)
+        command = [str(workbook), "profile", "--html", page.name, *arguments]
+        is_whole = "--sample" not in arguments  # a sampled program fails its own check
+        subprocess.run(command, cwd=HERE.parents[1], check=is_whole, stdout=subprocess.DEVNULL)
         # Cut out as text, because a parser of HTML would not keep SVG's spelling.
         return re.findall(r"<svg .*?</svg>\n", Path(page.name).read_text("utf-8"), re.DOTALL)
 

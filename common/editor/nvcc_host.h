@@ -5,3 +5,7 @@ template <typename A, typename B>
 __host__ auto min(A a, B b) -> decltype(a + b);
 template <typename A, typename B>
 __host__ auto max(A a, B b) -> decltype(a + b);
+
+// They also lack this store.
+template <typename T>
+__device__ void __stcs(T* address, T value);  // NOLINT(bugprone-reserved-identifier)
