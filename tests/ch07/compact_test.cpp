@@ -56,12 +56,13 @@ Floats kept_of(std::span<const float> values, float threshold) {
 }
 
 void expect_count(std::uint32_t actual, std::size_t expected, std::size_t at_threshold = 0) {
-  if (actual == expected) return;
   expect(!is_garbage(actual), {topic::nothing_written, "*count is never written"});
-  fail({wrong_choice, fmt::format("*count is {}, but should be {}{}", actual, expected,
-                                  actual == expected + at_threshold
-                                      ? ".\nThat is how many are above the threshold or equal to it"
-                                      : "")});
+  expect(
+      actual == expected,
+      {wrong_choice, fmt::format("*count is {}, but should be {}{}", actual, expected,
+                                 actual == expected + at_threshold
+                                     ? ".\nThat is how many are above the threshold or equal to it"
+                                     : "")});
 }
 
 void expect_kept(Floats actual, Floats expected) {

@@ -51,9 +51,10 @@ Finding diagnosed(Finding finding, const Sums& in, const Sums& actual, const Sum
 }
 
 void expect_sums(const Sums& in, const Sums& actual, const Sums& expected) {
-  if (const auto finding = compare("out", actual, expected))
-    fail(finding->topic == topic::wrong_value ? diagnosed(*finding, in, actual, expected)
-                                              : *finding);
+  std::optional<Finding> finding = compare("out", actual, expected);
+  if (finding && finding->topic == topic::wrong_value)
+    finding = diagnosed(*finding, in, actual, expected);
+  expect_none(finding);
 }
 
 // One case, which can be checked any number of times.
