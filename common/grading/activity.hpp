@@ -16,6 +16,7 @@ struct Launch {
   std::uint64_t blocks = 0;
   std::uint64_t block_size = 0;
   std::vector<std::byte> arguments = {};
+  std::uint64_t steps = 0;
 };
 
 struct BufferUse {

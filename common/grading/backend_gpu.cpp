@@ -58,6 +58,8 @@ void fill_periodically(void* start, std::size_t bytes, std::span<const std::byte
   CUDA_CHECK(cudaDeviceSynchronize());
 }
 
+void count_activity() {}
+
 bool is_whole() { return true; }
 
 std::optional<std::size_t> untouched_byte(const void* /*array*/) { return std::nullopt; }

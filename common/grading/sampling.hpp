@@ -27,6 +27,9 @@ void leave_sample();
 // Whether operations may be cut short.
 bool is_sample();
 
+// A sample's calls have no Activity, which takes time to count, until this is called.
+void count_activity();
+
 // Makes untouched_byte() and final_bytes() work on a described allocation.
 void follow(void* start);
 

@@ -52,15 +52,23 @@ std::uint64_t calls_to(const Activity& activity, const std::string& function) {
   return found == activity.calls.end() ? 0 : found->second;
 }
 
-bool is_same_work(const Activity& first, const Activity& second) {
-  const auto request = [](const Launch& launch) {
-    return std::tie(launch.kernel, launch.blocks, launch.block_size, launch.arguments);
+bool is_same_work(const Activity& first, const Activity& second, const std::string& output) {
+  const auto is_alike = [](const Launch& a, const Launch& b) {
+    return std::max(a.steps, b.steps) < 100 ||
+           std::tie(a.kernel, a.blocks, a.block_size, a.arguments) ==
+               std::tie(b.kernel, b.blocks, b.block_size, b.arguments);
   };
-  const auto has_only_arguments = [](const Activity& call) {
-    return call.to_device.count == 0 && !call.has_host_written;
+  // Otherwise a kernel could learn of the difference from memory.
+  const auto has_only_arguments = [&](const Activity& call) {
+    const std::uint64_t to_output =
+        call.buffers.contains(output) ? call.buffers.at(output).bytes_written : 0;
+    return call.to_device.count == 0 && !call.has_host_written && call.bytes_written == to_output;
   };
-  return !first.launches.empty() && has_only_arguments(first) && has_only_arguments(second) &&
-         std::ranges::equal(first.launches, second.launches, {}, request, request);
+  const bool has_run =
+      std::ranges::none_of(first.launches, [](const Launch& launch) { return launch.steps == 0; });
+  return !first.launches.empty() && has_run && has_only_arguments(first) &&
+         has_only_arguments(second) &&
+         std::ranges::equal(first.launches, second.launches, is_alike);
 }
 
 const Launch& main_launch(const Activity& activity) {

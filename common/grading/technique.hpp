@@ -12,9 +12,9 @@ namespace grading {
 // How often the student's code called a runtime function.
 std::uint64_t calls_to(const Activity& activity, const std::string& function);
 
-// Whether two calls asked exactly the same of the card, so that they must have the same result.
-// False if that is not known.
-bool is_same_work(const Activity& first, const Activity& second);
+// Whether two calls asked the same of the card, apart from kernels of a few instructions that write
+// only to `output`. False if that is not known.
+bool is_same_work(const Activity& first, const Activity& second, const std::string& output);
 
 // The launch with the most threads. Fails if there was none.
 const Launch& main_launch(const Activity& activity);

@@ -43,6 +43,8 @@ CAUSE(flood, "flood",
       "A printf in a kernel runs once for every thread. Guard it, and try ./workbook run.")
 CAUSE(foreign_free, "foreign-free",
       "Free only what you allocate. The arguments belong to the caller.")
+CAUSE(fragment_alignment, "fragment-alignment", "")
+CAUSE(fragment_warp, "fragment-warp", "")
 CAUSE(garbage_in_sum, "garbage-in-sum",
       "Outputs and unwritten memory hold NaN here, and one NaN spoils a whole sum.")
 CAUSE(host_clock, "host-clock", "")
@@ -99,7 +101,7 @@ CAUSE(repeated_work, "repeated-work", "")
 CAUSE(samples_stored, "samples-stored", "")
 CAUSE(scramble, "scramble", "")
 CAUSE(scratch_overrun, "scratch-overrun",
-      "The scratch memory has a fixed number of bytes, however large the input is.")
+      "The scratch memory has only the bytes that the contract gives.")
 CAUSE(seed_plus_thread, "seed-plus-thread", "")
 CAUSE(shared_out_of_bounds, "shared-out-of-bounds",
       "Shared memory has the size of its declaration, or the bytes that the launch asked for.")

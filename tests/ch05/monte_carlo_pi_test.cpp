@@ -126,9 +126,9 @@ void expect_more_work(Trial& trial, unsigned long long* hits, std::uint64_t samp
   const Activity before = trial.activity();
   const std::uint64_t more = samples + (1 << 20);
   trial.run([&](cudaStream_t stream) { workbook::monte_carlo_pi(hits, more, seed, stream); });
-  expect(!is_same_work(before, trial.activity()),
+  expect(!is_same_work(before, trial.activity(), "hits"),
          {topic::wrong_count,
-          fmt::format("your code makes exactly the same launches as with samples = {}, so one of "
+          fmt::format("your kernels are given the same work as with samples = {}, so one of "
                       "the two counts is wrong",
                       more),
           before.launches.empty() ? sim::Trace() : before.launches.back().where});
@@ -136,6 +136,7 @@ void expect_more_work(Trial& trial, unsigned long long* hits, std::uint64_t samp
 
 void check_sample(const Shape& shape) {
   const std::uint64_t samples = shape.sides[0];
+  if (samples > UINT32_MAX) backend::count_activity();
   Sample sample("samples = {}", samples);
   const auto hits = sample.trial.output<unsigned long long>("hits", 1);
   if (samples > UINT32_MAX) suspect({topic::past_32_bits, "the counts do not fit in 32 bits"});

@@ -18,6 +18,7 @@ class ActivityCounter : public sim::Observer {
   void on_copy_request(const sim::CopyRequest& request) override;
   void on_instantiate(std::size_t graph_nodes) override { activity_.graph_nodes += graph_nodes; }
   void on_start(const sim::Operation& operation) override;
+  void on_end(const sim::Operation& operation) override;
   void on_block_start(const sim::BlockStart& start) override;
   void on_access(const sim::Access& access) override;
   void on_host_access(const sim::HostAccess& access) override;
@@ -39,6 +40,7 @@ class ActivityCounter : public sim::Observer {
   std::map<const sim::Region*, std::uint64_t> bytes_written_;  // of every live allocation
   std::vector<ResidentBlock> blocks_;                          // by slot
   std::uint64_t blocks_started_ = 0;
+  std::uint64_t steps_before_launch_ = 0;
 };
 
 }  // namespace grading

@@ -98,6 +98,10 @@ Activity after_call() {
   return activity;
 }
 
+void count_activity() {
+  if (is_sample()) sim::add_observer(counter());
+}
+
 void watch(const Watchlist& list) { to_watch = list; }
 
 std::vector<QueuedWork> record_work(const std::function<void()>& body) {

@@ -81,7 +81,7 @@ void multiply_matrices(Decoder& decoder) {
   const bool saturates = decoder.accept("satfinite");
   std::vector<Type> types;
   while (decoder.next_type()) types.push_back(decoder.type());
-  if (types.size() == 2) types.insert(types.begin() + 1, 2, Type::f16);
+  if (types.size() == 2) types = {types[0], Type::f16, Type::f16, types[1]};
   if (types.size() != 4) decoder.refuse();
   with_rounding(decoder, rounding_of(decoder), [&] {
     decoder.emit_vectorised(Multiply{{decoder, 0, Role::accumulator, types[0], shape, layout},

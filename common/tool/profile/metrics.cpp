@@ -17,7 +17,8 @@ std::string sides(const std::array<std::uint64_t, 3>& shape) {
 }
 
 bool are_alike(const Launch& a, const Launch& b) {
-  if (spelling_of(a.operation) != spelling_of(b.operation) || !a.analysis != !b.analysis)
+  if (a.operation.symbol != b.operation.symbol ||
+      spelling_of(a.operation) != spelling_of(b.operation) || !a.analysis != !b.analysis)
     return false;
   return !a.analysis ||
          std::abs(a.analysis->estimate.seconds / b.analysis->estimate.seconds - 1) < 0.05;

@@ -123,7 +123,7 @@ TEST_CASE("monte_carlo_pi: a host loop whose counter wraps") {
   Answer("monte_carlo_pi", "tests/corpus/right/second")
       .change("std::uint64_t first = 0;", "int first = 0;")
       .fails("answers", "wrong-count")
-      .says("exactly the same launches");
+      .says("given the same work");
 }
 
 TEST_CASE("monte_carlo_pi: a grid that is sized from a variable with no value") {
