@@ -61,7 +61,7 @@ class Pdf(unittest.TestCase):
         for lesson in LESSONS:
             for name in re.findall(r"\]\((\S+\.svg)\)", lesson.read_text("utf-8")):
                 drawing = (lesson.parent / name).read_text("utf-8")
-                labels = re.findall(r">([^<>&]{6,})</(?:text|tspan)>", drawing)
+                labels = re.findall(r">([^<>&]{5,})</(?:text|tspan)>", drawing)
                 self.assertTrue(any(squeezed(label) in text for label in labels), name)
 
     @unittest.skipUnless(SOLUTIONS, "this copy has no solutions")

@@ -3,7 +3,7 @@
     sudo python3 tests/class/gradescope_trial.py autograder.zip FOLDER
 
 This takes a quarter of an hour, debootstrap and a network, so CI does not run it. FOLDER is the root,
-and is made if it does not exist. Each run has one core, and its memory is measured, not limited.
+and is made if it does not exist; that needs the package ubuntu-keyring. Each run has one core, and its memory is measured, not limited.
 """
 
 import json
