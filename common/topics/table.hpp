@@ -88,7 +88,7 @@ CAUSE(
 CAUSE(race_between_blocks, "race-between-blocks",
       "No barrier spans blocks. They need atomics, separate places, or a second kernel.")
 CAUSE(race_between_streams, "race-between-streams",
-      "Only work on the same stream is in order. Put everything on the stream that you are given.")
+      "Only work on the same stream is in order. Check which stream each launch and copy names.")
 CAUSE(race_in_block, "race-in-block",
       "Between one thread's write and another's use there must be a __syncthreads().")
 CAUSE(race_in_global, "race-in-global",

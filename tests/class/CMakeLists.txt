@@ -9,7 +9,7 @@ project_tests(class ${sources})
 target_link_libraries(class_tests PRIVATE class)
 add_dependencies(class_tests workbook-warden grader)
 
-# These grade whole classes. .ci/slurm runs the first three through Slurm as well.
+# These grade whole classes. .ci/slurm runs some through Slurm as well.
 foreach(scenario canvas moodle by_hand resume faulty_machine untrusted)
   add_test(NAME class.${scenario}
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scenarios.sh" "${PROJECT_BINARY_DIR}" ${scenario})

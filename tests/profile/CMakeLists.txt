@@ -3,6 +3,9 @@ project_tests(profile ${files} ../commands/student.cpp)
 target_link_libraries(profile_tests PRIVATE tool)
 add_dependencies(profile_tests ready)
 
-add_test(NAME profile.accuracy COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/gpu/score.py" $<TARGET_FILE:workbook> H100)
 add_test(NAME profile.figures COMMAND python3 -B "${PROJECT_SOURCE_DIR}/book/figures/draw.py" $<TARGET_FILE:workbook> --check)
-set_tests_properties(profile.accuracy profile.figures PROPERTIES LABELS long)
+set_tests_properties(profile.figures PROPERTIES LABELS long)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/gpu")  # a handout lacks it
+  add_test(NAME profile.accuracy COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/gpu/score.py" $<TARGET_FILE:workbook> H100)
+  set_tests_properties(profile.accuracy PROPERTIES LABELS long)
+endif()

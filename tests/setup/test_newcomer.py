@@ -29,8 +29,6 @@ class Newcomer(Machine):
 
     def test_the_first_commands(self):
         folder = self.clone()
-        # The same objects as the project's own, for a cache of compilations if there is one.
-        self.environment |= {"CCACHE_BASEDIR": str(folder.resolve())}
         first = self.at_terminal(folder, "./workbook")
         self.assertRegex(first, r"Building, just this once: .* left")
         self.assertIn("Next: first_launch", first)
