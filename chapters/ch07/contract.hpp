@@ -12,7 +12,7 @@
 ///   nor call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 /// - Blocks may start in any order, and a small card holds only a few at once.
 /// - Your own kernels do the work: not CUB, Thrust or the CPU.
-/// - Calls never overlap. A call gives back whatever it creates.
+/// - Calls never overlap. A call frees or destroys whatever it creates.
 /// - Work is *shared out* if, at n = 2^18, some launch has several blocks, and
 ///   at least 128 threads use global memory.
 /// - Speed is measured on aligned arrays that are larger than the cache.
