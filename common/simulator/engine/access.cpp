@@ -104,6 +104,9 @@ Part WarpAccess::take_part(Lanes& left) {
 }
 
 void WarpAccess::reject(const Region* region, int lane) {
+  // This is slow, and a loop that has left its array may go on for billions of turns.
+  constexpr std::uint64_t work_of_stray_access = 100;
+  warp_.context().progress.work += work_of_stray_access;
   Address address = addresses[lane];
   Fault fault = Fault::outside;
   if (region != nullptr && !region->freed) {
