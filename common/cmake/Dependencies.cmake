@@ -1,5 +1,14 @@
 # The libraries. ./workbook installs them all; Catch2 is also fetched if it is missing.
 
+# conda-forge keeps the headers and the libraries under targets/, where an older CMake does not look.
+if(CMAKE_VERSION VERSION_LESS 3.29 AND NOT EXISTS "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/include/cuda_runtime.h"
+   AND CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES MATCHES "^([^;]*/targets/[^/;]*)/include")
+  set(CUDAToolkit_TARGET_DIR "${CMAKE_MATCH_1}")
+  list(APPEND CMAKE_PREFIX_PATH "${CMAKE_MATCH_1}")
+endif()
+if(CMAKE_VERSION VERSION_LESS 3.26)  # Debian 12's fails unless it finds this library, which CUDA has dropped
+  add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+endif()
 find_package(CUDAToolkit 12.4 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
