@@ -1,4 +1,6 @@
 // Kernels whose profiles give the lessons their pictures.
+#include <cstdio>
+
 #include "common/cuda/device_buffer.hpp"
 
 namespace {
@@ -18,7 +20,7 @@ __global__ void clear(float* out) { out[threadIdx.x] = 0; }
 
 }  // namespace
 
-int main() {
+int main() try {
   const workbook::DeviceBuffer<float> in(3200);
   const workbook::DeviceBuffer<float> out(1024);
   CUDA_CHECK(cudaMemset(in.data(), 0, 3200 * sizeof(float)));
@@ -26,4 +28,7 @@ int main() {
   read_a_column<<<1, dim3(32, 32)>>>(out.data());
   for (const int block_size : {32, 768}) clear<<<1, block_size>>>(out.data());
   CUDA_CHECK(cudaDeviceSynchronize());
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

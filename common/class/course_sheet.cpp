@@ -32,6 +32,8 @@ void CourseSheet::add(const Row& row, const Path& feedback) {
 CourseSheet::Outcome CourseSheet::fill(const Gradebook& book) const {
   Json students = Json::array();
   for (const auto& [student, points, feedback] : entries_) {
+    Json total;
+    if (points) total = *points;
     Json uploads = Json::array();
     for (const Upload& upload : student.uploads) uploads.push_back(upload.path.filename());
     students.push_back({{"name", shown(student.name)},
@@ -39,7 +41,7 @@ CourseSheet::Outcome CourseSheet::fill(const Gradebook& book) const {
                         {"email", student.email},
                         {"origin", student.origin},
                         {"uploads", uploads},
-                        {"points", points ? Json(*points) : Json()},
+                        {"points", total},
                         {"feedback", feedback}});
   }
   const sys::ScratchFolder scratch;

@@ -49,7 +49,8 @@ bool is_for_students(const Path& path) {
       "book",          "chapters",    "common",  "tests",          ".gitignore",
       ".clang-format", ".clang-tidy", ".clangd", ".devcontainer",  ".gitattributes",
       ".vscode"};
-  // The instructor's own files and what is close to an answer, with any copy that an editor has made of them.
+  // The instructor's own files and what is close to an answer, with any copy that an editor has
+  // made of them.
   static const std::regex withheld(
       R"((chapters/[^/]+/#?(solution|instructor)|tests/corpus|tests/profile/gpu|common/templates).*|tests/[^/]+/hidden([^/.]*|[^/.]*/.*|\..*))"
       R"(|.*/cuda-workbook[^/]*\.pdf|.*/\.(?!clang-).*|.*(~|\.orig))",

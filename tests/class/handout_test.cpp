@@ -81,11 +81,11 @@ TEST_CASE_METHOD(SmallWorkbook, "A handout has no answers, and nothing private",
   for (const char* file :
        {"solutions/ch01/add.cu", "solutions/plain/ch01/add.cu", "chapters/ch01/instructor.md",
         "chapters/ch01/instructor.md.bak", "chapters/ch01/.instructor.md.swp",
-        "tests/corpus/right.cu", "common/templates/solution.cu.in", ".git/HEAD", ".ci/run", "build/book/index.html",
-        "grades/grades.csv", ".workbook/progress/add.json", "exercises/ch01/add.cu.saved-1",
-        "tests/ch02/big_sum_test.cpp", "tests/ch01/hidden/add_test.cpp",
-        "tests/ch01/Hidden-2025/add_test.cpp", "tests/ch01/hidden.tar.gz", "book/cuda-workbook.pdf",
-        "book/mine/teaching.html"}) {
+        "tests/corpus/right.cu", "common/templates/solution.cu.in", ".git/HEAD", ".ci/run",
+        "build/book/index.html", "grades/grades.csv", ".workbook/progress/add.json",
+        "exercises/ch01/add.cu.saved-1", "tests/ch02/big_sum_test.cpp",
+        "tests/ch01/hidden/add_test.cpp", "tests/ch01/Hidden-2025/add_test.cpp",
+        "tests/ch01/hidden.tar.gz", "book/cuda-workbook.pdf", "book/mine/teaching.html"}) {
     sys::write_file(root / file, "private");
   }
   write_all(root.path(), {{"workbook", ""},
