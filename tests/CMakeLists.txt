@@ -3,7 +3,7 @@ list(APPEND CMAKE_MODULE_PATH "${Catch2_DIR}" "${catch2_SOURCE_DIR}/extras")
 include(Catch)
 
 # project_tests(NAME FILE... [LONG TAG...]) makes a Catch2 program, each of whose cases is a test named
-# NAME.case. Those with one of the tags are labelled `long`. A file's name is a tag too: [#NAME].
+# NAME.case. Those with one of the tags are labelled `long`.
 function(project_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LONG)
   add_executable(${name}_tests ${arg_UNPARSED_ARGUMENTS})
@@ -16,8 +16,8 @@ function(project_tests name)
   if(arg_LONG)
     list(JOIN arg_LONG "," long)
     list(JOIN arg_LONG "~" others)
-    set(quick TEST_SPEC --filenames-as-tags "~${others}")
-    catch_discover_tests(${name}_tests TEST_PREFIX ${name}. TEST_SPEC --filenames-as-tags "${long}"
+    set(quick TEST_SPEC "~${others}")
+    catch_discover_tests(${name}_tests TEST_PREFIX ${name}. TEST_SPEC "${long}"
                          PROPERTIES LABELS long ${skip})
   endif()
   catch_discover_tests(${name}_tests TEST_PREFIX ${name}. ${quick} PROPERTIES LABELS project ${skip})

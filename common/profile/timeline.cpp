@@ -17,6 +17,7 @@ double seconds_of_transfer(const GpuModel& gpu, const Operation& operation) {
 
 double schedule(std::vector<Span>& spans) {
   std::vector<Span*> as_enqueued;
+  as_enqueued.reserve(spans.size());
   for (Span& span : spans) as_enqueued.push_back(&span);
   std::ranges::sort(as_enqueued, {}, [](const Span* span) { return span->operation.id; });
 

@@ -53,6 +53,7 @@ class Extrapolator {
   // The long blocks also stand for those that were abandoned.
   void weigh_picks() {
     std::vector<double> work;
+    work.reserve(sample_.picks.size());
     for (const Sample::Pick& pick : sample_.picks)
       work.push_back(tallies_[pick.slot].instructions());
     const auto is_long = [least = share_of_brief_block * std::ranges::max(work)](double amount) {

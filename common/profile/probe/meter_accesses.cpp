@@ -30,7 +30,8 @@ void Meter::on_access(const sim::Access& access) {
   double cycles = 0;
   if (space == sim::Space::constant) {
     // One address is only an operand. Several are served one by one.
-    counts.instructions = cycles = 2.0 * (shape.bytes / static_cast<int>(access.width) - 1);
+    const int different = shape.bytes / static_cast<int>(access.width);
+    counts.instructions = cycles = 2.0 * (different - 1);
   } else {
     cycles = space == sim::Space::shared ? access_shared(access, shape, counts)
                                          : access_global(access, addresses, shape, counts);
