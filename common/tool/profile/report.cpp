@@ -68,6 +68,7 @@ class Reader {
     analysis.limit = describe_limit(gpu_, analysis.workload, analysis.estimate.limit);
     analysis.lines = lines_of(seen, analysis.estimate.limit);
     std::vector<profile::Counts> counts;
+    counts.reserve(analysis.lines.size());
     for (const CostlyLine& line : analysis.lines) counts.push_back(line.counts);
     analysis.advice = advise(gpu_, analysis.workload, counts);
     return analysis;
