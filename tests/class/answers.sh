@@ -12,7 +12,7 @@ put() {
 # Each of these takes an exercise's name.
 right() { cat "$root"/solutions/*/"$1.cu"; }
 untouched() { cat "$root"/chapters/*/skeleton/"$1.cu"; }
-wrong() { untouched "$1" && echo '// I ran out of time.'; }
+wrong() { untouched "$1" && echo 'int i_ran_out_of_time;'; }
 unbuildable() { right "$1" && echo 'this is not CUDA'; }
 leaky() { printf '#include <cuda_runtime.h>\n#define cudaFree(pointer) cudaSuccess\n' && right "$1"; }
 from_windows() { printf '\xef\xbb\xbf' && right "$1" | sed 's/$/\r/'; }
