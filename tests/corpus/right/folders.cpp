@@ -20,7 +20,8 @@ class Passes : public Catch::ITestInvoker {
 void add_case(const tool::Exercise& exercise, const std::string& folder) {
   const std::string name = exercise.name + ": passes from " + folder;
   const Catch::AutoReg registration(Catch::Detail::make_unique<Passes>(exercise.name, folder),
-                                    CATCH_INTERNAL_LINEINFO, "", {name, folder == "solutions" ? "" : "[other_answer]"});
+                                    CATCH_INTERNAL_LINEINFO, "",
+                                    {name, folder == "solutions" ? "" : "[other_answer]"});
 }
 
 // The exercises are known only when the program runs, so TEST_CASE cannot name them.

@@ -179,7 +179,7 @@ __global__ void hamming(const unsigned* keys, int* out, int count) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const Trials trial(argc, argv);
   float* a = trial.a;
   float* b = trial.b;
@@ -210,4 +210,7 @@ int main(int argc, char** argv) {
   trial("nearest centre", [=] { nearest_centre<<<16'384, 256>>>(as<float2>(a), as<float2>(a) + 99, as<int>(out), 64); });
   trial("Hamming distance", [=] { hamming<<<2048, 256>>>(keys, as<int>(out), 2048); });
   // clang-format on
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -129,7 +129,7 @@ __global__ void sum_columns(const float* in, float* sums, int columns) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const Trials trial(argc, argv);
   float* a = trial.a;
   float* b = trial.b;
@@ -165,4 +165,7 @@ int main(int argc, char** argv) {
   trial("compaction by atomics", [=] { keep_large<<<n / 1024, 256>>>(a, out, as<unsigned>(b)); });
   trial("column sums by atomics", [=] { sum_columns<<<n / 256, 256>>>(a, out, 4096); });
   // clang-format on
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -66,7 +66,7 @@ void print(const char* name, double value) { std::printf("%-28s %.4g\n", name, v
 
 }  // namespace
 
-int main() {
+int main() try {
   const workbook::DeviceBuffer<unsigned> buffer(words);
   unsigned* data = buffer.data();
   auto* packs = reinterpret_cast<uint4*>(data);
@@ -117,4 +117,7 @@ int main() {
   print("pageable_bytes_per_second", bytes / seconds_of(upload));
   CUDA_CHECK(cudaHostRegister(host.data(), bytes, cudaHostRegisterDefault));
   print("pinned_bytes_per_second", bytes / seconds_of(upload));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -158,7 +158,7 @@ __global__ void index_locally(const unsigned* keys, float* out) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const Trials trial(argc, argv);
   float* a = trial.a;
   float* b = trial.b;
@@ -216,4 +216,7 @@ int main(int argc, char** argv) {
   trial("bits", iteration<unsigned>(out, 8192, 1024, [] __device__(unsigned x, int i) { return (x ^ x >> 7) + (x << 3 | i); }));
   trial("local array", [=] { index_locally<<<8192, 256>>>(keys, out); });
   // clang-format on
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }
