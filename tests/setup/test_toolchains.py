@@ -71,3 +71,12 @@ class Toolchains(Machine):
             common = ["-ccbin", CATALOG["cxx"], "-std=c++20", "--extended-lambda", f"-I{ROOT}"]
             self.succeeds(NVCC, *common, *as_sm_61, "-ptx", source, "-o", ptx)
             self.assertIsNone(newer.search(Path(ptx).read_text()), source)
+
+    def test_the_dev_container_runs_the_workbooks_own_set_up_and_needs_no_gpu(self):
+        container = json.loads((ROOT / ".devcontainer/devcontainer.json").read_text())
+        steps = (ROOT / ".devcontainer" / container["build"]["dockerfile"]).read_text()
+        self.assertRegex(steps, rf"useradd .* {container['remoteUser']}\b")
+        self.assertNotRegex(steps, "amd64|x86_64")
+        self.assertEqual(container["hostRequirements"]["gpu"], "optional")
+        usage = self.succeeds("bash", "-c", container["onCreateCommand"] + " --help", cwd=ROOT)
+        self.assertIn("Installs what is missing", usage)
