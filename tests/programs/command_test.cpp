@@ -4,14 +4,15 @@
 namespace {
 
 const std::string endless = R"(#include <cstdio>
-__global__ void count(unsigned long long* counter) {
-  while (atomicAdd(counter, 2) != 1) {}
+__global__ void count(volatile unsigned long long* counters) {
+  unsigned long long even = counters[blockIdx.x];
+  do counters[blockIdx.x] = even = 5 * even + 2; while (even != 1);
 }
 int main() {
-  unsigned long long* counter;
-  cudaMalloc(&counter, 8);
-  cudaMemset(counter, 0, 8);
-  count<<<2, 32>>>(counter);
+  unsigned long long* counters;
+  cudaMalloc(&counters, 16);
+  cudaMemset(counters, 0, 16);
+  count<<<2, 1>>>(counters);
   cudaDeviceSynchronize();
 })";
 
@@ -124,13 +125,16 @@ TEST_CASE_METHOD(Learner, "more memory than the card has is refused, and the pro
 
 TEST_CASE_METHOD(Learner, "a terminal shows progress, and Ctrl-C says where the program was") {
   write("main.cu", endless);
-  const sys::Outcome outcome = script(R"(
-      { for _ in {1..600}; do grep -qs 'block . of 2' screen && break; sleep 0.2; done
-        printf '\3'; sleep 1; } | script -qefc 'exec "$workbook" run main.cu' screen)");
-  CHECK(outcome.code == 130);
-  CHECK_THAT(outcome.output, ContainsSubstring("count: block 2 of 2") &&
-                                 ContainsSubstring("STOPPED") && ContainsSubstring("main.cu:3") &&
-                                 ContainsSubstring("The program was in kernel count"));
+  // The signal may come in a warp's turn or between two, and the line is the loop's either way.
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    const sys::Outcome outcome = script(R"(rm -f screen
+        { for _ in {1..600}; do grep -qs 'block 2 of 2' screen && break; sleep 0.1; done
+          printf '\3'; sleep 0.2; } | script -qefc 'exec "$workbook" run main.cu' screen)");
+    CHECK(outcome.code == 130);
+    CHECK_THAT(outcome.output, ContainsSubstring("count: block 2 of 2") &&
+                                   ContainsSubstring("STOPPED") && ContainsSubstring("main.cu:4") &&
+                                   ContainsSubstring("The program was in kernel count"));
+  }
 }
 
 TEST_CASE_METHOD(Learner, "gdb stops in a chosen thread of a program") {

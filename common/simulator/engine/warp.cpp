@@ -65,8 +65,11 @@ void Warp::run_path() {
     ++count;
   } while (path_.next < limit_);
   context_.progress.steps += count * threads;
+  if (path_.lanes != 0) {
+    add_path(path_);
+    ++path_.next;  // for a trace: the instruction before a loop's start is not in the loop
+  }
   context_.spend(count);
-  if (path_.lanes != 0) add_path(path_);
 }
 
 bool Warp::choose_path() {

@@ -80,15 +80,12 @@ class Monitor : public Observer {
     }
   }
 
-  void write_last_words(int signal, const siginfo_t& cause) const {
+  void write_last_words(const char* event) const {
     std::array<char, 256> text{};
     const Operation* kernel =
         device().context.progress.in_kernel ? device().queue.running() : nullptr;
     fmt::format_to_n(text.data(), text.size() - 1, "{}",
                      kernel == nullptr ? "host code" : std::string_view(kernel->name));
-    const char* event = signal == SIGINT                                        ? "interrupted"
-                        : signal == SIGSEGV && is_device_address(cause.si_addr) ? "device_pointer"
-                                                                                : "crash";
     events_.write_in_signal_handler(event, "", text.data(), fixed_trace());
   }
 
@@ -110,11 +107,26 @@ class Monitor : public Observer {
 
 Monitor* monitor = nullptr;
 
-void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
+void die_of(int signal, const char* event) {
   Inside::is_inside = true;
-  monitor->write_last_words(signal, *cause);
+  monitor->write_last_words(event);
   std::signal(signal, SIG_DFL);
   raise(signal);
+}
+
+// A signal may come between two warps' turns, when no line is running. So a kernel goes on until
+// its work is next counted. A second Ctrl-C does not wait.
+void on_interrupt() {
+  static volatile std::sig_atomic_t interrupts = 0;
+  interrupts = interrupts + 1;
+  if (interrupts == 1 && progress().in_kernel) return limit_work(0, on_interrupt);
+  die_of(SIGINT, "interrupted");
+}
+
+void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
+  if (signal == SIGINT) return on_interrupt();
+  die_of(signal,
+         signal == SIGSEGV && is_device_address(cause->si_addr) ? "device_pointer" : "crash");
 }
 
 void handle_signals() {
@@ -124,7 +136,7 @@ void handle_signals() {
   fixed_trace();  // the first one loads the unwinder, which a handler may not do
   struct sigaction action{};
   action.sa_sigaction = on_signal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   for (const int signal : {SIGINT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
     sigaction(signal, &action, nullptr);
 }
