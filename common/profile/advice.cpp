@@ -173,11 +173,19 @@ class Adviser {
             : "Index a thread's own array only with constants, so that it can stay in registers.");
   }
 
+  // Whether the limit comes from values that are loaded again, and not from stores or shuffles.
+  bool is_held_by_reloads() const {
+    const Counts& all = workload_.counts;
+    if (present_.limit == Limit::shared_memory) return all.shared_wavefronts > all.shuffles;
+    return (present_.limit == Limit::l1 || present_.limit == Limit::l2) &&
+           all.sectors * sector_bytes > 1.5 * all.dram_bytes;
+  }
+
   // For a kernel that wastes nothing.
   void more_for_each_thread() {
     const Limit limit = present_.limit;
     const Counts& line = worst([&](const Counts& c) { return load_on(limit, gpu_, c); });
-    if (limit == Limit::l1 || limit == Limit::shared_memory || limit == Limit::l2) {
+    if (is_held_by_reloads()) {
       const auto reuse = [](Workload& all, Counts& counts) {
         for (double* load : {&counts.global_wavefronts, &counts.shared_wavefronts, &counts.l2_cost})
           *load /= 4;

@@ -101,6 +101,41 @@ TEST_CASE_METHOD(Profiler, "an exercise is profiled at the size of its speed che
              ContainsSubstring("slow-instructions") && ContainsSubstring("too-many-atomics"));
 }
 
+TEST_CASE_METHOD(Profiler, "only a kernel that loads values again is told to reuse them") {
+  write("main.cu", R"(
+      __global__ void window(const float* in, float* out) {
+        const int i = blockIdx.x * 256 + threadIdx.x;
+        float sum = 0;
+        for (int k = 0; k < 32; ++k) sum += in[i + 32 * k];
+        out[i] = sum;
+      }
+      __global__ void shuffle(const float* in, float* out) {
+        const int i = blockIdx.x * 256 + threadIdx.x;
+        float sum = in[i];
+        for (int k = 1; k < 32; ++k) sum += __shfl_xor_sync(~0u, sum, k);
+        out[i] = sum;
+      }
+      __global__ void short_rows(const float* in, float* out) {
+        const int i = blockIdx.x * 1024 + threadIdx.x / 8 * 32 + threadIdx.x % 8;
+        for (int k = 0; k < 32; k += 8) out[i + k] = __ldg(in + i + k);
+      }
+      int main() {
+        const int n = 1 << 25;
+        float *in, *out;
+        cudaMalloc(&in, 4 * n + 4096), cudaMalloc(&out, 4 * n);
+        window<<<n / 256, 256>>>(in, out);
+        shuffle<<<n / 256, 256>>>(in, out);
+        short_rows<<<n / 1024, 256>>>(in, out);
+        cudaDeviceSynchronize();
+      })");
+  REQUIRE(profile("main.cu --sample").succeeded());
+  const Json launches = report().at("launches");
+  CHECK(topics_of(launches.at(0)) == "no-reuse ");
+  CHECK(launches.at(1).at("limit_kind") == "shared-memory");
+  CHECK(launches.at(2).at("limit_kind") == "l2");
+  for (const int i : {1, 2}) CHECK_THAT(topics_of(launches[i]), !ContainsSubstring("no-re"));
+}
+
 TEST_CASE("occupancy is limited by whatever runs out first") {
   const profile::Architecture& h100 = profile::gpu_model("H100").architecture;
   CHECK(occupancy_of(h100, {.registers = 32}, 256, 0).share() == 1);
