@@ -89,6 +89,14 @@ class Convolution : public grading::Problem<float> {
     if (comes_from([&](auto r, auto c) { return at(2 * radius - r, 2 * radius - c); })) {
       return {{own_topic::weights_misread, "Your value is what the weights give in reverse order"}};
     }
+    const auto in_longest_rows = [&](std::size_t r, std::size_t c) {
+      return r * most_side + c < weights(shape).size() ? weights(shape)[r * most_side + c] : 0;
+    };
+    if (comes_from(in_longest_rows)) {
+      return {{own_topic::weights_misread,
+               fmt::format("Your value is what the weights give in rows of {}, but a row has {}",
+                           most_side, side(shape))}};
+    }
     return std::nullopt;
   }
 

@@ -80,6 +80,14 @@ class Case {
     return matrix;
   }
 
+  // Whether the element is the first result of a row that starts with it.
+  bool lacks_earlier_columns(std::size_t i, float actual) {
+    const std::span<float> rest = row(host_, i / columns_).subspan(i % columns_);
+    std::vector<float> results(rest.size());
+    softmax_on_cpu(rest, results);
+    return rest.size() < columns_ && is_right(actual, results[0]);
+  }
+
   Finding explain(std::vector<float>& actual, std::size_t wrong) {
     const std::size_t r = wrong / columns_;
     const auto element = [&](std::size_t i) {
@@ -103,6 +111,12 @@ class Case {
     if (std::isfinite(sum) && sum != 0) {
       if (!within(sum, 1, tolerance))
         text += fmt::format(".\nIts results add up to {:.4g}, not to 1", sum);
+      if (lacks_earlier_columns(wrong, actual[wrong])) {
+        return {partial_sum,
+                text +
+                    ".\nColumn 0 is right, but this one's sum lacks the columns before it. "
+                    "__shfl_down_sync leaves the whole sum in lane 0 alone"};
+      }
       return {topic::wrong_value, text};
     }
     // In these cases the same shape has just been right with small values.

@@ -60,6 +60,8 @@ class Tile {
                      "That is the product with " + factor +
                          " transposed. Check row_major and col_major in the fragments' types"};
     }
+    if (const std::string steps = wrong_leading_dimensions(); !steps.empty())
+      return Finding{fragment_order, "That is the product with " + steps};
     const std::size_t terms = reference_.sides.terms;
     if (terms > side && all([&](Entry e) { return reference_.sum(e, terms - side).value; })) {
       return Finding{last_step_only,
@@ -131,6 +133,47 @@ class Tile {
            : is_product(false, true) ? "the right tile"
            : is_product(true, true)  ? "both tiles"
                                      : "";
+  }
+
+  // A fragment's load starts at the right corner, and steps by `leading` from each row of its tile
+  // to the next.
+  static double loaded(const Factor& factor, std::size_t leading, std::size_t line,
+                       std::size_t term) {
+    const auto [by_line, by_term] = factor.steps;
+    const std::size_t i = line % side;
+    const std::size_t t = term % side;
+    const std::size_t index = (line - i) * by_line + (term - t) * by_term +
+                              (by_term == 1 ? i * leading + t : t * leading + i);
+    return index < factor.values.size() ? factor.values[index] : NAN;
+  }
+
+  std::string wrong_leading_dimensions() const {
+    const auto [rows, columns, terms] = reference_.sides;
+    const std::set<std::size_t> candidates{side, rows, columns, terms};
+    const auto complaint = [](const char* name, const Factor& factor, std::size_t leading) {
+      const std::size_t right = std::max(factor.steps.line, factor.steps.term);
+      return leading == right ? ""
+                              : fmt::format(
+                                    "a leading dimension of {} for the {} factor, where it "
+                                    "is {}",
+                                    leading, name, right);
+    };
+    for (const std::size_t left : candidates) {
+      for (const std::size_t right : candidates) {
+        const auto prediction = [&](Entry e) {
+          double sum = 0;
+          for (std::size_t t = 0; t < reference_.sides.terms; ++t)
+            sum += loaded(reference_.left, left, e.row, t) *
+                   loaded(reference_.right, right, e.column, t);
+          return sum;
+        };
+        if (!all(prediction)) continue;
+        const std::string first = complaint("left", reference_.left, left);
+        const std::string second = complaint("right", reference_.right, right);
+        return first + (first.empty() || second.empty() ? "" : ", and ") + second;
+      }
+    }
+    return "";
   }
 
   // A wrong index that repeats one row or one column gives few different values.

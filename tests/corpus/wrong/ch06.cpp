@@ -76,6 +76,14 @@ TEST_CASE("convolve: the flat index clamped, and not the column") {
       .fails("answers", "wrong-value");
 }
 
+TEST_CASE("convolve: weights in rows that are as long as the largest radius needs") {
+  Answer("convolve")
+      .change("float at[2 * radius + 1][2 * radius + 1]", "float at[9][9] = {}")
+      .change("sizeof weights.at", "sizeof(float[2 * radius + 1][2 * radius + 1])")
+      .fails("answers", "weights-misread")
+      .says("in rows of 9, but a row has 3");
+}
+
 TEST_CASE("convolve: weights transposed") {
   Answer("convolve")
       .change("weights.at[r][c]", "weights.at[c][r]")

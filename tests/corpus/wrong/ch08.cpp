@@ -20,7 +20,7 @@ TEST_CASE("softmax: a maximum that starts from FLT_MIN") {
 TEST_CASE("softmax: only lane 0 has the sum") {
   Answer("softmax")
       .change("mine += __shfl_xor_sync", "mine += __shfl_down_sync")
-      .fails("answers", "wrong-value")
+      .fails("answers", "partial-sum")
       .says("not to 1");
 }
 
