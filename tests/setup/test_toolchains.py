@@ -63,6 +63,29 @@ class Toolchains(Machine):
         workbook = self.own_build(cuda_include="/usr/include")
         self.assertIn("passed a right answer", self.succeeds(workbook, "doctor"))
 
+    def test_the_toolkit_may_have_its_headers_and_libraries_only_under_targets(self):
+        # As conda-forge's does. nvcc finds its folders from where its own file is.
+        real, toolkit = Path(NVCC).resolve().parents[1], self.home / "toolkit"
+        (toolkit / "bin").mkdir(parents=True)
+        shutil.copy(real / "bin/nvcc", toolkit / "bin")
+        for part in [real / "nvvm", real / "targets", *(real / "bin").iterdir()]:
+            if part.name != "nvcc":
+                (toolkit / part.relative_to(real)).symlink_to(part)
+        (self.home / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.25)
+            set(FETCHCONTENT_FULLY_DISCONNECTED ON CACHE BOOL "")
+            include("{ROOT}/common/cmake/Toolchain.cmake")
+            project(student LANGUAGES CXX CUDA)
+            include("{ROOT}/common/cmake/Dependencies.cmake")
+            add_executable(asks asks.cpp)
+            target_link_libraries(asks CUDA::cudart_static CUDA::curand)""")
+        (self.home / "asks.cpp").write_text(
+            "#include <curand.h>\nint main() { int version; return curandGetVersion(&version); }"
+        )
+        self.environment |= {"CUDACXX": str(toolkit / "bin/nvcc"), "CXX": CATALOG["cxx"]}
+        self.assertIn(str(toolkit), self.succeeds("cmake", "-B", "build", cwd=self.home))
+        self.succeeds("cmake", "--build", "build", cwd=self.home)
+
     def test_nothing_that_is_built_for_the_card_needs_more_than_sm_61(self):
         newer = re.compile(r"\b(nanosleep|wmma|mma|ldmatrix|cp\.async|redux|match)\.")
         for source in [*ROOT.glob("common/**/*.cu"), *ROOT.glob("tests/runtime/*.cu")]:
