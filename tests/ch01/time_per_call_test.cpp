@@ -21,8 +21,7 @@ struct TimedWork {
   }
 };
 
-double true_microseconds(long long cycles, cudaStream_t stream) {
-  constexpr int repeats = 10;
+double true_microseconds(long long cycles, int repeats, cudaStream_t stream) {
   const workbook::Event start;
   const workbook::Event stop;
   spin(cycles, stream);
@@ -63,7 +62,8 @@ Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
   Trial trial("repeats = {}{}", repeats, slow_start ? " and work whose first call is slow" : "");
   const long long cycles =
       least_cycles + static_cast<long long>(trial.random().below(least_cycles));
-  // Another program, or the display, may hold the GPU up for a moment.
+  // Another program, or the display, may hold the GPU up: for a moment, or all the time.
+  bool is_card_busy = false;
   for (int attempts_left = backend::is_simulator ? 0 : 4;; --attempts_left) {
     TimedWork work{cycles, slow_start ? 40 * cycles : 0};
     double result = 0;
@@ -72,9 +72,15 @@ Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
     });
     expect(work.calls >= repeats,
            {topic::wrong_time, fmt::format("the work is called only {} times", work.calls)});
-    const double truth = true_microseconds(cycles, trial.stream());
+    const double truth = true_microseconds(cycles, 10, trial.stream());
     if (options().sanitized || near(result, truth)) return trial.activity();
-    if (attempts_left == 0) fail(diagnose(result, truth, repeats, slow_start, trial.activity()));
+    for (const int calls : {1, repeats}) {
+      if (!within(true_microseconds(cycles, calls, trial.stream()), truth, truth / 10))
+        is_card_busy = !backend::is_simulator;
+    }
+    if (attempts_left > 0) continue;
+    if (is_card_busy) give_up("the same work takes different times, so the card is probably busy");
+    fail(diagnose(result, truth, repeats, slow_start, trial.activity()));
   }
 }
 
