@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <set>
 
 namespace tool {
 namespace {
@@ -25,12 +24,13 @@ std::string heading_for(const Path& lesson, const std::string& topic) {
 
 std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
                             const std::string& topic) {
-  std::set<std::string, std::greater<>> chapters;
+  // The first chapter to cover a topic does so in general, and later ones for their own exercises.
+  std::vector<std::string> chapters{exercise.chapter};
   for (const Exercise& other : catalog.exercises) {
-    if (other.chapter <= exercise.chapter) chapters.insert(other.chapter);
+    if (other.chapter < exercise.chapter && other.chapter != chapters.back())
+      chapters.push_back(other.chapter);
   }
-  // A section that is marked EXERCISE:TOPIC takes that topic for one exercise, and leaves the later
-  // chapters to the general section.
+  // A section that is marked EXERCISE:TOPIC takes that topic for one exercise.
   for (const std::string& wanted : {exercise.name + ":" + topic, topic, exercise.name}) {
     for (const std::string& chapter : chapters) {
       const std::string heading =

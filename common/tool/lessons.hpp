@@ -10,7 +10,8 @@ namespace tool {
 
 // Such as: chapter 2, "The ragged last block". A lesson lists what a section covers in a comment
 // below its heading, <!-- topics: out-of-bounds tail-unwritten -->, so a pointer cannot dangle.
-// Looks for the topic in the exercise's chapter and the earlier ones, then for the exercise's name.
+// Looks for the topic in the exercise's chapter, then in the earlier ones from the first, and then
+// for the exercise's name.
 std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
                             const std::string& topic);
 

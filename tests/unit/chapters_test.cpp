@@ -26,6 +26,15 @@ TEST_CASE("every cause of a failure leads to a section of its own") {
   }
 }
 
+TEST_CASE("a topic leads to the exercise's own chapter, or else to the first that covers it") {
+  const Catalog catalog = Catalog::load(BUILD_FOLDER);
+  const auto section = [&](const char* name) {
+    return section_to_read(catalog, catalog.select_one(name), topic::misaligned);
+  };
+  CHECK(section("histogram").starts_with("chapter 7"));
+  CHECK(section("softmax") == "chapter 2, \"Alignment\"");
+}
+
 TEST_CASE("a section may take a topic for one exercise alone") {
   const sys::ScratchFolder scratch;
   Catalog catalog = Catalog::load(BUILD_FOLDER);
