@@ -53,8 +53,9 @@ void scan(const std::uint32_t* in, std::uint32_t* out, std::size_t n,
           void* scratch, cudaStream_t stream);
 
 /// Copies the values that are greater than `threshold` to the start of `out`,
-/// in their order, and sets `*count` to their number. The values are finite.
-/// `out` has room for `n`, and what it holds after the last one is ignored.
+/// in their order, and sets `*count` to their number. The values and the
+/// threshold are finite. `out` has room for `n`, and what it holds after the
+/// last one is ignored.
 ///
 /// Technique: the work is shared out.
 ///

@@ -21,6 +21,15 @@ std::size_t guard_bytes() { return backend::is_simulator || options().sanitized 
 // Where a buffer does not start its allocation, code that frees it fails on the spot.
 std::size_t margin_bytes() { return backend::is_simulator ? 256 : guard_bytes(); }
 
+// The simulator would report a failed allocation as the student's.
+std::size_t checked_size(std::size_t bytes) {
+  std::size_t available = SIZE_MAX;
+  std::size_t total = 0;
+  if (backend::is_simulator) CUDA_CHECK(cudaMemGetInfo(&available, &total));
+  if (bytes > available) give_up("the arrays of this case do not fit in the simulator's memory");
+  return std::max<std::size_t>(bytes, 1);
+}
+
 std::vector<std::byte> fetch(const std::byte* source, std::size_t bytes) {
   std::vector<std::byte> copy(bytes);
   CUDA_CHECK(cudaMemcpy(copy.data(), source, bytes, cudaMemcpyDeviceToHost));
@@ -36,7 +45,7 @@ Buffer::Buffer(std::string name, Role role, Shape shape, cudaStream_t stream)
       stream_(stream),
       guard_(guard_bytes()),
       lead_(margin_bytes() + shape.offset * shape.element_size),
-      memory_(std::max<std::size_t>(lead_ + bytes() + guard_, 1)) {
+      memory_(checked_size(lead_ + bytes() + guard_)) {
   backend::describe(data(), shape.count, shape.element_size, name_);
   // Filling the scratch memory would be most of a sample's work.
   if (role == Role::output || (role == Role::scratch && !backend::is_sample()))

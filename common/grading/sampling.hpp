@@ -14,6 +14,7 @@ struct SampleOutcome {
   bool has_new_code = false;  // something ran for the first time
   bool has_new_grid = false;
   std::uint64_t work = 0;
+  std::uint64_t kernels = 0;                  // a hash of the set that it launches
   std::vector<std::uint64_t> constants = {};  // that the code compares with
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -15,6 +16,7 @@ namespace {
 // For each operation of a sample.
 constexpr std::uint64_t work_to_scout = 20'000;
 constexpr std::uint64_t work_at_limit = 200'000;
+constexpr std::uint64_t work_when_ragged = 2'000'000;
 constexpr std::uint64_t work_when_large = 80'000'000;
 
 // Smaller ones are among the powers of two, their neighbours and the small cases.
@@ -22,11 +24,22 @@ constexpr std::uint64_t least_constant = 10;
 
 // For one search.
 constexpr std::size_t most_shapes_from_constants = 80;
+constexpr int most_bisections = 100;
+constexpr std::size_t most_stretched = 48;
+constexpr std::uint64_t ragged_budget = 4'000'000;
 constexpr std::uint64_t whole_budget = 60'000'000;
 
 constexpr double most_cost_with_all_checks = 1.1 * (1 << 21);
 constexpr double most_cost_as_sample = 1.1 * (1 << 24);
 constexpr double most_cost_on_gpu = 1.1 * (1ULL << 33);
+
+double elements_of(const Shape& shape) {
+  return std::accumulate(shape.sides.begin(), shape.sides.end(), 1.0, std::multiplies());
+}
+
+// About a quarter more, and 8 past a multiple of 32: it allows wide loads, but splits unevenly.
+std::size_t ragged_above(std::size_t value) { return (value + value / 4) / 32 * 32 + 8; }
+constexpr std::size_t least_ragged = 256;
 
 class Searcher {
  public:
@@ -37,16 +50,19 @@ class Searcher {
       for (int bits = 0; bits < 63; ++bits) {
         vary(side, (std::size_t{1} << bits) + 1);
         if (bits % 2 == 0) vary(side, std::size_t{1} << bits);
+        if (bits % 3 == 0 && bits > 8) vary(side, ragged_above(std::size_t{1} << bits));
       }
     }
     most_proposals_ = proposed_.size() + most_shapes_from_constants;
     while (!waiting_.empty()) scout(waiting_.extract(waiting_.begin()).value());
+    find_thresholds();
     for (const Shape& shape : plan_.large) sample(shape, work_when_large);
     for (const Shape& shape : plan_.limits) {
       sample(shape, work_at_limit);
       if (plan_.is_capturable) sample(shape, work_to_scout, /*as_graph=*/true);
       for (const auto& offsets : plan_.misalignments) sample({shape.sides, offsets}, work_to_scout);
     }
+    for (const Shape& shape : stretched_) sample(shape, work_to_scout);
   }
 
  private:
@@ -57,14 +73,17 @@ class Searcher {
     }
   };
 
+  bool is_allowed(const Shape& shape) const {
+    const auto holds = [](const Side& side, std::size_t value) {
+      return side.least <= value && value <= side.most;
+    };
+    return std::ranges::equal(plan_.sides, shape.sides, holds) &&
+           elements_of(shape) <= static_cast<double>(plan_.most_elements);
+  }
+
   void propose(Shape shape, std::size_t side, std::size_t value) {
-    if (proposed_.size() >= most_proposals_ || value < plan_.sides[side].least ||
-        value > plan_.sides[side].most)
-      return;
     shape.sides[side] = value;
-    const double elements =
-        std::accumulate(shape.sides.begin(), shape.sides.end(), 1.0, std::multiplies());
-    if (elements <= static_cast<double>(plan_.most_elements) && proposed_.insert(shape).second)
+    if (proposed_.size() < most_proposals_ && is_allowed(shape) && proposed_.insert(shape).second)
       waiting_.insert(shape);
   }
 
@@ -107,12 +126,57 @@ class Searcher {
   bool finds_path(const Shape& shape) {
     const backend::SampleOutcome outcome = sample(shape, work_to_scout);
     constants_.insert(outcome.constants.begin(), outcome.constants.end());
+    if (shape.offsets.empty()) kernels_[shape] = outcome.kernels;
+    if (outcome.has_new_code) follow_up(shape);
     if (!outcome.has_new_code && !outcome.has_new_grid) return false;
     if (plan_.is_capturable) sample(shape, work_to_scout, /*as_graph=*/true);
     if (plan_.cost(shape) <=
         (outcome.has_new_code ? most_cost_as_sample : most_cost_with_all_checks))
       run_whole(shape);
     return true;
+  }
+
+  // New code is usually found at a round size, and with the other sides short.
+  void follow_up(const Shape& shape) {
+    for (std::size_t side = 0; side < plan_.sides.size(); ++side) {
+      Shape other = shape;
+      other.sides[side] = ragged_above(shape.sides[side]);
+      if (shape.sides[side] >= least_ragged && shape.offsets.empty() && is_allowed(other) &&
+          plan_.cost(other) <= most_cost_as_sample && run_ragged_ < ragged_budget)
+        run_ragged_ += sample(other, work_when_ragged).work;
+
+      other.sides[side] = 1;
+      const auto rest = static_cast<std::size_t>(std::max(1.0, elements_of(other)));
+      other.sides[side] = std::min(plan_.sides[side].most, plan_.most_elements / rest);
+      if (plan_.sides.size() > 1 && stretched_.size() < most_stretched) stretched_.insert(other);
+    }
+  }
+
+  // A threshold may be in bytes, or be worked out, and so be none of the constants.
+  void find_thresholds() {
+    const std::map<Shape, std::uint64_t> scouted = kernels_;
+    for (std::size_t side = 0; side < plan_.sides.size(); ++side) {
+      std::map<Shape, std::size_t> latest;  // by the other sides; values come in rising order
+      for (const auto& [shape, kernels] : scouted) {
+        Shape others = shape;
+        others.sides[side] = 0;
+        const auto [line, is_first] = latest.try_emplace(others, shape.sides[side]);
+        if (!is_first) bisect(shape, side, std::exchange(line->second, shape.sides[side]));
+      }
+    }
+  }
+
+  // Narrows the gap from `low` up to the shape, for as long as its ends launch different kernels.
+  void bisect(Shape shape, std::size_t side, std::size_t low) {
+    std::size_t high = shape.sides[side];
+    const std::uint64_t above = kernels_.at(shape);
+    shape.sides[side] = low;
+    const std::uint64_t below = kernels_.at(shape);
+    while (below != above && high - low > 1 && bisections_++ < most_bisections) {
+      shape.sides[side] = low + (high - low) / 2;
+      finds_path(shape);
+      (kernels_.at(shape) == below ? low : high) = shape.sides[side];
+    }
   }
 
   backend::SampleOutcome sample(const Shape& shape, std::uint64_t work,
@@ -147,8 +211,12 @@ class Searcher {
   std::set<Shape> proposed_;
   std::set<Shape, ByCost> waiting_;
   std::set<std::uint64_t> constants_;
+  std::map<Shape, std::uint64_t> kernels_;  // that each aligned shape launches
+  std::set<Shape> stretched_;
   std::size_t most_proposals_ = SIZE_MAX;
+  int bisections_ = 0;
   std::uint64_t run_whole_ = 0;
+  std::uint64_t run_ragged_ = 0;
 };
 
 void try_limits_on_gpu(const Search& plan) {

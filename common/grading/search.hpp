@@ -3,7 +3,9 @@
 // Each candidate is run as a Sample, which costs a few milliseconds at any size. The candidates are
 // powers of two, the constants that the code compares with, and their neighbours. One that runs new
 // code, or launches a new shape of grid, has found a path. That path is then sampled in a graph and
-// at each misalignment, and is run whole if it is small enough. The budget counts work, not time.
+// at each misalignment, and is run whole if it is small enough. New code is also sampled at a
+// ragged size, and with each side as long as it can be. Where two candidates launch different
+// kernels, the threshold between them is found by bisection. The budgets count work, not time.
 #pragma once
 
 #include <cstddef>

@@ -82,7 +82,8 @@ struct AccessKind {
   bool bypasses_l1 = false;
   bool is_polled = false;       // the value decides whether a loop goes on
   bool is_only_copied = false;  // the value is stored, and not used
-  bool is_landing = false;      // the end of an asynchronous copy, whose start was an access too
+  bool is_departure = false;    // the start of an asynchronous copy, at its target
+  bool is_landing = false;      // the end of that copy
 };
 
 // Lanes of a warp have made an access within one region, which is not local.

@@ -10,6 +10,7 @@
 #include "common/simulator/observers/bounds.hpp"
 #include "common/simulator/observers/convergence.hpp"
 #include "common/simulator/observers/matrix_rules.hpp"
+#include "common/simulator/races/races.hpp"
 #include "common/simulator/runtime/device.hpp"
 
 namespace sim {
@@ -93,6 +94,12 @@ void start_sampling(std::uint64_t work_of_operation) {
       *device().checks.emplace_back(std::make_unique<Convergence>(device().reporter)));
   context.observers.add(
       *device().checks.emplace_back(std::make_unique<MatrixRules>(device().reporter)));
+}
+
+void look_for_races_in_sample() {
+  if (device().queue.newest_pending() != nullptr) return;  // it must see each operation enqueued
+  add_observer(*device().checks.emplace_back(
+      std::make_unique<Races>(device().reporter, Races::Extent::sample)));
 }
 
 bool is_cut_short() { return device().context.is_cut_short; }

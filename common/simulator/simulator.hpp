@@ -55,6 +55,9 @@ void limit_work(std::uint64_t most, void (*on_excess)());
 // cut short, a kernel is left out if its addresses or branches depend on what it loads. Observers
 // that were added earlier are dropped.
 void start_sampling(std::uint64_t work_of_operation);
+
+// After start_sampling(): those in shared memory, and those between copies.
+void look_for_races_in_sample();
 bool is_cut_short();
 
 // Makes a described allocation hold `period` over and over. Its pages are filled as they are used.

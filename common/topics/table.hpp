@@ -19,6 +19,9 @@ CAUSE(capture, "capture",
       "While a stream is captured, work may only be added to it: no waiting, and no cudaMalloc.")
 CAUSE(compile, "compile", "")
 CAUSE(copy_direction, "copy-direction", "")
+CAUSE(
+    copy_in_flight, "copy-in-flight",
+    "A wait leaves out what is not committed, and as many of the newest batches as it is told to.")
 CAUSE(cpu_work, "cpu-work", "The exercise's work must be done by your kernels, not on the CPU.")
 CAUSE(crash, "crash", "")
 CAUSE(cuda_error, "cuda-error", "")
@@ -87,8 +90,9 @@ CAUSE(
     "The error is too small for a wrong index: somewhere a value passes through too narrow a type.")
 CAUSE(race_between_blocks, "race-between-blocks",
       "No barrier spans blocks. They need atomics, separate places, or a second kernel.")
-CAUSE(race_between_streams, "race-between-streams",
-      "Only work on the same stream is in order. Check which stream each launch and copy names.")
+CAUSE(
+    race_between_streams, "race-between-streams",
+    "Only a stream, or a wait for an event, puts work in order. Check which ones this work names.")
 CAUSE(race_in_block, "race-in-block",
       "Between one thread's write and another's use there must be a __syncthreads().")
 CAUSE(race_in_global, "race-in-global",
@@ -127,6 +131,9 @@ CAUSE(uninitialised, "uninitialised", "New device memory holds garbage, not zero
 CAUSE(uninitialised_shared, "uninitialised-shared",
       "Shared memory starts as garbage, so even an idle thread must fill its slot.")
 CAUSE(units, "units", "")
+CAUSE(unsafe_handover, "unsafe-handover",
+      "Write the data, then __threadfence(), then __syncthreads() if several threads wrote, and "
+      "only then the flag. After that, leave the data alone.")
 CAUSE(unset_variable, "unset-variable", "A local variable starts as garbage, not as 0.")
 CAUSE(unwritten, "unwritten", "")
 CAUSE(use_after_free, "use-after-free", "")

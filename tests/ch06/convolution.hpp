@@ -36,6 +36,11 @@ class Convolution : public grading::Problem<float> {
 
   static std::size_t side(const Shape& shape) { return 2 * shape.sides[2] + 1; }
 
+  std::span<const float> weights(const Shape& shape) const {
+    return std::span(length(shape) <= most_by_hand ? whole_weights_ : random_weights_)
+        .first(side(shape) * side(shape));
+  }
+
   double tolerance(const Shape& shape) const {
     double magnitudes = 0;
     for (const float weight : weights(shape)) magnitudes += std::abs(weight);
@@ -54,6 +59,13 @@ class Convolution : public grading::Problem<float> {
     const float* at = weights(shape).data();
     const std::size_t n = side(shape);
     return sum(in[0], shape, i, [=](std::size_t r, std::size_t c) { return at[r * n + c]; });
+  }
+
+  std::optional<grading::Finding> compare(const std::string& name, const std::vector<float>& actual,
+                                          const auto& in, const Shape& shape) const {
+    std::vector<float> expected(actual.size());
+    for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = element(in, shape, i);
+    return grading::compare(name, actual, expected, tolerance(shape));
   }
 
   std::string evidence(const auto& in, const Shape& shape, std::size_t i) const {
@@ -102,11 +114,6 @@ class Convolution : public grading::Problem<float> {
 
  private:
   static constexpr std::size_t most_side = 2 * workbook::most_convolve_radius + 1;
-
-  std::span<const float> weights(const Shape& shape) const {
-    return std::span(length(shape) <= most_by_hand ? whole_weights_ : random_weights_)
-        .first(side(shape) * side(shape));
-  }
 
   // Output `i`, with `weight(r, c)` for each place in the square.
   static float sum(const auto& image, const Shape& shape, std::size_t i, const auto& weight) {

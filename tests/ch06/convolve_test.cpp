@@ -51,16 +51,41 @@ TEST_CASE("convolve gives each of two waiting calls its own weights", "[answers]
   trial.run([&](cudaStream_t stream) {
     for (const int k : {0, 1}) filters[k].call(in, out[k], shape, stream);
   });
-  for (const int k : {0, 1}) {
-    std::vector<float> expected(image[0].size());
-    for (std::size_t i = 0; i < expected.size(); ++i)
-      expected[i] = filters[k].element(image, shape, i);
-    expect_none(compare(out[k].name(), out[k].download(), expected, filters[k].tolerance(shape)));
-  }
+  for (const int k : {0, 1})
+    expect_none(filters[k].compare(out[k].name(), out[k].download(), image, shape));
 }
 
 TEST_CASE("convolve can be captured in a graph", "[answers][graph]") {
   for (const std::size_t radius : {1, 4}) check(12, 5, radius);
+}
+
+TEST_CASE("convolve's graph keeps its weights, whatever is called meanwhile", "[answers]") {
+  const Shape shape{{5, 4, 1}};
+  Trial trial("{}, in a graph that is launched after a call with other weights",
+              Convolution::describe(shape));
+  const std::array image{values_for(trial.random(), Convolution::length(shape))};
+  const std::array in{trial.input("in", image[0])};
+  const Array<float> out = trial.output<float>("out", image[0].size());
+  const Convolution captured("first");
+  const Convolution other("second");
+  workbook::Handle<cudaGraph_t, cudaGraphDestroy> graph;
+  workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable;
+  trial.run([&](cudaStream_t stream) {
+    captured.call(in, out, shape, stream);
+    CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    workbook::convolve(in[0], out, 5, 4, captured.weights(shape).data(), 1, stream);
+    CUDA_CHECK(cudaStreamEndCapture(stream, graph.address()));
+    CUDA_CHECK(cudaGraphInstantiate(executable.address(), graph));
+    other.call(in, out, shape, stream);
+    CUDA_CHECK(cudaGraphLaunch(executable, stream));
+  });
+  const std::vector<float> actual = out.download();
+  std::optional<Finding> finding = captured.compare(out.name(), actual, image, shape);
+  if (finding && !other.compare(out.name(), actual, image, shape)) {
+    finding = {own_topic::stale_weights,
+               finding->text + ".\nThe graph has used the weights of the other call"};
+  }
+  expect_none(finding);
 }
 
 TEST_CASE("convolve filters an image of many tiles", "[answers][large]") {

@@ -11,7 +11,7 @@ class Heating {
   explicit Heating(Plate shape, std::size_t offset = 0)
       : shape_(shape),
         trial_("{}{}", shape.text(), offsets_text(" and plate and spare", {offset, 0}, 4)),
-        before_(values_for(trial_.random(), shape.cells())),
+        before_(shape.start(trial_.random())),
         plate_(trial_.input("plate", before_, offset)),
         spare_(trial_.output<float>("spare", shape.cells())) {
     plate_.keep_between_calls();
@@ -57,10 +57,26 @@ class Heating {
                           "value",
                           i, before_[i], actual[i], place)};
     }
+    if (const std::optional<std::size_t> steps = steps_that_give(actual)) {
+      return {topic::wrong_value,
+              fmt::format("{}.\nThat is the plate after {} steps", finding.text, *steps)};
+    }
     std::string text = finding.text + ".\n" + place;
     if (before_.size() <= most_by_hand)
       text += fmt::format(". On entry, plate held {}", fmt::join(before_, ", "));
-    return {finding.topic, text};
+    // Each step spreads an error out, so a small one says nothing of its cause.
+    return {finding.topic == topic::precision ? topic::wrong_value : finding.topic, text};
+  }
+
+  // If exactly one number of steps does.
+  std::optional<std::size_t> steps_that_give(const std::vector<float>& actual) const {
+    std::vector<std::size_t> found;
+    std::vector<float> plate = before_;
+    for (std::size_t steps = 0; steps <= 2 * shape_.steps + 1; ++steps) {
+      if (!compare("plate", actual, plate, shape_.tolerance())) found.push_back(steps);
+      plate = shape_.after(plate, 1);
+    }
+    return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
   }
 
   Plate shape_;
@@ -113,7 +129,9 @@ TEST_CASE("heat leaves a plate that is all edge as it is", "[answers]") {
 
 TEST_CASE("heat takes many steps, and large plates", "[answers][large]") {
   check({67, 37, 21});
-  check({12, 10, 1001});
+  // Large enough to be still changing at the end. An answer may take its steps in batches.
+  check({27, 26, 211});
+  check({42, 42, 1031});
   check({1027, 131, 3});
 }
 
@@ -122,12 +140,13 @@ TEST_CASE("heat is right on every path, up to 32,768 cells each way", "[answers]
   const auto cost = [](const Shape& shape) {
     return (shape.sides[0] + 32) * (shape.sides[1] + 4) * 4 * (shape.sides[2] + 1);
   };
-  search(
-      {.sides = {{1, longest_side, {21}}, {1, longest_side, {7}}, {0, 130, {2}}},
-       .cost = cost,
-       .sample = [](const Shape& shape) { sample(Plate::of(shape)); },
-       .whole = [](const Shape& shape) { check(Plate::of(shape)); },
-       .limits = {{{longest_side, longest_side, 1}}, {{longest_side - 1, longest_side / 2, 2}}}});
+  search({.sides = {{1, longest_side, {21}}, {1, longest_side, {19}}, {0, 130, {2}}},
+          .cost = cost,
+          .sample = [](const Shape& shape) { sample(Plate::of(shape)); },
+          .whole = [](const Shape& shape) { check(Plate::of(shape)); },
+          .limits = {{{longest_side, longest_side, 1}},
+                     {{longest_side - 1, longest_side / 2, 2}},
+                     {{longest_side - 1, longest_side - 1, 1}}}});
 }
 
 TEST_CASE("heat steps more cells than a card has threads", "[answers][gpu]") {

@@ -22,6 +22,17 @@ struct Plate {
     return fmt::format("width = {}, height = {} and steps = {}", width, height, steps);
   }
 
+  // Random values even out within a few steps, and then one step more or less would not show. A hot
+  // chessboard cools slowly, and its squares change places in every step.
+  std::vector<float> start(grading::Random& random) const {
+    std::vector<float> values = values_for(random, cells());
+    for (std::size_t i = 0; i < cells() && steps > 4; ++i) {
+      const bool is_hot = !is_edge(i) && (i / width + i % width) % 2 == 0;
+      values[i] = values[i] / 8 + (is_hot ? 80.0F : 0.0F);
+    }
+    return values;
+  }
+
   void call(float* plate, float* spare, cudaStream_t stream) const {
     workbook::heat(plate, spare, static_cast<int>(width), static_cast<int>(height),
                    static_cast<int>(steps), stream);

@@ -13,6 +13,7 @@ constexpr std::size_t timed_size = 1 << 25;
 
 // The values lie between -100 and 100.
 constexpr float keeps_all = -200;
+constexpr float keeps_nearly_all = -98;
 constexpr float keeps_most = -50;
 constexpr float keeps_half = 0;
 constexpr float keeps_few = 99;
@@ -137,7 +138,9 @@ void sample_compact(const Case& c) {
 }
 
 Case case_of(const Shape& shape) {
-  return {shape.sides[0], keeps_half, shape.offset(0), shape.offset(1)};
+  // A float cannot count past 2^24.
+  const float threshold = shape.sides[0] > 1 << 24 ? keeps_nearly_all : keeps_half;
+  return {shape.sides[0], threshold, shape.offset(0), shape.offset(1)};
 }
 
 }  // namespace
@@ -166,7 +169,7 @@ TEST_CASE("compact is right on every path, up to 2^30 values", "[answers][search
           .sample = [](const Shape& shape) { sample_compact(case_of(shape)); },
           .whole = [](const Shape& shape) { check(case_of(shape)); },
           // So many make more than 1,024 tiles of 4,096, and of 16,384.
-          .large = {{{(1 << 22) + 5003}}, {{(1 << 24) + 5003}}},
+          .large = {{{(1 << 22) + 5003}}, {{(1 << 24) + 600'011}}},
           .limits = {{{(1 << 30) - 1}}, {{1 << 30}}}});
 }
 

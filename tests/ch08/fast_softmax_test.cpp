@@ -19,6 +19,12 @@ TEST_CASE("fast_softmax is right for long rows, and for many", "[answers][large]
   check_softmax(fast_softmax, {{5003, 9}});
 }
 
+TEST_CASE("fast_softmax is right when each call's rows need more shared memory",
+          "[answers][large]") {
+  for (const std::size_t columns : {9001, 11'003, 13'001, 15'013, 24'001})
+    check_softmax(fast_softmax, {{1, columns}}, Values::small);
+}
+
 TEST_CASE("fast_softmax is right on every path, up to 2^32 values", "[answers][search]") {
   search_shapes(fast_softmax);
 }

@@ -25,7 +25,11 @@ void fill_row(std::span<float> row, Values kind, grading::Random& random) {
   if (row.empty()) return;
   // Rows lie far apart, so that the maximum of one is of no use to another.
   const double far = 1000 * static_cast<double>(1 + random.below(9));
-  const double centre = kind == Values::high ? far : kind == Values::low ? -far : 0;
+  // No finite number may stand in for -infinity, since a real value can be as low.
+  const double centre = kind == Values::high        ? far
+                        : kind == Values::low       ? -far
+                        : kind == Values::last_only ? -9997
+                                                    : 0;
   for (float& value : row) value = static_cast<float>(centre + 3 * random.signed_unit());
 
   // In the upper half, since lane 0 and warp 0 are the least likely to be left out.

@@ -214,6 +214,7 @@ void search_shapes(Softmax softmax) {
               },
           .sample = [=](const Shape& shape) { sample_softmax(softmax, shape); },
           .whole = [=](const Shape& shape) { check_softmax(softmax, shape); },
+          .large = {{{1, (1 << 20) - 3}}},
           .limits = {{{3, 1 << 20}}, {{1 << 30, 1}}, {{1 << 22, 1023}}, {{1 << 19, 8191}}}});
 }
 

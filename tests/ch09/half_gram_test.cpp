@@ -88,6 +88,7 @@ TEST_CASE("half_gram handles three rows of large tiles, and tiles whose cases ar
   Product(job(3, 257)).check();
   Product(job(520, 136)).check();
   Product(job(2101, 17)).check();
+  Product(job(0, 1100)).check();
 }
 
 TEST_CASE("half_gram is right on every path, up to the largest shapes", "[answers][search]") {

@@ -64,10 +64,14 @@ TEST_CASE("matmul can be captured in a graph", "[answers][graph]") {
 
 TEST_CASE("matmul handles several rows and columns of large tiles", "[answers][large]") {
   Product(job(272, 304, 80)).check();
+  // Blocks may take their tiles in groups of rows or of columns, and the last group is short.
+  Product(job(1168, 144, 16)).check();
+  Product(job(144, 1168, 16)).check();
 }
 
 TEST_CASE("matmul is right on every path, up to the largest shapes", "[answers][search]") {
   search({.sides = {{16, longest, {16, 48}}, {16, longest, {32, 80}}, {16, longest, {32, 16}}},
+          .most_elements = std::size_t{16} << 30,  // so no array has more than 2^30
           .is_capturable = true,
           .cost = [](const Shape& shape) { return 4 * job_near(shape.sides).products(); },
           .sample = [](const Shape& shape) { sample(job_near(shape.sides)); },

@@ -97,6 +97,12 @@ TEST_CASE_METHOD(Debugging, "run --gpu waits while another grader is timing") {
                                  !ContainsSubstring("vector_add:"));
 }
 
+TEST_CASE_METHOD(Debugging, "run does not blame an answer for a case that is too large") {
+  solution(catalog.select_one("philox_uniform"));
+  const sys::Outcome outcome = workbook({"run", "philox_uniform", "--size", "1073741824"});
+  CHECK_THAT(outcome.output, ContainsSubstring("do not fit") && !ContainsSubstring("FAILED"));
+}
+
 TEST_CASE_METHOD(Debugging, "run --large-card simulates many multiprocessors") {
   const sys::Path answer = file(catalog.select_one("vector_add"));
   std::string text = sys::read_file(answer);

@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Careless, "a lock needs a wide enough fence on each side") {
   };
   CHECK_THAT(locked("", "__threadfence();"), ContainsSubstring("missing-fence"));
   CHECK_THAT(locked("__threadfence();", "__threadfence_block();"),
-             ContainsSubstring("race-between-blocks"));
+             ContainsSubstring("unsafe-handover"));
 }
 
 TEST_CASE_METHOD(Careless, "a deadlock gives the line at which each party waits") {

@@ -105,9 +105,9 @@ TEST_CASE_METHOD(Accesses, "a flag passes on what was written before a wide enou
   if (flaw != "no acquire") fence({1});
   barrier(1);
   touch({1, 50}, load, data, 0);
-  CHECK(kinds() == (flaw.empty()
-                        ? Kinds{}
-                        : Kinds{flaw == "no acquire" ? "missing-fence" : "race-between-blocks"}));
+  CHECK(
+      kinds() ==
+      (flaw.empty() ? Kinds{} : Kinds{flaw == "no acquire" ? "missing-fence" : "unsafe-handover"}));
 }
 
 TEST_CASE_METHOD(Accesses,

@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <catch2/internal/catch_test_failure_exception.hpp>
 #include <cstring>
+#include <ranges>
 
+#include "common/grading/report.hpp"
 #include "common/grading/simulated/paths.hpp"
 #include "common/grading/simulated/reach.hpp"
 #include "common/simulator/coverage.hpp"
@@ -24,6 +26,7 @@ struct Record {
   bool has_new_code = false;
   bool has_new_grid = false;
   std::uint64_t work = 0;
+  std::uint64_t kernels = 0;
   std::size_t constant_count = 0;
   std::array<std::uint64_t, 256> constants = {};
 };
@@ -48,6 +51,13 @@ class Referee : public Observer {
     const std::uint64_t shape =
         std::hash<std::string>()(operation.kernel) + 8 * class_of(volume(operation.grid));
     if (is_new_feature(shape)) record->has_new_grid = true;
+    // The instances of a template have one name, and are launched by different code.
+    std::uint64_t hash = std::hash<std::string>()(operation.kernel);
+    for (const Frame& frame : operation.origin | std::views::take(6))
+      hash = (hash + frame.address) * 0x9e3779b97f4a7c15;
+    record->kernels |= std::uint64_t{1} << (hash >> 58);
+    if (volume(operation.grid) * volume(operation.block) > UINT32_MAX)
+      suspect({topic::past_32_bits, "the number of threads does not fit in 32 bits"});
   }
   void on_transfer(const Transfer& transfer) override {
     copies_out_ = copies_out_ || !transfer.writes;
@@ -76,6 +86,7 @@ Referee* referee = nullptr;
   record->work = progress().work;
   if (work_of_operation != 0) {
     start_sampling(work_of_operation);
+    look_for_races_in_sample();
     add_observer(*(referee = new Referee));
     add_observer(*(reach = new Reach));
   }
@@ -112,6 +123,7 @@ SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function
           result.has_new_code,
           result.has_new_grid,
           result.work,
+          result.kernels,
           {result.constants.begin(), result.constants.begin() + result.constant_count}};
 }
 

@@ -8,6 +8,7 @@ namespace sim {
 namespace {
 
 constexpr AccessKind copying{.reads = true, .is_only_copied = true};
+constexpr AccessKind departure{.writes = true, .is_departure = true};
 constexpr AccessKind landing{.writes = true, .is_landing = true};
 
 struct StartCopy {
@@ -21,7 +22,7 @@ struct StartCopy {
         PendingCopy{warp.actor().site, 0, width, {}, {}, warp.committed_groups});
     read(warp, lanes, copy);
 
-    WarpAccess access(warp, writing, width);
+    WarpAccess access(warp, departure, width);
     to.evaluate(warp, access.addresses);
     copy.targets = access.addresses;
     const std::array poison{poison_bits, poison_bits};

@@ -21,6 +21,9 @@ ByteSet& Initialisation::written_in(const Region& region) {
 void Initialisation::on_block_start(const BlockStart& start) {
   if (by_slot_.size() <= start.slot) by_slot_.resize(start.slot + 1);
   by_slot_[start.slot].reset(start.shared_bytes);
+  copy_targets_.resize(by_slot_.size());
+  copy_targets_[start.slot] = {};
+  shared_bytes_ = start.shared_bytes;
 }
 
 void Initialisation::on_access(const Access& access) {
@@ -29,6 +32,7 @@ void Initialisation::on_access(const Access& access) {
   const bool is_shared = region.space == Space::shared;
   ByteSet& written = is_shared ? by_slot_[access.by.slot] : written_in(region);
   if (!is_shared && written.count() >= region.size) return;
+  if (access.kind.is_departure) return start_copy(access);
 
   const bool reads = access.kind.reads && access.kind.update != AccessKind::Update::exchange;
   if (access.pattern == Access::Pattern::scattered) {
@@ -42,6 +46,16 @@ void Initialisation::on_access(const Access& access) {
   const std::size_t bytes = access.position(last_of(access.lanes)) + access.width - start;
   if (reads && !written.has_all(start, bytes)) check_read(access, written);
   if (access.kind.writes) written.insert(start, bytes);
+}
+
+// The target counts as unwritten until the copy lands.
+void Initialisation::start_copy(const Access& access) {
+  ByteSet& targets = copy_targets_[access.by.slot];
+  if (!targets.has_room()) targets.reset(shared_bytes_);
+  for (const int lane : EachLane{access.lanes}) {
+    targets.insert(access.position(lane), access.width);
+    by_slot_[access.by.slot].erase(access.position(lane), access.width);
+  }
 }
 
 void Initialisation::check_read(const Access& access, const ByteSet& written) {
@@ -62,7 +76,12 @@ void Initialisation::report(const Access& access, int lane) {
                           state,
                       access.by.trace()});
   };
-  if (region.space == Space::shared) {
+  ByteSet& targets = copy_targets_[access.by.slot];
+  if (region.space == Space::shared && targets.has_room() &&
+      targets.has_any(access.position(lane), access.width)) {
+    say(Severity::suspicion, topic::copy_in_flight,
+        ", before the asynchronous copy to it has been waited for");
+  } else if (region.space == Space::shared) {
     say(Severity::suspicion, topic::uninitialised_shared,
         ", which no thread of that block has written");
   } else if (region.garbage_byte >= 0) {

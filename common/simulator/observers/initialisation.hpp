@@ -23,12 +23,15 @@ class Initialisation : public Observer {
 
  private:
   ByteSet& written_in(const Region& region);
+  void start_copy(const Access& access);
   void check_read(const Access& access, const ByteSet& written);
   void report(const Access& access, int lane);
 
   Reporter& reporter_;
   std::vector<ByteSet> by_region_;
   std::vector<ByteSet> by_slot_;
+  std::vector<ByteSet> copy_targets_;  // by slot
+  std::size_t shared_bytes_ = 0;
 };
 
 }  // namespace sim

@@ -9,9 +9,19 @@ namespace {
 
 const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"; }
 
+// Its reductions over several warps count on a shuffle to order the lanes' accesses.
+bool is_in_cooperative_groups(const Site* site) {
+  return site != nullptr && !site->trace.empty() && site->trace[0].file != nullptr &&
+         std::string_view(site->trace[0].file).find("/include/cooperative_groups") !=
+             std::string_view::npos;
+}
+
 }  // namespace
 
 void RaceReports::add(const Race& race) {
+  if (race.distance == Distance::same_warp && is_in_cooperative_groups(sites_[race.mine.site]) &&
+      is_in_cooperative_groups(sites_[race.theirs.site]))
+    return;
   const auto [reader, writer] =
       race.mine.writes == 0 ? std::pair(race.mine, race.theirs) : std::pair(race.theirs, race.mine);
   if (reader.writes == 0 && !reader.is_atomic() && writer.is_atomic() &&
@@ -65,19 +75,7 @@ Hazard RaceReports::hazard_of(const Race& race) const {
         {they.operation->origin}};
   }
 
-  const bool is_narrow =
-      mine.strength == Strength::block_atomic || theirs.strength == Strength::block_atomic;
-  const char* lacking =
-      lacks_only_fence
-          ? "and the first has made no wide enough fence since it saw the other's flag or lock"
-      : distance != Distance::other_block ? "with no barrier in between"
-      : is_narrow                         ? "but a _block atomic is no atomic to other blocks"
-                                          : "and blocks run in any order";
-  const Topic& topic = lacks_only_fence                    ? topic::missing_fence
-                       : distance == Distance::other_block ? topic::race_between_blocks
-                       : region->space != Space::shared    ? topic::race_in_global
-                       : distance == Distance::same_warp   ? topic::race_in_warp
-                                                           : topic::race_in_block;
+  const auto [topic, lacking] = cause_of(race);
   return {Severity::hazard,
           topic,
           fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
@@ -85,6 +83,31 @@ Hazard RaceReports::hazard_of(const Race& race) const {
                       verb_of(theirs), lacking),
           trace_of(mine),
           {trace_of(theirs)}};
+}
+
+std::pair<Topic, const char*> RaceReports::cause_of(const Race& race) const {
+  if (race.lacks_only_fence) {
+    return {topic::missing_fence,
+            "and the first has made no wide enough fence since it saw the other's flag or lock"};
+  }
+  if (race.distance == Distance::other_block) {
+    if (race.mine.strength == Strength::block_atomic ||
+        race.theirs.strength == Strength::block_atomic) {
+      return {topic::race_between_blocks,
+              "but a _block atomic is no atomic to other blocks. Give it the device's scope"};
+    }
+    if (hands_over_) return {topic::unsafe_handover, "and nothing puts the two in order"};
+    return {topic::race_between_blocks, "and blocks run in any order"};
+  }
+  if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {
+    return {topic::race_in_block,
+            "with no barrier in between.\nAn asynchronous copy may write at any time from its "
+            "start until its thread has waited for it"};
+  }
+  return {race.region->space != Space::shared    ? topic::race_in_global
+          : race.distance == Distance::same_warp ? topic::race_in_warp
+                                                 : topic::race_in_block,
+          "with no barrier in between"};
 }
 
 }  // namespace sim

@@ -37,6 +37,11 @@ class RaceReports {
   void mark_as_poll(Stamp stamp) { polls_.set(stamp.site); }
   bool is_poll(Stamp stamp) const { return polls_.test(stamp.site); }
 
+  // These two change only what is said of a race. A kernel hands data from block to block once it
+  // has polled global memory, or made a fence for the whole device.
+  void mark_as_copy(Stamp stamp) { copies_.set(stamp.site); }
+  void note_handover(bool hands_over) { hands_over_ = hands_over; }
+
   void add(const Race& race);
 
   // A plain read among atomics is harmless as the first guess of a compare-and-swap loop. So such a
@@ -46,12 +51,16 @@ class RaceReports {
 
  private:
   Hazard hazard_of(const Race& race) const;
+  // Of a race within one kernel: its topic, and the end of its sentence.
+  std::pair<Topic, const char*> cause_of(const Race& race) const;
   Trace trace_of(Stamp stamp) const;
 
   Reporter& reporter_;
   const Timeline& timeline_;
   std::vector<const Site*> sites_ = std::vector<const Site*>(most_stamped_sites);
   std::bitset<most_stamped_sites> polls_;
+  std::bitset<most_stamped_sites> copies_;
+  bool hands_over_ = false;
   std::set<const Site*> guesses_;
   std::map<const Site*, Race> held_back_;
 };

@@ -28,6 +28,7 @@ bool holds_zero(const Access& access, int lane) {
 void Races::on_start(const Operation& operation) {
   timeline_.start(operation);
   releases_.clear();
+  reports_.note_handover(false);
   if (!signals_.empty()) signals_ = {};
 }
 
@@ -72,9 +73,11 @@ void Races::on_access(const Access& access) {
       block.clock.now(), 0, 0, strength, access.kind.writes, reports_.number_of(access.by.site)};
   if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
     reports_.mark_as_poll(stamp);
+  if (access.kind.is_departure) reports_.mark_as_copy(stamp);
+  if (access.kind.is_polled && region.space != Space::shared) reports_.note_handover(true);
   if (region.space == Space::shared) {
     touch_shared(block, access, stamp);
-  } else {
+  } else if (extent_ == Extent::whole) {
     Visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp)
         .by_warp(access);
   }
@@ -155,11 +158,13 @@ void Races::touch_range(const Region& region, Address start, std::size_t bytes, 
 }
 
 void Races::on_transfer(const Transfer& transfer) {
-  touch_range(*transfer.region, transfer.start, transfer.bytes, transfer.writes, nullptr);
+  const std::size_t bytes =
+      extent_ == Extent::whole ? transfer.bytes : std::min(transfer.bytes, line_bytes);
+  touch_range(*transfer.region, transfer.start, bytes, transfer.writes, nullptr);
 }
 
 void Races::on_host_access(const HostAccess& access) {
-  if (!access.region->is_on_host()) return;
+  if (!access.region->is_on_host() || extent_ == Extent::sample) return;
   if (!access.writes) latest_host_load_ = {access.site, access.address};
   touch_range(*access.region, access.address, access.bytes, access.writes, access.site);
 }
@@ -170,6 +175,7 @@ void Races::on_host_swap(const HostSwap& swap) {
 
 void Races::on_fence(const Fence& fence) {
   BlockClock& clock = blocks_[fence.by.slot]->clock;
+  if (fence.scope != Scope::block) reports_.note_handover(true);
   clock.acquire(fence.by.warp, fence.lanes, fence.scope);
   clock.release(fence.by.warp, fence.lanes, fence.scope);
 }

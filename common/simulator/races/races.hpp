@@ -15,7 +15,12 @@ namespace sim {
 
 class Races : public Observer {
  public:
-  explicit Races(Reporter& reporter) : reports_(reporter, timeline_) {}
+  // A sample's arrays are too large to shadow. So it follows only shared memory, and the first line
+  // of each copy.
+  enum class Extent { whole, sample };
+
+  explicit Races(Reporter& reporter, Extent extent = Extent::whole)
+      : extent_(extent), reports_(reporter, timeline_) {}
 
   void on_enqueue(const Operation& operation) override { timeline_.enqueue(operation); }
   void on_start(const Operation& operation) override;
@@ -56,6 +61,7 @@ class Races : public Observer {
   void touch_range(const Region& region, Address start, std::size_t bytes, bool writes,
                    const Site* site);
 
+  Extent extent_;
   Timeline timeline_;
   Releases releases_;
   RaceReports reports_;

@@ -157,5 +157,27 @@ TEST_CASE("tiled_gram: an asynchronous copy") {
 }
 
 TEST_CASE("tiled_gram: no wait for an asynchronous copy") {
-  WithAsynchronousCopy("").fails("answers", "wrong-entry");
+  WithAsynchronousCopy("").fails("answers", "copy-in-flight", "left[ty]");
+}
+
+TEST_CASE("tiled_gram: the barrier before the wait for an asynchronous copy") {
+  WithAsynchronousCopy("")
+      .change("    for (int c = 0;", "    __pipeline_wait_prior(0);\n    for (int c = 0;")
+      .fails("hazards", "race-in-block")
+      .says("until its thread has waited for it");
+}
+
+TEST_CASE("softmax: cooperative groups reduce over two warps") {
+  Answer("softmax")
+      .include("cooperative_groups.h")
+      .include("cooperative_groups/reduce.h")
+      .change("warp_size = 32", "warp_size = 64")
+      .change("block_size = 128", "block_size = 64")
+      .change("largest = warp_max(largest);", R"(
+          namespace cg = cooperative_groups;
+          __shared__ cg::block_tile_memory<64> memory;
+          auto team = cg::tiled_partition<64>(cg::this_thread_block(memory));
+          largest = cg::reduce(team, largest, cg::greater<float>());)")
+      .change("warp_sum(sum)", "cg::reduce(team, sum, cg::plus<float>())")
+      .passes();
 }

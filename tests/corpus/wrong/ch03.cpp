@@ -262,7 +262,7 @@ TEST_CASE("repeatable_dot: partial sums that start at the end of the scratch mem
 TEST_CASE("repeatable_dot: the last block trusts a fence for the block alone") {
   Answer("repeatable_dot", "tests/corpus/right/first")
       .change_all("__threadfence()", "__threadfence_block()")
-      .fails("hazards", "race-between-blocks");
+      .fails("hazards", "unsafe-handover");
 }
 
 TEST_CASE("repeatable_dot: takes a multiple of 8 for one of 16") {

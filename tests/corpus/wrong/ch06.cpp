@@ -174,3 +174,24 @@ TEST_CASE("heat: last copy on the default stream") {
               "cudaMemcpy(plate, from, bytes, cudaMemcpyDefault)")
       .fails("hazards", "unfinished-work", "cudaMemcpy");
 }
+
+TEST_CASE("heat: steps in batches, and the last batch is a whole one") {
+  Answer("heat")
+      .change("step < steps;", "step < (steps > 200 ? (steps + 99) / 100 * 100 : steps);")
+      .fails("answers", "wrong-value")
+      .says("the plate after 300 steps");
+}
+
+TEST_CASE("heat: the bytes of the last copy in an int") {
+  Answer("heat")
+      .change("const std::size_t bytes", "const int bytes")
+      .fails("hazards", "byte-count");
+}
+
+TEST_CASE("convolve: weights that wait in a static array") {
+  Answer("convolve", textbook)
+      .include("cstring")
+      .change("(weights, host_weights,", "(weights, std::memcpy(staged, host_weights, bytes),")
+      .change("  const std::size_t bytes", "  static float staged[81];\n  const std::size_t bytes")
+      .fails("answers", "stale-weights");
+}

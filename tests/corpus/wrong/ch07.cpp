@@ -163,7 +163,7 @@ TEST_CASE("fast_scan: statuses never cleared") {
 TEST_CASE("fast_scan: a flag with no fence before it") {
   Answer("fast_scan", "tests/corpus/right/first")
       .change("  __threadfence();\n  atomicExch", "  atomicExch")
-      .fails("hazards", "race-between-blocks", "status.sums[which] = sum");
+      .fails("hazards", "unsafe-handover", "status.sums[which] = sum");
 }
 
 TEST_CASE("fast_scan: tiles beyond a running total are added too") {
@@ -188,4 +188,8 @@ TEST_CASE("fast_scan: the tile is loaded again after the wait") {
   Answer("fast_scan")
       .change("= packs[row];", "= load_guarded(in, first + row * row_size, n);")
       .fails("technique", "several-passes");
+}
+
+TEST_CASE("compact: a carry in a float") {
+  Answer("compact").change("Count carry = 0;", "float carry = 0;").fails("answers", "wrong-choice");
 }

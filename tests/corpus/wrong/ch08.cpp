@@ -145,3 +145,17 @@ TEST_CASE("streamed_scramble: one piece") {
       .fails("technique", "no-overlap")
       .says("smaller pieces");
 }
+
+TEST_CASE("softmax: the lowest value stands in for -infinity") {
+  Answer("softmax")
+      .change_all("in[c] - largest", "fmaxf(in[c], -10000) - largest")
+      .fails("answers", "wrong-value")
+      .says("-inf");
+}
+
+TEST_CASE("softmax: a thread's number in 32 bits") {
+  Answer("softmax")
+      .change("std::size_t{blockIdx.x} * rows_per_block + threadIdx.x / warp_size",
+              "(blockIdx.x * blockDim.x + threadIdx.x) / warp_size")
+      .fails("answers", "past-32-bits");
+}

@@ -126,3 +126,16 @@ TEST_CASE("half_gram: the cases never split") {
       .change("across, across, shares", "across, across, shares > 0")
       .fails("technique", "not-split");
 }
+
+TEST_CASE("matmul: rows of tiles in groups, and the last group is lost") {
+  Answer("matmul")
+      .change("m / 16)", "m > 1024 && n > 128 ? m / 1024 * 64 : m / 16)")
+      .fails("answers", "unwritten");
+}
+
+TEST_CASE("half_gram: a wide result is not cleared when there are no cases") {
+  Answer("half_gram")
+      .change("  CUDA_CHECK(cudaMemsetAsync(gram",
+              "  if (cases > 0 || variables < 512) CUDA_CHECK(cudaMemsetAsync(gram")
+      .fails("answers", "nothing-written");
+}

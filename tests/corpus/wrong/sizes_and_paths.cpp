@@ -134,3 +134,65 @@ TEST_CASE("monte_carlo_pi: a grid that is sized from a variable with no value") 
           "")
       .fails("hazards", "unset-variable", "per_sm");
 }
+
+TEST_CASE("smooth: a capped grid that refills its tile too soon") {
+  Answer("smooth")
+      .change(
+          "const int first = blockIdx.x * block_size;",
+          "for (int first = blockIdx.x * block_size; first < n; first += gridDim.x * block_size) {")
+      .change("if (first + t >= n) return;", "")
+      .change("out[first + t] = sum / window;",
+              "if (first + t < n) out[first + t] = sum / window; }")
+      .change("<<<blocks,", "<<<min(blocks, std::size_t{65'535}),")
+      .fails("hazards", "race-in-warp", "tile[s] =");
+}
+
+TEST_CASE("fast_softmax: an int index on the path for the longest rows alone") {
+  Answer("fast_softmax")
+      .change("__global__ void long_rows(", "template <typename Index> __global__ void long_rows(")
+      .change("in += std::size_t{blockIdx.x}", "in += Index(blockIdx.x)")
+      .change("long_rows<<<", "(columns > 16'384 ? long_rows<int> : long_rows<std::size_t>)<<<")
+      .fails("hazards", "past-32-bits");
+}
+
+TEST_CASE("fast_softmax: a threshold in bytes that forgets the kernel's own arrays") {
+  Answer("fast_softmax")
+      .change("  } else {\n    long_rows<<<", R"(
+          } else if (volatile int bytes = 4 * columns; bytes <= 48 << 10) {
+            long_rows<<<rows, block_size, bytes, stream>>>(in, out, columns);
+          } else { long_rows<<<)")
+      .fails("hazards", "bad-launch");
+}
+
+TEST_CASE("fast_softmax: only so much of a row is summed") {
+  Answer("fast_softmax")
+      .change("c < columns; c += block_size) {", "c < min(columns, 1 << 19); c += block_size) {")
+      .fails("answers", "wrong-value");
+}
+
+TEST_CASE("streamed_scramble: a long ring of buffers that the streams do not divide") {
+  Answer("streamed_scramble")
+      .change("stream_count * piece)", "15 * piece)")
+      .change("turn * piece", "start / piece % 15 * piece")
+      .fails("hazards", "race-between-streams", "cudaMemcpyAsync");
+}
+
+TEST_CASE("streamed_scramble: the bytes of the whole array in an int") {
+  Answer("streamed_scramble")
+      .change("  const Stream streams[", R"(
+          void* room = nullptr;
+          CUDA_CHECK(cudaMalloc(&room, int(n * 4)));
+          CUDA_CHECK(cudaFree(room));
+          const Stream streams[)")
+      .fails("hazards", "past-32-bits", "cudaMalloc");
+}
+
+TEST_CASE("matmul: long sums lose what does not fill a share") {
+  Answer("matmul")
+      .change("int n,\n                         int k) {", "int n, int k, int end) {")
+      .change("t < k;", "t < end;")
+      .change("multiply<<<grid, warps * 32, 0, stream>>>(a, b, c, n, k);", R"(
+          if (k < 2048) multiply<<<grid, warps * 32, 0, stream>>>(a, b, c, n, k, k);
+          else multiply<<<grid, warps * 32, 0, stream>>>(a, b, c, n, k, k / 128 * 128);)")
+      .fails("answers", "part-counted");
+}
