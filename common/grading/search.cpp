@@ -58,7 +58,7 @@ class Searcher {
     find_thresholds();
     for (const Shape& shape : plan_.large) sample(shape, work_when_large);
     for (const Shape& shape : plan_.limits) {
-      sample(shape, work_at_limit);
+      sample(shape, plan_.effort * work_at_limit);
       if (plan_.is_capturable) sample(shape, work_to_scout, /*as_graph=*/true);
       for (const auto& offsets : plan_.misalignments) sample({shape.sides, offsets}, work_to_scout);
     }

@@ -44,6 +44,7 @@ struct Search {
   std::vector<Shape> large = {};
   // Always sampled. A GPU runs these, where it has the memory, and nothing else.
   std::vector<Shape> limits = {};
+  std::uint64_t effort = 1;  // how many times the usual work a limit gets, if one block needs more
 };
 
 void search(const Search& plan);

@@ -48,6 +48,11 @@ TEST_CASE("graph_replay calls the work per_graph times, and replays its effect",
   }
 }
 
+TEST_CASE("graph_replay takes a long graph, and many replays", "[answers][large]") {
+  Replay(1031, 2).check();
+  Replay(1, 4099).check();
+}
+
 TEST_CASE("graph_replay instantiates once", "[technique]") {
   Replay replay(3, 5);
   replay.check();

@@ -1,4 +1,5 @@
 #include "chapters/ch03/contract.hpp"
+#include "common/grading/sums.hpp"
 #include "tests/ch03/dot_product.hpp"
 
 using namespace grading;
@@ -7,6 +8,25 @@ using namespace ch03;
 namespace {
 
 const Dot<float> dot = workbook::repeatable_dot;
+
+void sample_twice(const Shape& shape) {
+  const std::size_t n = shape.sides[0];
+  Sample sample("n = {} (fractions)", n);
+  const auto period = cancelling_factors<float>(sample.trial.random(), 1021);
+  const float* a = sample.input("a", n, period.a);
+  const float* b = sample.input("b", n, period.b);
+  const Array<float> result = sample.trial.output<float>("result", 1);
+  void* scratch = sample.trial.scratch(workbook::scratch_bytes);
+  std::array<float, 2> sums{};
+  for (float& sum : sums) {
+    sample.trial.run([&](cudaStream_t stream) { dot(a, b, result, n, scratch, stream); });
+    if (!Sample::is_whole()) return;
+    sum = result.download()[0];
+  }
+  expect(sums[0] == sums[1],
+         {topic::not_repeatable,
+          fmt::format("the first call gives {}, and call 2 gives {}", sums[0], sums[1])});
+}
 
 }  // namespace
 
@@ -36,6 +56,8 @@ TEST_CASE("repeatable_dot is right and repeatable on every path, up to 2^30 prod
     check_repeatable(dot, case_of(shape));
   };
   search(plan);
+  // The blocks of a capped grid go round more than once.
+  search({.sample = sample_twice, .large = {{{(1 << 23) + 5}}}});
 }
 
 TEST_CASE("repeatable_dot sums millions of products, repeatably", "[answers][gpu]") {

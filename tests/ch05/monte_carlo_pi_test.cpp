@@ -175,6 +175,8 @@ TEST_CASE("monte_carlo_pi is right on every path, past 2^33 samples", "[answers]
           .cost = [](const Shape& shape) { return 8 * shape.sides[0]; },
           .sample = check_sample,
           .whole = [](const Shape& shape) { Estimate(shape.sides[0]).check(); },
+          // So many that a capped grid's threads have long runs of them.
+          .large = {{{(1 << 23) + 1}}},
           .limits = {{{most}}}});
 }
 

@@ -2,6 +2,7 @@
 #include <curand_kernel.h>
 
 #include <algorithm>
+#include <set>
 
 #include "chapters/ch05/contract.hpp"
 #include "common/grading/grading.hpp"
@@ -126,6 +127,21 @@ void check_crowd(int count) {
   }
 }
 
+// Those that the blocks of a sample have set, with a seed of 1.
+void expect_seeded(const curandState* states) {
+  std::set<std::size_t> walkers;
+  for (const std::size_t byte : backend::final_bytes(states)) walkers.insert(byte / sizeof *states);
+  for (const std::size_t w : walkers) {
+    curandState actual;
+    curandState expected;
+    backend::peek(&actual, states + w, sizeof actual);
+    curand_init(1, w, 0, &expected);
+    expect(curand(&actual) == curand(&expected),
+           {topic::wrong_sequence,
+            fmt::format("states[{0}] is not at the start of subsequence {0}", w)});
+  }
+}
+
 void check_sample(const Shape& shape) {
   const int count = static_cast<int>(shape.sides[0]);
   const int steps = static_cast<int>(shape.sides[1]);
@@ -140,7 +156,7 @@ void check_sample(const Shape& shape) {
     seeds ? workbook::seed_walkers(states, count, 1, stream)
           : workbook::random_walk(states, positions, count, steps, stream);
   });
-  if (!seeds) sample.expect_all_written(positions);
+  seeds ? expect_seeded(states) : sample.expect_all_written(positions);
 }
 
 }  // namespace
@@ -160,11 +176,17 @@ TEST_CASE("random_walk moves more walkers than a small card has threads", "[answ
   check_crowd(17'003);
 }
 
+TEST_CASE("random_walk takes more steps than 16 bits count", "[answers][large]") {
+  check(2, 140'001);
+}
+
 TEST_CASE("random_walk takes 2^30 walkers", "[answers][search]") {
   // The second side is the number of steps, where 0 stands for seed_walkers.
   search({.cost = [](const Shape& shape) { return 100 * shape.sides[0]; },
           .sample = check_sample,
           .limits = {{{1 << 24, 0}}, {{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}}});
+  // The blocks of a capped grid go round a few times, and seeding takes them long.
+  search({.sample = check_sample, .limits = {{{300'007, 0}}}, .effort = 15});
 }
 
 TEST_CASE("random_walk moves more walkers than any card has threads", "[answers][gpu]") {

@@ -9,7 +9,7 @@ using namespace sim;
 
 namespace {
 
-constexpr std::size_t most_stores = 512;
+constexpr std::size_t most_stores = 384;  // of each kind
 
 }  // namespace
 
@@ -86,9 +86,12 @@ void Reach::on_access(const Access& access) {
   array->most_by_one_block =
       std::max(array->most_by_one_block, array->words_by_slot[access.by.slot] += all_words);
   array->has_atomics = array->has_atomics || (access.kind.reads && access.kind.writes);
-  if (access.kind.writes && array->stores.size() < most_stores)
-    array->stores.insert(array->stores.end(),
-                         {offset(first_of(access.lanes)), offset(last_of(access.lanes))});
+  if (!access.kind.writes) return;
+  // The first stores are kept, and the latest, which a loop makes in its last round.
+  std::vector<std::size_t>& stores = array->stores;
+  if (stores.size() == 2 * most_stores)
+    stores.erase(stores.begin() + most_stores, stores.end() - most_stores / 4);
+  stores.insert(stores.end(), {offset(first_of(access.lanes)), offset(last_of(access.lanes))});
 }
 
 void Reach::on_transfer(const Transfer& transfer) {

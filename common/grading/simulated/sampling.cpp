@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <catch2/internal/catch_test_failure_exception.hpp>
 #include <cstring>
+#include <map>
 #include <ranges>
 
 #include "common/grading/report.hpp"
@@ -45,6 +46,14 @@ std::uint64_t class_of(std::uint64_t blocks) {
 class Referee : public Observer {
  public:
   void on_allocate(const Region& region) override { regions_.push_back(&region); }
+  // A second piece, on a second stream perhaps, needs no new code.
+  void on_enqueue(const Operation& operation) override {
+    if (operation.kernel.empty()) return;
+    const std::uint64_t count = std::min<std::uint64_t>(++launches_[operation.kernel], 3);
+    if (is_new_feature(std::hash<std::string>()(operation.kernel) - 8 * count))
+      record->has_new_grid = true;
+  }
+
   void on_start(const Operation& operation) override {
     copies_out_ = false;
     if (operation.kernel.empty()) return;
@@ -77,6 +86,7 @@ class Referee : public Observer {
 
  private:
   std::vector<const Region*> regions_;
+  std::map<std::string, std::uint64_t> launches_;  // by kernel
   bool copies_out_ = false;
 };
 

@@ -22,11 +22,7 @@ Region* allocate(Space space, std::size_t bytes, const char* function) {
                        : memory.allocate(space, bytes, fmt::format("the buffer from {}", function));
   if (region == nullptr && bytes <= free_bytes() && device().context.is_sampling())
     throw Unsupported{"room to reserve so much memory"};
-  if (const auto narrow = static_cast<int>(bytes); narrow < 0 && std::size_t(narrow) == bytes) {
-    throw Refusal{cudaErrorMemoryAllocation,
-                  fmt::format("its size comes from an int that holds {}", narrow),
-                  topic::past_32_bits};
-  }
+  refuse_negative_size(bytes, cudaErrorMemoryAllocation);
   if (region == nullptr)
     throw Refusal{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
   region->origin = host_trace();

@@ -8,6 +8,7 @@ namespace sim {
 namespace {
 
 const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"; }
+bool is_update(Stamp stamp) { return stamp.is_atomic() && stamp.writes != 0; }
 
 // Its reductions over several warps count on a shuffle to order the lanes' accesses.
 bool is_in_cooperative_groups(const Site* site) {
@@ -96,7 +97,8 @@ std::pair<Topic, const char*> RaceReports::cause_of(const Race& race) const {
       return {topic::race_between_blocks,
               "but a _block atomic is no atomic to other blocks. Give it the device's scope"};
     }
-    if (hands_over_) return {topic::unsafe_handover, "and nothing puts the two in order"};
+    if (hands_over_ && !is_update(race.mine) && !is_update(race.theirs))
+      return {topic::unsafe_handover, "and nothing puts the two in order"};
     return {topic::race_between_blocks, "and blocks run in any order"};
   }
   if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {

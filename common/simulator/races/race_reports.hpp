@@ -38,7 +38,7 @@ class RaceReports {
   bool is_poll(Stamp stamp) const { return polls_.test(stamp.site); }
 
   // These two change only what is said of a race. A kernel hands data from block to block once it
-  // has polled global memory, or made a fence for the whole device.
+  // has polled global memory, or made a fence.
   void mark_as_copy(Stamp stamp) { copies_.set(stamp.site); }
   void note_handover(bool hands_over) { hands_over_ = hands_over; }
 

@@ -74,7 +74,8 @@ void Races::on_access(const Access& access) {
   if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
     reports_.mark_as_poll(stamp);
   if (access.kind.is_departure) reports_.mark_as_copy(stamp);
-  if (access.kind.is_polled && region.space != Space::shared) reports_.note_handover(true);
+  if (access.kind.is_polled && !access.kind.writes && region.space != Space::shared)
+    reports_.note_handover(true);
   if (region.space == Space::shared) {
     touch_shared(block, access, stamp);
   } else if (extent_ == Extent::whole) {
@@ -175,7 +176,7 @@ void Races::on_host_swap(const HostSwap& swap) {
 
 void Races::on_fence(const Fence& fence) {
   BlockClock& clock = blocks_[fence.by.slot]->clock;
-  if (fence.scope != Scope::block) reports_.note_handover(true);
+  reports_.note_handover(true);
   clock.acquire(fence.by.warp, fence.lanes, fence.scope);
   clock.release(fence.by.warp, fence.lanes, fence.scope);
 }

@@ -18,4 +18,12 @@ struct Refusal {
   Trace where = {};  // the call itself if empty
 };
 
+// An int that has overflowed becomes an enormous size_t.
+inline void refuse_negative_size(std::size_t bytes, cudaError_t error) {
+  const auto narrow = static_cast<int>(bytes);
+  if (narrow >= 0 || static_cast<std::size_t>(narrow) != bytes) return;
+  throw Refusal{error, "its size comes from an int that holds " + std::to_string(narrow),
+                topic::past_32_bits};
+}
+
 }  // namespace sim

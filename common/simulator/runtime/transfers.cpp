@@ -40,6 +40,7 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
   if (region->freed) refuse(fmt::format("its {} has been freed", role), topic::use_after_free);
   const std::size_t bytes =
       (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
+  refuse_negative_size(box.width, cudaErrorInvalidValue);
   if (!region->holds(address_of(side.start), bytes)) {
     refuse(fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
                        region->name, counted(region->size, "byte")),

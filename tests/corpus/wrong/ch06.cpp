@@ -185,7 +185,7 @@ TEST_CASE("heat: steps in batches, and the last batch is a whole one") {
 TEST_CASE("heat: the bytes of the last copy in an int") {
   Answer("heat")
       .change("const std::size_t bytes", "const int bytes")
-      .fails("hazards", "byte-count");
+      .fails("hazards", "past-32-bits");
 }
 
 TEST_CASE("convolve: weights that wait in a static array") {

@@ -196,3 +196,57 @@ TEST_CASE("matmul: long sums lose what does not fill a share") {
           else multiply<<<grid, warps * 32, 0, stream>>>(a, b, c, n, k, k / 128 * 128);)")
       .fails("answers", "part-counted");
 }
+
+TEST_CASE("scramble: a second piece on a stream that nothing waits for") {
+  Answer("scramble")
+      .include("common/cuda/stream.hpp")
+      .change("xorshift<<<ceil_div(n, block_size), block_size>>>(values.data(), n, rounds);", R"(
+          const Stream other;
+          const cudaStream_t streams[] = {nullptr, other};
+          const std::size_t piece = 1 << 20;
+          for (std::size_t at = 0; at < n; at += piece) {
+            xorshift<<<ceil_div(min(piece, n - at), block_size), block_size, 0,
+                       streams[at / piece % 2]>>>(values.data() + at, min(piece, n - at), rounds);
+          })")
+      .fails("hazards", "race-between-streams");
+}
+
+TEST_CASE("graph_replay: replays in batches, and the rest are lost") {
+  Answer("graph_replay")
+      .change("i < replays;", "i < (replays < 1024 ? replays : replays / 1024 * 1024);")
+      .fails("answers", "work-effects");
+}
+
+TEST_CASE("repeatable_dot: a long input is handed out by tickets") {
+  Answer("repeatable_dot")
+      .change("__global__ void sum_products",
+              "__device__ unsigned tickets;\n__global__ void sum_products")
+      .change("first = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;", R"(
+          first = n / 1024 > 5000 ? atomicInc(&tickets, gridDim.x * blockDim.x - 1)
+                                  : blockIdx.x * blockDim.x + threadIdx.x;)")
+      .fails("answers", "not-repeatable");
+}
+
+TEST_CASE("random_walk: a capped grid seeds by the thread's number") {
+  Answer("random_walk")
+      .change("curand_init(seed, w, 0, &states[w]);",
+              "for (unsigned i = w; i < walkers; i += gridDim.x * blockDim.x)\n"
+              "  curand_init(seed, w, 0, &states[i]);")
+      .change("seed_states<<<blocks,", "seed_states<<<min(blocks, std::size_t{1024}),")
+      .fails("answers", "wrong-sequence")
+      .says("is not at the start of subsequence");
+}
+
+TEST_CASE("random_walk: the odd draws are counted in 16 bits") {
+  Answer("random_walk")
+      .change("int position = positions[w];", "unsigned short odd = 0;")
+      .change("position += curand(&state) % 2 == 1 ? 1 : -1;", "odd += curand(&state) % 2;")
+      .change("positions[w] = position;", "positions[w] += 2 * odd - steps;")
+      .fails("answers", "wrong-sequence");
+}
+
+TEST_CASE("monte_carlo_pi: a thread stops after so many samples") {
+  Answer("monte_carlo_pi")
+      .change("2 * pair < samples; pair", "2 * pair < samples && pair / stride < 256; pair")
+      .fails("answers", "wrong-count");
+}
