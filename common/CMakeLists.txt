@@ -116,10 +116,14 @@ add_folders(tool tool tool/profile tool/programs EXCEPT main OPTIONS -O0)
 target_sources(tool PRIVATE simulator/debugger/mirror_source.cpp)
 target_link_libraries(tool PUBLIC profile ptx nlohmann_json::nlohmann_json Threads::Threads)
 
-add_executable(workbook tool/main.cpp)
-target_link_libraries(workbook PRIVATE tool)
+# As a file of `workbook` itself it would wait for gpu_probe, and be compiled last, on one core.
+add_library(workbook_main OBJECT tool/main.cpp)
+target_link_libraries(workbook_main PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_options(workbook_main PRIVATE -O0)
+
+add_executable(workbook)
+target_link_libraries(workbook PRIVATE workbook_main tool)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_compile_options(workbook PRIVATE -O0)
 
 add_executable(gpu_probe tool/gpu_probe.cu)
 
