@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <regex>
+#include <cctype>
 #include <set>
 
 namespace sim {
@@ -12,9 +12,9 @@ namespace {
 
 using Kind = ptx::SourceType::Kind;
 
-std::string identifier(const std::string& name) {
-  const std::string plain = std::regex_replace(name, std::regex(R"(\W)"), "_");
-  return plain.empty() || plain == "this" ? "self" : plain;
+std::string identifier(std::string name) {
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return name.empty() || name == "this" ? "self" : name;
 }
 
 // Declares each type once, with the size and the offsets that it has on the device.

@@ -1,7 +1,8 @@
 #include "common/simulator/instructions/fragments.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <regex>
 
 namespace sim {
 namespace {
@@ -32,13 +33,15 @@ const std::vector<float>& all_halves() {
 }  // namespace
 
 MatrixShape::MatrixShape(Decoder& decoder) {
-  static const auto& pattern = *new std::regex(R"(m(8|16|32)n(8|16|32)k(4|8|16|32|64|128|256))");
-  const std::string text(decoder.accept_starting("m"));
-  std::smatch sides;
-  if (!std::regex_match(text, sides, pattern)) decoder.refuse();
-  m = std::stoi(sides[1]);
-  n = std::stoi(sides[2]);
-  k = std::stoi(sides[3]);
+  const std::string_view text = decoder.accept_starting("m");
+  for (m = 8; m <= 32; m *= 2) {
+    for (n = 8; n <= 32; n *= 2) {
+      for (k = 4; k <= 256; k *= 2) {
+        if (text == fmt::format("m{}n{}k{}", m, n, k)) return;
+      }
+    }
+  }
+  decoder.refuse();
 }
 
 Fragment::Fragment(Decoder& decoder, std::size_t operand, Role role, Type type,
