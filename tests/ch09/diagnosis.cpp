@@ -170,7 +170,8 @@ class Tile {
         if (!all(prediction)) continue;
         const std::string first = complaint("left", reference_.left, left);
         const std::string second = complaint("right", reference_.right, right);
-        return first + (first.empty() || second.empty() ? "" : ", and ") + second;
+        return fmt::format("{}{}{}", first, first.empty() || second.empty() ? "" : ", and ",
+                           second);
       }
     }
     return "";
