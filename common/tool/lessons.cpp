@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 namespace tool {
@@ -25,10 +26,12 @@ std::string heading_for(const Path& lesson, const std::string& topic) {
 std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
                             const std::string& topic) {
   // The first chapter to cover a topic does so in general, and later ones for their own exercises.
-  std::vector<std::string> chapters{exercise.chapter};
+  std::vector<std::string> chapters;
   for (const Exercise& other : catalog.exercises) {
-    if (other.chapter < exercise.chapter && other.chapter != chapters.back())
-      chapters.push_back(other.chapter);
+    if (other.chapter > exercise.chapter || std::ranges::count(chapters, other.chapter) > 0)
+      continue;
+    chapters.insert(other.chapter == exercise.chapter ? chapters.begin() : chapters.end(),
+                    other.chapter);
   }
   // A section that is marked EXERCISE:TOPIC takes that topic for one exercise.
   for (const std::string& wanted : {exercise.name + ":" + topic, topic, exercise.name}) {
