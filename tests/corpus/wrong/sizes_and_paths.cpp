@@ -13,7 +13,7 @@ const std::string no_elements = "  if (n == 0) return;";
 TEST_CASE("scramble: a count of bytes in an int") {
   Answer("scramble")
       .change_all("values.bytes()", "static_cast<int>(4 * n)")
-      .fails("hazards", "byte-count", "cudaMemcpy");
+      .fails("hazards", "past-32-bits", "cudaMemcpy");
 }
 
 TEST_CASE("vector_add: a grid capped at a million blocks and no loop") {
