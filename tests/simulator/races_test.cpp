@@ -183,3 +183,9 @@ TEST_CASE_METHOD(Accesses, "a volatile store races with an atomic, unless that p
   touch({1}, volatile_store, data, 0);
   CHECK(hazards.empty() == update.is_polled);
 }
+
+TEST_CASE("a shadow may be larger than the machine's memory") {
+  constexpr std::size_t terabyte = std::size_t{1} << 40;
+  const Shadow shadow(terabyte);
+  CHECK(shadow.line_at(terabyte - 1).write.summary.time == 0);
+}

@@ -25,11 +25,7 @@ void Reach::Array::touch(std::size_t first, std::size_t count) {
 }
 
 void Reach::follow(const Region& region) {
-  // Pages that are never touched cost nothing.
-  auto* bits =
-      static_cast<std::uint64_t*>(std::calloc(region.size / 256 + 1, sizeof(std::uint64_t)));
-  if (bits == nullptr) throw std::bad_alloc();
-  arrays_.push_back({&region, {bits, &std::free}});
+  arrays_.push_back({&region, zeroed_array<std::uint64_t>(region.size / 256 + 1)});
 }
 
 const Reach::Array& Reach::array_at(Address address) const {

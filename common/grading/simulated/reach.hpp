@@ -5,12 +5,11 @@
 // though the first and the last block of every launch have run.
 #pragma once
 
-#include <cstdlib>
-#include <map>
-#include <memory>
 #include <optional>
+#include <vector>
 
 #include "common/simulator/events.hpp"
+#include "common/simulator/memory/zeroed_array.hpp"
 #include "common/simulator/simulator.hpp"
 
 namespace grading {
@@ -32,14 +31,13 @@ class Reach : public sim::Observer {
  private:
   struct Array {
     const sim::Region* region;
-    std::unique_ptr<std::uint64_t[], decltype(&std::free)> touched;  // a bit for each word
-    std::uint64_t words_reached = 0;                                 // at most
+    sim::ZeroedArray<std::uint64_t> touched;  // a bit for each word
+    std::uint64_t words_reached = 0;          // at most
     std::vector<std::uint64_t> words_by_slot = {};
     std::uint64_t most_by_one_block = 0;  // in the present launch
     bool is_copied_or_filled = false;
     bool has_atomics = false;
-    std::vector<std::size_t> stores =
-        {};  // offsets of some of those that the latest operation made
+    std::vector<std::size_t> stores = {};  // offsets of some that the latest operation made
 
     std::size_t words() const { return region->size / 4; }
     bool is_touched(std::size_t word) const { return (touched[word / 64] >> word % 64 & 1) != 0; }

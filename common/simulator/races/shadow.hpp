@@ -7,10 +7,10 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <deque>
-#include <memory>
 #include <vector>
+
+#include "common/simulator/memory/zeroed_array.hpp"
 
 namespace sim {
 
@@ -59,12 +59,8 @@ struct Line {
 class Shadow {
  public:
   Shadow() = default;
-  // Pages that are never touched cost nothing.
   explicit Shadow(std::size_t bytes)
-      : size_(bytes / line_bytes + 1),
-        lines_(static_cast<Line*>(std::calloc(size_, sizeof(Line)))) {
-    if (!lines_) throw std::bad_alloc();
-  }
+      : size_(bytes / line_bytes + 1), lines_(zeroed_array<Line>(size_)) {}
 
   bool covers(std::size_t bytes) const { return bytes / line_bytes < size_; }
   Line& line_at(std::size_t position) const { return lines_[position / line_bytes]; }
@@ -82,10 +78,6 @@ class Shadow {
   }
 
  private:
-  struct Free {
-    void operator()(Line* lines) const { std::free(lines); }
-  };
-
   [[gnu::noinline]] void expand(Layer& layer) {
     if (spare_.empty()) spare_.push_back(&pool_.emplace_back());
     Stamps* words = spare_.back();
@@ -95,7 +87,7 @@ class Shadow {
   }
 
   std::size_t size_ = 0;
-  std::unique_ptr<Line[], Free> lines_;
+  ZeroedArray<Line> lines_;
   std::deque<Stamps> pool_;
   std::vector<Stamps*> spare_;
 };
