@@ -1,4 +1,6 @@
 // Wrong programs. Line 3 is the first of each text.
+#include <catch2/generators/catch_generators.hpp>
+
 #include "tests/programs/learner.hpp"
 
 namespace {
@@ -34,6 +36,15 @@ TEST_CASE_METHOD(Careless, "an overrun names its line and its buffer once, with 
                  ContainsSubstring("main.cu:3") &&
                  ContainsSubstring("writes words[100], but words has 100 elements") &&
                  ContainsSubstring("words is allocated at main.cu:6"));
+}
+
+TEST_CASE_METHOD(Careless, "a use after a free shows the line that frees") {
+  const std::string freeing = GENERATE("cudaFree(words);", "cudaFreeAsync(words, 0);");
+  const std::string use = GENERATE("kernel<<<1, 1>>>(words);", "cudaMemset(words, 0, 4);");
+  CHECK_THAT(report_on("__global__ void kernel(int* out) { *out = 1; }\n"
+                       "int main() { int* words; cudaMalloc(&words, 4);\n" +
+                       freeing + '\n' + use + " cudaDeviceSynchronize(); }"),
+             ContainsSubstring("use-after-free") && ContainsSubstring("main.cu:5   " + freeing));
 }
 
 TEST_CASE_METHOD(Careless, "a far overrun is still one of its buffer") {

@@ -57,6 +57,7 @@ Region& take_back(void* pointer, bool is_pinned) {
   if (region == nullptr || !resources.relinquish(pointer)) {
     throw Refusal{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};
   }
+  region->disposal = host_trace();
   return *region;
 }
 
@@ -159,6 +160,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
     if (region == nullptr || !device().resources.relinquish(pointer)) {
       throw Refusal{cudaErrorHostMemoryNotRegistered, "it is not registered"};
     }
+    region->disposal = host_trace();
     device().queue.finish_everything();
     release(*region);
   });

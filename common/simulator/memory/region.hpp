@@ -44,7 +44,8 @@ struct Region {
   std::size_t id = 0;          // small, and different for each region of a Memory
 
   Shape shape = {};
-  Trace origin = {};  // where it was allocated
+  Trace origin = {};    // where it was allocated
+  Trace disposal = {};  // where it was freed
   bool starts_initialised = false;
   bool is_stream_ordered = false;  // from cudaMallocAsync
   bool is_registered = false;      // the program's own memory, given to cudaHostRegister

@@ -13,8 +13,11 @@ constexpr Address host_addresses_end = Address{1} << 48;
 
 Hazard outside(const Region& region, const std::string& account, Trace where) {
   if (region.freed) {
-    return {Severity::fatal, topic::use_after_free, account + ", which has been freed",
-            std::move(where)};
+    return {Severity::fatal,
+            topic::use_after_free,
+            account + ", which has been freed",
+            std::move(where),
+            {region.disposal}};
   }
   const Topic& topic = region.space == Space::shared  ? topic::shared_out_of_bounds
                        : region.space == Space::local ? topic::array_index
@@ -83,9 +86,11 @@ void Bounds::on_host_access(const HostAccess& access) {
 void Bounds::on_transfer(const Transfer& transfer) {
   if (!transfer.region->freed) return;
   reporter_.report(
-      {Severity::fatal, topic::use_after_free,
+      {Severity::fatal,
+       topic::use_after_free,
        fmt::format("{} runs after {} is freed", transfer.operation->name, transfer.region->name),
-       transfer.operation->origin});
+       transfer.operation->origin,
+       {transfer.region->disposal}});
 }
 
 void Bounds::on_trap(const Trap& trap) {

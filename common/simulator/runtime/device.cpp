@@ -57,7 +57,7 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
             at_call ? fmt::format("{} fails with {}, because {}", name,
                                   cudaGetErrorName(refusal.error), refusal.reason)
                     : refusal.reason,
-            at_call ? host_trace() : refusal.where});
+            at_call ? host_trace() : refusal.where, refusal.others});
     return last_error = refusal.error;
   } catch (const Unsupported& lacking) {
     lack(lacking.what, lacking.where);

@@ -4,6 +4,7 @@
 #include <driver_types.h>
 
 #include <string>
+#include <vector>
 
 #include "common/simulator/trace.hpp"
 #include "common/topics/topics.hpp"
@@ -16,6 +17,7 @@ struct Refusal {
   std::string reason;
   Topic topic = topic::failed_call;
   Trace where = {};  // the call itself if empty
+  std::vector<Trace> others = {};
 };
 
 // An int that has overflowed becomes an enormous size_t.

@@ -37,7 +37,12 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
         fmt::format("its {} is {}", role, side.start == nullptr ? "null" : "a host pointer"),
         topic::host_pointer);
   }
-  if (region->freed) refuse(fmt::format("its {} has been freed", role), topic::use_after_free);
+  if (region->freed) {
+    throw Refusal{.error = cudaErrorInvalidValue,
+                  .reason = fmt::format("its {} has been freed", role),
+                  .topic = topic::use_after_free,
+                  .others = {region->disposal}};
+  }
   const std::size_t bytes =
       (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
   refuse_negative_size(box.width, cudaErrorInvalidValue);
