@@ -49,6 +49,9 @@ TEST_CASE_METHOD(Debugging, "run shows what one chosen case prints") {
   CHECK(outcome.succeeded());
   CHECK_THAT(outcome.output, ContainsSubstring("<0 of 5><1 of 5>") && !ContainsSubstring("<2"));
 
+  CHECK_THAT(workbook({"run", "vector_add", "n=2", "block_size=5"}).output,
+             ContainsSubstring("<1 of 5>") && !ContainsSubstring("<2"));
+
   const sys::Outcome unknown = workbook({"run", "vector_add", "colour=1"});
   CHECK(unknown.code == 2);
   CHECK_THAT(unknown.output, ContainsSubstring("block_size=32"));
