@@ -34,6 +34,13 @@ double true_microseconds(long long cycles, int repeats, cudaStream_t stream) {
 
 bool near(double value, double target) { return within(value, target, target / 5); }
 
+bool is_unsteady(long long cycles, int repeats, double truth, cudaStream_t stream) {
+  const auto differs = [&](int calls) {
+    return !within(true_microseconds(cycles, calls, stream), truth, truth / 10);
+  };
+  return !backend::is_simulator && (differs(1) || differs(repeats));
+}
+
 Finding diagnose(double result, double truth, int repeats, bool slow_start,
                  const Activity& activity) {
   const std::string text =
@@ -74,10 +81,7 @@ Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
            {topic::wrong_time, fmt::format("the work is called only {} times", work.calls)});
     const double truth = true_microseconds(cycles, 10, trial.stream());
     if (options().sanitized || near(result, truth)) return trial.activity();
-    for (const int calls : {1, repeats}) {
-      if (!within(true_microseconds(cycles, calls, trial.stream()), truth, truth / 10))
-        is_card_busy = !backend::is_simulator;
-    }
+    is_card_busy = is_card_busy || is_unsteady(cycles, repeats, truth, trial.stream());
     if (attempts_left > 0) continue;
     if (is_card_busy) give_up("the same work takes different times, so the card is probably busy");
     fail(diagnose(result, truth, repeats, slow_start, trial.activity()));

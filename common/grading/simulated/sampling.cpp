@@ -42,6 +42,22 @@ std::uint64_t class_of(std::uint64_t blocks) {
   return std::ranges::lower_bound(limits, blocks) - limits.begin();
 }
 
+std::uint64_t hash_of_kernel(const Operation& launch) {
+  return std::hash<std::string>()(launch.kernel);
+}
+
+// One of 64 bits. The instances of a template have one name, and are launched by different code.
+std::uint64_t bit_of(const Operation& launch) {
+  std::uint64_t hash = hash_of_kernel(launch);
+  for (const Frame& frame : launch.origin | std::views::take(6))
+    hash = (hash + frame.address) * 0x9e3779b97f4a7c15;
+  return std::uint64_t{1} << (hash >> 58);
+}
+
+void note_grid(const Operation& launch, std::uint64_t trait) {
+  if (is_new_feature(hash_of_kernel(launch) + 8 * trait)) record->has_new_grid = true;
+}
+
 // Notes the shapes of launches, and ends the sample before host code can see unfinished results.
 class Referee : public Observer {
  public:
@@ -49,22 +65,14 @@ class Referee : public Observer {
   // A second piece, on a second stream perhaps, needs no new code.
   void on_enqueue(const Operation& operation) override {
     if (operation.kernel.empty()) return;
-    const std::uint64_t count = std::min<std::uint64_t>(++launches_[operation.kernel], 3);
-    if (is_new_feature(std::hash<std::string>()(operation.kernel) - 8 * count))
-      record->has_new_grid = true;
+    note_grid(operation, -std::min<std::uint64_t>(++launches_[operation.kernel], 3));
   }
 
   void on_start(const Operation& operation) override {
     copies_out_ = false;
     if (operation.kernel.empty()) return;
-    const std::uint64_t shape =
-        std::hash<std::string>()(operation.kernel) + 8 * class_of(volume(operation.grid));
-    if (is_new_feature(shape)) record->has_new_grid = true;
-    // The instances of a template have one name, and are launched by different code.
-    std::uint64_t hash = std::hash<std::string>()(operation.kernel);
-    for (const Frame& frame : operation.origin | std::views::take(6))
-      hash = (hash + frame.address) * 0x9e3779b97f4a7c15;
-    record->kernels |= std::uint64_t{1} << (hash >> 58);
+    note_grid(operation, class_of(volume(operation.grid)));
+    record->kernels |= bit_of(operation);
     if (volume(operation.grid) * volume(operation.block) > UINT32_MAX)
       suspect({topic::past_32_bits, "the number of threads does not fit in 32 bits"});
   }
