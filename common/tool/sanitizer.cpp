@@ -34,22 +34,55 @@ Topic topic_of(const std::string& tool, const std::string& report) {
   return contains(report, "Program hit") ? topic::failed_call : topic::out_of_bounds;
 }
 
+using Alarm = std::vector<std::string>;
+
+struct Log {
+  std::vector<Alarm> reports;
+  std::string summary;
+};
+
+Log parsed(const std::string& text) {
+  Log log{{{}}, ""};
+  for (const std::string& raw : sys::lines_of(text)) {
+    if (!raw.starts_with("=========")) continue;
+    const std::string line = sys::trimmed(raw.substr(9));
+    if (contains(line, " SUMMARY: ")) {
+      log.summary = line;
+    } else if (line.empty()) {
+      log.reports.emplace_back();
+    } else if (line != "COMPUTE-SANITIZER") {
+      log.reports.back().push_back(line);
+    }
+  }
+  std::erase(log.reports, Alarm());
+  return log;
+}
+
+// Right uses of NVIDIA's own headers set the tools off. Synccheck stops cuda::barrier and
+// cuda::pipeline, and racecheck reports cooperative groups' sums over several warps.
+bool is_false_alarm(const Alarm& report) {
+  const auto is_inside_groups = [](const std::string& line) {
+    const std::size_t place = line.rfind(" in ");
+    return contains(line, "cooperative_groups::") && place != std::string::npos &&
+           contains(line.substr(place), ".h:");
+  };
+  return contains(report[0], "Missing wait") ||
+         (contains(report[0], "Race reported") && std::ranges::all_of(report, is_inside_groups));
+}
+
 }  // namespace
 
 Check read_sanitizer_log(const std::string& tool, const std::string& log, const Answer& answer) {
-  std::vector<std::string> first_report;
-  std::string summary;
-  bool in_first_report = true;
-  for (const std::string& raw : sys::lines_of(log)) {
-    if (!raw.starts_with("=========")) continue;
-    const std::string line = sys::trimmed(raw.substr(9, 400));
-    if (contains(line, " SUMMARY: ")) {
-      summary = line;
-    } else if (line.empty() || line.starts_with("Saved host backtrace")) {
-      in_first_report = first_report.empty();
-    } else if (in_first_report && line != "COMPUTE-SANITIZER") {
-      first_report.push_back(answer.with_student_paths(line));
-    }
+  auto [reports, summary] = parsed(log);
+  if (std::erase_if(reports, is_false_alarm) > 0 && reports.empty()) {
+    return {
+        kind::hazards, "gpu", Status::not_checked,
+        fmt::format("compute-sanitizer's {} cannot follow the CUDA headers that are used", tool)};
+  }
+  Alarm first_report;
+  for (const std::string& line : reports.empty() ? Alarm() : reports[0]) {
+    if (line.starts_with("Saved host backtrace")) break;
+    first_report.push_back(answer.with_student_paths(line.substr(0, 400)));
   }
   const std::string report = first_lines(fmt::format("  {}", fmt::join(first_report, "\n  ")), 5);
   // It also counts as an error that it cannot attach to this device.

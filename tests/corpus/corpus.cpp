@@ -152,7 +152,9 @@ Answer& Answer::passes() {
   INFO(result.explanation);
   REQUIRE(result.status == Status::passed);
   for (const Check& check : result.checks) {
-    const bool has_means = check.kind == "hazards" ? !machine().sanitizer.empty() : true;
+    const bool has_means =
+        check.kind != "hazards" || (!machine().sanitizer.empty() &&
+                                    !contains(check.message, "cannot follow the CUDA headers"));
     const bool possible = check.on != "gpu" || (machine().gpu_works && has_means);
     if (possible && check.kind != "speed") CHECK(check.status == Status::passed);
   }

@@ -81,6 +81,25 @@ TEST_CASE("racecheck's warnings count as hazards") {
   CHECK_THAT(check.message, ContainsSubstring("Race reported"));
 }
 
+TEST_CASE("a sanitizer's false alarm in NVIDIA's headers fails nobody, and hides no other report") {
+  const std::string barrier =
+      "========= Barrier error detected. Missing wait.\n"
+      "=========     at mbarrier_arrive<void>(unsigned long *)+0x440 in mbarrier_arrive.h:49\n"
+      "=========\n";
+  const auto race = [](const std::string& file) {
+    return "========= Error: Race reported between Write access at cooperative_groups::f()+0x10 in "
+           "reduce.h:9\n=========     and Read access at "
+           "sum(cooperative_groups::thread_block)+0x20 in " +
+           file + ":7 [8 hazards]\n=========\n";
+  };
+  const std::string summary = "========= ERROR SUMMARY: 2 errors\n";
+  CHECK(sanitized("synccheck", barrier + summary).status == Status::not_checked);
+  CHECK(sanitized("racecheck", race("reduce.h") + summary).status == Status::not_checked);
+  const Check own = sanitized("racecheck", race("reduce.h") + race("own.cu") + summary);
+  CHECK(own.status == Status::failed);
+  CHECK_THAT(own.message, ContainsSubstring("own.cu:7"));
+}
+
 TEST_CASE("a GPU is shared until someone has waited long enough to have it alone") {
   using namespace std::chrono_literals;
   using enum GpuLock::Use;
