@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "chapters/ch07/contract.hpp"
 #include "tests/ch07/orders.hpp"
 #include "tests/ch07/sharing.hpp"
@@ -13,8 +15,9 @@ constexpr std::size_t timed_size = 1 << 25;
 
 // The values lie between -100 and 100.
 constexpr float keeps_all = -200;
+constexpr float keeps_any_padding = std::numeric_limits<float>::lowest();
 constexpr float keeps_nearly_all = -98;
-constexpr float keeps_most = -50;
+constexpr float keeps_most = -50.75;
 constexpr float keeps_half = 0;
 constexpr float keeps_few = 99;
 constexpr float keeps_none = 200;
@@ -150,7 +153,8 @@ TEST_CASE("compact keeps the values above the threshold, in order", "[answers]")
     for (const float threshold : {keeps_half, keeps_all}) check({n, threshold});
   }
   for (const std::size_t n : {5, 8193}) {
-    for (const float threshold : {keeps_most, keeps_few, keeps_none}) check({n, threshold});
+    for (const float threshold : {keeps_most, keeps_few, keeps_none, keeps_any_padding})
+      check({n, threshold});
     check({n, keeps_half, 1, 2});
   }
   check({40'001});

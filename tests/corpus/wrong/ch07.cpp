@@ -100,6 +100,18 @@ TEST_CASE("scan: a launch for each doubling of the gap") {
       .fails("technique", "not-work-efficient", "step<<<");
 }
 
+TEST_CASE("compact: the threshold passes through an int") {
+  Answer("compact")
+      .change("  Count* counts = ", "  threshold = std::trunc(threshold);\n  Count* counts = ")
+      .fails("answers", "wrong-choice");
+}
+
+TEST_CASE("compact: spare places hold a value that a low threshold keeps") {
+  Answer("compact")
+      .change("in[i] : threshold;", "in[i] : -1e30f;")
+      .fails("hazards", "out-of-bounds");
+}
+
 TEST_CASE("compact: places handed out by an atomic") {
   Answer("compact")
       .change("out[row_start + __popc(votes & lower_lanes)]", "out[atomicAdd(tile_starts, 1)]")
