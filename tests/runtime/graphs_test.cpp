@@ -26,6 +26,26 @@ TEST_CASE_METHOD(Capture,
   CHECK(counted() == 2);
 }
 
+TEST_CASE_METHOD(Capture, "a second capture adds to a graph, after the nodes that it is given") {
+  CUDA_CHECK(count(counter, stream));
+  CUDA_CHECK(end());
+  cudaGraphNode_t first = nullptr;
+  std::size_t nodes = 1;
+  CUDA_CHECK(cudaGraphGetNodes(graph, &first, &nodes));
+  CHECK(cudaStreamBeginCaptureToGraph(stream, graph, &first, nullptr, 1,
+                                      cudaStreamCaptureModeGlobal) == cudaSuccess);
+  CUDA_CHECK(count(counter, stream));
+  CHECK(cudaStreamEndCapture(stream, nullptr) == cudaSuccess);
+
+  workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable;
+  cudaGraphInstantiateParams parameters{};
+  parameters.result_out = cudaGraphInstantiateError;
+  CHECK(cudaGraphInstantiateWithParams(executable.address(), graph, &parameters) == cudaSuccess);
+  CHECK(parameters.result_out == cudaGraphInstantiateSuccess);
+  CUDA_CHECK(cudaGraphLaunch(executable, stream));
+  CHECK(counted() == 2);
+}
+
 TEST_CASE_METHOD(Capture, "work on the default stream drops out of a non-blocking capture") {
   CHECK(count(counter, nullptr) == cudaSuccess);
   CHECK(end() == cudaSuccess);

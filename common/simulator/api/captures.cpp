@@ -13,24 +13,41 @@ void check_locals(const Capture& capture, const void* frame) {
           capture.locals.begin()->second});
 }
 
+const Queue::Stream& capturable(cudaStream_t stream) {
+  const Queue::Stream& own = device().queue.stream(stream);
+  if (own.number == 0)
+    throw Refusal{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
+                  topic::capture};
+  if (capture_of(stream))
+    throw Refusal{cudaErrorIllegalState, "the stream is being captured already", topic::capture};
+  return own;
+}
+
 }  // namespace
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return api(__func__, [&] {
-    const Queue::Stream& own = device().queue.stream(stream);
-    if (own.number == 0)
-      throw Refusal{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
-                    topic::capture};
-    if (capture_of(stream))
-      throw Refusal{cudaErrorIllegalState, "the stream is being captured already", topic::capture};
-    device().captures.begin(own, mode, &device().graphs.emplace_back());
+    device().captures.begin(capturable(stream), mode, &device().graphs.emplace_back());
+  });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t* dependencies,
+                                          const cudaGraphEdgeData* edges, std::size_t count,
+                                          cudaStreamCaptureMode mode) {
+  return api(__func__, [&] {
+    if (edges != nullptr) throw Unsupported{"data on a graph's edges"};
+    device().resources.require(graph, "graph");
+    const Queue::Stream& own = capturable(stream);
+    device().captures.begin(own, mode, graph);
+    capture_of(stream)->wait(own, {dependencies, dependencies + count});
   });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   const void* frame = __builtin_frame_address(0);
   return api(__func__, [&] {
-    *graph = nullptr;
+    if (graph != nullptr) *graph = nullptr;
     const std::shared_ptr<Capture> capture = capture_of(stream);
     if (!capture || capture->origin != &device().queue.stream(stream)) {
       throw Refusal{cudaErrorIllegalState, "no capture began on this stream", topic::capture};
@@ -43,8 +60,9 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
                     topic::capture};
     }
     check_locals(*capture, frame);
-    *graph = capture->graph;
-    device().resources.acquire(*graph, "a graph");
+    if (graph != nullptr) *graph = capture->graph;
+    if (!device().resources.is_alive(capture->graph))
+      device().resources.acquire(capture->graph, "a graph");
   });
 }
 
