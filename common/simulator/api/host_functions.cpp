@@ -17,15 +17,19 @@ namespace {
   for (std::uint64_t calls = 0;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(250));
     const Inside inside;
-    Queue& queue = device().queue;
-    if (std::exchange(calls, queue.calls()) != queue.calls()) continue;
-    if (const Operation* function = queue.newest_pending(cudaGraphNodeTypeHost)) {
-      api("a host function", [&] { queue.finish(Frontier(function->waits_for)); });
-    }
+    const Queue& queue = device().queue;
+    if (std::exchange(calls, queue.calls()) == queue.calls()) run_host_functions();
   }
 }
 
 }  // namespace
+
+void run_host_functions() {
+  Queue& queue = device().queue;
+  if (const Operation* function = queue.newest_pending(cudaGraphNodeTypeHost)) {
+    api("a host function", [&] { queue.finish(Frontier(function->waits_for)); });
+  }
+}
 
 Work host_work(const std::function<void()>& function) {
   static std::once_flag started;

@@ -7,4 +7,7 @@ namespace sim {
 
 Work host_work(const std::function<void()>& function);
 
+// Runs those that are waiting, for host code that seems to be waiting for one by its own means.
+void run_host_functions();
+
 }  // namespace sim

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "common/simulator/api/host_functions.hpp"
 #include "common/simulator/runtime/device.hpp"
 
 namespace sim {
@@ -35,21 +36,21 @@ constinit const Memory* memory = nullptr;
     tell_of_access(address, bytes, writes, __builtin_return_address(0));
 }
 
-// Host code that polls pinned or managed memory is waiting for the device.
+// Host code that polls pinned or managed memory is waiting for the device. If it polls other
+// memory, it may be waiting for a host function.
 [[gnu::noinline]] void poll(const volatile void* pointer, std::size_t bytes) {
   constexpr int patience = 1000;
-  thread_local std::pair<const volatile void*, int> polls;
+  thread_local std::array<std::pair<const volatile void*, int>, 2> of_each_kind;
   if (memory == nullptr || Inside::is_inside) return;
   if (addresses::is_device(address_of(pointer))) return watch(pointer, bytes, false);
-  if (!memory->may_be_on_host(address_of(pointer))) return;
+  auto& polls = of_each_kind[memory->may_be_on_host(address_of(pointer)) ? 1 : 0];
   polls = {pointer, polls.first == pointer ? polls.second + 1 : 0};
   if (polls.second % patience != patience - 1) return;
   const Inside inside;
   Queue& queue = device().queue;
-  if (memory->find(address_of(pointer)) != nullptr && !queue.is_empty() &&
-      queue.running() == nullptr) {
-    api("a loop that polls memory", [&] { queue.finish_everything(); });
-  }
+  if (queue.is_empty() || queue.running() != nullptr) return;
+  if (memory->find(address_of(pointer)) == nullptr) return run_host_functions();
+  api("a loop that polls memory", [&] { queue.finish_everything(); });
 }
 
 void watch_swap(const void* pointer) {

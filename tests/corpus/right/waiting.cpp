@@ -102,3 +102,14 @@ TEST_CASE("first_launch: asks until the stream is done") {
               "  cudaGetLastError();\n  //")
       .passes();
 }
+
+TEST_CASE("streamed_scramble: the host polls a count that host functions lower") {
+  Answer("streamed_scramble")
+      .include("atomic")
+      .change("  for (const Stream& stream : streams) stream.synchronize();", R"(
+          std::atomic<int> left = stream_count;
+          for (const Stream& stream : streams)
+            cudaLaunchHostFunc(stream, [](void* p) { --*static_cast<std::atomic<int>*>(p); }, &left);
+          while (left > 0) {})")
+      .passes();
+}
