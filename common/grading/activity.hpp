@@ -57,6 +57,7 @@ struct Activity {
   std::uint64_t global_atomics = 0;
   std::uint64_t shared_atomics = 0;
   sim::Trace global_atomic_at;
+  sim::Trace float_atomic_at;          // in any memory
   std::uint64_t shuffles = 0;          // and reductions; counted once for a warp
   std::uint64_t tensor_products = 0;   // multiply-adds on the tensor cores
   std::uint64_t barriers = 0;          // counted once for a block

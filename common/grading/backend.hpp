@@ -25,6 +25,8 @@ void mark_as_garbage(void* start, unsigned char byte);
 // Whether the case's arrays all have elements.
 enum class Load { unknown, empty, some };
 
+void begin_case();
+
 // Around each call of the student's code. The last comes once its stream has been waited for.
 void before_call(std::uint64_t seed, Load load);
 void check_idle();

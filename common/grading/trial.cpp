@@ -59,6 +59,7 @@ void Trial::begin(std::string description) {
         fmt::format(", on a card with {} multiprocessors", workbook::multiprocessor_count());
   }
   report_event("case", description);
+  backend::begin_case();
   description_ = std::move(description);
 }
 

@@ -32,4 +32,10 @@ Trace Actor::trace() const {
   return whole;
 }
 
+bool is_in_cooperative_groups(const Site* site) {
+  return site != nullptr && !site->trace.empty() && site->trace[0].file != nullptr &&
+         std::string_view(site->trace[0].file).find("/include/cooperative_groups") !=
+             std::string_view::npos;
+}
+
 }  // namespace sim

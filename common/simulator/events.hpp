@@ -32,6 +32,7 @@ struct Operation {
   dim3 grid = {};
   dim3 block = {};
   std::vector<std::byte> arguments = {};
+  Address target = 0;              // where a copy or a fill starts to write
   std::uint64_t graph_launch = 0;  // the same for the nodes of one launch of a graph
 
   // "thread 3 of block 0", or "thread (1, 2) of block (0, 5)".
@@ -43,6 +44,8 @@ struct Site {
   std::uint32_t id = 0;  // counts from 1
   Trace trace = {};
 };
+
+bool is_in_cooperative_groups(const Site* site);
 
 // A warp, at a site.
 struct Actor {
@@ -84,6 +87,8 @@ struct AccessKind {
   bool is_only_copied = false;  // the value is stored, and not used
   bool is_departure = false;    // the start of an asynchronous copy, at its target
   bool is_landing = false;      // the end of that copy
+  bool is_fragment = false;     // part of a tile that a warp loads or stores
+  bool rounds = false;          // an atomic sum of floating-point numbers
 };
 
 // Lanes of a warp have made an access within one region, which is not local.
@@ -241,6 +246,7 @@ struct UnsetValue {
 struct Trap {
   enum class Cause {
     instruction,
+    grid_barrier,
     assertion,
     stack_overflow,
     bad_call,

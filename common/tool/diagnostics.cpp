@@ -73,7 +73,10 @@ Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer) {
   if (nvcc.succeeded()) {
     std::string warnings;
     for (const std::string& line : lines) {
-      if (std::regex_match(line, parts, place_and_message)) warnings += line + '\n';
+      // nvcc repeats itself, once for the host and once for the device.
+      if (std::regex_match(line, parts, place_and_message) &&
+          warnings.find(line) == std::string::npos)
+        warnings += line + '\n';
     }
     return {kind::build, "nvcc", Status::passed,
             answer.with_student_paths(first_lines(warnings, 5))};

@@ -50,6 +50,8 @@ CAUSE(fragment_alignment, "fragment-alignment", "")
 CAUSE(fragment_warp, "fragment-warp", "")
 CAUSE(garbage_in_sum, "garbage-in-sum",
       "Outputs and unwritten memory hold NaN here, and one NaN spoils a whole sum.")
+CAUSE(grid_barrier, "grid-barrier",
+      "Only cudaLaunchCooperativeKernel allows that. The end of a kernel is a barrier too.")
 CAUSE(host_clock, "host-clock", "")
 CAUSE(host_pointer, "host-pointer",
       "Kernels and device copies need pointers from cudaMalloc or the like.")
@@ -59,10 +61,12 @@ CAUSE(input_changed, "input-changed", "")
 CAUSE(instantiation, "instantiation", "")
 CAUSE(launch_shape, "launch-shape", "")
 CAUSE(leak, "leak", "Whatever a call creates, it must also free or destroy.")
+CAUSE(left_over, "left-over",
+      "A __device__ variable keeps its value between calls, so each call must reset it.")
 CAUSE(limit, "limit", "")
 CAUSE(link, "link", "")
 CAUSE(misaligned, "misaligned",
-      "A type of 16 bytes may only be read or written at a multiple of 16 bytes.")
+      "A wide type, such as float4, may be read or written only at a multiple of its size.")
 CAUSE(missing_fence, "missing-fence",
       "A __threadfence() is needed on both sides: before the signal, and after the wait for it.")
 CAUSE(missing_synchronisation, "missing-synchronisation",
@@ -117,7 +121,8 @@ CAUSE(streams_identical, "streams-identical", "")
 CAUSE(symbol_address, "symbol-address",
       "The host reaches a __device__ variable only by cudaMemcpyFromSymbol, cudaGetSymbolAddress "
       "and the like.")
-CAUSE(tail_unwritten, "tail-unwritten", "The work stops short of the end of the array.")
+CAUSE(tail_unwritten, "tail-unwritten",
+      "Either the work stops short of the end of the array, or an index is wrong.")
 CAUSE(too_many_atomics, "too-many-atomics", "")
 CAUSE(too_many_copies, "too-many-copies", "")
 CAUSE(too_many_registers, "too-many-registers",

@@ -60,6 +60,8 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
     return {topic::warm_up, text + ".\nThe slow first call is in the mean"};
   if (within(result * repeats, 1000 * std::floor(truth * repeats / 1000), 0.001))
     return {topic::units, text + ".\nThat is the total cut down to whole milliseconds"};
+  if (repeats >= 4 && (near(result * repeats, truth / 2) || near(result * repeats, truth * 3 / 2)))
+    return {topic::units, text + ".\nThat is the time of a single call, divided by repeats"};
   if (result >= 0 && result < truth / 10)
     return {topic::host_clock, text + ".\nThe work is outside what is timed"};
   return {topic::wrong_time, text};

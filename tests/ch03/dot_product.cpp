@@ -126,10 +126,11 @@ void check_repeatable(const Dot<float>& dot, Case c) {
   const float first = product.check(dot);
   for (int call = 2; call <= 5; ++call) {
     const float again = product.check(dot);
+    const Activity& seen = product.trial.activity();
     expect(again == first,
            {topic::not_repeatable,
             fmt::format("the first call gives {}, and call {} gives {}", first, call, again),
-            product.trial.activity().global_atomic_at});
+            seen.float_atomic_at.empty() ? seen.global_atomic_at : seen.float_atomic_at});
   }
 }
 

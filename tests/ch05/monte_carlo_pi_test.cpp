@@ -111,10 +111,20 @@ class Estimate {
  private:
   Finding explained(Finding finding) {
     for (const std::uint64_t sample : {0, 1, 2}) {
-      if (const auto mistake = source_of(sample, trial, hits))
+      const auto mistake = source_of(sample, trial, hits);
+      if (mistake && (mistake->start.seed != 0 || counts_as_with_seed_0()))
         return with_cause(finding, {0, 0}, *mistake);
     }
     return finding;
+  }
+
+  // A sample that is left out, or counted anyway, is the same under every seed too.
+  bool counts_as_with_seed_0() {
+    return std::ranges::all_of(std::array{100, 1001}, [&](std::uint64_t samples) {
+      const std::uint64_t count = run_once(trial, hits, samples, UINT64_MAX);
+      const auto [least, most] = right_hits(samples, 0);
+      return least <= count && count <= most;
+    });
   }
 
   std::uint64_t samples_;

@@ -36,6 +36,8 @@ TEST_CASE_METHOD(Runtime, "bad allocations, copies and frees are refused") {
   int host[1024] = {};
   void* pointer = host;
   CHECK(cudaMalloc(&pointer, std::size_t{1} << 50) == cudaErrorMemoryAllocation);
+  CHECK(cudaMalloc(nullptr, 4) == cudaErrorInvalidValue);
+  CHECK(cudaMallocAsync(nullptr, 4, stream) == cudaErrorInvalidValue);
   CHECK(cudaFree(host) == cudaErrorInvalidValue);
   CHECK(cudaFreeHost(counter) == cudaErrorInvalidValue);
   CHECK(cudaMemset(host, 0, 4) == cudaErrorInvalidValue);

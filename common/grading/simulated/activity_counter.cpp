@@ -55,6 +55,8 @@ void ActivityCounter::on_block_start(const BlockStart& start) {
 void ActivityCounter::on_access(const Access& access) {
   if (traffic_) traffic_->on_access(access);
   const bool is_atomic = access.kind.update != AccessKind::Update::none;
+  if (access.kind.rounds && activity_.float_atomic_at.empty())
+    activity_.float_atomic_at = access.by.trace();
   if (access.region->space == Space::shared) {
     if (is_atomic) activity_.shared_atomics += std::popcount(access.lanes);
     return;

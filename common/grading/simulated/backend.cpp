@@ -7,6 +7,7 @@
 #include "common/grading/report.hpp"
 #include "common/grading/sampling.hpp"
 #include "common/grading/simulated/activity_counter.hpp"
+#include "common/grading/simulated/leftovers.hpp"
 #include "common/grading/simulated/paths.hpp"
 #include "common/grading/simulated/work_recorder.hpp"
 #include "common/simulator/coverage.hpp"
@@ -14,9 +15,14 @@
 namespace grading::backend {
 namespace {
 
-// The student's globals may use CUDA as they are destroyed, so this never is.
+// The student's globals may use CUDA as they are destroyed, so these never are.
 ActivityCounter& counter() {
   static auto& instance = *new ActivityCounter;
+  return instance;
+}
+
+Leftovers& leftovers() {
+  static auto& instance = *new Leftovers;
   return instance;
 }
 
@@ -70,6 +76,7 @@ void start() {
   if (options().large_card) sim::present_large_card();
   if (options().sm_75) sim::present_architecture(75);
   sim::add_observer(counter());
+  sim::add_observer(leftovers());
 }
 
 void describe(const void* start, std::size_t count, std::size_t element_size,
@@ -78,6 +85,8 @@ void describe(const void* start, std::size_t count, std::size_t element_size,
 }
 
 void mark_as_garbage(void* start, unsigned char byte) { sim::fill_with_garbage(start, byte); }
+
+void begin_case() { leftovers().begin_case(); }
 
 void before_call(std::uint64_t seed, Load load) {
   load_of_call = load;

@@ -35,8 +35,14 @@ void* start_of(const Region* region) {
   return region == nullptr ? nullptr : as_pointer(region->start);
 }
 
+void refuse_null(void** pointer) {
+  if (pointer != nullptr) return;
+  throw Refusal{cudaErrorInvalidValue, "it is given null, and not the address (&) of a pointer"};
+}
+
 cudaError_t allocate_now(const char* function, Space space, void** pointer, std::size_t bytes) {
   return api(function, [&] {
+    refuse_null(pointer);
     device().captures.refuse_unless_relaxed();
     *pointer = start_of(allocate(space, bytes, function));
   });
@@ -112,6 +118,7 @@ cudaError_t cudaFreeHost(void* pointer) { return free_now(__func__, pointer, tru
 
 cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
   return api(__func__, [&] {
+    refuse_null(pointer);
     Region* region = allocate(Space::device, bytes, "cudaMallocAsync");
     if (region != nullptr) region->is_stream_ordered = true;
     *pointer = start_of(region);

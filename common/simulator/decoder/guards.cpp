@@ -20,14 +20,15 @@ void watch_for_unset(Decoder& decoder, const ptx::Operand& operand) {
 }  // namespace
 
 void watch_for_unset_values(Decoder& decoder, const std::vector<bool>& may_be_unset) {
-  constexpr std::array<std::string_view, 9> computes{"add", "sub", "mul",  "mad", "fma",
-                                                     "div", "cvt", "setp", "atom"};
+  constexpr std::array<std::string_view, 11> computes{"add", "sub",  "mul",  "mad", "fma", "div",
+                                                      "cvt", "setp", "atom", "mma", "wmma"};
   if (std::ranges::count(computes, decoder.name()) == 0) return;
   for (std::size_t i = 1; i < decoder.operand_count(); ++i) {
-    const ptx::Operand& operand = decoder.operand(i);
-    if (operand.kind != ptx::Operand::Kind::reg || !may_be_unset[operand.index]) continue;
-    if (decoder.bits_in(operand) == 32) watch_for_unset<std::uint32_t>(decoder, operand);
-    if (decoder.bits_in(operand) == 64) watch_for_unset<std::uint64_t>(decoder, operand);
+    ptx::for_each_operand(decoder.operand(i), [&](const ptx::Operand& operand) {
+      if (operand.kind != ptx::Operand::Kind::reg || !may_be_unset[operand.index]) return;
+      if (decoder.bits_in(operand) == 32) watch_for_unset<std::uint32_t>(decoder, operand);
+      if (decoder.bits_in(operand) == 64) watch_for_unset<std::uint64_t>(decoder, operand);
+    });
   }
 }
 

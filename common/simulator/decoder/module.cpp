@@ -48,7 +48,7 @@ void Module::lay_out() {
                                                                       : Space::device;
     Region* region = context_.memory.allocate(space, variable.bytes, "");
     if (region == nullptr) throw Unsupported{"the memory for " + ptx::plain_name(name)};
-    region->starts_initialised = true;
+    region->starts_initialised = region->is_variable = true;
     describe(*region, name);
     variables_[name] = region;
   }

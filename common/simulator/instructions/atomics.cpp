@@ -100,6 +100,7 @@ void atomic(Decoder& decoder) {
                 : name == "exch" ? Update::exchange
                 : counts         ? Update::count
                                  : Update::combine;
+  kind.rounds = ptx::is_floating(type);
   const std::size_t first = decoder.name() == "atom" ? 1 : 0;
   with_unsigned(decoder, type, [&]<typename T>(T) {
     Atomic<T> instruction{

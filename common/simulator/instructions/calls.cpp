@@ -86,8 +86,13 @@ void exit_thread(Decoder& decoder) {
 }
 
 void trap(Decoder& decoder) {
-  decoder.emit(
-      [](Warp& warp, Lanes lanes) { warp.trap(first_of(lanes), Trap::Cause::instruction); });
+  decoder.emit([](Warp& warp, Lanes lanes) {
+    // Cooperative groups trap when a grid has been given no memory for its barrier.
+    const bool lacks_barrier =
+        warp.block().grid().grid_barrier == 0 && is_in_cooperative_groups(warp.actor().site);
+    warp.trap(first_of(lanes),
+              lacks_barrier ? Trap::Cause::grid_barrier : Trap::Cause::instruction);
+  });
 }
 
 }  // namespace

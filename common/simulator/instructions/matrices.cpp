@@ -111,7 +111,8 @@ struct MoveFragment {
 
     auto values = is_store ? fragment.read(warp) : PerLane<Fragment::Packed>{};
     const int step = rows_are_contiguous ? fragment.run() : 1;
-    WarpAccess access(warp, is_store ? writing : reading, step * fragment.bits() / 8);
+    const AccessKind kind{.reads = !is_store, .writes = is_store, .is_fragment = true};
+    WarpAccess access(warp, kind, step * fragment.bits() / 8);
     for (int element = 0; element < fragment.elements(); element += step) {
       for (const int lane : EachLane{lanes}) {
         const auto [row, column] = fragment.place(lane, element);

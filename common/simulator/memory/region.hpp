@@ -50,6 +50,7 @@ struct Region {
   bool is_stream_ordered = false;  // from cudaMallocAsync
   bool is_registered = false;      // the program's own memory, given to cudaHostRegister
   bool is_from_kernel = false;     // from malloc in a kernel
+  bool is_variable = false;        // declared __device__, __managed__ or __constant__
   bool is_described = false;       // see describe()
   int garbage_byte = -1;           // see fill_with_garbage()
   bool freed = false;

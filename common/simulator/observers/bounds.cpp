@@ -44,13 +44,29 @@ Hazard far_from_any_region(const StrayAccess& access) {
       access.by.trace()};
 }
 
+std::string note_on_outside(const StrayAccess& access) {
+  if (access.region->freed) {
+    return access.by.operation->graph_launch != 0
+               ? ".\nA graph keeps the pointers that it was recorded with"
+               : "";
+  }
+  const bool is_pack =
+      access.region->shape.element_size != 0 && access.width > access.region->shape.element_size;
+  if (is_pack && !access.kind.is_fragment && access.region->holds(access.address, 1))
+    return ".\nThe pack starts inside, but its last element must exist too";
+  return note_on_fragment(access.kind);
+}
+
 Hazard hazard_of(const StrayAccess& access) {
   if (access.region == nullptr) return far_from_any_region(access);
   const Region& region = *access.region;
   const std::string who = access.by.who(access.lane);
   const std::string account = account_of(who, access.kind, region, access.address, access.width);
-  if (access.fault == StrayAccess::Fault::outside)
-    return outside(region, account, access.by.trace());
+  if (access.fault == StrayAccess::Fault::outside) {
+    Hazard hazard = outside(region, account, access.by.trace());
+    hazard.text += note_on_outside(access);
+    return hazard;
+  }
   if (access.fault == StrayAccess::Fault::read_only) {
     return {Severity::fatal, topic::wild_pointer, account + ", which is in constant memory",
             access.by.trace()};
@@ -101,6 +117,8 @@ void Bounds::on_trap(const Trap& trap) {
   switch (trap.cause) {
     case Trap::Cause::instruction:
       return report(topic::assertion, "calls __trap()");
+    case Trap::Cause::grid_barrier:
+      return report(topic::grid_barrier, "waits for its whole grid, after an ordinary launch");
     case Trap::Cause::assertion:
       return report(topic::assertion, "fails the assertion " + trap.condition);
     case Trap::Cause::stack_overflow:

@@ -14,8 +14,11 @@ class Initialisation : public Observer {
  public:
   explicit Initialisation(Reporter& reporter) : reporter_(reporter) {}
 
+  void on_enqueue(const Operation& operation) override;
+  void on_start(const Operation& operation) override;
   void on_block_start(const BlockStart& start) override;
   void on_access(const Access& access) override;
+  void on_barrier(const Barrier& /*barrier*/) override { has_passed_barrier_ = true; }
   void on_transfer(const Transfer& transfer) override;
   void on_unset_value(const UnsetValue& use) override;
   void on_garbage(const Garbage& garbage) override;
@@ -26,12 +29,18 @@ class Initialisation : public Observer {
   void start_copy(const Access& access);
   void check_read(const Access& access, const ByteSet& written);
   void report(const Access& access, int lane);
+  // A copy or a fill of the region that was enqueued before the reader, and has not run.
+  const Operation* overtaken_writer(const Region& region, const Operation& reader) const;
+  void suspect_split_element(const Transfer& transfer);
 
   Reporter& reporter_;
   std::vector<ByteSet> by_region_;
   std::vector<ByteSet> by_slot_;
-  std::vector<ByteSet> copy_targets_;  // by slot
+  std::vector<ByteSet> copy_targets_;                   // by slot
+  std::map<std::uint64_t, Operation> waiting_writers_;  // by id
   std::size_t shared_bytes_ = 0;
+  bool has_passed_barrier_ = false;  // these two are of the present kernel
+  bool has_used_shared_ = false;
 };
 
 }  // namespace sim

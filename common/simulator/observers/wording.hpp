@@ -17,4 +17,10 @@ inline std::string account_of(const std::string& who, const AccessKind& kind, co
   return who + ' ' + verb_for(kind) + ' ' + region.spell(address, bytes);
 }
 
+inline std::string note_on_fragment(const AccessKind& kind) {
+  return kind.is_fragment
+             ? ".\nA fragment takes a whole tile: check its pointer, order and leading dimension"
+             : "";
+}
+
 }  // namespace sim

@@ -10,16 +10,10 @@ namespace {
 const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"; }
 bool is_update(Stamp stamp) { return stamp.is_atomic() && stamp.writes != 0; }
 
-// Its reductions over several warps count on a shuffle to order the lanes' accesses.
-bool is_in_cooperative_groups(const Site* site) {
-  return site != nullptr && !site->trace.empty() && site->trace[0].file != nullptr &&
-         std::string_view(site->trace[0].file).find("/include/cooperative_groups") !=
-             std::string_view::npos;
-}
-
 }  // namespace
 
 void RaceReports::add(const Race& race) {
+  // Cooperative groups reduce over several warps with only a shuffle to order the lanes' accesses.
   if (race.distance == Distance::same_warp && is_in_cooperative_groups(sites_[race.mine.site]) &&
       is_in_cooperative_groups(sites_[race.theirs.site]))
     return;
@@ -31,6 +25,8 @@ void RaceReports::add(const Race& race) {
   } else if (reporter_.is_first(
                  race.distance == Distance::same_warp ? topic::race_in_warp : topic::race_in_block,
                  sites_[race.mine.site])) {
+    // A flag that is read plainly is the cause of any race on the data behind it.
+    if (race.distance == Distance::other_block) report_unless_guesses();
     reporter_.report(hazard_of(race));
   }
 }
@@ -86,7 +82,17 @@ Hazard RaceReports::hazard_of(const Race& race) const {
           {trace_of(theirs)}};
 }
 
-std::pair<Topic, const char*> RaceReports::cause_of(const Race& race) const {
+// Where the kernel seems to have tried to put a read after a write.
+std::string RaceReports::lacking_order(const Race& race) const {
+  if (race.mine.writes == race.theirs.writes) return "";
+  if (is_update(race.mine) || is_update(race.theirs))
+    return hands_over_ ? ".\nIf the read waits for a flag, it must be volatile or atomic" : "";
+  return has_signalled_
+             ? ".\nIf a lock or a ticket is to order them, it needs a __threadfence() on each side"
+             : "";
+}
+
+std::pair<Topic, std::string> RaceReports::cause_of(const Race& race) const {
   if (race.lacks_only_fence) {
     return {topic::missing_fence,
             "and the first has made no wide enough fence since it saw the other's flag or lock"};
@@ -99,7 +105,7 @@ std::pair<Topic, const char*> RaceReports::cause_of(const Race& race) const {
     }
     if (hands_over_ && !is_update(race.mine) && !is_update(race.theirs))
       return {topic::unsafe_handover, "and nothing puts the two in order"};
-    return {topic::race_between_blocks, "and blocks run in any order"};
+    return {topic::race_between_blocks, "and blocks run in any order" + lacking_order(race)};
   }
   if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {
     return {topic::race_in_block,

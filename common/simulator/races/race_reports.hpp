@@ -37,10 +37,13 @@ class RaceReports {
   void mark_as_poll(Stamp stamp) { polls_.set(stamp.site); }
   bool is_poll(Stamp stamp) const { return polls_.test(stamp.site); }
 
-  // These two change only what is said of a race. A kernel hands data from block to block once it
-  // has polled global memory, or made a fence.
+  // These change only what is said of a race. A kernel hands data from block to block once it has
+  // polled global memory, or acquired or fenced it. It signals with an atomic that could be a lock
+  // or a ticket.
   void mark_as_copy(Stamp stamp) { copies_.set(stamp.site); }
-  void note_handover(bool hands_over) { hands_over_ = hands_over; }
+  void note_handover() { hands_over_ = true; }
+  void note_signal() { has_signalled_ = true; }
+  void start_kernel() { hands_over_ = has_signalled_ = false; }
 
   void add(const Race& race);
 
@@ -52,7 +55,8 @@ class RaceReports {
  private:
   Hazard hazard_of(const Race& race) const;
   // Of a race within one kernel: its topic, and the end of its sentence.
-  std::pair<Topic, const char*> cause_of(const Race& race) const;
+  std::pair<Topic, std::string> cause_of(const Race& race) const;
+  std::string lacking_order(const Race& race) const;
   Trace trace_of(Stamp stamp) const;
 
   Reporter& reporter_;
@@ -61,6 +65,7 @@ class RaceReports {
   std::bitset<most_stamped_sites> polls_;
   std::bitset<most_stamped_sites> copies_;
   bool hands_over_ = false;
+  bool has_signalled_ = false;
   std::set<const Site*> guesses_;
   std::map<const Site*, Race> held_back_;
 };

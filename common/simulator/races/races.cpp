@@ -28,7 +28,7 @@ bool holds_zero(const Access& access, int lane) {
 void Races::on_start(const Operation& operation) {
   timeline_.start(operation);
   releases_.clear();
-  reports_.note_handover(false);
+  reports_.start_kernel();
   if (!signals_.empty()) signals_ = {};
 }
 
@@ -74,11 +74,13 @@ void Races::on_access(const Access& access) {
   if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
     reports_.mark_as_poll(stamp);
   if (access.kind.is_departure) reports_.mark_as_copy(stamp);
-  if (access.kind.is_polled && !access.kind.writes && region.space != Space::shared)
-    reports_.note_handover(true);
   if (region.space == Space::shared) {
     touch_shared(block, access, stamp);
   } else if (extent_ == Extent::whole) {
+    if ((access.kind.is_polled && !access.kind.writes) || access.kind.acquires)
+      reports_.note_handover();
+    if (access.kind.update != Update::none && access.kind.update != Update::combine)
+      reports_.note_signal();
     Visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp)
         .by_warp(access);
   }
@@ -145,7 +147,8 @@ void Races::synchronise(BlockClock& clock, const Access& access, Strength streng
     clock.publish(access.by.thread(lane), signal, scope);
   }
   // NVIDIA's own reduction reads the other blocks' sums straight after it draws the last ticket.
-  if (kind.acquires || kind.update == Update::count)
+  // To add 0 is no ticket, but a way to poll.
+  if (kind.acquires || (kind.update == Update::count && access.changed != 0))
     clock.acquire(access.by.warp, access.lanes, kind.scope);
 }
 
@@ -176,7 +179,7 @@ void Races::on_host_swap(const HostSwap& swap) {
 
 void Races::on_fence(const Fence& fence) {
   BlockClock& clock = blocks_[fence.by.slot]->clock;
-  reports_.note_handover(true);
+  reports_.note_handover();
   clock.acquire(fence.by.warp, fence.lanes, fence.scope);
   clock.release(fence.by.warp, fence.lanes, fence.scope);
 }

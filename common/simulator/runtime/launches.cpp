@@ -45,7 +45,8 @@ std::string objection(const Kernel& kernel, const LaunchRequest& request) {
   const std::size_t declared = kernel.static_shared_bytes;
   return fmt::format(
       "it asks for {} bytes of shared memory{}, and the limit is {}", request.shared_bytes,
-      declared > 0 ? fmt::format(" beside the {} of its arrays", declared) : "", limit + declared);
+      declared > 0 ? fmt::format(" beside the {} of its arrays", counted(declared, "byte")) : "",
+      limit + declared);
 }
 
 void check_shape(const Kernel& kernel, const LaunchRequest& request) {

@@ -95,7 +95,9 @@ void run_in_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* 
   // Harmless garbage may still change the path, and with it the order and how far the run got.
   if (outcome.steps != first->steps && !(outcome.is_complete && first->is_complete)) return;
   suspicions[0].severity = Severity::hazard;
-  suspicions[0].text += ", and the kernel's results depend on such garbage";
+  std::string& text = suspicions[0].text;
+  text.insert(std::min(text.find(".\n"), text.size()),
+              ", and the kernel's results depend on such garbage");
   report(suspicions[0]);
 }
 

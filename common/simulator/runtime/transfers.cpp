@@ -129,7 +129,7 @@ double run_fill(const Fill& fill, const Operation& operation) {
 
 // `staged` keeps the source alive, where it is a snapshot.
 Work unchecked_work(const Copy& copy, const std::shared_ptr<std::vector<std::byte>>& staged = {}) {
-  return {operation_of(copy.function),
+  return {operation_of(copy.function, copy.target.start),
           [copy, staged](const Operation& operation) { return run_copy(copy, &operation); },
           cudaGraphNodeTypeMemcpy};
 }
@@ -180,7 +180,7 @@ Work copy_work(const Copy& copy) {
 Work fill_work(const Fill& fill) {
   if (fill.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemset};
   check_range(fill.target, fill.box, true, "target");
-  return {operation_of(fill.function),
+  return {operation_of(fill.function, fill.target.start),
           [fill](const Operation& operation) { return run_fill(fill, operation); },
           cudaGraphNodeTypeMemset};
 }

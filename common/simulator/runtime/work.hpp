@@ -17,8 +17,8 @@ struct Work {
 };
 
 // The operation of the runtime function that is being called.
-inline Operation operation_of(std::string name) {
-  return {.name = std::move(name), .origin = host_trace()};
+inline Operation operation_of(std::string name, const void* target = nullptr) {
+  return {.name = std::move(name), .origin = host_trace(), .target = address_of(target)};
 }
 
 }  // namespace sim

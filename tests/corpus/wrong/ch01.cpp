@@ -169,7 +169,7 @@ TEST_CASE("scramble: a copy for each element") {
 }
 
 TEST_CASE("scramble: element count where bytes are wanted") {
-  Answer("scramble").change_all("values.bytes()", "values.size()").fails("answers", "wrong-value");
+  Answer("scramble").change_all("values.bytes()", "values.size()").fails("answers", "byte-count");
 }
 
 TEST_CASE("scramble: allocates elements where bytes are wanted") {

@@ -57,7 +57,7 @@ TEST_CASE("atomic_dot: result cleared on the default stream") {
 }
 
 TEST_CASE("atomic_dot: result cleared in one byte") {
-  Answer("atomic_dot").change("0, sizeof(float)", "0, 1").fails("answers", "garbage-in-sum");
+  Answer("atomic_dot").change("0, sizeof(float)", "0, 1").fails("answers", "byte-count");
 }
 
 TEST_CASE("atomic_dot: empty input leaves garbage") {
