@@ -50,7 +50,7 @@ Log parsed(const std::string& text) {
       log.summary = line;
     } else if (line.empty()) {
       log.reports.emplace_back();
-    } else if (line != "COMPUTE-SANITIZER") {
+    } else if (line != "COMPUTE-SANITIZER" && line != "Target application returned an error") {
       log.reports.back().push_back(line);
     }
   }

@@ -85,7 +85,7 @@ TEST_CASE("a sanitizer's false alarm in NVIDIA's headers fails nobody, and hides
   const std::string barrier =
       "========= Barrier error detected. Missing wait.\n"
       "=========     at mbarrier_arrive<void>(unsigned long *)+0x440 in mbarrier_arrive.h:49\n"
-      "=========\n";
+      "=========\n========= Target application returned an error\n";
   const auto race = [](const std::string& file) {
     return "========= Error: Race reported between Write access at cooperative_groups::f()+0x10 in "
            "reduce.h:9\n=========     and Read access at "
