@@ -16,9 +16,11 @@ struct Grid {
 
   template <typename T>
   void operator()(const T* a, const T* b, T* out, std::size_t n, cudaStream_t stream) const {
-    // A sample raises its own suspicion of a grid that is larger.
-    if (n > UINT32_MAX && std::int64_t{grid_size} * block_size <= UINT32_MAX)
+    if (std::int64_t{grid_size} * block_size > UINT32_MAX) {
+      suspect({topic::past_32_bits, "the number of threads does not fit in 32 bits"});
+    } else if (n > UINT32_MAX) {
       suspect({topic::past_32_bits, "the last indices do not fit in 32 bits"});
+    }
     workbook::grid_stride_add(a, b, out, n, grid_size, block_size, stream);
   }
 };
