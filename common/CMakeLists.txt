@@ -25,9 +25,9 @@ function(add_folders library)
   target_compile_options(${library} PRIVATE ${arg_OPTIONS})
 endfunction()
 
-add_folders(system system OPTIONS -O0)
-target_link_libraries(system PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(system PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
+add_folders(support support OPTIONS -O0)
+target_link_libraries(support PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(support PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
 
 # The simulator. The `workbook` program reads PTX too, to make a debugger's mirrors.
 add_folders(ptx simulator/ptx OPTIONS -O1)
@@ -57,19 +57,19 @@ target_link_libraries(simulator PUBLIC ptx CUDA::curand Threads::Threads ${wrapp
 
 # The profiler: its model, the probe that goes with the simulator, and the timer for a real GPU.
 add_folders(profile profile APART gpu_timer OPTIONS -O0)
-target_link_libraries(profile PUBLIC system PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(profile PUBLIC support PRIVATE nlohmann_json::nlohmann_json)
 add_folders(probe profile/probe OPTIONS -O1)
 target_link_libraries(probe PUBLIC simulator profile)
 set(probe -Wl,--undefined=start_recorder $<TARGET_FILE:probe> $<TARGET_FILE:profile>)
 set(timer -Wl,--wrap=cudaLaunchKernel,--wrap=cudaLaunchCooperativeKernel,--wrap=__cudaLaunchKernel
           -Wl,--undefined=__wrap_cudaLaunchKernel $<TARGET_FILE:profile>)
-set_property(GLOBAL PROPERTY workbook_timer_libraries ${timer} $<TARGET_FILE:system>
+set_property(GLOBAL PROPERTY workbook_timer_libraries ${timer} $<TARGET_FILE:support>
              $<TARGET_LINKER_FILE:fmt::fmt> -Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>)
 
 # What a program of the user's own is linked with, beside the simulator.
 add_folders(monitor simulator/monitor OPTIONS -O1)
 target_link_libraries(monitor PRIVATE fmt::fmt)
-set(libraries $<TARGET_FILE:monitor> ${probe} $<TARGET_FILE:simulator> $<TARGET_FILE:ptx> $<TARGET_FILE:system>)
+set(libraries $<TARGET_FILE:monitor> ${probe} $<TARGET_FILE:simulator> $<TARGET_FILE:ptx> $<TARGET_FILE:support>)
 if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
   add_library(simulated_cublas STATIC simulator/libraries/blas_handles.cpp simulator/libraries/blas_routines.cpp)
   target_include_directories(simulated_cublas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
@@ -99,7 +99,7 @@ endforeach()
 
 # The `workbook` program links each answer with these.
 set(libraries "")
-foreach(target grading_main grading system Catch2::Catch2 fmt::fmt CUDA::curand)
+foreach(target grading_main grading support Catch2::Catch2 fmt::fmt CUDA::curand)
   list(APPEND libraries "$<TARGET_LINKER_FILE:${target}>")
 endforeach()
 foreach(target fmt::fmt CUDA::curand Catch2::Catch2)

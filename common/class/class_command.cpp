@@ -11,7 +11,7 @@
 #include "common/class/plan.hpp"
 #include "common/class/reports.hpp"
 #include "common/class/view.hpp"
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/answer.hpp"
 #include "common/tool/grader.hpp"
 #include "common/tool/terminal.hpp"

@@ -8,7 +8,7 @@
 
 #include "common/class/hidden.hpp"
 #include "common/class/mark.hpp"
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/build.hpp"
 #include "common/tool/exit_status.hpp"
 #include "common/tool/grader.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/class/marker.hpp"
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace classes {

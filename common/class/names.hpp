@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace classes {
 

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "common/class/archives.hpp"
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace classes {
 namespace {

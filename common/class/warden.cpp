@@ -14,7 +14,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/result.hpp"
 

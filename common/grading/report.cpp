@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "common/grading/backend.hpp"
-#include "common/system/event_file.hpp"
+#include "common/support/event_file.hpp"
 
 namespace grading {
 namespace {

@@ -8,7 +8,7 @@
 #include "common/cuda/check.hpp"
 #include "common/grading/probes.hpp"
 #include "common/grading/report.hpp"
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace grading {
 namespace {

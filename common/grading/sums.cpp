@@ -9,7 +9,7 @@
 
 #include "common/grading/backend.hpp"
 #include "common/grading/compare.hpp"
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace grading {
 namespace {

@@ -19,7 +19,7 @@ if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
 endif()
 
 add_folders(lab_sheet sheet OPTIONS -O1)
-target_link_libraries(lab_sheet PUBLIC system)
+target_link_libraries(lab_sheet PUBLIC support)
 
 add_folders(lab_driver driver EXCEPT main)
 target_link_libraries(lab_driver PUBLIC lab_sheet tool)
@@ -31,7 +31,7 @@ set_target_properties(workbook-lab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJEC
 add_custom_target(labs)
 add_dependencies(labs workbook-lab gpu_probe)
 
-set(libraries "$<TARGET_FILE:lab_sheet>" "$<TARGET_FILE:system>" "$<TARGET_LINKER_FILE:fmt::fmt>"
+set(libraries "$<TARGET_FILE:lab_sheet>" "$<TARGET_FILE:support>" "$<TARGET_LINKER_FILE:fmt::fmt>"
     "-Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>" "$<TARGET_LINKER_FILE:CUDA::curand>"
     "-Wl,-rpath,$<TARGET_FILE_DIR:CUDA::curand>" ${OpenMP_CXX_FLAGS} -ldl -lrt -pthread)
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "common/profile/request_shape.hpp"
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace profile {
 namespace {

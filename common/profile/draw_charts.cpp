@@ -8,7 +8,7 @@
 
 #include "common/profile/drawings.hpp"
 #include "common/profile/svg.hpp"
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace profile {
 namespace {

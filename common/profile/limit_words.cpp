@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/profile/advice.hpp"
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace profile {
 

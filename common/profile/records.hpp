@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/profile/counts.hpp"
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace profile {
 

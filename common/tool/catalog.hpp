@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 #include "common/tool/marking.hpp"
 
 namespace tool {

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace tool {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/answer.hpp"
 #include "common/tool/commands.hpp"
 #include "common/tool/explain.hpp"

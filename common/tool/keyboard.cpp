@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace tool {
 

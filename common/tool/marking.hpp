@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace tool {
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 
-#include "common/system/source_lines.hpp"
+#include "common/support/source_lines.hpp"
 #include "common/tool/result.hpp"
 
 namespace tool {

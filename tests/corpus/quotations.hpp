@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace corpus {
 

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "common/simulator/instructions/rounding.hpp"
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 #include "tests/instructions/machines.hpp"
 
 using namespace instructions;

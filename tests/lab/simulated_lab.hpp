@@ -4,7 +4,7 @@
 #include <string>
 
 #include "common/lab/sheet/sheet.hpp"
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 using sys::operator+;
 

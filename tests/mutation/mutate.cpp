@@ -6,7 +6,7 @@
 #include <atomic>
 #include <random>
 
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/grader.hpp"
 #include "tests/mutation/mutations.hpp"
 

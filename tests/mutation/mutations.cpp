@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace mutation {
 namespace {

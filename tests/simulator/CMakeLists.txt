@@ -1,7 +1,7 @@
 # The simulator's parts, one at a time: its observers on lists of events, and its reader of PTX.
 file(GLOB files CONFIGURE_DEPENDS *_test.cpp)
 project_tests(simulator ${files})
-target_link_libraries(simulator_tests PRIVATE simulator system)
+target_link_libraries(simulator_tests PRIVATE simulator support)
 
 # What the fuzzer starts from: real PTX, with and without optimisation.
 set(sample "${PROJECT_SOURCE_DIR}/solutions/ch03/fast_dot.cu")

@@ -8,7 +8,7 @@
 #include "common/simulator/decoder/module.hpp"
 #include "common/simulator/engine/scheduler.hpp"
 #include "common/simulator/hazard.hpp"
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 

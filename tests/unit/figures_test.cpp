@@ -7,7 +7,7 @@
 #include "common/grading/report.hpp"
 #include "common/grading/speed.hpp"
 #include "common/grading/sums.hpp"
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 using namespace grading;
 using namespace std::chrono_literals;

@@ -1,4 +1,4 @@
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>

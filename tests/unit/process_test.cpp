@@ -1,4 +1,4 @@
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <thread>

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "common/lab/measure/settings.hpp"
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace ch08 {
 

@@ -7,7 +7,7 @@
 
 #include "common/grading/options.hpp"
 #include "common/simulator/coverage.hpp"
-#include "common/system/event_file.hpp"
+#include "common/support/event_file.hpp"
 
 namespace grading {
 

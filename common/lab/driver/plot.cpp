@@ -8,7 +8,7 @@
 #include <cmath>
 
 #include "common/lab/driver/plot_data.hpp"
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace lab {
 namespace {

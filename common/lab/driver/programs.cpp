@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/nvcc.hpp"
 #include "common/tool/symbols.hpp"

@@ -7,7 +7,7 @@
 
 #include "common/lab/measure/pieces.hpp"
 #include "common/lab/measure/settings.hpp"
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace lab {
 

@@ -1,7 +1,7 @@
 // Findings are full of numbers, so a lab writes these without a prefix.
 #pragma once
 
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace lab {
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace lab {
 

@@ -4,7 +4,7 @@
 #include "common/profile/cards.hpp"
 #include "common/simulator/engine/grid.hpp"
 #include "common/simulator/runtime/program.hpp"
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace profile {
 

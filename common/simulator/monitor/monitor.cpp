@@ -9,7 +9,7 @@
 
 #include "common/simulator/monitor/progress_line.hpp"
 #include "common/simulator/runtime/device.hpp"
-#include "common/system/event_file.hpp"
+#include "common/support/event_file.hpp"
 
 namespace sim {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 namespace tool {
 namespace {

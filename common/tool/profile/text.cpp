@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/lessons.hpp"
 #include "common/tool/profile/output.hpp"

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <regex>
 
-#include "common/system/parallel.hpp"
+#include "common/support/parallel.hpp"
 #include "common/tool/diagnostics.hpp"
 
 namespace tool {

@@ -1,4 +1,4 @@
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 #include <unistd.h>
 

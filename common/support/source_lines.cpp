@@ -1,10 +1,10 @@
-#include "common/system/source_lines.hpp"
+#include "common/support/source_lines.hpp"
 
 #include <fmt/format.h>
 
 #include <cstdlib>
 
-#include "common/system/process.hpp"
+#include "common/support/process.hpp"
 
 namespace sys {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/system/files.hpp"
+#include "common/support/files.hpp"
 
 namespace sys {
 

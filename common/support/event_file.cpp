@@ -1,4 +1,4 @@
-#include "common/system/event_file.hpp"
+#include "common/support/event_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

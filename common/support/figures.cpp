@@ -1,4 +1,4 @@
-#include "common/system/figures.hpp"
+#include "common/support/figures.hpp"
 
 #include <fmt/format.h>
 
