@@ -7,7 +7,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS "*.cpp")
 project_tests(class ${sources})
 target_link_libraries(class_tests PRIVATE class)
-add_dependencies(class_tests workbook-warden grader)
+add_dependencies(class_tests workbook-sandbox-init grader)
 
 # These grade whole classes. .ci/slurm runs some through Slurm as well.
 foreach(scenario canvas moodle by_hand resume faulty_machine untrusted)

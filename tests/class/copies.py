@@ -60,7 +60,7 @@ def with_hidden_test(root):
     for exercise, declared in zip(catalog["exercises"], own["exercises"]):
         exercise["test_objects"] = ";".join(map(real, declared["test_objects"].split(";")))
     (build / "catalog.json").write_text(json.dumps(catalog | {"root": str(root)}))
-    for program in ("workbook-class", "workbook-examiner", "workbook-warden"):
+    for program in ("workbook-class", "workbook-worker", "workbook-sandbox-init"):
         shutil.copy(BUILD / program, build)
 
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "common/class/archives.hpp"
+#include "common/course/classroom/intake/archives.hpp"
 #include "common/tool/catalog.hpp"
 
 namespace classes {

@@ -1,9 +1,9 @@
-#include "common/class/handout.hpp"
+#include "common/course/classroom/handout/handout.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 #include <set>
 
-#include "common/class/autograder.hpp"
+#include "common/course/classroom/handout/autograder.hpp"
 #include "tests/class/fixtures.hpp"
 
 namespace classes {
@@ -24,9 +24,11 @@ Names names_in(const Map& files) {
 struct Course : SmallWorkbook {
   Course() {
     for (const char* file :
-         {"common/cmake/Handout.cmake", "common/class/handout/README.md",
-          "common/class/handout/grade.yml", "common/class/gradescope/setup.sh",
-          "common/class/gradescope/run_autograder.sh", "chapters/.clang-format"}) {
+         {"common/cmake/Handout.cmake", "common/course/classroom/handout/README.md",
+          "common/course/classroom/handout/grade.yml",
+          "common/course/classroom/handout/gradescope/setup.sh",
+          "common/course/classroom/handout/gradescope/run_autograder.sh",
+          "chapters/.clang-format"}) {
       sys::write_file(root / file, sys::read_file(real_catalog().root / file));
     }
     write_all(root.path(), {{"CMakeLists.txt", project},

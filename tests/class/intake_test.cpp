@@ -1,4 +1,4 @@
-#include "common/class/intake.hpp"
+#include "common/course/classroom/intake/intake.hpp"
 
 #include "tests/class/fixtures.hpp"
 

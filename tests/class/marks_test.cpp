@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "common/class/attempt.hpp"
-#include "common/class/gradescope_results.hpp"
-#include "common/class/marker.hpp"
-#include "common/class/reports.hpp"
+#include "common/course/classroom/gradebook/gradescope_results.hpp"
+#include "common/course/classroom/gradebook/reports.hpp"
+#include "common/course/classroom/jobs/attempt.hpp"
+#include "common/course/classroom/jobs/marker.hpp"
 #include "tests/class/fixtures.hpp"
 
 namespace classes {

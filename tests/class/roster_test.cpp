@@ -1,4 +1,4 @@
-#include "common/class/roster.hpp"
+#include "common/course/classroom/intake/roster.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "common/class/sandbox.hpp"
+#include "common/course/classroom/sandbox/sandbox.hpp"
 
 #include <cstdlib>
 

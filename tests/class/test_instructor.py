@@ -106,7 +106,7 @@ class Instructor(unittest.TestCase):
         return json.loads((private / "results.json").read_text("utf-8"))
 
     @as_root
-    def test_the_autograder_runs_an_answer_as_a_stranger_and_holds_hidden_results_back(self):
+    def test_the_autograder_runs_an_answer_as_another_user_and_holds_hidden_results_back(self):
         can_pry = 'getuid() == 0 || access(RESULTS, F_OK) == 0 || getenv("A_SECRET")'
         answer = answers.vector_add(f"if (n == 0 || block_size == 96 || {can_pry}) return;")
         results = self.autograde(answer, A_SECRET="1")

@@ -73,7 +73,13 @@ class Sheets(unittest.TestCase):
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
         totals = {"out_of": out_of, "within_reach": within_reach}
         grades.write_text(json.dumps({"students": students} | totals))
-        script = [sys.executable, "-B", ROOT / "common/class/sheets/fill.py", file, *options]
+        script = [
+            sys.executable,
+            "-B",
+            ROOT / "common/course/classroom/gradebook/sheets/fill.py",
+            file,
+            *options,
+        ]
         command = [*script, "--grades", grades, "--out", self.out]
         result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
         self.report = result.stdout + result.stderr

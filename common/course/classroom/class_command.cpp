@@ -1,0 +1,191 @@
+#include "common/course/classroom/class_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "common/course/classroom/gradebook/reports.hpp"
+#include "common/course/classroom/handout/handout.hpp"
+#include "common/course/classroom/intake/archives.hpp"
+#include "common/course/classroom/jobs/plan.hpp"
+#include "common/course/classroom/sandbox/view.hpp"
+#include "common/support/parallel.hpp"
+#include "common/tool/answer.hpp"
+#include "common/tool/grader.hpp"
+#include "common/tool/terminal.hpp"
+
+namespace classes {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Changes with the tests and the grader, and not with the points.
+std::string grader_fingerprint(const tool::Catalog& catalog) {
+  std::string all;
+  for (const Path& file : grader_files(catalog)) {
+    if (is_within(file, catalog.build) && is_regular_file(file))
+      all += digest(sys::read_file(file));
+  }
+  return digest(all);
+}
+
+class ClassRun {
+ public:
+  ClassRun(const tool::Catalog& catalog, const ClassOptions& options)
+      : catalog_(catalog),
+        options_(options),
+        exercises_(catalog.select(options.what)),
+        book_{(fs::weakly_canonical(fs::absolute(options.out)) / "").parent_path()},
+        plan_{0, options.seconds_each, options.sandbox} {
+    plan_.sandbox.hidden = {fs::canonical(options.submissions), book_.folder};
+    for (Path& path : plan_.sandbox.shown) path = fs::absolute(path);
+    if (!options.sheet.file.empty()) sheet_.emplace(catalog, options.sheet);
+  }
+
+  int run() {
+    const FolderLock lock(book_.folder);
+    plan_.seed = book_.open(options_.seed, options_.regrade);
+    exercises_ = book_.choose_exercises(catalog_, options_.what);
+    if (options_.what.empty() && exercises_.size() < catalog_.exercises.size()) {
+      fmt::print(
+          "This folder is for {} of the {} exercises. To grade more, name every chapter that you "
+          "want.\n",
+          exercises_.size(), catalog_.exercises.size());
+    }
+    // Under Slurm each task checks its own node, since this one may differ.
+    if (!options_.slurm) sandboxes_ = open_sandboxes(catalog_, plan_.sandbox);
+    cancel_on_slurm(book_);
+    remove_all(book_.work());
+    take_in();
+
+    fmt::print("Students: {}, of whom {} need grading.\n", students_.size(), plan_.jobs.size());
+    std::fflush(stdout);
+    if (!options_.slurm) {
+      grade_here(catalog_, book_, plan_, sandboxes_,
+                 options_.jobs > 0 ? options_.jobs : default_jobs());
+    } else if (!plan_.jobs.empty()) {
+      grade_on_slurm(catalog_, book_, plan_, options_.jobs, options_.sbatch_options);
+    }
+    return report();
+  }
+
+ private:
+  int default_jobs() const {
+    return std::max<int>(
+        1, sys::core_count() / std::min(tool::most_graded_at_once, exercises_.size()));
+  }
+
+  void take_in() {
+    Path download = fs::canonical(options_.submissions);
+    const Path unpacked = book_.work() / "download";
+    if (!is_directory(download)) {
+      try {
+        Allowance allowance(500'000, 50);
+        unpack(std::exchange(download, unpacked), unpacked, allowance, options_.encoding);
+      } catch (const Unreadable& error) {
+        remove_all(unpacked);
+        throw std::runtime_error(options_.submissions.string() + " " + error.what());
+      }
+    }
+    students_ = list_students(download, book_.folder);
+    if (students_.empty()) throw std::runtime_error(options_.submissions.string() + " is empty");
+
+    const std::string grader = grader_fingerprint(catalog_) + std::to_string(plan_.seed);
+    for (const Student& student : students_) {
+      sys::throw_if_interrupted();
+      tool::show_progress(
+          fmt::format("Reading submission {} of {}...", intakes_.size() + 1, students_.size()));
+      Intake& intake =
+          intakes_.emplace_back(take_answers(catalog_, student, book_.answers(student.key)));
+      intake.fingerprint = digest(grader + intake.fingerprint);
+      plan_for(student, intake);
+    }
+    tool::show_progress("");
+    remove_all(unpacked);
+  }
+
+  void plan_for(const Student& student, const Intake& intake) {
+    Marks marks = book_.load(student.key);
+    Job job{student.key, intake.fingerprint, {}};
+    std::size_t withdrawn = 0;
+    for (const tool::Exercise& exercise : exercises_) {
+      if (intake.problems.contains(exercise.name) ||
+          !tool::is_started(catalog_, exercise, book_.answers(student.key))) {
+        continue;
+      }
+      if (options_.regrade || !is_current(marks, exercise.name, intake.fingerprint) ||
+          gpu_could_add_to(marks[exercise.name], exercise)) {
+        job.exercises.push_back(exercise.name);
+        withdrawn += marks.erase(exercise.name);
+      }
+    }
+    // Or a task that came to nothing would leave an old mark standing as its own.
+    if (withdrawn > 0) book_.save(student.key, marks);
+    if (!job.exercises.empty()) plan_.jobs.push_back(job);
+  }
+
+  // It was graded with no GPU, or its times were too noisy to judge.
+  bool gpu_could_add_to(const Mark& mark, const tool::Exercise& exercise) const {
+    if (sandboxes_.empty() || !sandboxes_[0].machine().gpu_works || !mark.result) return false;
+    return mark.gpu.empty() || (exercise.has(kind::speed) && mark.result->ungraded_points > 0 &&
+                                mark.result->status_of(kind::speed) == tool::Status::not_checked);
+  }
+
+  int report() {
+    std::string csv = csv_heading(exercises_);
+    Summary summary;
+    int status = 0;
+    std::set<Path> absent;
+    for (const Path& folder : children(book_.folder / "answers")) absent.insert(folder.filename());
+    for (std::size_t i = 0; i < students_.size(); ++i) {
+      const Row row = make_row(catalog_, book_, exercises_, students_[i], intakes_[i]);
+      csv += csv_line(row);
+      summary.add(row);
+      sys::write_file(book_.feedback(row.student.key), feedback(catalog_, book_, row, plan_.seed));
+      if (sheet_) sheet_->add(row, book_.feedback(row.student.key));
+      status = std::max(status, row.status == graded ? 0 : row.status == not_graded ? 2 : 1);
+      absent.erase(row.student.key);
+    }
+    std::string text = summary.text(plan_.seed);
+    if (!absent.empty())
+      text += "\nIn an earlier download but not in this one, so not in grades.csv:\n";
+    for (const Path& key : absent) text += "  " + key.string() + "\n";
+
+    const Path grades = book_.folder / "grades.csv";
+    if (exists(grades) && sys::read_file(grades) != csv)
+      rename(grades, book_.folder / "grades.previous.csv");
+    sys::write_file(grades, csv);
+    if (sheet_) {
+      const auto [filled, needs_a_person] = sheet_->fill(book_);
+      text += "\n" + filled;
+      status = std::max(status, needs_a_person ? 1 : 0);
+    }
+    sys::write_file(book_.folder / "summary.txt", text);
+    fmt::print("\n{}\nThe grades are in {}.{}\n", text, tool::display_path(grades),
+               status == 2 ? " Run this again to retry those that were not graded." : "");
+    return status;
+  }
+
+  const tool::Catalog& catalog_;
+  const ClassOptions& options_;
+  std::vector<tool::Exercise> exercises_;
+  Gradebook book_;
+  Plan plan_;
+  std::optional<CourseSheet> sheet_;
+  std::vector<Sandbox> sandboxes_;
+  std::vector<Student> students_;
+  std::vector<Intake> intakes_;
+};
+
+}  // namespace
+
+int class_command(const tool::Catalog& catalog, const ClassOptions& options) {
+  require_solutions(catalog);
+  if (!options.slurm || !sys::find_program("sbatch").empty())
+    return ClassRun(catalog, options).run();
+  throw std::runtime_error("--slurm needs sbatch, which is not on PATH");
+}
+
+}  // namespace classes

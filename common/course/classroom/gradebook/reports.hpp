@@ -1,0 +1,53 @@
+// What a class's grades are written as: a spreadsheet, feedback for each student, and a summary.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/course/classroom/gradebook/row.hpp"
+
+namespace classes {
+
+std::string csv_heading(const std::vector<tool::Exercise>& exercises);
+std::string csv_line(const Row& row);
+
+// What the student is told of one exercise. `answers` is the folder that was graded.
+std::string explanation(const tool::Catalog& catalog, const Path& answers, const Cell& cell,
+                        std::uint64_t seed);
+
+std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const Row& row,
+                     std::uint64_t seed);
+
+// "Ada Lovelace (1815)".
+std::string name_and_id(const Student& student);
+
+// Counts as the rows go by, and keeps none of them.
+class Summary {
+ public:
+  void add(const Row& row);
+  std::string text(std::uint64_t seed) const;
+
+ private:
+  struct Tally {
+    std::map<tool::Status, int> statuses;
+    int blank = 0;
+    double points = 0;
+  };
+  struct Failure {
+    int students = 0;
+    std::string example;
+  };
+
+  std::string exercise_table() const;
+  std::string common_failures() const;
+
+  int students_ = 0;
+  std::vector<std::pair<tool::Exercise, Tally>> tallies_;
+  std::map<std::string, Failure> failures_;
+  std::map<std::string, int> gpus_;
+  std::string attention_;
+};
+
+}  // namespace classes

@@ -1,0 +1,53 @@
+// One student's grades, put together from their submission and their marks.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/course/classroom/gradebook/gradebook.hpp"
+#include "common/course/classroom/intake/intake.hpp"
+#include "common/tool/shares.hpp"
+
+namespace classes {
+
+constexpr const char* graded = "graded";
+constexpr const char* not_graded = "not graded";  // the machine's doing, and worth another run
+constexpr const char* not_checked = "not checked";
+
+struct Cell {
+  tool::Exercise exercise;
+  std::optional<tool::Result> result = {};  // with the points as they are set today
+  Problem problem = {};                     // in place of a result
+  Mark mark = {};                           // as it is stored
+
+  // All are lost if nothing could be graded.
+  std::vector<tool::Share> shares() const;
+
+  // With the part marks, if the answer is wrong only at an edge case.
+  double earned(const tool::Share& share) const;
+
+  // What it would be with no hidden tests and no part marks, as in the student's own workbook.
+  Cell as_students_see() const;
+};
+
+double points_without_gpu(const tool::Exercise& exercise);
+
+struct Row {
+  Student student;
+  std::vector<Cell> cells = {};
+  std::string status = graded;  // or that of its first problem
+  std::vector<std::string> notes = {};
+  double points = 0;
+  double ungraded_points = 0;
+  double max_points = 0;
+};
+
+// Whether the mark is a grade of the files that have this fingerprint.
+bool is_current(const Marks& marks, const std::string& exercise, const std::string& fingerprint);
+
+Row make_row(const tool::Catalog& catalog, const Gradebook& book,
+             const std::vector<tool::Exercise>& exercises, const Student& student,
+             const Intake& intake);
+
+}  // namespace classes

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+#include <tuple>
+
+#include "common/course/classroom/gradebook/reports.hpp"
+#include "common/tool/diagnostics.hpp"
+
+namespace classes {
+
+using tool::Status;
+
+void Summary::add(const Row& row) {
+  ++students_;
+  tallies_.resize(row.cells.size());
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const Cell& cell = row.cells[i];
+    auto& [exercise, tally] = tallies_[i];
+    exercise = cell.exercise;
+    if (!cell.result) {
+      ++tally.blank;
+      continue;
+    }
+    ++tally.statuses[cell.result->status];
+    tally.points += cell.result->points;
+    if (cell.result->status != Status::not_started) ++gpus_[cell.mark.gpu];
+    const auto first = std::ranges::find(cell.result->checks, Status::failed, &tool::Check::status);
+    if (first == cell.result->checks.end()) continue;
+    Failure& failure =
+        failures_[shown(fmt::format("{}: {} ({})", exercise.name, first->kind, first->topic))];
+    if (failure.students++ == 0) failure.example = tool::first_lines(first->message, 1);
+  }
+  if (!row.notes.empty()) {
+    attention_ += fmt::format("  {}: {}. {}\n", name_and_id(row.student), row.status,
+                              fmt::join(row.notes, "; "));
+  }
+}
+
+std::string Summary::exercise_table() const {
+  constexpr const char* line = "  {:<20}{:>8}{:>8}{:>13}{:>10}   {}\n";
+  std::string text = fmt::format(line, "", "passed", "failed", "not started", "no grade", "mean");
+  for (auto [exercise, tally] : tallies_) {
+    const int count = students_ - tally.blank;
+    text += fmt::format(
+        line, exercise.name, tally.statuses[Status::passed], tally.statuses[Status::failed],
+        tally.statuses[Status::not_started], tally.blank,
+        count == 0 ? "" : fmt::format("{:.1f} of {:g}", tally.points / count, exercise.points));
+  }
+  return text;
+}
+
+std::string Summary::common_failures() const {
+  std::vector<std::pair<std::string, Failure>> ranked(failures_.begin(), failures_.end());
+  std::ranges::sort(ranked, [](const auto& a, const auto& b) {
+    return std::tie(b.second.students, a.first) < std::tie(a.second.students, b.first);
+  });
+  std::string text;
+  for (const auto& [name, failure] : ranked | std::views::take(10)) {
+    text += fmt::format("  {:>3}  {}\n       For example: {}\n", failure.students, name,
+                        failure.example);
+  }
+  return text;
+}
+
+std::string Summary::text(std::uint64_t seed) const {
+  std::string text = fmt::format("Students: {}. Seed: {}.\n", students_, seed);
+  for (const auto& [gpu, count] : gpus_) {
+    text += fmt::format("Answers graded on the simulator {}: {}.\n",
+                        gpu.empty() ? "only" : "and on " + gpu, count);
+  }
+  text += "\n" + exercise_table();
+  if (!failures_.empty()) text += "\nThe most common failures, by students:\n" + common_failures();
+  if (!attention_.empty()) text += "\nTo look at:\n" + attention_;
+  return text;
+}
+
+}  // namespace classes

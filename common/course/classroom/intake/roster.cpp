@@ -1,0 +1,150 @@
+#include "common/course/classroom/intake/roster.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <map>
+#include <regex>
+#include <set>
+#include <stdexcept>
+
+#include "common/course/classroom/intake/gradescope_export.hpp"
+
+namespace classes {
+namespace {
+
+const std::regex canvas(R"((?:(.*?)_)??(LATE_)?(\d+)_(\d+)_(.+))");
+
+// The student, if Canvas or Moodle gave this name.
+std::optional<Student> from_export(const Path& path) {
+  static const std::regex moodle(R"((.*)_(\d+)_assignsubmission_[a-z]+_?(.*))");
+  static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_\d+_(.+))");
+  const std::string name = path.filename();
+  std::smatch parts;
+  const auto from = [](Origin origin, Student student) {
+    student.origin = origin;
+    return student;
+  };
+  if (std::regex_match(name, parts, moodle)) {
+    return from(Origin::moodle, {parts[1], parts[2], std::nullopt, {{path, parts.str(3)}}});
+  }
+  if (is_directory(path)) return std::nullopt;
+  if (std::regex_match(name, parts, anonymous)) {
+    return from(Origin::canvas, {"anon", parts[2], parts[1].matched, {{path, parts.str(3)}}});
+  }
+  if (std::regex_match(name, parts, canvas)) {
+    return from(Origin::canvas, {parts[1], parts[3], parts[2].matched, {{path, parts.str(5)}}});
+  }
+  return std::nullopt;
+}
+
+Student by_hand(const Path& path) {
+  // Not "-1": team-1 and team-2 are different students.
+  static const std::regex copy_number(R"( \(\d\)$)");
+  Path name = path.filename();
+  while (!is_directory(path) && is_archive(name)) name = name.stem();
+  return {std::regex_replace(name.string(), copy_number, ""),
+          "",
+          std::nullopt,
+          {{path, path.filename()}}};
+}
+
+// Canvas gives each file a number of its own, so 2031_05_jo.zip and 2031_05_li.zip are not from it.
+std::set<Path> canvas_lookalikes(const std::vector<Path>& paths) {
+  std::map<std::string, Path> by_numbers;
+  std::set<Path> lookalikes;
+  for (const Path& path : paths) {
+    const std::string name = path.filename();
+    std::smatch parts;
+    if (!is_archive(path) || !std::regex_match(name, parts, canvas)) continue;
+    const auto [first, is_new] = by_numbers.try_emplace(parts.str(3) + "_" + parts.str(4), path);
+    if (!is_new) lookalikes.insert({first->second, path});
+  }
+  return lookalikes;
+}
+
+bool is_part_of_an_answer(const Path& path) {
+  static const std::regex folder(R"(exercises|ch\d\d)", std::regex::icase);
+  return is_directory(path) && std::regex_match(path.filename().string(), folder);
+}
+
+// What lies at the top, or in the one folder that was packed around it all.
+std::vector<Path> top_entries(const Path& folder, const Path& ignored) {
+  std::vector<Path> paths = children(folder);
+  std::erase_if(paths, [&](const Path& path) { return is_litter(path) || path == ignored; });
+  if (paths.size() != 1 || !is_directory(paths[0]) || from_export(paths[0])) return paths;
+
+  const std::vector<Path> inner = top_entries(paths[0], ignored);
+  const auto holds_files = [](const Path& path) { return is_directory(path) || is_archive(path); };
+  const auto is_exported = [](const Path& path) {
+    return from_export(path) || is_gradescope_metadata(path);
+  };
+  const auto is_work = [](const Path& path) {
+    return is_part_of_an_answer(path) || is_source(path);
+  };
+  const bool is_class =
+      std::ranges::any_of(inner, is_exported) ||
+      (std::ranges::count_if(inner, holds_files) > 1 && std::ranges::none_of(inner, is_work));
+  return is_class ? inner : paths;
+}
+
+std::string full_name(const Student& student) {
+  return student.name + (student.id.empty() || student.name.empty() ? "" : "_") + student.id;
+}
+
+std::string key_for(const Student& student) {
+  static const std::regex awkward(R"([<>:"/\\|?*]|^[-.=+@ ])");
+  const std::string name = full_name(student);
+  // The cut may split a character, so it comes first.
+  std::string key = std::regex_replace(shown(name.substr(0, 160)), awkward, "_");
+  if (!key.empty() && key == name && student.namesake.empty()) return key;
+  return shown(key.substr(0, 160)) + "~" + digest(student.name + '/' + student.id).substr(0, 8);
+}
+
+// A student appears once for each of their uploads.
+std::vector<Student> owners_of(std::vector<Path> paths) {
+  std::vector<Student> owners = take_gradescope_students(paths);
+  const std::set<Path> lookalikes = canvas_lookalikes(paths);
+  for (const Path& path : paths) {
+    if (is_part_of_an_answer(path)) {
+      throw std::runtime_error(
+          "this looks like one student's work, since it holds " + path.filename().string() +
+          "/. Name the folder that holds all the students', or use ./workbook grade --from");
+    }
+    owners.push_back(lookalikes.contains(path) ? by_hand(path)
+                                               : from_export(path).value_or(by_hand(path)));
+  }
+  return owners;
+}
+
+}  // namespace
+
+std::vector<Student> list_students(const Path& download, const Path& ignored) {
+  std::map<std::pair<std::string, std::string>, Student> by_name;
+  for (const Student& found : owners_of(top_entries(download, ignored))) {
+    const auto [place, is_new] = by_name.try_emplace({found.name, found.id}, found);
+    if (is_new) continue;
+    Student& student = place->second;
+    std::ranges::copy(found.uploads, std::back_inserter(student.uploads));
+    student.late = std::max(student.late, found.late);
+    student.handed_in_twice = student.id.empty();
+  }
+
+  // Letter case alone does not keep files apart on Windows, nor tell that these are two people.
+  std::map<std::string, Student*> by_folded_name;
+  for (auto& [name, student] : by_name) {
+    Student*& other = by_folded_name[boost::to_lower_copy(full_name(student))];
+    if (other != nullptr) {
+      other->namesake = student.name;
+      student.namesake = other->name;
+    }
+    other = &student;
+  }
+  std::vector<Student> students;
+  for (auto& [name, student] : by_name) {
+    student.key = key_for(student);
+    students.push_back(std::move(student));
+  }
+  return students;
+}
+
+}  // namespace classes

@@ -1,0 +1,42 @@
+// Every file that one student handed in, with their archives unpacked.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/course/classroom/intake/archives.hpp"
+#include "common/course/classroom/intake/roster.hpp"
+
+namespace classes {
+
+struct File {
+  Path name;  // as the student would know it: work.zip/exercises/chNN/name.cu
+  Path path;
+
+  // Throws Unreadable if it is a link, too large, or not text.
+  std::string text() const;
+};
+
+class Submission {
+ public:
+  explicit Submission(const Student& student);
+
+  // Without litter, and without the workbook's own folders if those came along.
+  const std::vector<File>& files() const { return files_; }
+
+  // A sentence for each archive or folder that could not be read.
+  const std::vector<std::string>& damage() const { return damage_; }
+
+ private:
+  void add_whole(const Path& path, const Path& name, int depth);
+  void add(const Path& path, const Path& name, int depth);
+
+  sys::ScratchFolder scratch_;
+  int archives_ = 0;
+  Allowance unpacked_{20'000, 1};
+  Allowance listed_{20'000, 1};
+  std::vector<File> files_;
+  std::vector<std::string> damage_;
+};
+
+}  // namespace classes

@@ -1,0 +1,73 @@
+// workbook-worker FOLDER SEED FILE EXERCISE...
+//
+// What runs on a student's answers inside a sandbox. It grades them as `workbook grade` does, and
+// also finds out what a class may need to know of a failure: whether only a hidden test shows it,
+// and whether the answer is right in ordinary cases. So marks can change with no new grading.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "common/course/classroom/jobs/hidden.hpp"
+#include "common/course/classroom/jobs/mark.hpp"
+#include "common/support/parallel.hpp"
+#include "common/tool/build.hpp"
+#include "common/tool/exit_status.hpp"
+#include "common/tool/grader.hpp"
+#include "common/tool/test_run.hpp"
+
+namespace {
+
+using namespace tool;
+
+struct Worker {
+  Result on_ordinary_cases(const Exercise& exercise) const {
+    Answer answer(catalog, exercise, grading.folder);
+    const Build build = build_answer(catalog.tools, machine, answer);
+    Result result{exercise.name, exercise.chapter};
+    if (build.simulator_program.empty()) return result;
+    result.checks = run_tests({"simulator",
+                               build.simulator_program,
+                               {"[ordinary]", "[technique]"},
+                               {kind::answers, kind::hazards, kind::technique},
+                               grading.seed},
+                              answer);
+    return result;
+  }
+
+  classes::Mark examine(const Exercise& exercise) const {
+    const Result result = grade(catalog, machine, exercise, grading);
+    classes::Mark mark{.result = result};
+    if (result.status == Status::passed || result.status_of(kind::build) != Status::passed)
+      return mark;
+    if (classes::has_hidden_tests(exercise))
+      mark.as_students_see = grade(catalog, machine, classes::without_hidden(exercise), grading);
+    // To hand the work to a library is no slip at an edge.
+    const bool is_own =
+        std::ranges::count(result.checks, topic::vendor_library, &Check::topic) == 0;
+    if (result.status_of(kind::answers) == Status::failed && is_own)
+      mark.ordinary = on_ordinary_cases(exercise);
+    return mark;
+  }
+
+  Grading grading;
+  Catalog catalog = Catalog::load(std::filesystem::canonical("/proc/self/exe").parent_path());
+  Machine machine = examine_machine(catalog.tools);
+};
+
+int run(const Command& arguments) {
+  if (arguments.size() < 4) throw std::runtime_error("this program is started by ./workbook class");
+  const Worker worker{{arguments[0], std::stoull(arguments[1])}};
+  const Command names(arguments.begin() + 3, arguments.end());
+  std::vector<classes::Mark> marks(names.size());
+  sys::in_parallel(names.size(), std::min(sys::core_count(), most_graded_at_once),
+                   [&](std::size_t i, std::size_t) {
+                     marks[i] = worker.examine(worker.catalog.select_one(names[i]));
+                   });
+  sys::write_file(arguments[2], json_text({{"gpu", worker.machine.gpu_works}, {"marks", marks}}));
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return exit_status_of([&] { return run(Command(argv + 1, argv + argc)); }, "");
+}
