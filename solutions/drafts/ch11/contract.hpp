@@ -1,0 +1,99 @@
+/// \file
+/// Chapter 11: the layers of a language model.
+///
+/// - The pointers are device pointers. Matrices are stored row by row. Outputs
+///   and `scratch` hold garbage on entry, and overlap nothing. No array has
+///   more than 2^30 elements. Sums are in `float`.
+/// - `scratch` is device memory for your own use during one call. It is aligned
+///   to 256 bytes.
+/// - All work goes on `stream`, which is not the default stream and does not
+///   wait for it. You need not wait for the work to finish.
+/// - The code must be *capturable* in a graph: it may not wait for the GPU, nor
+///   call `cudaMalloc` or `cudaFree`.
+/// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
+/// - Inputs are finite, and calls never overlap.
+#pragma once
+
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace workbook {
+
+/// What a layer norm adds to the variance.
+inline constexpr float layer_norm_epsilon = 1e-5f;
+
+/// Normalises each row: `(x - mean) / sqrt(variance + layer_norm_epsilon)`,
+/// times the column's gain, plus its bias. The variance is the mean of the
+/// squared deviations.
+///
+/// `rows` may be 0, and `columns` is from 0 to 2^15. The pointers are aligned
+/// only to a `float`. The result must be accurate even when the mean is 10,000
+/// times the standard deviation.
+///
+/// Technique: each value of `in` is loaded once.
+///
+/// Speed: faster than one CPU core, and a share of the speed of a copy.
+void layer_norm(const float* in, const float* gain, const float* bias,
+                float* out, int rows, int columns, cudaStream_t stream);
+
+/// The size of layer_norm_backward()'s `scratch`: 2,048 floats for each column.
+constexpr std::size_t backward_scratch_bytes(int columns) {
+  return sizeof(float) * 2048 * columns;
+}
+
+/// Given the gradient of a loss with respect to layer_norm()'s `out`, finds its
+/// gradients with respect to `in`, `gain` and `bias`. The sizes, the alignment
+/// and the accuracy are as there. With no rows, the last two are zeros.
+///
+/// Technique: the same inputs give the same bits every time.
+///
+/// Speed: faster than one CPU core.
+void layer_norm_backward(const float* in, const float* gain,
+                         const float* out_gradient, float* in_gradient,
+                         float* gain_gradient, float* bias_gradient, int rows,
+                         int columns, void* scratch, cudaStream_t stream);
+
+/// The number of neighbouring weights in a row that share a scale.
+inline constexpr int int4_group = 128;
+
+/// y = W × x, where W is `rows` × `columns` and has 4 bits for each weight.
+///
+/// Weight `j` of a row is nibble `j % 8` of the row's word `j / 8`, counted
+/// from the low end. Its value is `nibble - 8`, times the row's scale number `j
+/// / int4_group`.
+///
+/// `columns` is a multiple of `int4_group`. Either size may be 0, and with no
+/// columns `y` is zeros. The pointers are aligned to 16 bytes.
+///
+/// Technique: each word is loaded once, and W is never stored unpacked.
+///
+/// Speed: faster than one CPU core, and a share of the memory's bandwidth.
+void int4_matvec(const std::uint32_t* weights, const __half* scales,
+                 const __half* x, float* y, int rows, int columns,
+                 cudaStream_t stream);
+
+/// The size of decode_attention()'s `scratch`: 256 KB for each head.
+constexpr std::size_t decode_scratch_bytes(int heads) {
+  return std::size_t{256} * 1024 * heads;
+}
+
+/// Chapter 10's attention, for one query in each head and with no mask.
+///
+/// `q` and `out` are `heads` × `width`. The caches `keys` and `values` are
+/// `heads` × `capacity` × `width`. Only the first `length` rows of each head
+/// are in use, and the rest hold garbage. With a `length` of 0, `out` is zeros.
+///
+/// `width` is 64 or 128, and `heads` is from 0 to 2^12. A scaled score is from
+/// -10,000 to 10,000. The pointers are aligned to 16 bytes.
+///
+/// Technique: a long cache is split across blocks, and is read once.
+///
+/// Speed: faster than one CPU core, and a share of the memory's bandwidth.
+void decode_attention(const __half* q, const __half* keys, const __half* values,
+                      __half* out, int heads, int length, int capacity,
+                      int width, void* scratch, cudaStream_t stream);
+
+}  // namespace workbook
