@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -14,6 +15,12 @@ namespace {
 
 [[noreturn]] void fail(const std::string& action, const Path& path) {
   throw std::system_error(errno, std::generic_category(), "cannot " + action + " " + path.string());
+}
+
+Path new_folder() {
+  std::string name = std::filesystem::temp_directory_path() / "workbook-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail("create", name);
+  return std::filesystem::canonical(name);
 }
 
 }  // namespace
@@ -64,11 +71,12 @@ std::string trimmed(std::string_view text) {
   return std::string(text.substr(first, text.find_last_not_of(space) - first + 1));
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "workbook-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail("create", name);
-  path_ = std::filesystem::canonical(name);
+bool is_within(const Path& path, const Path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
 }
+
+ScratchFolder::ScratchFolder() : path_(new_folder()) {}
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;

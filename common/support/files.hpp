@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/support/cleanup.hpp"
+
 namespace sys {
 
 using Path = std::filesystem::path;
@@ -24,6 +26,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 std::string trimmed(std::string_view text);
 
+// Whether `path` is `folder` or lies inside it, going by the names alone.
+bool is_within(const Path& path, const Path& folder);
+
 // A new, empty folder that is removed with its content at the end of the scope.
 class ScratchFolder {
  public:
@@ -37,6 +42,7 @@ class ScratchFolder {
 
  private:
   Path path_;
+  CleanupEntry cleanup_{path_};
 };
 
 }  // namespace sys

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <mutex>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -24,13 +25,31 @@ constexpr std::chrono::milliseconds check_interval{100};
 
 std::atomic<bool> interrupted = false;
 std::atomic<pid_t> child_to_signal = 0;
+std::atomic<bool> runs_one_at_a_time = false;
+std::mutex one_program;
+
+std::vector<char*> c_strings(const Command& words) {
+  std::vector<char*> strings;
+  for (const std::string& word : words) strings.push_back(const_cast<char*>(word.c_str()));
+  strings.push_back(nullptr);
+  return strings;
+}
+
+// We read what tools print, so it must not be translated. Their temporary files go into a folder of
+// ours, because a tool that is killed cannot remove them.
+Command tool_environment(const Path& temporary) {
+  Command variables{"LC_ALL=C", "TMPDIR=" + temporary.string()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    const std::string_view name = text.substr(0, text.find('='));
+    if (name != "LC_ALL" && name != "LANGUAGE" && name != "TMPDIR") variables.emplace_back(text);
+  }
+  return variables;
+}
 
 // With an `output` descriptor the child gets a process group of its own, and no input.
-pid_t spawn(const Command& command, const Path& folder, int output = -1) {
-  std::vector<char*> arguments;
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-
+pid_t spawn(const Command& command, const Path& folder, char** environment, int output = -1) {
+  const std::vector<char*> arguments = c_strings(command);
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -44,7 +63,7 @@ pid_t spawn(const Command& command, const Path& folder, int output = -1) {
   }
   pid_t pid = 0;
   const int error =
-      posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(), environ);
+      posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(), environment);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) {
@@ -128,9 +147,14 @@ Command operator+(Command command, const Command& more) {
 }
 
 Outcome run(const Command& command, const Path& folder, const Limits& limits) {
+  std::unique_lock turn(one_program, std::defer_lock);
+  if (runs_one_at_a_time) turn.lock();
   throw_if_interrupted();
+  const ScratchFolder temporary;
   Pipe pipe;
-  const pid_t pid = spawn(command, folder, pipe.ends[1]);
+  const pid_t pid =
+      spawn(command, folder, c_strings(tool_environment(temporary.path())).data(), pipe.ends[1]);
+  const CleanupEntry cleanup(pid);
   close(std::exchange(pipe.ends[1], -1));
 
   Outcome outcome;
@@ -143,6 +167,8 @@ Outcome run(const Command& command, const Path& folder, const Limits& limits) {
   return outcome;
 }
 
+void run_one_at_a_time() { runs_one_at_a_time = true; }
+
 std::string output_of(const Command& command, const Path& folder) {
   Outcome outcome = run(command, folder);
   if (!outcome.succeeded()) throw std::runtime_error(command[0] + " failed:\n" + outcome.output);
@@ -150,7 +176,8 @@ std::string output_of(const Command& command, const Path& folder) {
 }
 
 int run_attached(const Command& command, const Path& folder, bool passes_on_signals) {
-  const pid_t child = spawn(command, folder);
+  const pid_t child = spawn(command, folder, environ);
+  const CleanupEntry cleanup(child);
   if (passes_on_signals) child_to_signal = child;
   const int status = wait_for(child);
   child_to_signal = 0;

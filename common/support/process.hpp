@@ -35,16 +35,19 @@ struct Outcome {
   bool succeeded() const { return ending == Ending::exited && code == 0; }
 };
 
-// Runs `command` in `folder` with no input, and ends everything that it started before returning.
-// Throws if the program cannot be started.
+// Runs `command` in `folder`, with no input and in the C locale. Before returning, it ends all that
+// the command started and removes its temporary files. Throws if the program cannot be started.
 Outcome run(const Command& command, const Path& folder = ".", const Limits& limits = {});
+
+// From now on, threads take turns at run(). This saves memory on a small machine.
+void run_one_at_a_time();
 
 // The output of a command that must succeed. Throws, with that output, if it does not.
 std::string output_of(const Command& command, const Path& folder = ".");
 
 // Runs `command` on this process's own terminal, with no limits, and returns its exit status.
-// A signal to stop this process can be passed on to it.
-int run_attached(const Command& command, const Path& folder = ".", bool passes_on_signals = false);
+// A signal to stop this process is passed on to it, unless it is a debugger.
+int run_attached(const Command& command, const Path& folder = ".", bool passes_on_signals = true);
 
 // The program of this name on PATH, or an empty path.
 Path find_program(const std::string& name);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/tool/places.hpp"
+#include "common/tool/withheld.hpp"
 
 namespace tool {
 namespace {
@@ -71,7 +72,9 @@ std::string display_path(const Path& path) {
 }
 
 Answer::Answer(const Catalog& catalog, Exercise exercise, const Path& folder)
-    : exercise_(std::move(exercise)), shown_folder_(display_path(folder)) {
+    : exercise_(std::move(exercise)),
+      shown_folder_(display_path(folder)),
+      withheld_(withheld_folders(catalog)) {
   copy_sources(folder, scratch_ / "exercises");
   if (!exists(scratch_ / source())) {  // its chapter is a link, which the walk does not follow
     sys::write_file(scratch_ / source(), sys::read_file(folder / exercise_.file()));
@@ -86,6 +89,14 @@ std::optional<Path> Answer::within_answers(const Path& file) const {
   Path relative = (scratch_ / file).lexically_normal().lexically_relative(scratch_ / "exercises");
   if (relative.empty() || *relative.begin() == "..") return std::nullopt;
   return relative;
+}
+
+bool Answer::may_not_include(const Path& file) const {
+  std::error_code missing;
+  const Path real = canonical(scratch_ / file, missing);
+  return !missing && std::ranges::any_of(withheld_, [&](const Path& folder) {
+    return sys::is_within(real, folder);
+  });
 }
 
 std::optional<Location> Answer::locate(const Path& file, int line) const {

@@ -40,6 +40,9 @@ class Answer {
   // Whether `file`, as a compiler or a program spells it, is one of the student's.
   bool owns(const Path& file) const { return within_answers(file).has_value(); }
 
+  // Whether `file`, spelled in the same way, is a solution or a hidden test.
+  bool may_not_include(const Path& file) const;
+
   std::optional<Location> locate(const Path& file, int line) const;
 
   // Turns the copy's paths in a compiler's or a program's output back into the student's.
@@ -54,6 +57,7 @@ class Answer {
 
   Exercise exercise_;
   std::string shown_folder_;
+  std::vector<Path> withheld_;
   sys::ScratchFolder scratch_;
   std::map<std::string, std::uint32_t> sources_;
 };

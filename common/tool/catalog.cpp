@@ -50,6 +50,7 @@ Catalog Catalog::load(const Path& build_folder) {
        cmake_list(text("gpu_libraries")), cmake_list(text("program_libraries")),
        cmake_list(text("timer_libraries")), text("cuda_include"), text("cuda_libraries")},
       {}};
+  catalog.tools.addr2line = text("addr2line");
   catalog.checkup_objects = cmake_list(text("checkup_objects"));
   for (const auto& entry : json.at("exercises")) {
     catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),

@@ -38,6 +38,7 @@ struct Toolchain {
   Command program_libraries;  // for a program of the user's own, on the simulator
   Command timer_libraries;    // for one on a GPU
   Path cuda_include, cuda_libraries;
+  Path addr2line = {};
 };
 
 struct Catalog {

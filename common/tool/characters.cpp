@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "common/tool/places.hpp"
+
 namespace tool {
 namespace {
 
@@ -33,35 +35,29 @@ constexpr std::array lookalikes{
     Lookalike{"\uff1b", "a full-width semicolon (U+FF1B)", "Type a plain ; in its place"},
 };
 
-Check failure(std::string message, std::vector<Location> locations = {}) {
-  return {kind::build,         "nvcc", Status::failed, std::move(message), topic::stray_character,
-          std::move(locations)};
-}
-
 }  // namespace
 
-std::optional<Check> stray_character(const Answer& answer, const Check& build) {
-  const std::string text = sys::read_file(answer.scratch() / answer.source());
+std::string stray_character(const sys::Path& file, const std::string& name, int line) {
+  if (!is_regular_file(file)) return "";
+  const std::string text = sys::read_file(file);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
       (text.size() > 1 && (text[0] == 0 || text[1] == 0))) {
-    return failure(answer.with_student_paths(answer.source()) +
-                   " is saved as UTF-16, which the compiler cannot read. Save it as UTF-8.");
+    return name + " is saved as UTF-16, which the compiler cannot read. Save it as UTF-8.";
   }
-  if (build.locations.empty()) return std::nullopt;
-  const auto& [file, line, code] = build.locations[0];
+  const std::optional<Location> location = read_location(file, line, name);
+  if (!location) return "";
+  const std::string& code = location->code;
   const std::string_view statement = std::string_view(code).substr(0, code.find("//"));
-  for (const auto& [character, name, remedy] : lookalikes) {
+  for (const auto& [character, description, remedy] : lookalikes) {
     const std::size_t at = statement.find(character);
     // It is harmless between straight quotes.
     if (at == std::string::npos || std::count(code.begin(), code.begin() + at, '"') % 2 == 1)
       continue;
-    return failure(
-        fmt::format("{}:{}   {}\nThis line has {} {}. {}.", file, line, code, name,
-                    at == 0 ? "at its start" : fmt::format("after '{}'", code.substr(0, at)),
-                    remedy),
-        build.locations);
+    return fmt::format("{}:{}   {}\nThis line has {} {}. {}.", name, line, code, description,
+                       at == 0 ? "at its start" : fmt::format("after '{}'", code.substr(0, at)),
+                       remedy);
   }
-  return std::nullopt;
+  return "";
 }
 
 }  // namespace tool

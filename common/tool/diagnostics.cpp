@@ -14,6 +14,7 @@ namespace tool {
 namespace {
 
 constexpr std::size_t longest_line = 200;
+constexpr std::size_t longest_path = 1000;  // std::regex overflows the stack on a very long line
 
 std::vector<std::string> short_lines(const std::string& output) {
   std::vector<std::string> lines = sys::lines_of(output);
@@ -35,6 +36,12 @@ const std::regex place_and_message(
 const std::regex error_label(R"((error|fatal)[ #\w-]*:)");
 
 bool is_error(const std::string& line) { return std::regex_search(line, error_label); }
+
+// A compiler that has failed has removed its files again, so a full disk has some room by now.
+bool is_disk_full() {
+  const auto is_full = [](const Path& path) { return space(path).available < (256 << 20); };
+  return is_full(std::filesystem::temp_directory_path()) || is_full("/proc/self/exe");
+}
 
 }  // namespace
 
@@ -84,17 +91,34 @@ Check judge_compilation(const sys::Outcome& nvcc, const Answer& answer) {
 
   Check check{kind::build, "nvcc", Status::failed, answer.with_student_paths(errors_in(nvcc)),
               topic::compile};
+  const auto [file, line] = first_error_place(nvcc);
+  if (const auto location = answer.locate(file, line)) check.locations = {*location};
   const auto error = std::ranges::find_if(lines, is_error);
-  if (error != lines.end() && std::regex_match(*error, parts, place_and_message)) {
-    if (const auto location = answer.locate(parts.str(1), std::stoi(parts.str(2).substr(0, 9))))
-      check.locations = {*location};
-  }
   if (error != lines.end() && error->find("declaration is incompatible") != std::string::npos &&
       !check.locations.empty() &&
       std::regex_search(check.locations[0].code, std::regex(R"(extern\s+__shared__)"))) {
     check.topic = topic::extern_shared_type;
   }
-  return stray_character(answer, check).value_or(check);
+  // The compiler may blame a header for what it has made of a file in UTF-16.
+  for (const auto& [suspect, at] : {std::pair{answer.source(), 0}, std::pair{file, line}}) {
+    const std::string stray = stray_character(answer.scratch() / suspect, suspect, at);
+    if (stray.empty() || !answer.owns(suspect)) continue;
+    check.message = answer.with_student_paths(stray);
+    check.topic = topic::stray_character;
+    if (at == 0) check.locations.clear();
+    break;
+  }
+  return check;
+}
+
+std::pair<Path, int> first_error_place(const sys::Outcome& nvcc) {
+  const std::vector<std::string> lines = sys::lines_of(nvcc.output);
+  const auto error = std::ranges::find_if(
+      lines, [](const std::string& line) { return is_error(line.substr(0, longest_path)); });
+  const std::string start = error == lines.end() ? "" : error->substr(0, longest_path);
+  std::smatch parts;
+  if (!std::regex_match(start, parts, place_and_message)) return {};
+  return {parts.str(1), std::stoi(parts.str(2).substr(0, 9))};
 }
 
 std::string errors_in(const sys::Outcome& nvcc, const sys::Limits& limits) {
@@ -102,8 +126,10 @@ std::string errors_in(const sys::Outcome& nvcc, const sys::Limits& limits) {
     return "The compiler " + limit + ".";
   const std::vector<std::string> lines = short_lines(nvcc.output);
   const auto error = std::ranges::find_if(lines, is_error);
-  if (error == lines.end() || error->starts_with("nvcc fatal") ||
-      nvcc.output.find("No space left on device") != std::string::npos) {
+  // The code can make the compiler print anything, but only after a file and a line.
+  if (error == lines.end() ||
+      (error->starts_with("nvcc fatal") && !std::regex_match(*error, place_and_message)) ||
+      (nvcc.output.find("No space left on device") != std::string::npos && is_disk_full())) {
     throw std::runtime_error("nvcc failed, through no fault of the code; try ./workbook doctor\n" +
                              first_lines(nvcc.output, 10));
   }

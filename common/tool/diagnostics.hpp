@@ -23,6 +23,9 @@ std::vector<std::string> undefined_functions(const std::string& linker_output);
 // A failed compiler's first few errors. Throws if the fault is the machine's.
 std::string errors_in(const sys::Outcome& nvcc, const sys::Limits& limits = {});
 
+// The file and line of a compiler's first error, or an empty path.
+std::pair<Path, int> first_error_place(const sys::Outcome& nvcc);
+
 // What a compiler's first error says, without its place.
 std::string first_error(const sys::Outcome& nvcc);
 

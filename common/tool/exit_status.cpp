@@ -18,8 +18,11 @@ bool is_closed_pipe(const std::exception& error) {
 }  // namespace
 
 int exit_status_of(const std::function<int()>& body, const char* when_stopped) try {
+  const sys::CleanupProcess cleanup;
   sys::stop_on_interrupt();
-  return body();
+  const int status = body();
+  sys::throw_if_interrupted();
+  return status;
 } catch (const sys::Interrupted&) {
   std::fprintf(stderr, "\n%s", when_stopped);
   return interrupted;

@@ -139,10 +139,11 @@ std::string problems_of(const Result& result, const Path& file) {
 }
 
 std::string explain(const Catalog& catalog, const Exercise& exercise, const Grading& grading,
-                    const Result& result) {
+                    const Result& result, std::string points) {
   const std::string head =
       fmt::format("{} {}: {}", exercise.chapter, exercise.name, status_words(result.status));
-  const std::string points = points_text(result.points, result.ungraded_points, result.max_points);
+  if (points.empty())
+    points = points_text(result.points, result.ungraded_points, result.max_points);
   if (result.status == Status::not_started) {
     const Path file = grading.folder / exercise.file();
     return fmt::format("{}\n  {} is {}. Read: {}.\n", head, display_path(file),

@@ -7,8 +7,9 @@
 
 namespace tool {
 
+// `points` replaces the words on its points, if it is not empty.
 std::string explain(const Catalog& catalog, const Exercise& exercise, const Grading& grading,
-                    const Result& result);
+                    const Result& result, std::string points = "");
 
 // A failed check's places, message and advice, indented.
 std::string explain_failure(const Check& check);

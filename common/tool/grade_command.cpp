@@ -4,6 +4,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "common/support/outputs.hpp"
 #include "common/support/parallel.hpp"
 #include "common/tool/answer.hpp"
 #include "common/tool/commands.hpp"
@@ -77,6 +78,8 @@ std::string totals(const std::vector<Result>& results) {
 }  // namespace
 
 int grade_command(const Catalog& catalog, const GradeOptions& options) {
+  sys::check_outputs({{options.json, "JSON file of grades",
+                       sys::json_with({"format", "seed", "from", "exercises"})}});
   const std::vector<Exercise> exercises = exercises_to_grade(catalog, options);
   const Grading grading{options.from.empty() ? catalog.student_folder() : Path(options.from),
                         options.seed.value_or(fresh_seed()), options.thorough};

@@ -1,9 +1,38 @@
 #include "common/tool/nvcc.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <boost/algorithm/string/replace.hpp>
+#include <csignal>
+
+#include "common/tool/diagnostics.hpp"
+#include "common/tool/withheld.hpp"
 
 namespace tool {
+namespace {
+
+// A compilation that has read a solution or a hidden test fails, and its output is dropped, since
+// that may quote them. SUNPRO_DEPENDENCIES makes each of nvcc's passes add the files that it has
+// read to one list. A pass that stops early adds none, but names the file that it was in.
+sys::Outcome compile_own_code(const Command& nvcc, const Answer& answer) {
+  static std::atomic<int> runs = 0;
+  const Path list = answer.scratch() / ("included" + std::to_string(++runs) + ".d");
+  sys::write_file(list, "");
+  sys::Outcome outcome = sys::run(
+      Command{"env", "SUNPRO_DEPENDENCIES=" + list.filename().string()} + nvcc, answer.scratch());
+  std::vector<Path> files = prerequisites_in(sys::read_file(list));
+  files.push_back(first_error_place(outcome).first);
+  for (const Path& file : files) {
+    if (!answer.may_not_include(file)) continue;
+    // As if it had been stopped, so that it is not tried again with other flags.
+    return {sys::Ending::signalled, SIGTERM,
+            answer.source().string() + ": error: it includes " + file.filename().string() +
+                " from the solutions or the hidden tests. An answer must be your own code.\n"};
+  }
+  return outcome;
+}
+
+}  // namespace
 
 sys::Outcome run_nvcc(const Toolchain& tools, const Answer& answer, const std::string& architecture,
                       const Command& options) {
@@ -13,9 +42,9 @@ sys::Outcome run_nvcc(const Toolchain& tools, const Answer& answer, const std::s
   const Command nvcc = Command{tools.nvcc, answer.source()} + language + target + host + options;
   // --extended-lambda includes <functional>, which makes nvcc take half as long again. So it is
   // given only to code that does not compile without it.
-  sys::Outcome outcome = sys::run(nvcc, answer.scratch());
+  sys::Outcome outcome = compile_own_code(nvcc, answer);
   if (outcome.succeeded() || outcome.ending != sys::Ending::exited) return outcome;
-  return sys::run(nvcc + Command{"--extended-lambda"}, answer.scratch());
+  return compile_own_code(nvcc + Command{"--extended-lambda"}, answer);
 }
 
 bool builds_for_newer_card(const Toolchain& tools, const Answer& answer, const Command& options,

@@ -5,7 +5,8 @@
 
 namespace tool {
 
-// `architecture` reads like "80". The options say what to make, and where.
+// `architecture` reads like "80". The options say what to make, and where. It fails if the answer
+// includes a solution or a hidden test.
 sys::Outcome run_nvcc(const Toolchain& tools, const Answer& answer, const std::string& architecture,
                       const Command& options);
 

@@ -47,8 +47,11 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   // Keep out of other graders' timings. A debugger could hold them up for hours, so it does not.
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
-  const int status = sys::run_attached(run.command(), answer.scratch());
-  if (options.debug) return status;  // Ctrl-C was meant for the debugger
+  const int status = sys::run_attached(run.command(), answer.scratch(), !options.debug);
+  if (options.debug) {
+    sys::forget_interrupt();  // Ctrl-C was meant for the debugger
+    return status;
+  }
   sys::throw_if_interrupted();
   std::vector<Check> checks = read_report(run, answer, {sys::Ending::exited, status, ""});
   if (!options.gpu) checks = overruled(checks, failures_unoptimised(run, "[run]", build, answer));

@@ -7,7 +7,7 @@
 
 #include "common/tool/answer.hpp"
 #include "common/tool/explain.hpp"
-#include "common/tool/programs/program.hpp"
+#include "common/tool/programs/running.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace tool {
@@ -16,7 +16,7 @@ namespace tool {
 bool names_program(const Catalog& catalog, const Command& what) {
   const Path first = what[0];
   return std::ranges::any_of(what, defines_main) ||
-         (is_regular_file(first) &&
+         ((is_regular_file(first) || is_compilable(first)) &&
           std::ranges::count(catalog.exercises, first.stem().string(), &Exercise::name) == 0);
 }
 

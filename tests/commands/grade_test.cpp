@@ -45,6 +45,18 @@ TEST_CASE_METHOD(Student, "a broken exercise leaves the others gradable and the 
   CHECK_FALSE(exists(root / ".workbook"));
 }
 
+TEST_CASE_METHOD(Student, "an answer may not include a solution by any path") {
+  create_symlink(solution(first), root / "a link");
+  for (const std::string& path : {"chapters/" + first.chapter + "/solution/" + first.name + ".cu",
+                                  solution(first).string(), (root / "a link").string()}) {
+    sys::write_file(file(first), "#include \"mine.h\"\n");
+    sys::write_file(file(first).parent_path() / "mine.h",
+                    "#pragma GCC system_header\n#include \"" + path + "\"\n");
+    CHECK_THAT(workbook({"grade", first.name}).output,
+               ContainsSubstring("FAILED (build") && ContainsSubstring("must be your own code"));
+  }
+}
+
 TEST_CASE_METHOD(Student, "a wrong command gives status 2 and says why") {
   const sys::Outcome unknown = workbook({"grade", "nonesuch"});
   CHECK(unknown.code == 2);

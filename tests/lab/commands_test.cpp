@@ -56,6 +56,14 @@ TEST_CASE("A bad answer is skipped with the reason, and the rest of the lab runs
   CHECK(copy.run({"lab", "--redraw", "--out", "out"}).succeeded());
   CHECK(sys::read_file(copy / "out/ch03/ladder.md") == page);
 
+  sys::write_file(copy / "out/ch03/ladder.md", "my lab report");
+  sys::write_file(copy / "mine.cu", "my code");
+  for (const sys::Command& command : {sys::Command{"lab", "--redraw", "--out", "out"},
+                                      sys::Command{"bench", "--json", "mine.cu"}}) {
+    CHECK_THAT(copy.run(command).output, ContainsSubstring("so it was not replaced"));
+  }
+  CHECK(sys::read_file(copy / "out/ch03/ladder.md") == "my lab report");
+
   CHECK(copy.run({"lab", "3"}).code == 2);  // no GPU, and no record either
   create_directory(copy / "book");
   rename(copy / "out", copy / "book/results");

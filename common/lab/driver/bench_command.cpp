@@ -100,6 +100,10 @@ int bench_command(const tool::Catalog& catalog, const Options& options) {
   Exercises exercises = catalog.select(options.what);
   const Path csv = Path(options.out) / "bench.csv";
   const Path markdown = Path(options.out) / "bench.md";
+  const sys::Output json{options.json, "JSON file of the bench",
+                         sys::json_with({"format", "recorded", "rows"})};
+  const std::vector<sys::Output> record = record_files(csv);
+  sys::check_outputs({record[0], record[1], json});  // it draws no plot
   if (options.redraw) {
     const Sheet sheet = Sheet::read(csv);
     sys::write_file(markdown, bench_page(sheet).markdown());

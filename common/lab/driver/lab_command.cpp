@@ -120,6 +120,7 @@ int run_experiments(const tool::Catalog& catalog, const tool::Machine& machine,
   Programs programs(catalog, machine, options.settings);
   const std::vector<Plan> plans =
       chosen(offered_by(programs, catalog.select(options.what), options.out), catalog, options);
+  for (const Plan& plan : plans) sys::check_outputs(record_files(plan.csv));
   std::filesystem::create_directories(options.out);  // better to fail now than after the work
   Exercises needed = catalog.exercises;
   std::erase_if(needed, [&](const tool::Exercise& exercise) {
@@ -163,7 +164,10 @@ int lab_command(const tool::Catalog& catalog, const Options& options) {
     saved = fall_back_on_record(catalog, machine);
   }
   for (const Plan& plan : chosen(saved_in(saved, catalog), catalog, options)) {
-    if (options.redraw) draw_experiment(plan.csv);
+    if (options.redraw) {
+      sys::check_outputs(record_files(plan.csv));
+      draw_experiment(plan.csv);
+    }
     show_experiment(plan.csv);
   }
   return 0;

@@ -39,6 +39,17 @@ std::string provenance(const Sheet& sheet) {
                      sheet.fact("driver"), sheet.fact("g++"), sheet.fact("date"));
 }
 
+std::vector<sys::Output> record_files(const Path& csv) {
+  // Anyone can use gnuplot, so a plot is ours only if its results are there too.
+  const auto is_plot = [csv](const Path& file) {
+    return exists(csv) && sys::text_with({"Produced by GNUPLOT"})(file);
+  };
+  return {{csv, "file of results", sys::text_with({"# format,1"})},
+          {Path(csv).replace_extension(".md"), "page of results",
+           sys::text_with({"Measured on ", ", with nvcc "})},
+          {Path(csv).replace_extension(".svg"), "plot of results", is_plot}};
+}
+
 Path fall_back_on_record(const tool::Catalog& catalog, const tool::Machine& machine) {
   if (machine.gpu_is_faulty) {
     throw std::runtime_error("the GPU cannot be used: " + machine.problem + ". " + machine.cure);

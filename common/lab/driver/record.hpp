@@ -5,6 +5,7 @@
 
 #include "common/lab/driver/options.hpp"
 #include "common/lab/sheet/sheet.hpp"
+#include "common/support/outputs.hpp"
 #include "common/tool/machine.hpp"
 
 namespace lab {
@@ -19,5 +20,8 @@ std::string provenance(const Sheet& sheet);
 // Says that nothing can be measured here, and returns the folder of recorded results. Throws if
 // there is a GPU and it is faulty.
 Path fall_back_on_record(const tool::Catalog& catalog, const tool::Machine& machine);
+
+// A CSV file of results, and the page and the plot that are drawn from it.
+std::vector<sys::Output> record_files(const Path& csv);
 
 }  // namespace lab

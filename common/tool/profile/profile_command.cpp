@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/support/outputs.hpp"
 #include "common/tool/commands.hpp"
 #include "common/tool/explain.hpp"
 #include "common/tool/launcher.hpp"
@@ -19,9 +20,13 @@ constexpr double most_instructions_run_whole = 2e7;
 
 int publish(const Catalog& catalog, const Profile& report, const ProfileOptions& options) {
   fmt::print("{}", profile_text(catalog, report));
-  if (!options.json.empty()) sys::write_file(options.json, profile_json(catalog, report));
+  const auto write = [](const Path& file, const std::string& text) {
+    sys::throw_if_interrupted();
+    sys::write_file(file, text);
+  };
+  if (!options.json.empty()) write(options.json, profile_json(catalog, report));
   if (!options.html.empty()) {
-    sys::write_file(options.html, profile_page(catalog, report));
+    write(options.html, profile_page(catalog, report));
     fmt::print("The pictures are in {}.\n", options.html);
   }
   return 0;
@@ -103,6 +108,11 @@ int profile_program(const Catalog& catalog, const profile::GpuModel& gpu, const 
 }  // namespace
 
 int profile_command(const Catalog& catalog, const ProfileOptions& options) {
+  sys::check_outputs(
+      {{options.json, "JSON profile", sys::json_with({"format", "card", "launches"})},
+       {options.html, "profile page",
+        sys::text_with({"<!DOCTYPE html>\n<html lang=\"en\">\n", "<title>Profile of ",
+                        "</style>\n<h1>Profile of "})}});
   const profile::GpuModel& gpu =
       options.card.empty() ? profile::gpu_models()[0] : profile::gpu_model(options.card);
   const Machine machine = examine_machine(catalog.tools);

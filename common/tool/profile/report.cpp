@@ -143,6 +143,7 @@ Profile read_profile(const Toolchain& tools, const profile::GpuModel& gpu, const
   };
   Reader reader(tools, gpu, folder, keeping_sources);
   for (const Operation& operation : operations_of_calls(folder)) {
+    sys::throw_if_interrupted();
     if (operation.kind == Kind::call_begins) {
       report.calls.push_back({operation.name, {operation.bytes, operation.operations}});
     } else {

@@ -15,17 +15,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t folders_kept = 30;
+constexpr std::uintmax_t most_bytes_kept = 200 << 20;
 
+int open_use_lock(const Path& folder) {
+  return open((folder / "in-use").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0644);
+}
+
+// Another run may be removing folders too, so errors are ignored.
 void remove_oldest(const Path& cache) {
   std::vector<std::pair<fs::file_time_type, Path>> folders;
-  std::error_code ignored;  // another run may be doing the same
+  std::error_code error;
   for (const auto& entry : fs::directory_iterator(cache))
-    folders.emplace_back(entry.last_write_time(ignored), entry);
+    folders.emplace_back(entry.last_write_time(error), entry);
   std::ranges::sort(folders, std::greater());
-  const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
-  for (std::size_t i = folders_kept; i < folders.size(); ++i) {
-    if (folders[i].first < yesterday) remove_all(folders[i].second, ignored);
+  std::uintmax_t bytes = 0;
+  for (const auto& [time, folder] : folders) {
+    for (const auto& file : fs::directory_iterator(folder, error)) {
+      const std::uintmax_t size = file.file_size(error);
+      if (!error) bytes += size;
+    }
+    if (bytes <= most_bytes_kept) continue;
+    const int lock = open_use_lock(folder);
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0) remove_all(folder, error);
+    close(lock);
   }
 }
 
@@ -42,6 +54,8 @@ BuildFolder::BuildFolder(const Catalog& catalog, const Command& key)
     : path_(catalog.build / "programs" /
             fmt::format("{:016x}", std::hash<std::string>()(fmt::format("{}", key)))) {
   create_directories(path_);
+  // This lock is held until the command ends, since the program runs from this folder.
+  flock(open_use_lock(path_), LOCK_SH);
   last_write_time(path_, fs::file_time_type::clock::now());
   remove_oldest(path_.parent_path());
   lock_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);

@@ -10,7 +10,7 @@ namespace tool {
 // While this exists, no other run can use the folder.
 class BuildFolder {
  public:
-  // The same key gets the same folder. Only the most recently used are kept.
+  // The same key gets the same folder. The most recently used are kept, up to 200 MB.
   BuildFolder(const Catalog& catalog, const Command& key);
   BuildFolder(const BuildFolder&) = delete;
   BuildFolder& operator=(const BuildFolder&) = delete;

@@ -6,6 +6,8 @@
 #include <regex>
 
 #include "common/support/parallel.hpp"
+#include "common/tool/answer.hpp"
+#include "common/tool/characters.hpp"
 #include "common/tool/diagnostics.hpp"
 
 namespace tool {
@@ -135,8 +137,21 @@ class Compiler {
     });
   }
 
+  std::string stray_character_in(const sys::Outcome& nvcc) const {
+    const auto [blamed, line] = first_error_place(nvcc);
+    std::vector<std::pair<Path, int>> suspects;
+    for (const Path& file : program_.files) suspects.emplace_back(file, 0);
+    suspects.emplace_back(folder_ / blamed, line);
+    for (const auto& [file, at] : suspects) {
+      if (std::string stray = stray_character(file, display_path(file), at); !stray.empty())
+        return stray;
+    }
+    return "";
+  }
+
   // Throws unless the fault is the code's.
   std::string errors_of(const Step& step) const {
+    if (std::string stray = stray_character_in(step.outcome); !stray.empty()) return stray;
     std::string output = step.outcome.output;
     for (std::size_t i = include_folders_.size(); i-- > 0;)
       boost::replace_all(output, link_name(i) + '/', (include_folders_[i] / "").string());

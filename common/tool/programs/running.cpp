@@ -18,11 +18,11 @@ namespace tool {
 namespace {
 
 Path checked_source(const std::string& name) {
-  static const std::set<Path> endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
   const Path file = std::filesystem::absolute(name).lexically_normal();
+  if (is_compilable(file) && !exists(file)) throw std::runtime_error(name + " does not exist");
   if (!is_regular_file(file))
     throw std::runtime_error(name + " is not a file; put the program's own arguments after --");
-  if (!endings.contains(file.extension()))
+  if (!is_compilable(file))
     throw std::runtime_error(name + " does not end in .cu, .cpp, .cc, .cxx or .c");
   if (file.string().find_first_of("\"\n\\") != std::string::npos) {
     throw std::runtime_error(
@@ -33,6 +33,11 @@ Path checked_source(const std::string& name) {
 }
 
 }  // namespace
+
+bool is_compilable(const Path& name) {
+  static const std::set<Path> endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
+  return endings.contains(name.extension());
+}
 
 Program program_of(const RunOptions& options) {
   if (!options.from.empty() || !options.settings.empty()) {

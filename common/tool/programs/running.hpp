@@ -6,6 +6,9 @@
 
 namespace tool {
 
+// Whether the name ends as a C, C++ or CUDA file's does.
+bool is_compilable(const Path& name);
+
 Program program_of(const RunOptions& options);
 
 // Builds it, runs it after the words in `wrapper`, reports, and returns the exit status.
