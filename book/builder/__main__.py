@@ -25,6 +25,7 @@ def main() -> int:
         help="add the solutions, teaching notes and marking scheme",
     )
     parser.add_argument("--pdf", action="store_true", help=f"write {PDF_NAME} too, for printing")
+    parser.add_argument("--strict", action="store_true", help="fail if Doxygen gives a warning")
     parser.add_argument("--quiet", action="store_true", help="do not say where it is")
     parser.add_argument(
         "--out",
@@ -40,7 +41,7 @@ def main() -> int:
         manuscript = Manuscript(edition)
         with tempfile.TemporaryDirectory() as scratch:
             stage = Path(scratch).resolve()
-            book = write_pages(manuscript, stage)
+            book = write_pages(manuscript, stage, arguments.strict)
             if arguments.pdf:
                 write_pdf(manuscript, stage / "pdf", book / PDF_NAME)
             install(book, out)

@@ -21,7 +21,7 @@ def copy(source: Path, target: Path) -> None:
     shutil.copyfile(source, target)
 
 
-def run_doxygen(manuscript: Manuscript, stage: Path) -> None:
+def run_doxygen(manuscript: Manuscript, stage: Path, strict: bool) -> None:
     """Doxygen sees only the stage, so what is not copied there cannot get into the book."""
     inputs = []
     for text in manuscript.texts:
@@ -37,6 +37,7 @@ def run_doxygen(manuscript: Manuscript, stage: Path) -> None:
     settings = [
         read(ROOT / "book/Doxyfile"),
         f'PROJECT_BRIEF = "{manuscript.edition.title}"',
+        f"WARN_AS_ERROR = {'FAIL_ON_WARNINGS' if strict else 'NO'}",
         "INPUT = " + " ".join(f'"{name}"' for name in inputs),
         f"HTML_EXTRA_STYLESHEET = {STYLE if STYLE.exists() else ''} theme/book.css",
     ]
@@ -75,10 +76,10 @@ def link_pages(book: Path, first: list[str], headers: dict[str, str]) -> None:
         page.write_text(markup, encoding="utf-8")
 
 
-def write_pages(manuscript: Manuscript, stage: Path) -> Path:
+def write_pages(manuscript: Manuscript, stage: Path, strict: bool) -> Path:
     """Returns the folder that holds them."""
     book = stage / "html"
-    run_doxygen(manuscript, stage)
+    run_doxygen(manuscript, stage, strict)
     add_search(book)
     link_pages(book, [f"{text.page.name}.html" for text in manuscript.texts], header_pages(stage))
     return book

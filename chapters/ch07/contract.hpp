@@ -43,7 +43,8 @@ constexpr std::size_t scan_scratch_bytes(std::size_t n) {
 void histogram(const std::uint8_t* values, std::uint32_t* bins, std::size_t n,
                cudaStream_t stream);
 
-/// Sets `out[i]` to `in[0] + ... + in[i]`. Use as many launches as you like.
+/// Sets `out[i]` to the sum of the elements from `in[0]` to `in[i]`. Use as
+/// many launches as you like.
 ///
 /// Technique: the work is shared out, and is efficient. Kernels load and store
 /// at most 10 words of global memory for each element, where 3 or 4 are usual.

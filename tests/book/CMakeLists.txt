@@ -1,29 +1,13 @@
-# Each worked example is built twice, as build/examples/NAME for the simulator and NAME_gpu.
-add_custom_target(examples)
 file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/*/examples/*.cu")
 foreach(source IN LISTS examples)
   get_filename_component(name "${source}" NAME_WE)
-  set(simulated example_${name})
-  set(real example_${name}_gpu)
-
-  add_executable(${simulated})
-  workbook_simulated_sources(${simulated} "${source}")
-  target_link_libraries(${simulated} PRIVATE simulator)
-  set_target_properties(${simulated} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE CXX)
-  add_executable(${real} "${source}")
-  target_link_libraries(${real} PRIVATE CUDA::curand)
-  set_target_properties(${real} PROPERTIES OUTPUT_NAME ${name}_gpu)
-  set_target_properties(${simulated} ${real} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
-  add_dependencies(examples ${simulated} ${real})
-
-  add_test(NAME example.${name} COMMAND ${simulated})
+  add_test(NAME example.${name} COMMAND example_${name})
   set_tests_properties(example.${name} PROPERTIES LABELS project FAIL_REGULAR_EXPRESSION "simulator: ")
   add_test(NAME example.${name}.gpu
-           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh" $<TARGET_FILE:gpu_probe> $<TARGET_FILE:${real}>)
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh" $<TARGET_FILE:gpu_probe> $<TARGET_FILE:example_${name}_gpu>)
   set_tests_properties(example.${name}.gpu PROPERTIES LABELS project SKIP_RETURN_CODE 77)
 
   string(REGEX REPLACE ".*/([^/]+)/examples/[^/]+$" "\\1" chapter "${source}")
-  workbook_use_architectures_of(${chapter} ${real})
   get_property(lacks_card GLOBAL PROPERTY workbook_${chapter}_lacks_card)
   if(lacks_card)
     set_tests_properties(example.${name}.gpu PROPERTIES DISABLED TRUE)

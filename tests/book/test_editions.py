@@ -187,10 +187,11 @@ class Editions(unittest.TestCase):
             r"(?s)from 2<sup>20</sup>.*<details>.*>77.*n = 2\^9.*Medians.*</details>",
         )
 
-    def test_a_missing_figure_or_a_doxygen_warning_stops_the_build(self):
+    def test_a_missing_figure_stops_the_build_and_a_doxygen_warning_only_a_strict_one(self):
         root = self.handout()
         (root / "common/cuda/odd.hpp").write_text("/// \\file\n/// \\nonsense\n")
-        self.refused("nonsense", root=root)
+        self.refused("nonsense", "--strict", root=root)
+        self.assertEqual(build(self.out, root=root).returncode, 0)
         (root / "book/figures/grid.svg").unlink()
         self.refused("grid.svg", root=root)
 

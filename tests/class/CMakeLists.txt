@@ -10,7 +10,7 @@ target_link_libraries(class_tests PRIVATE class)
 add_dependencies(class_tests workbook-sandbox-init grader)
 
 # These grade whole classes. .ci/slurm runs some through Slurm as well.
-foreach(scenario canvas moodle by_hand resume faulty_machine untrusted)
+foreach(scenario canvas moodle by_hand resume faulty_machine untrusted false_alarms moodle_group)
   add_test(NAME class.${scenario}
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scenarios.sh" "${PROJECT_BINARY_DIR}" ${scenario})
   set_tests_properties(class.${scenario} PROPERTIES LABELS long SKIP_RETURN_CODE 77 PROCESSORS 2)

@@ -39,6 +39,12 @@ void workbook::vector_add(const float* a, const float* b, float* out, std::size_
 
 
 RIGHT = vector_add()
+HEAVY = (
+    "".join(
+        f"#include <{name}>\n" for name in ("cooperative_groups.h", "cuda/barrier", "cuda/pipeline")
+    )
+    + RIGHT
+)
 WRONG_WHEN_EMPTY = vector_add(before="")
 # Its first failure is that same one.
 WRONG_EVERYWHERE = vector_add(before="", body="out[i] = a[i] - b[i];")

@@ -40,7 +40,8 @@ TRIALS = {
     "endless": (answers.ENDLESS, 16),
     "missing": (None, 16),
     "prying": (SPY, 24),
-    "asleep": (answers.ASLEEP, None),
+    "asleep": (answers.ASLEEP, 16),
+    "heavy headers": (answers.HEAVY, 24),
 }
 
 

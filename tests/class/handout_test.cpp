@@ -35,8 +35,8 @@ struct Course : SmallWorkbook {
                             {"book/build.sh", "#!/bin/sh\nmkdir \"$3\""},
                             {"chapters/ch01/README.md", "# One"},
                             {"chapters/ch02/README.md", "# Two"},
-                            {"common/a.part", "old a;"},
-                            {"common/b.part", "old b;"}});
+                            {"common/parts/a.cpp", "old a;"},
+                            {"common/parts/b.cpp", "old b;"}});
     permissions(root / "book/build.sh", fs::perms::owner_all);
   }
 
@@ -55,7 +55,7 @@ struct Course : SmallWorkbook {
     cmake_minimum_required(VERSION 3.25)
     include(common/cmake/Handout.cmake)
     project(Small NONE)
-    file(GLOB parts CONFIGURE_DEPENDS common/*.part)
+    file(GLOB parts CONFIGURE_DEPENDS common/parts/*.cpp)
     add_custom_command(OUTPUT grader COMMAND cat ${parts} > grader DEPENDS ${parts})
     add_custom_target(ready ALL DEPENDS grader))";
 
@@ -80,27 +80,48 @@ TEST_CASE_METHOD(SmallWorkbook, "A handout holds a chapter whose folders are lin
 }
 
 TEST_CASE_METHOD(SmallWorkbook, "A handout has no answers, and nothing private", "[handout]") {
-  for (const char* file :
-       {"solutions/ch01/add.cu", "solutions/plain/ch01/add.cu", "chapters/ch01/instructor.md",
-        "chapters/ch01/instructor.md.bak", "chapters/ch01/.instructor.md.swp",
-        "tests/corpus/right.cu", "common/templates/solution.cu.in", ".git/HEAD", ".ci/run",
-        "build/book/index.html", "grades/grades.csv", ".workbook/progress/add.json",
-        "exercises/ch01/add.cu.saved-1", "tests/ch02/big_sum_test.cpp",
-        "tests/ch01/hidden/add_test.cpp", "tests/ch01/Hidden-2025/add_test.cpp",
-        "tests/ch01/hidden.tar.gz", "book/cuda-workbook.pdf", "book/mine/teaching.html"}) {
+  for (const char* file : {"solutions/ch01/add.cu",
+                           "solutions/plain/ch01/add.cu",
+                           "chapters/ch01/instructor.md",
+                           "chapters/ch01/instructor.md.bak",
+                           "chapters/ch01/.instructor.md.swp",
+                           "tests/corpus/right.cu",
+                           "common/templates/solution.cu.in",
+                           ".git/HEAD",
+                           ".ci/run",
+                           "build/book/index.html",
+                           "grades/grades.csv",
+                           ".workbook/progress/add.json",
+                           "exercises/ch01/add.cu.saved-1",
+                           "tests/ch02/big_sum_test.cpp",
+                           "tests/ch01/hidden/add_test.cpp",
+                           "tests/ch01/Hidden-2025/add_test.cpp",
+                           "tests/ch01/hidden.tar.gz",
+                           "book/cuda-workbook.pdf",
+                           "book/mine/teaching.html",
+                           "tests/class/answers.py",
+                           "tests/CMakeLists.txt",
+                           "tests/ch01/my_try.cu",
+                           "chapters/ch01/exam.md",
+                           "chapters/ch01/key/answers.svg",
+                           "chapters/drafts/exam.md",
+                           "book/exam.md",
+                           "common/add.cu"}) {
     sys::write_file(root / file, "private");
   }
   write_all(root.path(), {{"workbook", ""},
                           {"tests/ch01/hidden_layer_test.cpp", ""},
-                          {"book/mine/.book.json", R"({"files": ["teaching.html"]})"}});
+                          {"chapters/ch01/README.md", "![Sums](pictures/sums.svg)"},
+                          {"chapters/ch01/pictures/sums.svg", ""}});
   create_directory_symlink("../../solutions/ch01", root / "chapters/ch01/solution");
   create_directory_symlink("../../solutions/ch01", root / "chapters/ch01/answers");
   create_directory_symlink("../../tests/ch01/hidden", root / "chapters/ch01/more");
   create_directory_symlink("../../tests/ch01", root / "chapters/ch01/tests");
 
   CHECK(names_in(handout_files(catalog, {"1"})) ==
-        Names{"chapters/ch01/README.md", "chapters/ch01/skeleton/add.cu", "chapters/ch01/tests",
-              "common/cuda/check.hpp", "tests/ch01/hidden_layer_test.cpp", "workbook"});
+        Names{"chapters/ch01/README.md", "chapters/ch01/pictures/sums.svg",
+              "chapters/ch01/skeleton/add.cu", "chapters/ch01/tests", "common/cuda/check.hpp",
+              "tests/ch01/hidden_layer_test.cpp", "workbook"});
 }
 
 TEST_CASE_METHOD(Course, "The next handout adds chapters, and replaces no work", "[handout]") {
@@ -117,16 +138,16 @@ TEST_CASE_METHOD(Course, "The next handout adds chapters, and replaces no work",
   const Texts work{{"exercises/ch01/add.cu", "mine"}, {".workbook/progress/add.json", "passed"}};
   write_all(copy, work);
   // Every time in this archive is before that build.
-  sys::write_file(root / "common/a.part", "new a;");
+  sys::write_file(root / "common/parts/a.cpp", "new a;");
   hand_out(archive, {});
   CHECK(built_grader() == "new a;old b;");
   CHECK(sys::read_file(copy / "exercises/ch02/big_sum.cu") == "// TODO");
 
-  remove(root / "common/b.part");
+  remove(root / "common/parts/b.cpp");
   hand_out(archive, {});
   CHECK(built_grader() == "new a;");
   CHECK(read_all(children(copy / ".workbook/superseded").at(0)) ==
-        Texts{{"common/b.part", "old b;"}});
+        Texts{{"common/parts/b.cpp", "old b;"}});
 
   remove(copy / "exercises/ch02/big_sum.cu");
   const auto built = last_write_time(copy / "build/grader");
@@ -151,6 +172,22 @@ TEST_CASE_METHOD(Course, "An autograder has its chapters' solutions and hidden t
   CHECK(sys::read_file(home / "run_autograder").starts_with("#!"));
   CHECK(sys::run({"test", "-x", home / "run_autograder"}).succeeded());
   CHECK_THROWS_WITH(pack_autograder(catalog, home / "a.tgz", {}), ContainsSubstring("only a zip"));
+}
+
+TEST_CASE_METHOD(Course, "An archive replaces only an earlier one of its kind", "[handout]") {
+  write_all(root.path(), {{"solutions/ch01/add.cu", ""}});
+  write_archive(home / "work.zip", {{"cuda-workbook/exercises/ch01/add.cu", "mine"}});
+  sys::write_file(home / "notes.zip", "mine");
+  for (int twice = 0; twice < 2; ++twice) {
+    handout_command(catalog, home / "week.zip", {});
+    pack_autograder(catalog, home / "grader.zip", {});
+  }
+  const Texts before = read_all(home.path());
+  for (const char* file : {"work.zip", "notes.zip", "grader.zip"})
+    CHECK_THROWS_WITH(handout_command(catalog, home / file, {}), ContainsSubstring("not replaced"));
+  for (const char* file : {"work.zip", "notes.zip", "week.zip"})
+    CHECK_THROWS_WITH(pack_autograder(catalog, home / file, {}), ContainsSubstring("not replaced"));
+  CHECK(read_all(home.path()) == before);
 }
 
 TEST_CASE_METHOD(SmallWorkbook, "A wrong request for a handout says what is wrong", "[handout]") {

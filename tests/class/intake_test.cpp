@@ -12,6 +12,14 @@ struct HandingIn : SmallWorkbook {
     return read_all(scratch / "taken");
   }
 
+  // Each file is named as in Canvas's download.
+  Texts taken_from_canvas(const Texts& files) {
+    write_all(upload, files);
+    create_directory_symlink(real_catalog().root / "common/course", root / "common/course");
+    intake = take_answers(catalog, list_students(upload).at(0), scratch / "taken");
+    return read_all(scratch / "taken");
+  }
+
   std::string problem(const std::string& exercise) const {
     const auto found = intake.problems.find(exercise);
     return found == intake.problems.end() ? "" : found->second.status + ": " + found->second.cause;
@@ -78,6 +86,78 @@ TEST_CASE_METHOD(HandingIn, "An answer that may have been misnamed does not scor
     CHECK(problem("big_sum").starts_with("broken: jo/rest.zip is not an archive"));
   }
   CHECK(problem("add").empty());
+}
+
+const std::string add = "#include <cstdio>\nvoid workbook::add(float* x, int (*f)(int)) {}\n";
+const std::string big_sum =
+    "// Mine.\nnamespace workbook {\nvoid big_sum(int n) noexcept { add(n); }\n}\n";
+
+TEST_CASE_METHOD(HandingIn, "An answer is known by the function that it defines", "[intake]") {
+  const Texts both{{"ch01/add.cu", add}, {"ch02/big_sum.cu", big_sum}};
+  SECTION("under any name") {
+    write_archive(upload / "work.zip", {{"add.cu.txt", add}});
+    CHECK(taken_from({{"hw2.cu", big_sum}, {"big_sum.cu", "// TODO"}}) == both);
+    CHECK(intake.notes.at(1) == "jo/hw2.cu was graded as big_sum");
+  }
+  SECTION("with the names swapped") {
+    CHECK(taken_from({{"add.cu", big_sum}, {"big_sum.cu", add}}) == both);
+  }
+  SECTION("with two in one file") { CHECK(taken_from({{"hw.cu", add + big_sum}}).size() == 2); }
+  SECTION("unless a file has the right name") {
+    CHECK(taken_from({{"add.cu", add}, {"old.cu", add + "int x;"}}) == Texts{{"ch01/add.cu", add}});
+    CHECK(intake.notes == Command{"not graded: jo/old.cu"});
+  }
+  CHECK(intake.problems.empty());
+}
+
+TEST_CASE_METHOD(HandingIn, "A mention of the function is not an answer", "[intake]") {
+  for (const auto& [name, text] :
+       Texts{{"a.cu", "namespace workbook { __global__ void add(int n) {} }"},
+             {"b.cu", "namespace workbook { void add(int n); namespace { void add(char) {} } }"},
+             {"c.cu", "// void workbook::add(int n) {}\nvoid test() { workbook::add(1); }"},
+             {"d.cu", add + "int main() {}"},
+             {"report.txt", "My answer is:\n" + add}}) {
+    CHECK(taken_from({{name, text}}).empty());
+    CHECK(problem("add").starts_with("unrecognised"));
+  }
+}
+
+TEST_CASE_METHOD(HandingIn, "Two files that define one function leave a doubt", "[intake]") {
+  taken_from({{"hw.cu", add}, {"hw final.cu", add + "int x;"}});
+  CHECK(problem("add") == "ambiguous: jo/hw final.cu and jo/hw.cu differ");
+}
+
+TEST_CASE_METHOD(HandingIn, "A program of the student's own causes no doubt", "[intake]") {
+  taken_from({{"ch01/add.cu", add}, {"my_square.cu", "int main() try {} catch (...) {}"}});
+  CHECK(intake.problems.empty());
+  CHECK(intake.notes.empty());
+}
+
+TEST_CASE_METHOD(HandingIn, "Canvas's latest upload is the one that counts", "[intake]") {
+  const std::string answer = "#include \"x.h\"";
+  CHECK(taken_from_canvas({{"jo_5_98_add-1.cu", ""},
+                           {"jo_5_99_add-2.cu", "old"},
+                           {"jo_5_100_add-0f8fad5b-d9cb-469f-a165-70867728950e.cu", answer},
+                           {"jo_5_101_x.h", "old"},
+                           {"jo_5_102_x-1.h", "new"}}) ==
+        Texts{{"ch01/add.cu", answer}, {"ch01/x.h", "new"}});
+  CHECK(intake.problems.empty());
+}
+
+TEST_CASE_METHOD(HandingIn, "A text entry is graded if it is an answer", "[intake]") {
+  const std::string page = "<title>Add: Jo</title>\n<h1>Add: Jo</h1>\n<div>\n";
+  SECTION("of code") {
+    CHECK(
+        taken_from_canvas(
+            {{"jo_5_text.html",
+              page + "<p>#include &lt;x&gt;<br>void&nbsp;workbook::add() {</p><p>}</p></div>"}}) ==
+        Texts{{"ch01/add.cu", "#include <x>\nvoid workbook::add() {\n}\n"}});
+  }
+  SECTION("of prose") {
+    CHECK(
+        taken_from_canvas({{"jo_5_text.html", page + "<p>It is on my laptop.</p></div>"}}).empty());
+    CHECK_THAT(problem("add"), ContainsSubstring("unrecognised") && ContainsSubstring("text.html"));
+  }
 }
 
 TEST_CASE_METHOD(HandingIn, "What is not a text file is named, and not taken", "[intake]") {

@@ -106,13 +106,14 @@ pack "$work/work.tar.gz" "$work/in"
 truncate --size=200 "$work/work.tar.gz"
 hand_in "Tam Truncated" on_time broken$no_grade
 
-put "$work/first_launch.cu" right first_launch
-put "$work/first_launch (1).cu" wrong first_launch
+put "$work/in/first_launch.cu" right first_launch
+put "$work/in/first_launch (1).cu" wrong first_launch
+pack "$work/work.zip" "$work/in"
 hand_in "Amy Ambiguous" on_time ambiguous,,0,,10,20
 
 put "$work/first_launch.cu" right first_launch
 put "$work/Vector Add final.cu" right vector_add
-hand_in "Mia Misnamed" on_time ambiguous,10,,,10,20
+hand_in "Mia Misnamed" on_time "graded,10,$full,$((10 + full)),$speed,20"
 
 mkdir "$work"
 ln -s "$root/solutions/ch01/first_launch.cu" "$work/first_launch.cu"

@@ -1,65 +1,7 @@
-#include <nlohmann/json.hpp>
-
-#include "common/course/classroom/gradebook/gradescope_results.hpp"
-#include "common/course/classroom/gradebook/reports.hpp"
-#include "common/course/classroom/jobs/attempt.hpp"
-#include "common/course/classroom/jobs/marker.hpp"
-#include "tests/class/fixtures.hpp"
+#include "tests/class/marking.hpp"
 
 namespace classes {
 namespace {
-
-using tool::Check;
-using tool::Status;
-
-const Check answers_pass{"answers", "simulator", Status::passed};
-const Check hazards_pass{"hazards", "simulator", Status::passed};
-const Check too_slow{"speed", "gpu", Status::failed, "slow"};
-
-const Check answers_fail{"answers", "simulator", Status::failed, "n = 0 fails"};
-const Check hazards_fail{"hazards", "simulator", Status::failed, "a race"};
-
-Mark mark_of(const std::vector<Check>& checks) {
-  return {"files", "",
-          tool::Result{.name = "add", .chapter = "ch01", .points = 999, .checks = checks}};
-}
-
-struct Marking : SmallWorkbook {
-  Row row_for(const Mark& mark, const std::string& name = "jo") const {
-    sys::write_file(book.answers("jo") / "ch01/add.cu", "an answer");
-    book.save("jo", {{"add", mark}});
-    return make_row(catalog, book, catalog.exercises, {name, "", {}, {}, false, "", "jo"},
-                    {{}, {}, "files"});
-  }
-
-  std::string line_for(const Mark& mark, const std::string& name = "jo") const {
-    return csv_line(row_for(mark, name));
-  }
-
-  void set_marking(const std::string& fields) {
-    sys::write_file(root / "chapters/marking.json", R"({"format": 1, )" + fields + "}");
-    catalog.exercises[0].marking = tool::Marking::load(root.path());
-  }
-
-  nlohmann::ordered_json on_gradescope(const Mark& mark) const {
-    return gradescope_results(catalog, row_for(mark).cells, {}, book.answers("jo"), 7);
-  }
-
-  // name|status|score|maximum, for each test of `add`.
-  static Command tests_of(const nlohmann::ordered_json& results) {
-    Command lines;
-    for (const auto& test : results.at("tests")) {
-      const std::string name = test.at("name");
-      if (!name.starts_with("add")) continue;
-      lines.push_back(name + "|" + test.at("status").get<std::string>());
-      if (test.contains("score"))
-        lines.back() += "|" + test["score"].dump() + "|" + test["max_score"].dump();
-    }
-    return lines;
-  }
-
-  Gradebook book{root / "grades"};
-};
 
 TEST_CASE_METHOD(Marking, "Points come from the checks and today's catalog", "[marks]") {
   const Mark mark = mark_of({answers_pass, hazards_pass});
@@ -105,31 +47,6 @@ TEST_CASE_METHOD(Marking, "Part marks need an answer that is right in ordinary c
   CHECK(points_if_ordinarily({answers_fail, hazards_pass}) == 0);
   CHECK(points_if_ordinarily({{"answers", "simulator", Status::not_checked}}) == 0);
   CHECK(row_for(mark_of({answers_fail})).points == 0);
-}
-
-TEST_CASE_METHOD(Marking, "Gradescope gets a test for each check but speed", "[marks]") {
-  const auto results = on_gradescope(mark_of({answers_pass, hazards_fail}));
-  CHECK(tests_of(results) == Command{"add: answers|passed|6.0|6.0", "add: hazards|failed|0.0|2.0"});
-  CHECK(results["score"] == 6);
-  CHECK_THAT(results["tests"][1]["output"], ContainsSubstring("a race"));
-  CHECK_THAT(results["tests"][2]["output"], ContainsSubstring("big_sum.cu is missing"));
-  CHECK_THAT(results["output"], ContainsSubstring("2 points for speed are left out"));
-  CHECK(tests_of(on_gradescope(mark_of({answers_fail}))) ==
-        Command{"add: answers|failed|0.0|6.0", "add: hazards|failed|0.0|2.0"});
-}
-
-TEST_CASE_METHOD(Marking, "Gradescope gets no score for what was not graded", "[marks]") {
-  for (const Mark& mark : {Mark{"files", "", {}, "the reference fails: its code"},
-                           mark_of({{"answers", "simulator", Status::not_checked}})}) {
-    const auto results = on_gradescope(mark);
-    CHECK(tests_of(results) == Command{"add: no grade yet|failed"});
-    CHECK_FALSE(results.contains("score"));
-    CHECK_THAT(results.dump(), !ContainsSubstring("its code"));
-    CHECK_THAT(results["output"], ContainsSubstring("not a zero"));
-  }
-  const auto results = on_gradescope(mark_of({answers_pass}));
-  CHECK(tests_of(results) == Command{"add: answers|passed|6.0|6.0", "add: hazards|failed"});
-  CHECK_THAT(results["tests"][1]["output"], ContainsSubstring("left out of the maximum"));
 }
 
 TEST_CASE_METHOD(Marking, "A folder of the first release opens whole", "[marks]") {
@@ -180,29 +97,39 @@ TEST_CASE_METHOD(Marking, "A name stays one field of text", "[marks]") {
   }
 }
 
-TEST_CASE_METHOD(Marking, "A failure stands only if the reference solution passes", "[marks]") {
-  const Check no_build{"build", "nvcc", Status::failed, "cuda_runtime.h is missing"};
-  Mark mark = mark_of({no_build});
-  compare_with_reference(mark, mark_of({answers_pass, hazards_pass}));
-  CHECK(line_for(mark).starts_with("\"jo\",,,graded,0,"));
-  compare_with_reference(mark, mark_of({no_build}));
-  CHECK_FALSE(mark.result);
-  CHECK_THAT(mark.fault, ContainsSubstring("cuda_runtime.h is missing"));
-
-  mark = mark_of({answers_pass, hazards_pass, too_slow});
-  CHECK(line_for(mark).starts_with("\"jo\",,,graded,8,0,8,0,"));
-  compare_with_reference(mark, mark_of({answers_pass, hazards_pass, too_slow}));
-  CHECK(line_for(mark).starts_with("\"jo\",,,graded,8,0,8,2,"));
+TEST_CASE_METHOD(Marking, "A blank is never put to the student as points", "[marks]") {
+  const Row row = row_for({"files", "", {}, "no disk"});
+  Scale scale;
+  scale.add(row);
+  CHECK(
+      feedback(catalog, book, row, scale, 7).starts_with("jo: no total yet, which is not a zero"));
 }
 
-TEST_CASE("A kill from outside is put down to the machine, and a crash is not", "[marks]") {
-  const auto trouble = [](const std::string& message) {
-    return machine_trouble({.name = "add",
-                            .chapter = "ch01",
-                            .checks = {{"answers", "simulator", Status::failed, message}}});
-  };
-  CHECK_FALSE(trouble("the program is ended by a signal (Killed)").empty());
-  CHECK(trouble("the program is ended by a signal (Segmentation fault)").empty());
+TEST_CASE_METHOD(Marking, "Points that could be graded for nobody are left out", "[marks]") {
+  const Row right = row_for(mark_of({answers_pass, hazards_pass}));
+  Mark on_gpu = mark_of({answers_fail});
+  Scale scale;
+  scale.add(row_for(on_gpu));
+  CHECK(scale.out_of() == 18);
+  on_gpu.gpu = "A card";
+
+  SECTION("but not those that nobody reached") {
+    scale.add(row_for(on_gpu));
+    CHECK(scale.out_of() == 20);
+  }
+  SECTION("and the feedback says so") {
+    scale.add(right);
+    CHECK(scale.out_of() == 18);
+    CHECK(scale.still_open(right) == 0);
+    CHECK_THAT(feedback(catalog, book, right, scale, 7), ContainsSubstring("grade is out of 18"));
+  }
+  SECTION("and those that somebody had graded stay open for the rest") {
+    on_gpu.result->checks = {answers_pass, hazards_pass, too_slow};
+    scale.add(right);
+    scale.add(row_for(on_gpu));
+    CHECK(scale.out_of() == 20);
+    CHECK(scale.still_open(right) == 2);
+  }
 }
 
 TEST_CASE_METHOD(Marking, "A folder keeps its seed, and other folders are left alone", "[marks]") {

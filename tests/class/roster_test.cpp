@@ -35,12 +35,27 @@ TEST_CASE("Canvas's names give the student, the lateness and the file", "[roster
               "doejo|12|late|add.cu|big_sum-1.cu", "doejo|13|on time|1_2_a.cu"});
 }
 
+TEST_CASE("Canvas's text entries and links belong to their students", "[roster]") {
+  CHECK(described({"a_112_text.html", "b_LATE_113_link.html", "anon_x7_text.html",
+                   "c_5114_9000_text.html", "team_2_115_text.html"}) ==
+        Lines{"a|112|on time|text.html", "anon|x7|on time|text.html", "b|113|late|link.html",
+              "c|5114|on time|text.html", "team_2|115|on time|text.html"});
+}
+
+TEST_CASE("The number in a Canvas group's name is not a user's", "[roster]") {
+  CHECK(described({"team_1_52_907_add.cu", "team_2_LATE_53_908_add.cu", "jo_54_909_20261_hw.cu"}) ==
+        Lines{"jo|54|on time|20261_hw.cu", "team_1|52|on time|add.cu", "team_2|53|late|add.cu"});
+  CHECK(described({"team_1_52_907_add.cu"}) == Lines{"team_1|52|on time|add.cu"});
+  CHECK(described({"jo_5400_9090_20261_hw.cu"}) == Lines{"jo|5400|on time|20261_hw.cu"});
+}
+
 TEST_CASE("Moodle's names are read in all their forms", "[roster]") {
   CHECK(described({"Jo D'Oe, Jr_1_assignsubmission_file/add.cu",
                    "李 雷_2_assignsubmission_file_/add.cu",
                    "李 雷_2_assignsubmission_onlinetext_/onlinetext.html",
                    "A_B_3_assignsubmission_file_big_sum.cu"}) ==
         Lines{"A_B|3||big_sum.cu", "Jo D'Oe, Jr|1||", "李 雷|2|||"});
+  CHECK(described({"Default group_assignsubmission_file/add.cu"}) == Lines{"Default group|||"});
 }
 
 TEST_CASE("Any other folder, archive or file is a student", "[roster]") {

@@ -8,6 +8,14 @@ namespace classes {
 namespace {
 
 struct Sandboxed {
+  // For the rest of this test.
+  void set_variable(const std::string& name, const std::string& value) {
+    const char* before = std::getenv(name.c_str());
+    restore.emplace_back(nullptr, [name, was = std::string(before != nullptr ? before : "")](
+                                      void*) { setenv(name.c_str(), was.c_str(), 1); });
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+
   // The script's $0 is the file for its result.
   SandboxRun run(const std::string& script, int seconds = 60) const {
     if (!sys::run({"sh", "-c",
@@ -17,7 +25,7 @@ struct Sandboxed {
       SKIP("bubblewrap is not installed, is too old, or may not be used here");
     }
     sys::write_file(answers / "mine.cu", "my answer");
-    return Sandbox(real_catalog(), settings, gpu)
+    return Sandbox(catalog, settings, gpu)
         .run({"bash", "-c", script, result_file}, answers, std::chrono::seconds(seconds));
   }
 
@@ -25,8 +33,10 @@ struct Sandboxed {
 
   sys::ScratchFolder scratch;
   Path answers = scratch / "grades/jo/exercises";
+  tool::Catalog catalog = real_catalog();
   SandboxSettings settings;
   Gpu gpu;
+  std::vector<std::shared_ptr<void>> restore;
 };
 
 TEST_CASE_METHOD(Sandboxed, "It reads its answers, and hands back one file", "[sandbox]") {
@@ -37,24 +47,50 @@ TEST_CASE_METHOD(Sandboxed, "It reads its answers, and hands back one file", "[s
 }
 
 TEST_CASE_METHOD(Sandboxed, "It sees the grader, and nothing of the instructor's", "[sandbox]") {
-  const tool::Catalog& catalog = real_catalog();
   const tool::Exercise& exercise = catalog.exercises.front();
   sys::write_file(scratch / "grades/class.json", "");
   sys::write_file(scratch / "compiler", "");
-  // As if the workbook and the grades lay within the system's folders.
-  settings.shown = {scratch.path(), catalog.root.parent_path()};
+  settings.shown = {scratch / "compiler"};
   settings.hidden = {scratch / "grades"};
+  const std::string folders = scratch.path().string() + ":" + catalog.root.parent_path().string() +
+                              ":" + (catalog.root / "solutions").string();
+  for (const char* variable : {"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH"})
+    set_variable(variable, folders);
   CHECK(sees(catalog.skeleton(exercise)));
   CHECK(sees(scratch / "compiler"));
   for (const Path& secret :
-       {catalog.root / "solutions", catalog.root / ".git", catalog.root / "tests",
-        catalog.chapter_folder(exercise) / "instructor.md",
+       {catalog.root / "solutions", catalog.root / ".git", catalog.root / "common/templates",
+        Path("/opt"), catalog.root / "tests", catalog.chapter_folder(exercise) / "instructor.md",
         catalog.chapter_folder(exercise) / "solution", catalog.student_folder() / exercise.file(),
         catalog.build / "tests", catalog.build / "book",
         catalog.build / "CMakeFiles" / (exercise.chapter + "_sources.dir"),
         scratch / "grades/class.json", Path("/etc/passwd")}) {
     CAPTURE(secret);
     CHECK_FALSE(sees(secret));
+  }
+}
+
+TEST_CASE_METHOD(Sandboxed, "A compiler in the home folder shows nothing else of it", "[sandbox]") {
+  const Path home = scratch / "home";
+  set_variable("HOME", home);
+  write_all(home, {{".ssh/key", ""},
+                   {"bin/backup", ""},
+                   {"lib/notes", ""},
+                   {"bin/nvcc", "#!/bin/sh\nexec '" + catalog.tools.nvcc.string() + "' \"$@\"\n"}});
+  permissions(home / "bin/nvcc", std::filesystem::perms::owner_all);
+  create_symlink(catalog.tools.cxx, home / "bin/g++");
+  catalog.tools.cxx = home / "bin/g++";
+  catalog.tools.nvcc = home / "bin/nvcc";
+  const SandboxRun compiled =
+      run("cd /tmp; echo '__global__ void k() {}' >k.cu; " + catalog.tools.nvcc.string() +
+          " -ccbin " + catalog.tools.cxx.string() + " -c k.cu");
+  INFO(compiled.output);
+  CHECK(compiled.status == 0);
+  CHECK(run("cd " + home.string() + "; find . ! -type d | sort").output == "./bin/g++\n./bin/nvcc");
+
+  for (const Path& folder : {home, scratch.path(), catalog.root, catalog.root / "solutions"}) {
+    settings.shown = {folder};
+    CHECK_THROWS_WITH(run("true"), ContainsSubstring("cannot show"));
   }
 }
 

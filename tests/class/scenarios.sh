@@ -102,8 +102,9 @@ END
 #include <cstdio>
 static auto* const file = std::fopen("$scratch/grades/touched", "w");
 END
-  grade 2 class first_launch vector_add
-  holds grades/grades.csv '"a",,,not graded,10,,,10,20,"vector_add: the grader was stopped"'
+  grade 0 class first_launch vector_add
+  holds grades/grades.csv '"a",,,graded,10,0,10,0,20,'
+  holds grades/feedback/a.txt "The grader stops when it is given this answer"
   holds grades/grades.csv '"b",,,graded,10,0,10,'
   [[ ! -e grades/touched ]] || fail "a submission wrote among the grades"
 
@@ -111,8 +112,46 @@ END
   rm -r class/a
   PATH=/nowhere "$program" class class first_launch --out grades 2>log && fail "it did not refuse"
   holds log "bubblewrap (bwrap) is not installed"
+  put class/c/first_launch.cu echo '#include "chapters/ch01/solution/first_launch.cu"'
   grade 0 class first_launch --no-sandbox --regrade
+  holds grades/grades.csv '"c",,,graded,0,'
   [[ -e grades/touched ]] || fail "the submission above proves nothing"
+}
+
+# Each of these answers acts as if the machine had failed.
+false_alarms() {
+  local name body
+  while read -r name body; do
+    put "class/$name/first_launch.cu" right first_launch
+    printf '#include <%s>\n' csignal cstdio cstdlib stdexcept >>"class/$name/first_launch.cu"
+    printf '%b\n' "$body" >>"class/$name/first_launch.cu"
+  done <<'END'
+prints   int x = (puts("out of memory"), fflush(stdout), _Exit(1), 0);
+throws   int x = (throw std::runtime_error("Cannot allocate memory"), 0);
+killed   int x = raise(SIGKILL);
+unloaded int x = (_Exit(127), 0);
+full     #line 1 "nvcc fatal   : x"\n#error No space left on device
+END
+  grade 0 class first_launch
+  diff <(printf '"%s",,,graded,0\n' full killed prints throws unloaded) <(sed 1d grades/grades.csv | cut -d, -f1-5)
+}
+
+# A group that was late, in a gradebook that is out of 100, and a grades.csv that is edited by hand.
+moodle_group() {
+  put "class/Team A_7_assignsubmission_file/hw2.cu" right vector_add
+  cat >sheet.csv <<'END'
+Identifier,Full name,Status,Group,Grade,Maximum grade
+Participant 5,A,Submitted for grading - 2 hours late,Team A,,100.00
+Participant 6,B,Submitted for grading - 2 hours late,Team A,,100.00
+Participant 7,C,No submission,Team B,,100.00
+END
+  grade 0 class vector_add --gradebook sheet.csv
+  holds grades/grades.csv '"Team A","7",yes,graded,8,8,2,10'
+  diff <(printf '%s\n' Grade 100.00 100.00 '') <(cut -d, -f5 grades/gradebook.csv)
+  echo "a bonus" >>grades/grades.csv
+  grade 0 class vector_add
+  holds log "grades.csv is now kept/grades.csv"
+  holds grades/kept/grades.csv "a bonus"
 }
 
 # Only under Slurm: the tasks' PATH has no bubblewrap.
@@ -123,6 +162,7 @@ faulty_node() {
   holds grades/work/task-0.log "bubblewrap (bwrap) is not installed"
   grade 2 class first_launch --sbatch=--partition=none
   holds log "Slurm did not take the job"
+  grade 0 class first_launch --sbatch=--quiet
 }
 
 "$scenario"

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import sys
 import tempfile
 import time
@@ -41,9 +42,12 @@ class Instructor(unittest.TestCase):
         must_run(self.program, "handout", "week.zip", "ch01", "ch02", cwd=self.folder)
         must_run("unzip", "week.zip", cwd=self.folder)
         copy = self.folder / "cuda-workbook"
-        # Each of these public tests has three lines in common with a solution.
-        for test in ("ch01/time_per_call_test.cpp", "runtime/curand_test.cpp"):
-            (copy / "tests" / test).unlink()
+        self.assertEqual(sorted(p.name for p in (copy / "tests").iterdir()), ["ch01", "ch02"])
+        configured = configure(copy)
+        self.assertEqual(configured.returncode, 0, configured.stderr)
+        shutil.rmtree(copy / "build")
+        # This public test has three lines in common with a solution.
+        (copy / "tests/ch01/time_per_call_test.cpp").unlink()
         self.assertEqual(self.leaks(copy), [])
         book = copy / "book/html"
         self.assertEqual(sorted(p.name for p in book.glob("ch??.html")), ["ch01.html", "ch02.html"])
@@ -74,7 +78,7 @@ class Instructor(unittest.TestCase):
             result = run(*command, "--column", "Vector add")
             self.assertIn(f"of whom {needing} need grading", result.stdout, result.stderr)
             rows = csv.reader((out / "gradebook.csv").read_text("utf-8").splitlines())
-            return [row[6] for row in rows if row[1] in ("101", "102", "104")]
+            return [row[5] for row in rows if row[1] in ("101", "102", "104")]
 
         self.assertIn("Give --column", run(*command).stderr)
         self.assertFalse(out.exists())
@@ -91,7 +95,7 @@ class Instructor(unittest.TestCase):
         self.assertNotRegex(edge + wrong, "hidden")
         self.assertNotIn("keeps", wrong)
 
-    def autograde(self, answer, seconds=600, **variables):
+    def autograde(self, answer, seconds=600, status=1, **variables):
         private = Path(tempfile.mkdtemp(dir=self.folder))
         assignment = {"format": 1, "what": ["ch02"], "seed": 7, "seconds": seconds}
         answer = answer.replace("RESULTS", f'"{private}/results.json"')
@@ -102,8 +106,9 @@ class Instructor(unittest.TestCase):
         command = [self.program, "autograde", "a.json", "in", "results.json"]
         walls = open_to_all([BUILD, *prefixes])
         result = run(*walls, *command, cwd=private, env=os.environ | variables)
-        self.assertEqual(result.returncode, 1, result.stderr)
-        return json.loads((private / "results.json").read_text("utf-8"))
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.printed, results = result.stdout, private / "results.json"
+        return json.loads(results.read_text("utf-8")) if results.exists() else None
 
     @as_root
     def test_the_autograder_runs_an_answer_as_another_user_and_holds_hidden_results_back(self):
@@ -117,22 +122,58 @@ class Instructor(unittest.TestCase):
             + [("after_published", "failed", 0, most) for most in (4, 2, 2)],
         )
         self.assertIn("n = 777", tests[3]["output"])
+        self.assertNotRegex(json.dumps(tests[:3]), r"\d points")
         self.assertNotIn("777", json.dumps([results["output"], tests[:3]]))
         self.assertEqual(sum(test.get("max_score", 0) for test in results["tests"]), 24)
 
     @as_root
     def test_the_autograder_gives_no_score_for_a_broken_compiler(self):
-        results = self.autograde(answers.RIGHT, NVCC_APPEND_FLAGS="-include lost_header.h")
-        self.assertNotIn("score", results)
-        self.assertNotIn("score", results["tests"][0])
-        self.assertIn("the reference solution does not pass", results["tests"][0]["output"])
+        broken = {"NVCC_APPEND_FLAGS": "-include lost_header.h"}
+        self.assertIsNone(self.autograde(answers.RIGHT, status=2, **broken))
+        self.assertIn("the reference solution does not pass", self.printed)
+
+    def test_an_autograder_that_cannot_finish_is_not_written(self):
+        file = self.folder / "autograder.zip"
+        result = run(
+            self.program,
+            "handout",
+            file,
+            "fast_gram",
+            "tall_gram",
+            "--gradescope",
+            "--minutes",
+            "1",
+        )
+        self.assertIn("No autograder was written", result.stderr)
+        self.assertFalse(file.exists())
+        must_run(self.program, "handout", file, "vector_add", "--gradescope")
+        self.assertIn(
+            "cuda-workbook/common/course/classroom/main.cpp", zipfile.ZipFile(file).namelist()
+        )
+
+    def test_an_answer_may_not_include_a_hidden_test(self):
+        answer = '#include "chapters/ch02/tests/hidden/vector_add_test.cpp"\n' + answers.RIGHT
+        write_all(self.folder, {"prying/jo/vector_add.cu": answer})
+        out = self.folder / "pried"
+        must_run(
+            self.program,
+            "class",
+            self.folder / "prying",
+            "vector_add",
+            "--out",
+            out,
+            "--no-sandbox",
+        )
+        self.assertRegex(
+            (out / "feedback/jo.txt").read_text("utf-8"), "(?s)0 of 10.*must be your own code"
+        )
 
     @as_root
     def test_the_autograder_ends_in_time_and_leaves_nothing_running(self):
         start = time.monotonic()
-        results = self.autograde(answers.ASLEEP, seconds=7)
-        self.assertLess(time.monotonic() - start, 8)
-        self.assertEqual(results["tests"][0]["name"], "vector_add: no grade yet")
+        results = self.autograde(answers.ASLEEP, seconds=60)
+        self.assertLess(time.monotonic() - start, 60)
+        self.assertEqual(results["extra_data"]["needs_an_instructor"], ["vector_add"])
         self.assertEqual([p for p in Path("/proc").glob("[0-9]*") if owner(p) == 61184], [])
 
     def test_a_hidden_test_with_a_wrong_name_is_not_passed_over(self):

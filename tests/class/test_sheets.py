@@ -1,4 +1,4 @@
-"""A filled gradebook keeps every cell that is not ours, and is one that its system takes."""
+"""A filled gradebook changes no grade that is not ours, and is one that its system takes."""
 
 import csv
 import io
@@ -15,6 +15,12 @@ from answers import ROOT
 
 CANVAS = (ROOT / "tests/class/sheets/canvas.csv").read_text("utf-8")
 MOODLE = (ROOT / "tests/class/sheets/moodle.csv").read_text("utf-8")
+GROUPS = """Identifier,Full name,Email address,Group,Grade,Maximum Grade,Last modified (grade)
+Participant 5,Student A,a@example.edu,Team A,,10.00,-
+Participant 6,Student B,b@example.edu,Team A,,10.00,-
+Participant 7,Student C,c@example.edu,R &D_1,,10.00,-
+Participant 8,Student D,d@example.edu,Default group,,10.00,-
+"""
 
 
 def cells(text):
@@ -65,14 +71,14 @@ class Sheets(unittest.TestCase):
 
     def student(self, origin, identifier, points, **more):
         fields = {"name": "a_b/c", "id": identifier, "email": "", "origin": origin}
-        fields |= {"uploads": [f"abc_{identifier}_9_add.cu"], "points": points}
+        fields |= {"uploads": [f"abc_{identifier}_9_add.cu"], "points": points, "open_points": 0}
         return fields | {"feedback": str(self.out / "feedback.txt")} | more
 
-    def fill(self, content, students, *options, status=0, out_of=30, within_reach=30):
+    def fill(self, content, students, *options, status=0, out_of=30):
         file, grades = self.out / "export.csv", self.out / "grades.json"
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        totals = {"out_of": out_of, "within_reach": within_reach}
-        grades.write_text(json.dumps({"students": students} | totals))
+        grades.write_text(json.dumps({"students": students, "out_of": out_of}))
+        (self.out / "feedback.zip").unlink(missing_ok=True)
         script = [
             sys.executable,
             "-B",
@@ -91,36 +97,72 @@ class Sheets(unittest.TestCase):
         pairs = zip(sum(cells(before), []), sum(cells(after), []))
         return [(old, new) for old, new in pairs if old != new]
 
-    def test_canvas_gets_its_grades_and_keeps_all_else(self):
+    def test_canvas_gets_only_our_column_and_the_students_who_have_a_grade(self):
         points = {"101": 22.5, "102": None, "103": 30, "104": 0, "999": 5}
         students = [self.student("Canvas", *each) for each in points.items()]
         filled = self.fill(CANVAS, students, "--column", "vector ADD", status=3)
         self.assertEqual(
             as_canvas_reads(filled, "Vector add (502)"),
-            {101: "22.50", 102: "", 103: "EX", 104: "0.00", 105: ""},
+            {101: "22.50", 104: "0.00"},
         )
-        self.assertEqual(self.changes(CANVAS, filled), [("", "22.50"), ("12.00", "0.00")])
+        self.assertEqual(
+            [row[4:] for row in cells(filled)],
+            [["Section", "Vector add (502)"], ["Lab 1", "22.50"], ["Lab 2", "0.00"]],
+        )
         for line in ("(999): no row", "(102) has no total", "(103) is excused", "from 12.00 to 0"):
             self.assertIn(line, self.report)
         self.assertIn("Student, Test (105)", self.report)
 
     def test_moodle_gets_its_grades_on_its_own_scale_and_keeps_all_else(self):
         students = [self.student("Moodle", *each) for each in {"11": 20, "12": 9, "13": 30}.items()]
-        filled = self.fill(MOODLE, students, within_reach=24)
+        filled = self.fill(MOODLE, students)
         self.assertEqual(as_moodle_reads(filled), {11: 66.67, 13: 100, 14: 55})
         self.assertEqual(self.changes(MOODLE, filled), [("", "66.67"), ("", "100.00")])
         for line in (
             "scaled from 30 to 100",
-            "best grade is 80 of 100",
             "(12) has a grade that is",
         ):
             self.assertIn(line, self.report)
 
-    def test_a_column_that_leaves_speed_out_is_not_scaled(self):
-        student = self.student("Canvas", "101", 30)
-        filled = self.fill(CANVAS, [student], "--column", "Vector add (502)", out_of=37.5)
-        self.assertEqual(as_canvas_reads(filled, "Vector add (502)")[101], "30.00")
-        self.assertNotRegex(self.report, "scaled|best grade")
+    def test_points_that_could_not_be_graded_do_not_count_as_lost(self):
+        student = self.student("Canvas", "101", 24, open_points=6)
+        filled = self.fill(CANVAS, [student], "--column", "Vector add (502)", status=3)
+        self.assertEqual(as_canvas_reads(filled, "Vector add (502)"), {})
+        self.assertIn("6 more could not be graded", self.report)
+
+    def test_numbers_have_one_format_and_names_stay_text(self):
+        export = saved_with(";", cells(CANVAS)).replace("12.00", "12,00").replace("D, S", "=D, S")
+        filled = self.fill(export, [self.student("Canvas", "104", 12)], "--column", "Vector add")
+        self.assertEqual(cells(filled)[1][::5], ["'=D, Student", "12.00"])
+        filled = self.fill(MOODLE.replace("Student B", "@B").replace("100.00", '"100,00"'), [])
+        self.assertEqual([cells(filled)[2][i] for i in (1, 6, 9)], ["'@B", "100.00", "-"])
+
+    def test_a_moodle_group_gets_its_grade_and_nobody_else_does(self):
+        # The groups' numbers are also those of participants in other groups.
+        teams = [
+            self.student("Moodle", "7", 30, name="Team A"),
+            self.student("Moodle", "5", 15, name="R amp;D 1"),
+        ]
+        expected = {5: 10, 6: 10, 7: 5}
+        self.assertEqual(as_moodle_reads(self.fill(GROUPS, teams)), expected)
+        names = zipfile.ZipFile(self.out / "feedback.zip").namelist()
+        self.assertEqual(
+            [name.split("_")[:2] for name in names], [["Team A", "7"], ["R amp D 1", "5"]]
+        )
+
+        german = GROUPS.replace("Group,Grade,", "Gruppe,Bewertung,")
+        filled = self.fill(german, teams, "--column", "Bewertung")
+        self.assertEqual([row[4] for row in cells(filled)[1:]], ["10.00", "10.00", "5.00", ""])
+
+    def test_each_form_of_a_groups_folder_is_matched_or_named(self):
+        for folder, grades, status in (
+            (self.student("Moodle", "", 30, name="Default group"), {8: 10}, 0),
+            (self.student("Moodle", "6", 30, name="Team A-Student B"), {6: 10}, 0),
+            (self.student("Moodle", "7", 30, name="Team Z"), {}, 3),
+            (self.student("Gradescope", "x", 30, email="a@example.edu"), {5: 10}, 0),
+        ):
+            self.assertEqual(as_moodle_reads(self.fill(GROUPS, [folder], status=status)), grades)
+            self.assertEqual((self.out / "feedback.zip").exists(), folder["id"] == "6")
 
     def test_an_id_counts_only_in_the_system_that_gave_it(self):
         students = [
@@ -131,8 +173,7 @@ class Sheets(unittest.TestCase):
             self.student("by hand", "", 5, name="Student, Test"),
         ]
         filled = self.fill(CANVAS, students, "--column", "Vector add", status=3)
-        self.assertEqual(as_canvas_reads(filled, "Vector add (502)")[104], "12.00")
-        self.assertEqual(self.changes(CANVAS, filled), [("", "2.00")])
+        self.assertEqual(as_canvas_reads(filled, "Vector add (502)"), {102: "2.00"})
         for line in ("2 rows have this id", "the same row", "Student, Test: no row"):
             self.assertIn(line, self.report)
         filled = self.fill(CANVAS, students[:1], "--column", "Vector add")
@@ -193,4 +234,3 @@ class Sheets(unittest.TestCase):
         self.assertEqual(archive.read("abc_101_9_add.cu").decode(), "Well done, 李.")
         inner = zipfile.ZipFile(archive.open("b_LATE_102_8_work.zip"))
         self.assertEqual(inner.read("feedback.txt").decode(), "Well done, 李.")
-        self.assertIn("Participant 11", (self.out / "gradebook.previous.csv").read_text("utf-8"))

@@ -41,7 +41,14 @@ class ClassRun {
         plan_{0, options.seconds_each, options.sandbox} {
     plan_.sandbox.hidden = {fs::canonical(options.submissions), book_.folder};
     for (Path& path : plan_.sandbox.shown) path = fs::absolute(path);
-    if (!options.sheet.file.empty()) sheet_.emplace(catalog, options.sheet);
+    for (const Path& input : {options.submissions, options.sheet.file}) {
+      if (input.empty() || !is_within(fs::canonical(input), book_.work())) continue;
+      throw std::runtime_error("each run empties " + book_.work().string() + ", so move " +
+                               input.string() + " out of it");
+    }
+    if (options.sheet.file.empty()) return;
+    sheet_.emplace(catalog, options.sheet);
+    plan_.sandbox.hidden.push_back(fs::canonical(options.sheet.file));
   }
 
   int run() {
@@ -58,7 +65,9 @@ class ClassRun {
     if (!options_.slurm) sandboxes_ = open_sandboxes(catalog_, plan_.sandbox);
     cancel_on_slurm(book_);
     remove_all(book_.work());
-    take_in();
+    WrittenFiles files(book_);
+    take_in(files);
+    files.save();
 
     fmt::print("Students: {}, of whom {} need grading.\n", students_.size(), plan_.jobs.size());
     std::fflush(stdout);
@@ -68,7 +77,7 @@ class ClassRun {
     } else if (!plan_.jobs.empty()) {
       grade_on_slurm(catalog_, book_, plan_, options_.jobs, options_.sbatch_options);
     }
-    return report();
+    return report(files);
   }
 
  private:
@@ -77,7 +86,7 @@ class ClassRun {
         1, sys::core_count() / std::min(tool::most_graded_at_once, exercises_.size()));
   }
 
-  void take_in() {
+  void take_in(WrittenFiles& files) {
     Path download = fs::canonical(options_.submissions);
     const Path unpacked = book_.work() / "download";
     if (!is_directory(download)) {
@@ -91,14 +100,16 @@ class ClassRun {
     }
     students_ = list_students(download, book_.folder);
     if (students_.empty()) throw std::runtime_error(options_.submissions.string() + " is empty");
+    if (sheet_) sheet_->find_lateness(students_);
 
     const std::string grader = grader_fingerprint(catalog_) + std::to_string(plan_.seed);
     for (const Student& student : students_) {
       sys::throw_if_interrupted();
       tool::show_progress(
           fmt::format("Reading submission {} of {}...", intakes_.size() + 1, students_.size()));
-      Intake& intake =
-          intakes_.emplace_back(take_answers(catalog_, student, book_.answers(student.key)));
+      const Path taken = book_.work() / "answers";
+      Intake& intake = intakes_.emplace_back(take_answers(catalog_, student, taken));
+      files.copy_folder(taken, book_.answers(student.key));
       intake.fingerprint = digest(grader + intake.fingerprint);
       plan_for(student, intake);
     }
@@ -133,36 +144,47 @@ class ClassRun {
                                 mark.result->status_of(kind::speed) == tool::Status::not_checked);
   }
 
-  int report() {
+  Row row_of(std::size_t student) const {
+    return make_row(catalog_, book_, exercises_, students_[student], intakes_[student]);
+  }
+
+  int report(WrittenFiles& files) {
+    Scale scale;
+    for (std::size_t i = 0; i < students_.size(); ++i) scale.add(row_of(i));
     std::string csv = csv_heading(exercises_);
     Summary summary;
     int status = 0;
     std::set<Path> absent;
     for (const Path& folder : children(book_.folder / "answers")) absent.insert(folder.filename());
     for (std::size_t i = 0; i < students_.size(); ++i) {
-      const Row row = make_row(catalog_, book_, exercises_, students_[i], intakes_[i]);
+      const Row row = row_of(i);
       csv += csv_line(row);
       summary.add(row);
-      sys::write_file(book_.feedback(row.student.key), feedback(catalog_, book_, row, plan_.seed));
-      if (sheet_) sheet_->add(row, book_.feedback(row.student.key));
+      files.write(book_.feedback(row.student.key),
+                  feedback(catalog_, book_, row, scale, plan_.seed));
+      if (sheet_) sheet_->add(row, scale, book_.feedback(row.student.key));
       status = std::max(status, row.status == graded ? 0 : row.status == not_graded ? 2 : 1);
       absent.erase(row.student.key);
     }
     std::string text = summary.text(plan_.seed);
+    if (scale.left_out() > 0) {
+      text += fmt::format("\n{:g} points could be graded for nobody, so a full score is {:g}.\n",
+                          scale.left_out(), scale.out_of());
+    }
     if (!absent.empty())
       text += "\nIn an earlier download but not in this one, so not in grades.csv:\n";
     for (const Path& key : absent) text += "  " + key.string() + "\n";
 
     const Path grades = book_.folder / "grades.csv";
-    if (exists(grades) && sys::read_file(grades) != csv)
-      rename(grades, book_.folder / "grades.previous.csv");
-    sys::write_file(grades, csv);
+    files.write_keeping_previous(grades, csv);
     if (sheet_) {
-      const auto [filled, needs_a_person] = sheet_->fill(book_);
+      const auto [filled, needs_a_person] = sheet_->fill(book_, scale, files);
       text += "\n" + filled;
       status = std::max(status, needs_a_person ? 1 : 0);
     }
-    sys::write_file(book_.folder / "summary.txt", text);
+    files.write(book_.folder / "summary.txt", text);
+    files.save();
+    text += files.report();
     fmt::print("\n{}\nThe grades are in {}.{}\n", text, tool::display_path(grades),
                status == 2 ? " Run this again to retry those that were not graded." : "");
     return status;

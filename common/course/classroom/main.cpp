@@ -107,8 +107,10 @@ int run(int argc, char** argv) {
   if (autograde->parsed())
     return run_autograder(catalog, Assignment::load(assignment), options.submissions, options.out);
   if (gradescope->count() > 0) {
-    return pack_autograder(catalog, options.out,
-                           {options.what, options.seed.value_or(tool::fresh_seed()), 60 * minutes});
+    const Assignment chosen{options.what, options.seed.value_or(tool::fresh_seed()), 60 * minutes};
+    check_autograder_request(catalog, options.out);
+    require_enough_time(catalog, chosen);
+    return pack_autograder(catalog, options.out, chosen);
   }
   if (handout->parsed()) return handout_command(catalog, options.out, options.what);
   return task_command(catalog, {options.out}, index);

@@ -18,38 +18,53 @@ CourseSheet::CourseSheet(const tool::Catalog& catalog, const SheetOptions& optio
   run_script({});
 }
 
-void CourseSheet::add(const Row& row, const Path& feedback) {
-  entries_.push_back(
-      {row.student, row.status == graded ? std::optional(row.points) : std::nullopt, feedback});
-  out_of_ = row.max_points;
-  out_of_without_gpu_ = 0;
-  for (const Cell& cell : row.cells) {
-    out_of_without_gpu_ += points_without_gpu(cell.exercise);
-    used_gpu_ = used_gpu_ || !cell.mark.gpu.empty();
+Json CourseSheet::json_of(const Entry& entry) {
+  const Student& student = entry.student;
+  Json uploads = Json::array();
+  for (const Upload& upload : student.uploads) uploads.push_back(upload.path.filename());
+  return {{"name", shown(student.name)},
+          {"id", shown(student.id)},
+          {"email", student.email},
+          {"origin", student.origin},
+          {"uploads", uploads},
+          {"points", entry.points ? Json(*entry.points) : Json()},
+          {"open_points", entry.open_points},
+          {"feedback", entry.feedback}};
+}
+
+void CourseSheet::find_lateness(std::vector<Student>& students) const {
+  Json list = Json::array();
+  for (const Student& student : students) list.push_back(json_of({student}));
+  const sys::ScratchFolder scratch;
+  sys::write_file(scratch / "students.json", tool::json_text(list));
+  run_script({"--lateness", scratch / "students.json", "--out", scratch.path()});
+  const Json late = Json::parse(sys::read_file(scratch / "late.json"));
+  for (std::size_t i = 0; i < students.size(); ++i) {
+    if (!late.at(i).is_null()) students[i].late = late[i].get<bool>();
   }
 }
 
-CourseSheet::Outcome CourseSheet::fill(const Gradebook& book) const {
+void CourseSheet::add(const Row& row, const Scale& scale, const Path& feedback) {
+  entries_.push_back({row.student, row.status == graded ? std::optional(row.points) : std::nullopt,
+                      scale.still_open(row), feedback});
+}
+
+CourseSheet::Outcome CourseSheet::fill(const Gradebook& book, const Scale& scale,
+                                       WrittenFiles& files) const {
   Json students = Json::array();
-  for (const auto& [student, points, feedback] : entries_) {
-    Json total;
-    if (points) total = *points;
-    Json uploads = Json::array();
-    for (const Upload& upload : student.uploads) uploads.push_back(upload.path.filename());
-    students.push_back({{"name", shown(student.name)},
-                        {"id", shown(student.id)},
-                        {"email", student.email},
-                        {"origin", student.origin},
-                        {"uploads", uploads},
-                        {"points", total},
-                        {"feedback", feedback}});
-  }
+  for (const Entry& entry : entries_) students.push_back(json_of(entry));
   const sys::ScratchFolder scratch;
   sys::write_file(scratch / "grades.json",
-                  tool::json_text({{"out_of", out_of_},
-                                   {"within_reach", used_gpu_ ? out_of_ : out_of_without_gpu_},
-                                   {"students", students}}));
-  return run_script({"--grades", scratch / "grades.json", "--out", book.folder});
+                  tool::json_text({{"out_of", scale.out_of()}, {"students", students}}));
+  Outcome outcome = run_script({"--grades", scratch / "grades.json", "--out", scratch.path()});
+  files.write_keeping_previous(book.folder / "gradebook.csv",
+                               sys::read_file(scratch / "gradebook.csv"));
+  if (exists(scratch / "feedback.zip")) {
+    files.write(book.folder / "feedback.zip", sys::read_file(scratch / "feedback.zip"));
+  } else {
+    files.remove(book.folder / "feedback.zip");
+  }
+  return outcome;
 }
 
 CourseSheet::Outcome CourseSheet::run_script(const Command& arguments) const {

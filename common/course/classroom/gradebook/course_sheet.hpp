@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/course/classroom/gradebook/row.hpp"
+#include "common/course/classroom/gradebook/scale.hpp"
+#include "common/course/classroom/gradebook/written_files.hpp"
 
 namespace classes {
 
@@ -20,7 +21,10 @@ class CourseSheet {
   // Throws if the file cannot be filled in, so that the instructor hears of it before the grading.
   CourseSheet(const tool::Catalog& catalog, const SheetOptions& options);
 
-  void add(const Row& row, const Path& feedback);
+  // Moodle's download does not say who was late, but its worksheet does.
+  void find_lateness(std::vector<Student>& students) const;
+
+  void add(const Row& row, const Scale& scale, const Path& feedback);
 
   struct Outcome {
     std::string report;
@@ -28,22 +32,22 @@ class CourseSheet {
   };
 
   // Writes gradebook.csv and feedback.zip.
-  Outcome fill(const Gradebook& book) const;
+  Outcome fill(const Gradebook& book, const Scale& scale, WrittenFiles& files) const;
 
  private:
   Outcome run_script(const Command& arguments) const;
 
   struct Entry {
     Student student;
-    std::optional<double> points;
-    Path feedback;
+    std::optional<double> points = {};
+    double open_points = 0;
+    Path feedback = {};
   };
+
+  static nlohmann::ordered_json json_of(const Entry& entry);
 
   Command script_;
   std::vector<Entry> entries_;
-  double out_of_ = 0;
-  double out_of_without_gpu_ = 0;
-  bool used_gpu_ = false;
 };
 
 }  // namespace classes

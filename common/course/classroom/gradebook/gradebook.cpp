@@ -94,6 +94,17 @@ void Gradebook::save(const std::string& student, const Marks& marks) const {
                   tool::json_text({{"format", stored_format}, {"exercises", marks}}));
 }
 
+Checksums Gradebook::load_checksums() const {
+  const Path file = folder / "written.json";
+  if (!exists(file)) return {};
+  return read_stored(file, [](const Json& json) { return json.at("files").get<Checksums>(); });
+}
+
+void Gradebook::save_checksums(const Checksums& checksums) const {
+  sys::write_file(folder / "written.json",
+                  tool::json_text({{"format", stored_format}, {"files", checksums}}));
+}
+
 FolderLock::FolderLock(const Path& folder) {
   create_directories(folder);
   file_ = ::open((folder / lock_file).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644);

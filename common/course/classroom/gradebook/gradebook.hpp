@@ -10,6 +10,8 @@
 
 namespace classes {
 
+using Checksums = std::map<std::string, std::uint32_t>;  // by a file's name in the folder
+
 struct Gradebook {
   Path folder;
 
@@ -33,6 +35,9 @@ struct Gradebook {
 
   Marks load(const std::string& student) const;
   void save(const std::string& student, const Marks& marks) const;
+
+  Checksums load_checksums() const;
+  void save_checksums(const Checksums& checksums) const;
 };
 
 // Held for as long as a run uses the folder. Throws if another run has it.

@@ -1,9 +1,11 @@
 #include "common/course/classroom/gradebook/gradescope_results.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "common/course/classroom/gradebook/reports.hpp"
 #include "common/course/classroom/jobs/hidden.hpp"
@@ -17,12 +19,10 @@ using Json = nlohmann::ordered_json;
 using tool::Share;
 using tool::Status;
 
-// A problem of any other kind is with the files, which the student can mend and hand in again.
-bool lacks_a_grade(const Cell& cell) {
-  return cell.problem.status == not_graded || cell.problem.status == not_checked;
-}
+constexpr const char* counts_as_zero =
+    "Gradescope counts it as 0 until your instructor grades it. Ask them to, or submit another "
+    "answer.";
 
-// Gradescope has no status for a test that did not run. One with no score counts for nothing.
 Json test(const std::string& name, bool passed, const std::string& output) {
   return {{"name", name},
           {"status", passed ? "passed" : "failed"},
@@ -33,7 +33,9 @@ Json test(const std::string& name, bool passed, const std::string& output) {
 
 // Why the check earned what it did. The whole explanation goes with the one that it is about.
 std::string reason(const Cell& cell, const Share& share, const std::string& explanation) {
-  if (!cell.result) return explanation;
+  if (cell.problem.status == not_checked)
+    return explanation + "The code may well be right. " + counts_as_zero;
+  if (!cell.result) return explanation + "Correct this, and submit again.";
   const std::vector<tool::Check>& checks = cell.result->checks;
   const auto first = std::ranges::find(checks, Status::failed, &tool::Check::status);
   const bool is_about_answers = first == checks.end() || first->kind == kind::build;
@@ -47,8 +49,8 @@ std::string reason(const Cell& cell, const Share& share, const std::string& expl
   if (own != checks.end() && own->status == Status::failed) return tool::explain_failure(*own);
   if (share.status == Status::failed) return "This counts in full only once the answers are right.";
   if (share.status == Status::passed) return "Passed.";
-  return "This could not be checked, so its points are left out of the maximum.\n" +
-         (own == checks.end() ? "" : own->message);
+  return fmt::format("This could not be checked. {}\n{}", counts_as_zero,
+                     own == checks.end() ? "" : own->message);
 }
 
 class Results {
@@ -57,8 +59,8 @@ class Results {
       : catalog_(catalog), answers_(answers), seed_(seed) {}
 
   void add(const Cell& cell) {
-    if (lacks_a_grade(cell)) return add_without_grade(cell);
-    if (!has_hidden_tests(cell.exercise)) return add_checks(cell, Audience::everyone);
+    if (!cell.result || !has_hidden_tests(cell.exercise))
+      return add_checks(cell, Audience::everyone);
     // The points would tell what the hidden tests found, so they wait with them.
     add_checks(cell.as_students_see(), Audience::before_publishing);
     add_checks(cell, Audience::after_publishing);
@@ -66,7 +68,13 @@ class Results {
   }
 
   Json json(const std::vector<std::string>& notes) const {
-    std::string text = fmt::format("Graded on the simulator, with seed {}.\n", seed_);
+    std::string text;
+    if (!unchecked_.empty()) {
+      text =
+          fmt::format("THIS SCORE IS INCOMPLETE. Part of your work could not be checked ({}). {}\n",
+                      fmt::join(unchecked_, ", "), counts_as_zero);
+    }
+    text += fmt::format("Graded on the simulator, with seed {}.\n", seed_);
     if (speed_points_ > 0) {
       text += fmt::format(
           "There is no GPU here, so the {:g} points for speed are left out of the maximum.\n",
@@ -76,33 +84,23 @@ class Results {
       text +=
           "Some exercises also have hidden tests. Their points appear when grades are published.\n";
     }
-    text += ungraded_;
     for (const std::string& note : notes) text += "Note: " + note + "\n";
-    Json json{{"output", text}, {"output_format", "text"}, {"tests", tests_}};
-    // A total with a part missing would pass for a low grade.
-    if (ungraded_.empty()) json["score"] = tool::rounded(score_);
-    return json;
+    return {{"score", tool::rounded(score_)},
+            {"output", text},
+            {"output_format", "text"},
+            {"extra_data", {{"needs_an_instructor", unchecked_}}},
+            {"tests", tests_}};
   }
 
  private:
   enum class Audience { everyone, before_publishing, after_publishing };
 
-  void add_without_grade(Cell cell) {
-    // The details may quote the reference solution. The instructor has them in the run's output.
-    if (cell.problem.status == not_graded)
-      cell.problem.cause.resize(std::min(cell.problem.cause.find(':'), cell.problem.cause.size()));
-    const char* advice = cell.problem.status == not_graded
-                             ? "Submit again, and tell your instructor if this is repeated."
-                             : "The code may well be right. Ask your instructor to grade it.";
-    ungraded_ +=
-        fmt::format("{} has no grade yet, which is not a zero. {}\n", cell.exercise.name, advice);
-    tests_.push_back(test(cell.exercise.name + ": no grade yet", false,
-                          explanation(catalog_, answers_, cell, seed_) + advice));
-  }
-
   void add_checks(const Cell& cell, Audience audience) {
-    const std::string whole = explanation(catalog_, answers_, cell, seed_);
     const bool is_scored = audience != Audience::before_publishing;
+    const std::string points = is_scored ? tool::points_text(cell.result ? cell.result->points : 0,
+                                                             0, points_without_gpu(cell.exercise))
+                                         : "public tests only, so this is not your score";
+    const std::string whole = explanation(catalog_, answers_, cell, seed_, points);
     for (const Share& share : cell.shares()) {
       if (share.kind == kind::speed) {
         speed_points_ += is_scored ? share.points : 0;
@@ -115,7 +113,9 @@ class Results {
         entry["name"] = entry["name"].get<std::string>() + ", with the hidden tests";
         entry["visibility"] = "after_published";
       }
-      if (!is_scored || share.status == Status::not_checked) continue;
+      if (!is_scored) continue;
+      if (share.status == Status::not_checked || cell.problem.status == not_checked)
+        unchecked_.insert(cell.exercise.name);
       entry["score"] = tool::rounded(cell.earned(share));
       entry["max_score"] = tool::rounded(share.points);
       score_ += cell.earned(share);
@@ -129,7 +129,7 @@ class Results {
   double score_ = 0;
   double speed_points_ = 0;
   bool has_hidden_ = false;
-  std::string ungraded_;
+  std::set<std::string> unchecked_;  // the exercises that have such a check
 };
 
 }  // namespace

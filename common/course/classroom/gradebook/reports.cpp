@@ -42,22 +42,39 @@ std::string what_differs_in_class(const Cell& cell, const tool::Result& result) 
   return text;
 }
 
+// A total with a part missing would pass for a low grade.
+std::string total_of(const Row& row, const Scale& scale) {
+  if (row.status != graded)
+    return "no total yet, which is not a zero. Your instructor will look at it.";
+  std::string text = tool::points_text(row.points, row.ungraded_points, row.max_points) + ".";
+  if (scale.left_out() > 0) {
+    text +=
+        fmt::format("\n{:g} points could not be graded for anyone, so the grade is out of {:g}.",
+                    scale.left_out(), scale.out_of());
+  }
+  if (const double open = scale.still_open(row); open > 0)
+    text += fmt::format("\n{:g} of your points could not be graded yet, and are not lost.", open);
+  return text;
+}
+
 }  // namespace
 
 std::string explanation(const tool::Catalog& catalog, const Path& answers, const Cell& cell,
-                        std::uint64_t seed) {
+                        std::uint64_t seed, const std::string& points) {
   const std::string head = cell.exercise.chapter + " " + cell.exercise.name;
   if (!cell.result) {
-    return fmt::format("{}: no grade yet ({})\n  {}\n", head, cell.problem.status,
-                       cell.problem.cause);
+    return fmt::format("{}: {} ({})\n  {}\n", head, points.empty() ? "no grade yet" : points,
+                       cell.problem.status, cell.problem.cause);
   }
   if (cell.result->status == tool::Status::not_started) {
     return fmt::format("{}: not started ({})\n  {} is {}.\n", head,
-                       tool::points_text(0, 0, cell.exercise.points), cell.exercise.file().string(),
+                       points.empty() ? tool::points_text(0, 0, cell.exercise.points) : points,
+                       cell.exercise.file().string(),
                        exists(answers / cell.exercise.file()) ? "still the skeleton" : "missing");
   }
   // As the student's own workbook would put it, so that its commands work there.
-  return tool::explain(catalog, cell.exercise, {catalog.student_folder(), seed}, *cell.result) +
+  return tool::explain(catalog, cell.exercise, {catalog.student_folder(), seed}, *cell.result,
+                       points) +
          what_differs_in_class(cell, *cell.result);
 }
 
@@ -88,10 +105,10 @@ std::string csv_line(const Row& row) {
 }
 
 std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const Row& row,
-                     std::uint64_t seed) {
-  std::string text = fmt::format("{}: {}.{}\nGraded with seed {}.\n", name_and_id(row.student),
-                                 tool::points_text(row.points, row.ungraded_points, row.max_points),
-                                 row.student.late.value_or(false) ? " Handed in late." : "", seed);
+                     const Scale& scale, std::uint64_t seed) {
+  std::string text = fmt::format("{}: {}\n{}Graded with seed {}.\n", name_and_id(row.student),
+                                 total_of(row, scale),
+                                 row.student.late.value_or(false) ? "Handed in late. " : "", seed);
   for (const std::string& note : row.notes) text += "Note: " + note + "\n";
   for (const Cell& cell : row.cells) {
     text += "\n" + explanation(catalog, book.answers(row.student.key), cell, seed);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/course/classroom/gradebook/row.hpp"
+#include "common/course/classroom/gradebook/scale.hpp"
 
 namespace classes {
 
@@ -14,11 +14,12 @@ std::string csv_heading(const std::vector<tool::Exercise>& exercises);
 std::string csv_line(const Row& row);
 
 // What the student is told of one exercise. `answers` is the folder that was graded.
+// `points` replaces the words on its points, if it is not empty.
 std::string explanation(const tool::Catalog& catalog, const Path& answers, const Cell& cell,
-                        std::uint64_t seed);
+                        std::uint64_t seed, const std::string& points = "");
 
 std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const Row& row,
-                     std::uint64_t seed);
+                     const Scale& scale, std::uint64_t seed);
 
 // "Ada Lovelace (1815)".
 std::string name_and_id(const Student& student);

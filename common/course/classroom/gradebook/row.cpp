@@ -17,7 +17,8 @@ Cell marked_cell(const tool::Exercise& exercise, const Mark& mark, const std::st
     return {
         exercise, {}, {not_graded, "its Slurm task ended without a result; see work/task-*.log"}};
   }
-  if (!mark.result) return {exercise, {}, {not_graded, mark.fault}};
+  if (!mark.result)
+    return {exercise, {}, {mark.is_in_doubt ? not_checked : not_graded, mark.fault}};
   // From the checks, so that new points need no new grading, and no result can award itself more.
   tool::Result result = *mark.result;
   tool::score(result, exercise);

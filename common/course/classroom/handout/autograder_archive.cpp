@@ -48,12 +48,17 @@ Assignment Assignment::load(const Path& file) {
   return {json.at("what"), json.at("seed"), json.at("seconds")};
 }
 
-int pack_autograder(const tool::Catalog& catalog, const Path& file, const Assignment& assignment) {
+void check_autograder_request(const tool::Catalog& catalog, const Path& file) {
   require_solutions(catalog);
   if (file.extension() != ".zip") {
     throw std::runtime_error(
         fmt::format("Gradescope takes only a zip file, so '{}' should end in .zip", file.string()));
   }
+  sys::check_outputs({{file, "autograder", archive_with({"autograder.json", "run_autograder"})}});
+}
+
+int pack_autograder(const tool::Catalog& catalog, const Path& file, const Assignment& assignment) {
+  check_autograder_request(catalog, file);
   const std::vector<tool::Exercise> exercises = catalog.select(assignment.what);
   const sys::ScratchFolder scratch;
   sys::write_file(scratch / "autograder.json", assignment.text());

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -15,9 +14,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// An exercise may take this part of the time that is left, so that one that hangs costs no other.
-constexpr std::size_t most_parts = 4;
-
 class AutograderRun {
  public:
   AutograderRun(const tool::Catalog& catalog, const Assignment& assignment, const Path& submission,
@@ -31,26 +27,24 @@ class AutograderRun {
 
   int run() const {
     const std::vector<std::string> waiting = to_grade();
-    Marks marks;
-    for (const std::string& name : waiting) {
-      marks[name] = {.fingerprint = intake_.fingerprint,
-                     .fault = "the autograder was stopped before it had graded this"};
-    }
-    book_.save(student_.key, marks);
-    report();
-
-    Plan plan{assignment_.seed, 0, {.isolation = Isolation::other_user}};
+    Plan plan{assignment_.seed, 0, {.isolation = Isolation::other_user}, {}, true};
     const Sandbox sandbox(catalog_, plan.sandbox, {});
     for (std::size_t i = 0; i < waiting.size(); ++i) {
-      plan.seconds_each = seconds_left() / std::min(waiting.size() - i, most_parts);
-      if (plan.seconds_each == 0) break;
+      plan.seconds_each = std::max(1, seconds_left() / parts_of_time(waiting.size() - i));
       mark_student(catalog_, book_, plan, sandbox,
                    {student_.key, intake_.fingerprint, {waiting[i]}});
-      report();
     }
 
-    const Row last = row();
-    fmt::print("{}", feedback(catalog_, book_, last, assignment_.seed));  // for the instructor
+    const Row last = make_row(catalog_, book_, exercises_, student_, intake_);
+    Scale scale;
+    scale.add(last);
+    fmt::print("{}",
+               feedback(catalog_, book_, last, scale, assignment_.seed));  // for the instructor
+    if (last.status == not_graded)
+      throw std::runtime_error("this machine cannot grade, so no score is reported");
+    sys::write_file(
+        results_, tool::json_text(gradescope_results(catalog_, last.cells, intake_.notes, answers(),
+                                                     assignment_.seed)));
     const auto has_passed = [](const Cell& cell) {
       return cell.result && cell.result->status == tool::Status::passed;
     };
@@ -59,7 +53,6 @@ class AutograderRun {
 
  private:
   Path answers() const { return book_.answers(student_.key); }
-  Row row() const { return make_row(catalog_, book_, exercises_, student_, intake_); }
 
   std::vector<std::string> to_grade() const {
     std::vector<std::string> names;
@@ -72,16 +65,9 @@ class AutograderRun {
     return names;
   }
 
-  // The last tenth is kept for the reference solution, and for Gradescope's own start and end.
-  std::size_t seconds_left() const {
+  int seconds_left() const {
     const auto spent = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - start_);
-    return std::max<long>(assignment_.seconds * 9 / 10 - spent.count(), 0);
-  }
-
-  void report() const {
-    sys::write_file(results_,
-                    tool::json_text(gradescope_results(catalog_, row().cells, intake_.notes,
-                                                       answers(), assignment_.seed)));
+    return static_cast<int>(assignment_.seconds * usable_share) - static_cast<int>(spent.count());
   }
 
   Clock::time_point start_ = Clock::now();
@@ -99,8 +85,6 @@ class AutograderRun {
 
 int run_autograder(const tool::Catalog& catalog, const Assignment& assignment,
                    const Path& submission, const Path& results) {
-  alarm(assignment.seconds -
-        assignment.seconds / 20);  // whatever else hangs, the latest results stand
   return AutograderRun(catalog, assignment, submission, results).run();
 }
 

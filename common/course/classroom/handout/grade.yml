@@ -20,11 +20,11 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
 
       - name: Fetch the compilers of an earlier run
         id: compilers
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.local/share/cuda-workbook
           key: compilers-${{ hashFiles('common/setup/*') }}
@@ -35,7 +35,7 @@ jobs:
       # Saved here, since actions/cache alone saves nothing from a run that fails.
       - name: Keep the compilers
         if: steps.compilers.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.local/share/cuda-workbook
           key: ${{ steps.compilers.outputs.cache-primary-key }}

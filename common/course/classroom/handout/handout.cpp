@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
 
@@ -33,57 +32,77 @@ bool is_folder_of_chapter(const Path& path) {
   return std::regex_match(path.string(), chapter);
 }
 
-// A book that was built among the sources may be the instructor's edition.
-std::vector<Path> pages_of_book(const Path& manifest, const Path& folder) {
-  std::vector<Path> pages = nlohmann::json::parse(sys::read_file(manifest)).at("files");
-  for (Path& page : pages) page = folder / page;
-  return pages;
+// The instructor's own files, with any copy that an editor has made of them.
+bool is_withheld(const Path& path) {
+  static const std::regex withheld(
+      R"((chapters/[^/]+/#?(solution|instructor)|common/templates).*)"
+      R"(|tests/[^/]+/hidden([^/.]*|[^/.]*/.*|\..*)|.*/(\.(?!clang-)|__pycache__).*|.*(~|\.orig))",
+      std::regex::icase);
+  return std::regex_match(path.string(), withheld);
+}
+
+// Such as a picture or a file of data.
+bool is_linked_from_lesson(const tool::Catalog& catalog, const Path& path) {
+  if (*path.begin() != "chapters" || std::distance(path.begin(), path.end()) < 3) return false;
+  const Path chapter = Path("chapters") / *std::next(path.begin());
+  const std::string link = "](" + path.lexically_relative(chapter).string() + ")";
+  const Path lesson = catalog.root / chapter / "README.md";
+  return exists(lesson) && sys::read_file(lesson).find(link) != std::string::npos;
 }
 
 }  // namespace
 
 bool is_for_students(const Path& path) {
-  // Listed, so that grades, downloads and drafts that lie beside them stay behind.
-  static const std::set<Path> top{
-      "workbook",      "README.md",   "LICENSE", "CMakeLists.txt", "CMakePresets.json",
-      "book",          "chapters",    "common",  "tests",          ".gitignore",
-      ".clang-format", ".clang-tidy", ".clangd", ".devcontainer",  ".gitattributes",
-      ".vscode"};
-  // The instructor's own files and what is close to an answer, with any copy that an editor has
-  // made of them.
-  static const std::regex withheld(
-      R"((chapters/[^/]+/#?(solution|instructor)|tests/corpus|tests/profile/gpu|common/templates).*|tests/[^/]+/hidden([^/.]*|[^/.]*/.*|\..*))"
-      R"(|.*/cuda-workbook[^/]*\.pdf|.*/\.(?!clang-).*|.*(~|\.orig))",
-      std::regex::icase);
-  return top.contains(*path.begin()) && !std::regex_match(path.string(), withheld);
+  // Everything that is not listed stays behind: drafts, exams, grades and the project's own tests.
+  // A folder is listed along with its files.
+  static const std::regex listed(
+      R"(workbook|README\.md|CHANGELOG\.md|LICENSE|CMakeLists\.txt|CMakePresets\.json)"
+      R"(|\.(gitignore|gitattributes|clang-format|clang-tidy|clangd))"
+      R"(|\.devcontainer(/Dockerfile|/[^/]+\.json)?|\.vscode(/[^/]+\.json)?)"
+      // The grader.
+      R"(|common(/[^/.]+)*(/CMakeLists\.txt|/\.clang-format)?)"
+      R"(|common/.+/[^/]+\.(cpp|hpp|h|cu|cuh|cmake|in|sh|py|css|md|yml))"
+      // The book's sources.
+      R"(|book(/(README\.md|glossary\.md|CMakeLists\.txt|Doxyfile|build\.sh|colab\.ipynb))?)"
+      R"(|book/builder(/[^/]+\.py)?|book/manual(/[^/]+\.md)?|book/theme(/[^/]+\.(css|js|typ|xml))?)"
+      R"(|book/(figures|results(/[^/.]+)?)(/[^/]+\.(svg|png|jpe?g|gif|csv|txt|md))?)"
+      // The lessons.
+      R"(|chapters(/marking\.json|/\.clang-format)?)"
+      R"(|chapters/ch\d+(/(README\.md|hints\.md|CMakeLists\.txt|[^/]+\.(hpp|h|cuh)|tests))?)"
+      R"(|chapters/ch\d+/(skeleton|examples|lab)(/.+)?)"
+      // Their public tests.
+      R"(|tests(/ch\d+(/[^/]+\.(cpp|hpp|h|cuh|inc|inl)|/rivals\.cu)?)?)");
+  return std::regex_match(path.string(), listed) && !is_withheld(path);
 }
 
 Files handout_files(const tool::Catalog& catalog, const std::vector<std::string>& names) {
   const Chapters chapters = chosen_chapters(catalog, names);
   Files files;
-  std::vector<Path> built;
   const auto options = fs::directory_options::follow_directory_symlink;
   for (auto entry = fs::recursive_directory_iterator(catalog.root, options); entry != end(entry);
        ++entry) {
     const Path path = entry->path().lexically_relative(catalog.root);
-    if (path.filename() == ".book.json")
-      std::ranges::copy(pages_of_book(*entry, path.parent_path()), std::back_inserter(built));
-    if (!is_for_students(path) ||
+    const bool is_in_chapter =
+        entry.depth() >= 2 && (*path.begin() == "chapters" || *path.begin() == "tests");
+    const bool is_listed = is_for_students(path);
+    if (is_withheld(path) || (!is_listed && !is_in_chapter) ||
         (is_folder_of_chapter(path) && !chapters.contains(path.filename()))) {
       entry.disable_recursion_pending();
     } else if (entry->is_symlink() && !is_folder_of_chapter(path)) {
       entry.disable_recursion_pending();
       const Path target = (path.parent_path() / read_symlink(*entry)).lexically_normal();
-      if (is_for_students(target))
+      if (is_listed && is_for_students(target))
         files[path] = *entry;
       else if (!is_within(fs::weakly_canonical(*entry), fs::canonical(catalog.root)))
         fmt::print("{} is a link that leads out of the workbook, so it is left out.\n",
                    path.string());
     } else if (entry->is_regular_file()) {
-      files[path] = *entry;
+      if (is_listed || is_linked_from_lesson(catalog, path))
+        files[path] = *entry;
+      else
+        fmt::print("{} is not a file that students need, so it is left out.\n", path.string());
     }
   }
-  for (const Path& page : built) files.erase(page);
   return files;
 }
 

@@ -57,6 +57,8 @@ int handout_command(const tool::Catalog& catalog, const Path& file,
                     const std::vector<std::string>& chapters) {
   Files files = handout_files(catalog, chapters);
   require_archive_name(file);
+  // A workbook deletes its .unpacked when it is first used, so nobody's work has that file.
+  sys::check_outputs({{file, "handout", archive_with({"cuda-workbook/.unpacked"})}});
   ByChapter chosen;
   for (const tool::Exercise& exercise : catalog.select(chapters)) {
     chosen[exercise.chapter].push_back(exercise.name);

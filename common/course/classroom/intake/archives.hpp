@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string>
 
 #include "common/course/classroom/intake/names.hpp"
+#include "common/support/outputs.hpp"
 
 namespace classes {
 
@@ -37,6 +39,9 @@ class Allowance {
 // `encoding` is that of a zip file's names, if they are not UTF-8.
 void unpack(const Path& file, const Path& folder, Allowance& allowance,
             const std::string& encoding = "");
+
+// Recognises an archive that has entries of all these names.
+sys::Recogniser archive_with(const std::set<Path>& names);
 
 using Files = std::map<Path, Path>;  // the file or link behind each name
 

@@ -38,6 +38,15 @@ std::vector<File> candidates(const Submission& submission, const File& includer,
     std::erase_if(found, [&](const File& file) { return file.path == includer.path; });
     if (!found.empty()) break;
   }
+  // A later upload of util.cuh is util-1.cuh, and replaces the one whose name is exact.
+  if (found.empty() || found[0].upload_number == 0) return found;
+  std::ranges::copy_if(submission.files(), std::back_inserter(found), [&](const File& file) {
+    return !file.name.has_parent_path() && !includer.name.has_parent_path() &&
+           file.path != includer.path &&
+           boost::iequals(plain_name(file.name), name.filename().string());
+  });
+  const std::uint64_t latest = std::ranges::max(found, {}, &File::upload_number).upload_number;
+  std::erase_if(found, [&](const File& file) { return file.upload_number < latest; });
   return found;
 }
 

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <optional>
 #include <ranges>
+#include <set>
 
+#include "common/course/classroom/intake/definitions.hpp"
 #include "common/course/classroom/intake/headers.hpp"
 #include "common/tool/answer.hpp"
 
@@ -41,7 +43,9 @@ bool resembles(const File& file, const Exercise& exercise) {
 class Sorter {
  public:
   Sorter(const tool::Catalog& catalog, const Student& student)
-      : catalog_(catalog), student_(student), submission_(student) {}
+      : catalog_(catalog), student_(student), submission_(catalog, student) {
+    for (const File& file : submission_.files()) defined_[file.path] = definitions_in(file);
+  }
 
   Intake sort_into(const Path& folder) {
     std::vector<Exercise> unanswered;
@@ -71,13 +75,50 @@ class Sorter {
   }
 
  private:
-  // Whether there is an answer that is more than the skeleton.
+  bool defines(const File& file, const Exercise& exercise) const {
+    return defined_.at(file.path).functions.contains(exercise.name);
+  }
+
+  bool defines_any(const File& file) const {
+    return std::ranges::any_of(catalog_.exercises,
+                               [&](const Exercise& exercise) { return defines(file, exercise); });
+  }
+
+  // Whether there is an answer that is more than the skeleton. A file of the right name comes
+  // first, unless it holds another exercise's answer in place of this one.
   bool take(const Exercise& exercise) {
-    std::vector<File> started;
-    std::optional<File> untouched;
+    std::vector<File> named;
+    std::vector<File> defining;
     for (const File& file : submission_.files()) {
-      if (!is_called(file, exercise)) continue;
-      recognised_ = true;
+      if (is_called(file, exercise)) {
+        named.push_back(file);
+      } else if (defines(file, exercise) && !defined_.at(file.path).has_main) {
+        defining.push_back(file);
+      }
+    }
+    recognised_ = recognised_ || !named.empty() || !defining.empty();
+    std::erase_if(named, [&](const File& file) {
+      return !defining.empty() && defines_any(file) && !defines(file, exercise);
+    });
+    std::optional<std::string> skeleton;
+    if (take_latest(named, exercise, skeleton) || take_latest(defining, exercise, skeleton))
+      return true;
+    if (skeleton) answers_.try_emplace(exercise.file(), *skeleton);
+    return false;
+  }
+
+  // Only Canvas says which upload is later. Files that came together must agree.
+  bool take_latest(std::vector<File> files, const Exercise& exercise,
+                   std::optional<std::string>& skeleton) {
+    std::ranges::stable_sort(files, std::greater(), &File::upload_number);
+    std::vector<File> started;
+    std::vector<File> earlier;
+    for (const File& file : files) {
+      considered_.insert(file.path);
+      if (!started.empty() && file.upload_number < started[0].upload_number) {
+        earlier.push_back(file);
+        continue;
+      }
       const std::string text = file.text();
       if (text.empty())
         throw Unreadable(file.name.string() + " is empty, as after a failed upload");
@@ -85,33 +126,37 @@ class Sorter {
       if (tool::is_started(catalog_, exercise, trial_.path())) {
         started.push_back(file);
       } else {
-        untouched = file;
+        skeleton = text;
       }
     }
-    if (started.empty()) {
-      if (untouched) answers_.try_emplace(exercise.file(), untouched->text());
-      return false;
-    }
+    if (started.empty()) return false;
     only_text(started);
     Answers with_this = answers_;  // a problem must leave nothing half taken
     add_with_headers(catalog_, submission_, started[0], exercise.file(), with_this);
     answers_ = std::move(with_this);
+    if (!earlier.empty() || !is_called(started[0], exercise)) {
+      intake_.notes.push_back(
+          fmt::format("{} was graded as {}{}", started[0].name.string(), exercise.name,
+                      earlier.empty() ? "" : ", since it was uploaded after " + listing(earlier)));
+    }
     return true;
   }
 
-  // Files that may be answers under another name.
+  // Files that were not taken, but may have been meant as answers. A program of the student's own,
+  // such as one of the book's examples, is not among them.
   void find_strays() {
     for (const File& file : submission_.files()) {
-      const auto named = [&](const Exercise& exercise) { return is_called(file, exercise); };
       const auto like = [&](const Exercise& exercise) { return resembles(file, exercise); };
       const auto included = [&](const auto& taken) {
         return plain_name(taken.first) == plain_name(file.name);
       };
-      if (std::ranges::any_of(catalog_.exercises, named) || is_backup(file.name) ||
+      if (considered_.contains(file.path) || is_backup(file.name) ||
           std::ranges::any_of(answers_, included)) {
         continue;
       }
-      if (plain_name(file.name).ends_with(".cu") || std::ranges::any_of(catalog_.exercises, like) ||
+      const bool is_part =
+          plain_name(file.name).ends_with(".cu") && !defined_.at(file.path).has_main;
+      if (is_part || defines_any(file) || std::ranges::any_of(catalog_.exercises, like) ||
           (is_symlink(file.path) && !file.name.has_extension())) {
         strays_.push_back(file);
       }
@@ -123,14 +168,15 @@ class Sorter {
     if (!submission_.damage().empty()) return Problem{"broken", submission_.damage()[0]};
     if (submission_.files().empty()) return Problem{"empty", "there are no files"};
     if (!recognised_) {
-      return Problem{"unrecognised",
-                     "no file has an exercise's name: " + listing(submission_.files())};
+      return Problem{"unrecognised", "no file has an exercise's name or defines its function: " +
+                                         listing(submission_.files())};
     }
     std::vector<File> possible = strays_;
     std::erase_if(possible, [&](const File& file) {
-      if (resembles(file, exercise)) return false;
+      if (resembles(file, exercise) || defines(file, exercise)) return false;
       const auto like = [&](const Exercise& other) { return resembles(file, other); };
-      return answers_.contains(exercise.file()) || std::ranges::any_of(catalog_.exercises, like);
+      return answers_.contains(exercise.file()) || defines_any(file) ||
+             std::ranges::any_of(catalog_.exercises, like);
     });
     if (possible.empty()) return std::nullopt;
     return Problem{"ambiguous",
@@ -142,7 +188,7 @@ class Sorter {
     if (student_.handed_in_twice) {
       std::vector<File> uploads;
       uploads.reserve(student_.uploads.size());
-      for (const auto& [path, name] : student_.uploads) uploads.push_back({name, path});
+      for (const Upload& upload : student_.uploads) uploads.push_back({upload.name, upload.path});
       notes.push_back("handed in more than once: " + listing(uploads));
     }
     if (!student_.namesake.empty())
@@ -151,12 +197,14 @@ class Sorter {
     for (const std::string& damage : submission_.damage() | std::views::take(3)) {
       notes.push_back(damage);
     }
-    if (!strays_.empty()) notes.push_back("not taken, for its name: " + listing(strays_));
+    if (!strays_.empty()) notes.push_back("not graded: " + listing(strays_));
   }
 
   const tool::Catalog& catalog_;
   const Student& student_;
   Submission submission_;
+  std::map<Path, Definitions> defined_;
+  std::set<Path> considered_;  // as the answer to some exercise
   sys::ScratchFolder trial_;
   Answers answers_;
   std::vector<File> strays_;

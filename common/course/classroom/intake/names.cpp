@@ -23,6 +23,13 @@ bool is_source(const Path& name) {
   return endings.contains(ending(name));
 }
 
+bool may_hold_code(const Path& name) {
+  static const std::set<std::string> endings{".txt", ".cpp", ".cc", ".cxx", ".c", ".cuda"};
+  return is_source(name) || endings.contains(ending(name)) || is_text_entry(name);
+}
+
+bool is_text_entry(const Path& name) { return name.string().ends_with("text.html"); }
+
 bool is_archive(const Path& name) {
   static const std::set<std::string> endings{".zip", ".tar", ".tgz", ".gz", ".xz",
                                              ".bz2", ".zst", ".7z",  ".rar"};
@@ -42,7 +49,8 @@ bool is_litter(const Path& name) {
 }
 
 std::string without_copy_number(const std::string& stem) {
-  static const std::regex number(R"((-\d{1,2}| ?\(\d{1,2}\))+$)");
+  static const std::regex number(
+      R"((-\d{1,2}| ?\(\d{1,2}\)|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+$)");
   return std::regex_replace(stem, number, "");
 }
 
@@ -58,11 +66,6 @@ std::string shown(const std::string& text) {
 
 std::string digest(std::string_view text) {
   return fmt::format("{:016x}", std::hash<std::string_view>()(text));
-}
-
-bool is_within(const Path& path, const Path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
 }
 
 std::vector<Path> children(const Path& folder) {

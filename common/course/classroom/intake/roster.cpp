@@ -4,37 +4,33 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <map>
 #include <regex>
-#include <set>
 #include <stdexcept>
 
+#include "common/course/classroom/intake/canvas_names.hpp"
 #include "common/course/classroom/intake/gradescope_export.hpp"
 
 namespace classes {
 namespace {
 
-const std::regex canvas(R"((?:(.*?)_)??(LATE_)?(\d+)_(\d+)_(.+))");
-
-// The student, if Canvas or Moodle gave this name.
-std::optional<Student> from_export(const Path& path) {
-  static const std::regex moodle(R"((.*)_(\d+)_assignsubmission_[a-z]+_?(.*))");
-  static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_\d+_(.+))");
+// A group's folder has the group's name and number. Moodle's default group has no number.
+std::optional<Student> from_moodle(const Path& path) {
+  static const std::regex moodle(R"((.*?)(?:_(\d+))?_assignsubmission_[a-z]+_?(.*))");
   const std::string name = path.filename();
   std::smatch parts;
-  const auto from = [](Origin origin, Student student) {
-    student.origin = origin;
-    return student;
-  };
-  if (std::regex_match(name, parts, moodle)) {
-    return from(Origin::moodle, {parts[1], parts[2], std::nullopt, {{path, parts.str(3)}}});
-  }
-  if (is_directory(path)) return std::nullopt;
-  if (std::regex_match(name, parts, anonymous)) {
-    return from(Origin::canvas, {"anon", parts[2], parts[1].matched, {{path, parts.str(3)}}});
-  }
-  if (std::regex_match(name, parts, canvas)) {
-    return from(Origin::canvas, {parts[1], parts[3], parts[2].matched, {{path, parts.str(5)}}});
-  }
-  return std::nullopt;
+  if (!std::regex_match(name, parts, moodle)) return std::nullopt;
+  return Student{.name = parts[1],
+                 .id = parts[2],
+                 .late = std::nullopt,
+                 .uploads = {{path, parts.str(3)}},
+                 .origin = Origin::moodle};
+}
+
+Student from_canvas(const Path& path, const CanvasName& name) {
+  return {.name = name.student,
+          .id = name.id,
+          .late = name.late,
+          .uploads = {{path, name.upload, name.file_number}},
+          .origin = Origin::canvas};
 }
 
 Student by_hand(const Path& path) {
@@ -48,20 +44,6 @@ Student by_hand(const Path& path) {
           {{path, path.filename()}}};
 }
 
-// Canvas gives each file a number of its own, so 2031_05_jo.zip and 2031_05_li.zip are not from it.
-std::set<Path> canvas_lookalikes(const std::vector<Path>& paths) {
-  std::map<std::string, Path> by_numbers;
-  std::set<Path> lookalikes;
-  for (const Path& path : paths) {
-    const std::string name = path.filename();
-    std::smatch parts;
-    if (!is_archive(path) || !std::regex_match(name, parts, canvas)) continue;
-    const auto [first, is_new] = by_numbers.try_emplace(parts.str(3) + "_" + parts.str(4), path);
-    if (!is_new) lookalikes.insert({first->second, path});
-  }
-  return lookalikes;
-}
-
 bool is_part_of_an_answer(const Path& path) {
   static const std::regex folder(R"(exercises|ch\d\d)", std::regex::icase);
   return is_directory(path) && std::regex_match(path.filename().string(), folder);
@@ -71,12 +53,12 @@ bool is_part_of_an_answer(const Path& path) {
 std::vector<Path> top_entries(const Path& folder, const Path& ignored) {
   std::vector<Path> paths = children(folder);
   std::erase_if(paths, [&](const Path& path) { return is_litter(path) || path == ignored; });
-  if (paths.size() != 1 || !is_directory(paths[0]) || from_export(paths[0])) return paths;
+  if (paths.size() != 1 || !is_directory(paths[0]) || from_moodle(paths[0])) return paths;
 
   const std::vector<Path> inner = top_entries(paths[0], ignored);
   const auto holds_files = [](const Path& path) { return is_directory(path) || is_archive(path); };
   const auto is_exported = [](const Path& path) {
-    return from_export(path) || is_gradescope_metadata(path);
+    return from_moodle(path) || !read_canvas_names({path}).empty() || is_gradescope_metadata(path);
   };
   const auto is_work = [](const Path& path) {
     return is_part_of_an_answer(path) || is_source(path);
@@ -103,15 +85,15 @@ std::string key_for(const Student& student) {
 // A student appears once for each of their uploads.
 std::vector<Student> owners_of(std::vector<Path> paths) {
   std::vector<Student> owners = take_gradescope_students(paths);
-  const std::set<Path> lookalikes = canvas_lookalikes(paths);
+  const std::map<Path, CanvasName> canvas = read_canvas_names(paths);
   for (const Path& path : paths) {
     if (is_part_of_an_answer(path)) {
       throw std::runtime_error(
           "this looks like one student's work, since it holds " + path.filename().string() +
           "/. Name the folder that holds all the students', or use ./workbook grade --from");
     }
-    owners.push_back(lookalikes.contains(path) ? by_hand(path)
-                                               : from_export(path).value_or(by_hand(path)));
+    owners.push_back(from_moodle(path).value_or(
+        canvas.contains(path) ? from_canvas(path, canvas.at(path)) : by_hand(path)));
   }
   return owners;
 }
@@ -126,7 +108,7 @@ std::vector<Student> list_students(const Path& download, const Path& ignored) {
     Student& student = place->second;
     std::ranges::copy(found.uploads, std::back_inserter(student.uploads));
     student.late = std::max(student.late, found.late);
-    student.handed_in_twice = student.id.empty();
+    student.handed_in_twice = student.id.empty() && student.origin != Origin::moodle;
   }
 
   // Letter case alone does not keep files apart on Windows, nor tell that these are two people.

@@ -1,6 +1,7 @@
 // Tells from the names in a download who handed in what.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +13,8 @@ namespace classes {
 // A file, folder or archive of a student's.
 struct Upload {
   Path path;
-  Path name;  // without what Canvas or Moodle put before it
+  Path name;                 // without what Canvas or Moodle put before it
+  std::uint64_t number = 0;  // Canvas's, which is larger for a later upload
 };
 
 // Whose ids these are, since each system numbers the same student differently.

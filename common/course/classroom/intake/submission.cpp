@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <set>
+#include <span>
 
 namespace classes {
 namespace {
@@ -32,11 +33,27 @@ std::string File::text() const {
   return content;
 }
 
-Submission::Submission(const Student& student) {
-  for (const auto& [path, name] : student.uploads) {
+Submission::Submission(const tool::Catalog& catalog, const Student& student) {
+  const bool has_editor = student.origin == Origin::canvas || student.origin == Origin::moodle;
+  for (const auto& [path, name, number] : student.uploads) {
+    const std::size_t before = files_.size();
     // A link at the top is the instructor's own doing.
     add_whole(is_directory(path) ? canonical(path) : path, name, 0);
+    for (File& file : std::span(files_).subspan(before)) {
+      file.upload_number = number;
+      if (has_editor && is_text_entry(file.name)) turn_into_text(catalog, file);
+    }
   }
+}
+
+void Submission::turn_into_text(const tool::Catalog& catalog, File& entry) {
+  if (!is_regular_file(symlink_status(entry.path)) || file_size(entry.path) > largest_source)
+    return;
+  const Path script = catalog.root / "common/course/classroom/intake/text_entry.py";
+  const sys::Outcome text = sys::run({"python3", "-B", script, absolute(entry.path)});
+  if (!text.succeeded()) return damage_.push_back(entry.name.string() + " cannot be read as HTML");
+  entry.path = scratch_ / std::to_string(++scratch_files_);
+  sys::write_file(entry.path, text.output);
 }
 
 // Takes all of a folder or an archive, or none of it.
@@ -49,7 +66,7 @@ void Submission::add_whole(const Path& path, const Path& name, int depth) {
   try {
     if (!is_archive(name) || !is_regular_file(symlink_status(path))) return add(path, name, depth);
     if (depth == deepest_archive) throw Unreadable("lies inside too many other archives");
-    const Path folder = scratch_ / std::to_string(++archives_);
+    const Path folder = scratch_ / std::to_string(++scratch_files_);
     unpack(path, folder, unpacked_);
     add(folder, name, depth + 1);
   } catch (const Unreadable& error) {

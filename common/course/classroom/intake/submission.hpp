@@ -6,12 +6,14 @@
 
 #include "common/course/classroom/intake/archives.hpp"
 #include "common/course/classroom/intake/roster.hpp"
+#include "common/tool/catalog.hpp"
 
 namespace classes {
 
 struct File {
   Path name;  // as the student would know it: work.zip/exercises/chNN/name.cu
   Path path;
+  std::uint64_t upload_number = 0;  // larger if Canvas got it later
 
   // Throws Unreadable if it is a link, too large, or not text.
   std::string text() const;
@@ -19,7 +21,7 @@ struct File {
 
 class Submission {
  public:
-  explicit Submission(const Student& student);
+  Submission(const tool::Catalog& catalog, const Student& student);
 
   // Without litter, and without the workbook's own folders if those came along.
   const std::vector<File>& files() const { return files_; }
@@ -30,9 +32,10 @@ class Submission {
  private:
   void add_whole(const Path& path, const Path& name, int depth);
   void add(const Path& path, const Path& name, int depth);
+  void turn_into_text(const tool::Catalog& catalog, File& entry);
 
   sys::ScratchFolder scratch_;
-  int archives_ = 0;
+  int scratch_files_ = 0;
   Allowance unpacked_{20'000, 1};
   Allowance listed_{20'000, 1};
   std::vector<File> files_;

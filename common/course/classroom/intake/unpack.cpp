@@ -82,7 +82,7 @@ void write_entry(archive* reader, archive_entry* entry, const Path& wanted, Allo
   std::int64_t paid_for = archive_entry_size(entry);
   const bool whole = is_archive(path) || is_gradescope_metadata(path);
   // A source is cut off once it is plainly too large.
-  for (std::int64_t size = 0; whole || (is_source(path) && size <= largest_source);) {
+  for (std::int64_t size = 0; whole || (may_hold_code(path) && size <= largest_source);) {
     const la_ssize_t count = archive_read_data(reader, buffer.data(), buffer.size());
     if (count < 0) fail(reader);
     if (count == 0) break;
@@ -106,6 +106,21 @@ void Allowance::spend(std::int64_t files, std::int64_t bytes) {
     throw Unreadable(fmt::format("unpacks to more than {} GB", gigabytes_));
   }
   bytes_spent_ += bytes;
+}
+
+sys::Recogniser archive_with(const std::set<Path>& names) {
+  return [names](const Path& file) {
+    std::set<Path> missing = names;
+    try {
+      const Reader reader = open_archive(file, "");
+      for (archive_entry* entry = nullptr;
+           archive_read_next_header(reader.get(), &entry) == ARCHIVE_OK;)
+        missing.erase(safe_path(entry));
+    } catch (const Unreadable&) {
+      return false;
+    }
+    return missing.empty();
+  };
 }
 
 void unpack(const Path& file, const Path& folder, Allowance& allowance,

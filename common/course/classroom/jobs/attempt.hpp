@@ -1,4 +1,4 @@
-// One run of the worker in a sandbox, and how far to believe it.
+// One run of the worker in a sandbox.
 #pragma once
 
 #include <string>
@@ -12,8 +12,5 @@ namespace classes {
 // one bad file costs no other exercise its grade.
 Marks attempt(const tool::Catalog& catalog, const Plan& plan, const Sandbox& sandbox,
               const Path& answers, const std::vector<std::string>& exercises);
-
-// The message of a failure that may well be the machine's, such as a full disk; or nothing.
-std::string machine_trouble(const tool::Result& result);
 
 }  // namespace classes

@@ -21,7 +21,8 @@ void to_json(Json& json, const Mark& mark) {
           {"fault", mark.fault},
           {"result", or_null(mark.result)},
           {"as_students_see", or_null(mark.as_students_see)},
-          {"ordinary", or_null(mark.ordinary)}};
+          {"ordinary", or_null(mark.ordinary)},
+          {"in_doubt", mark.is_in_doubt}};
 }
 
 void from_json(const Json& json, Mark& mark) {
@@ -30,7 +31,8 @@ void from_json(const Json& json, Mark& mark) {
           unless_null(json.at("result")),
           json.at("fault"),
           unless_null(json.value("as_students_see", Json())),
-          unless_null(json.value("ordinary", Json()))};
+          unless_null(json.value("ordinary", Json())),
+          json.value("in_doubt", false)};
 }
 
 }  // namespace classes

@@ -16,6 +16,7 @@ struct Mark {
   std::string fault = {};
   std::optional<tool::Result> as_students_see = {};  // if hidden tests may have changed the result
   std::optional<tool::Result> ordinary = {};         // if it is wrong: without the edge cases
+  bool is_in_doubt = false;                          // there is a fault, but the machine is sound
 };
 
 using Marks = std::map<std::string, Mark>;  // by exercise

@@ -8,7 +8,4 @@ namespace classes {
 void mark_student(const tool::Catalog& catalog, const Gradebook& book, const Plan& plan,
                   const Sandbox& sandbox, const Job& job);
 
-// Withdraws what the reference solution, graded in the same way, fails at too.
-void compare_with_reference(Mark& mark, const Mark& reference);
-
 }  // namespace classes

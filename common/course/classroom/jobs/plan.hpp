@@ -21,6 +21,7 @@ struct Plan {
   int seconds_each = 0;  // for an exercise
   SandboxSettings sandbox;
   std::vector<Job> jobs = {};
+  bool saves_memory = false;  // by running one compiler or test at a time
 };
 
 // Throws if this machine cannot grade. Otherwise there is one sandbox for each of its GPUs.

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "common/course/classroom/jobs/plan.hpp"
 #include "common/tool/diagnostics.hpp"
@@ -43,13 +44,18 @@ void grade_on_slurm(const tool::Catalog& catalog, const Gradebook& book, const P
   fmt::print("Waiting for Slurm. To watch: squeue --name={}\n", job_name(book));
   std::fflush(stdout);
   try {
-    const sys::Outcome outcome = sys::run(
-        Command{"sbatch", "--cpus-per-task=2"} + sbatch_options +
-            Command{"--wait", array, "--job-name=" + job_name(book), "--output=task-%a.log",
-                    "task.sh", catalog.build / "workbook-class", book.folder},
-        book.work(), {.time = std::chrono::days(365)});
-    // A task that failed shows in the marks, so its status is of no further use.
-    if (outcome.output.find("Submitted batch job") == std::string::npos) {
+    // The tasks inherit TMPDIR, and a folder that is made here is not on their nodes.
+    const sys::Outcome outcome =
+        sys::run(Command{"env", "TMPDIR=" + std::filesystem::temp_directory_path().string(),
+                         "sbatch", "--cpus-per-task=2"} +
+                     sbatch_options +
+                     Command{"--wait", "--parsable", array, "--job-name=" + job_name(book),
+                             "--output=task-%a.log", "task.sh", catalog.build / "workbook-class",
+                             book.folder},
+                 book.work(), {.time = std::chrono::days(365)});
+    // sbatch also fails if a task does, which the marks show. With --quiet it may print no job id.
+    const bool has_id = std::regex_search(outcome.output, std::regex(R"((^|\n)\d+(;.*)?\n)"));
+    if (!outcome.succeeded() && !has_id && !exists(book.work() / "task-0.log")) {
       throw std::runtime_error("Slurm did not take the job:\n" +
                                tool::last_lines(outcome.output, 5));
     }

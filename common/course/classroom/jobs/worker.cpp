@@ -1,4 +1,4 @@
-// workbook-worker FOLDER SEED FILE EXERCISE...
+// workbook-worker FOLDER SEED serial|parallel FILE EXERCISE...
 //
 // What runs on a student's answers inside a sandbox. It grades them as `workbook grade` does, and
 // also finds out what a class may need to know of a failure: whether only a hidden test shows it,
@@ -54,15 +54,16 @@ struct Worker {
 };
 
 int run(const Command& arguments) {
-  if (arguments.size() < 4) throw std::runtime_error("this program is started by ./workbook class");
+  if (arguments.size() < 5) throw std::runtime_error("this program is started by ./workbook class");
+  if (arguments[2] == "serial") sys::run_one_at_a_time();
   const Worker worker{{arguments[0], std::stoull(arguments[1])}};
-  const Command names(arguments.begin() + 3, arguments.end());
+  const Command names(arguments.begin() + 4, arguments.end());
   std::vector<classes::Mark> marks(names.size());
   sys::in_parallel(names.size(), std::min(sys::core_count(), most_graded_at_once),
                    [&](std::size_t i, std::size_t) {
                      marks[i] = worker.examine(worker.catalog.select_one(names[i]));
                    });
-  sys::write_file(arguments[2], json_text({{"gpu", worker.machine.gpu_works}, {"marks", marks}}));
+  sys::write_file(arguments[3], json_text({{"gpu", worker.machine.gpu_works}, {"marks", marks}}));
   return 0;
 }
 

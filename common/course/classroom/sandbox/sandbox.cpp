@@ -59,7 +59,8 @@ Command gpu_options(const tool::Machine& machine) {
 
 SandboxRun read_init(const sys::Outcome& outcome, std::chrono::seconds time) {
   if (outcome.ending == sys::Ending::out_of_time) {
-    return {.fault = fmt::format("it was not done after {} s, the time limit", time.count())};
+    return {.fault = fmt::format("it was not done after {} s, the time limit", time.count()),
+            .timed_out = true};
   }
   // The loader may have printed a warning first.
   const std::size_t start = std::min(outcome.output.find("{\n"), outcome.output.size());
@@ -81,7 +82,11 @@ Sandbox::Sandbox(const tool::Catalog& catalog, SandboxSettings settings, Gpu gpu
   }
   if (!machine().sanitizer.empty()) {
     settings_.shown.push_back(machine().sanitizer);
-    settings_.shown.push_back(canonical(machine().sanitizer).parent_path());
+    // The toolkit's bin/ has a script that starts the real program, in a folder of its own.
+    const Path beside = canonical(machine().sanitizer).parent_path();
+    for (const Path& folder : {beside, beside.parent_path() / "compute-sanitizer"}) {
+      if (exists(folder / "libsanitizer-collection.so")) settings_.shown.push_back(folder);
+    }
   }
   bubblewrap_ = Command{program} + namespaces() +
                 view_options(catalog, settings_.shown, settings_.hidden) + gpu_options(machine());

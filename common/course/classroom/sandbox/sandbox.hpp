@@ -35,6 +35,7 @@ struct SandboxRun {
   int status = -1;
   std::string output = {};  // its last lines
   std::string result = {};
+  bool timed_out = false;
 };
 
 class Sandbox {

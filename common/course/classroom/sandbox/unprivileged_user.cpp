@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <system_error>
 
 namespace classes {
@@ -22,19 +21,6 @@ void give_to(unsigned user, const Path& path) {
   throw std::system_error(errno, std::generic_category(), "only root can grade as another user");
 }
 
-std::vector<pid_t> own_children() {
-  const std::string wanted = fmt::format("PPid:\t{}", getpid());
-  std::vector<pid_t> found;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator("/proc", ignored)) {
-    std::ifstream status(entry.path() / "status");
-    for (std::string line; std::getline(status, line);) {
-      if (line == wanted) found.push_back(std::stoi(entry.path().filename()));
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 UnprivilegedUser::UnprivilegedUser(const Path& answers) : user_(next_user++) {
@@ -45,7 +31,7 @@ UnprivilegedUser::UnprivilegedUser(const Path& answers) : user_(next_user++) {
 }
 
 UnprivilegedUser::~UnprivilegedUser() {
-  for (auto left = own_children(); !left.empty(); left = own_children()) {
+  for (std::vector<pid_t> left; !(left = sys::children_of(getpid())).empty();) {
     for (const pid_t child : left) kill(child, SIGKILL);
     for (const pid_t child : left) waitpid(child, nullptr, 0);
   }

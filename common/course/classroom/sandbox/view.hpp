@@ -12,7 +12,8 @@ namespace classes {
 std::vector<Path> grader_files(const tool::Catalog& catalog);
 
 // Bubblewrap's options for the system, the toolchain, the grader, the chapters and `shown`.
-// `hidden` is covered up where one of those happens to hold it.
+// No folder is mounted that holds the home folder, the workbook or one of `hidden`. Throws if one
+// of `shown` does.
 sys::Command view_options(const tool::Catalog& catalog, const std::vector<Path>& shown,
                           const std::vector<Path>& hidden);
 

@@ -5,9 +5,8 @@ import re
 import tarfile
 import zipfile
 
-from matching import Student
+from matching import Matching, Student
 from systems import Moodle, Sheet
-from table import Row
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
@@ -38,13 +37,18 @@ def for_canvas(student: Student) -> tuple[str, bytes]:
     return name, text
 
 
-def for_moodle(student: Student, participant: str) -> tuple[str, bytes]:
-    """Moodle splits the name at underscores, and finds the student by the second part."""
+def for_moodle(student: Student, number: str) -> tuple[str, bytes]:
+    """Moodle splits the name at underscores, and finds the student or group by the second part."""
     name = re.sub(r"[\W_]+", " ", student.name).strip() or "Student"
-    return f"{name}_{participant}_assignsubmission_file_feedback.txt", student.feedback_text()
+    return f"{name}_{number}_assignsubmission_file_feedback.txt", student.feedback_text()
 
 
-def feedback_files(pairs: list[tuple[Student, Row]], sheet: Sheet) -> dict[str, bytes]:
-    if isinstance(sheet, Moodle):
+def feedback_files(matching: Matching, sheet: Sheet) -> dict[str, bytes]:
+    pairs = matching.pairs
+    if not isinstance(sheet, Moodle):
+        return dict(for_canvas(student) for student, _ in pairs if student.origin == "Canvas")
+    if not matching.is_of_groups:
         return dict(for_moodle(student, sheet.own_id(row)) for student, row in pairs)
-    return dict(for_canvas(student) for student, _ in pairs if student.origin == "Canvas")
+    # Moodle may read a participant's number as some group's. Only its own download is safe to follow.
+    folders = [student for student, _ in pairs if student.origin == "Moodle" and student.id]
+    return dict(for_moodle(folder, folder.id) for folder in folders)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import html
 import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from table import Row, SheetError, Table, number, plain, read_table
+from table import Row, SheetError, Table, as_text, number, plain, read_table
 
 
 class Sheet(ABC):
@@ -30,6 +31,14 @@ class Sheet(ABC):
     @abstractmethod
     def why_fixed(self, row: Row) -> str | None:
         """Why the student's grade is not ours to set."""
+
+    @abstractmethod
+    def upload(self, graded: list[Row]) -> Table:
+        """What to import, once these rows have their new grades."""
+
+    def is_late(self, row: Row) -> bool | None:
+        """None if the file does not say."""
+        return None
 
     def maximum(self, row: Row) -> float | None:
         text = self.maximum_text(row).strip()
@@ -98,6 +107,18 @@ class Canvas(Sheet):
     def why_fixed(self, row: Row) -> str | None:
         return "is excused" if plain(row[self.column]) == "ex" else None
 
+    def upload(self, graded: list[Row]) -> Table:
+        """Canvas takes every cell as a change, even a blank or the maximum. So whatever else the
+        export holds would undo the changes that have been made since."""
+        identity = self.table.columns(*self.names, "ID", *self.other_ids, "Root Account", "Section")
+        ids = {id(row) for row in graded}
+        header, *rows = (
+            [as_text(row[i]) for i in [*identity, self.column]]
+            for row in [self.table.header, *self.students]
+            if id(row) in ids or row is self.table.header
+        )
+        return Table(header, rows)
+
 
 class Moodle(Sheet):
     """The headings are in the instructor's language, and their order is the same in every one."""
@@ -129,7 +150,8 @@ class Moodle(Sheet):
         if table.columns("Grade"):
             # A spreadsheet may have written 55,50, which Moodle in English would store as 55.
             for row in self.students:
-                row[self.column] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[self.column])
+                for i in {self.column, *table.columns("Maximum grade")}:
+                    row[i] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[i])
 
     def own_id(self, row: Row) -> str:
         return self.PARTICIPANT.sub(r"\1", row[self._id])
@@ -140,6 +162,41 @@ class Moodle(Sheet):
     def why_fixed(self, row: Row) -> str | None:
         locked = any(plain(row[i]) == "no" for i in self.table.columns("Grade can be changed"))
         return "has a grade that is locked" if locked else None
+
+    def is_late(self, row: Row) -> bool | None:
+        statuses = [plain(row[i]) for i in self.table.columns("Status")]
+        if not statuses or not statuses[0].startswith("submitted"):
+            return None
+        return "late" in statuses[0].split()
+
+    def upload(self, graded: list[Row]) -> Table:
+        """All the rows, since Moodle itself skips any whose grade has changed since the export."""
+        typed = {*range(self.column), *self.table.columns("Online text")}
+        rows = [
+            [as_text(cell) if i in typed else cell for i, cell in enumerate(row)]
+            for row in self.table.rows
+        ]
+        return Table(self.table.header, rows)
+
+    def group_column(self, folders: set[str]) -> int | None:
+        """Only an assignment for groups has one. In another language it is known by its cells,
+        which are the names of the download's folders. The first two columns name the student."""
+        if self.table.columns("Grade"):
+            return next(iter(self.table.columns("Group")), None)
+        columns = range(2, self.column)
+        return next(
+            (i for i in columns if any(folders & folder_names(row[i]) for row in self.students)),
+            None,
+        )
+
+
+def folder_names(group: str) -> set[str]:
+    """What Moodle may call a group's folder. It leaves out what a file name cannot hold, and may
+    first have escaped the name for HTML."""
+    return {
+        plain(re.sub(r"""[&<>"`|':\\/]""", "", name).replace("_", " "))
+        for name in (group, html.escape(group, quote=False))
+    } - {""}
 
 
 def read_sheet(file: Path, encoding: str, column: str) -> Sheet:

@@ -29,6 +29,11 @@ def number(text: str) -> float | None:
     return float(re.sub(r"\D", "", digits[1]) + "." + (digits[2] or "0"))
 
 
+def as_text(cell: str) -> str:
+    """A spreadsheet would run these as formulas, quoted or not."""
+    return "'" + cell if re.match(r"\s*[=+@-].", cell, re.DOTALL) else cell
+
+
 @dataclass
 class Table:
     header: Row

@@ -5,11 +5,7 @@ set -uo pipefail
 results=/autograder/results/results.json
 chmod go= /autograder
 mkdir -p "$(dirname "$results")"
-# This stands only if the program cannot start. It has no score, since 0 would blame the student.
-cat >"$results" <<'END'
-{"tests": [{"name": "No grade yet", "status": "failed", "visibility": "visible",
-            "output": "The autograder did not start, and this is not a zero. Please tell your instructor."}]}
-END
-
+# With no results, Gradescope reports an error of the autograder, which is not a grade.
+rm -f "$results"
 /opt/cuda-workbook/build/workbook-class autograde /autograder/source/autograder.json /autograder/submission "$results"
-exit 0 # the results say how it went
+[[ -e $results ]]

@@ -1,0 +1,46 @@
+#include "common/course/classroom/gradebook/scale.hpp"
+
+namespace classes {
+
+void Scale::add(const Row& row) {
+  for (const Cell& cell : row.cells) {
+    used_gpu_ = used_gpu_ || !cell.mark.gpu.empty();
+    for (const tool::Share& share : cell.shares()) {
+      Part& part = parts_[{cell.exercise.name, share.kind}];
+      part.points = share.points;
+      if (share.status == tool::Status::not_checked) {
+        part.was_missed = true;
+      } else if (cell.result && cell.result->status_of(share.kind) != tool::Status::not_checked) {
+        part.was_checked = true;
+      }
+    }
+  }
+}
+
+// A check that nobody reached, because every answer was wrong or missing, could have been graded.
+bool Scale::counts(const Key& key) const {
+  const Part& part = parts_.at(key);
+  return part.was_checked || !(part.was_missed || (key.second == kind::speed && !used_gpu_));
+}
+
+double Scale::points_where_counted_is(bool counted) const {
+  double points = 0;
+  for (const auto& [key, part] : parts_) points += counts(key) == counted ? part.points : 0;
+  return tool::rounded(points);
+}
+
+double Scale::out_of() const { return points_where_counted_is(true); }
+double Scale::left_out() const { return points_where_counted_is(false); }
+
+double Scale::still_open(const Row& row) const {
+  double points = 0;
+  for (const Cell& cell : row.cells) {
+    for (const tool::Share& share : cell.shares()) {
+      if (share.status == tool::Status::not_checked && counts({cell.exercise.name, share.kind}))
+        points += share.points;
+    }
+  }
+  return tool::rounded(points);
+}
+
+}  // namespace classes
