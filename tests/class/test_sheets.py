@@ -214,6 +214,7 @@ class Sheets(unittest.TestCase):
             (CANVAS.encode("cp1252"), [], "--gradebook-encoding"),
             (CANVAS, ["--encoding", "nonesuch"], "no encoding called"),
             (MOODLE.replace("100.00", "1E+02"), [], "'1E+02', is not a plain number"),
+            (MOODLE.replace("100.00", "", 1), [], "the maximum grade of Student Ä (11) is empty"),
             (MOODLE.replace("Maximum Grade", "Scale"), [], "on a scale"),
             ("name,mark\na,1\n", [], "neither Canvas's headings"),
             ("", [], "neither Canvas's headings"),

@@ -170,11 +170,11 @@ class Moodle(Sheet):
         return "late" in statuses[0].split()
 
     def upload(self, graded: list[Row]) -> Table:
-        """All the rows, since Moodle itself skips any whose grade has changed since the export."""
+        """Every student, since Moodle itself skips any whose grade has changed since the export."""
         typed = {*range(self.column), *self.table.columns("Online text")}
         rows = [
             [as_text(cell) if i in typed else cell for i, cell in enumerate(row)]
-            for row in self.table.rows
+            for row in self.students
         ]
         return Table(self.table.header, rows)
 
@@ -204,6 +204,8 @@ def read_sheet(file: Path, encoding: str, column: str) -> Sheet:
         file, encoding, lambda row: Canvas.is_header(row) or Moodle.is_header(row, column)
     )
     sheet = Canvas(table, column) if Canvas.is_header(table.header) else Moodle(table, column)
-    for row in sheet.students:
-        sheet.maximum(row)  # so that one that cannot be read is refused before the grading
+    # So that a maximum that cannot be used is refused before the grading.
+    lacking = [row for row in sheet.students if sheet.maximum(row) is None]
+    if 0 < len(lacking) < len(sheet.students):
+        raise SheetError(f"the maximum grade of {sheet.name(lacking[0])} is empty")
     return sheet
