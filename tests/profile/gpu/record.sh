@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# record.sh PREFIX [sanitize]: checks and times the second judging set and the pairs on this machine's
+# GPU, into PREFIX_kernels.csv and PREFIX_pairs.csv. With `sanitize`, it then runs compute-sanitizer.
+set -euo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+prefix=${1:?name the start of the files, such as tests/profile/gpu/H100}
+programs=$(mktemp -d)
+trap 'rm -r "$programs"' EXIT
+
+kernels=(judging_{attention,normalisation,quantised,scans,sparse})
+pairs=(pairs_{memory,products,parallelism,arithmetic})
+
+# in_parallel COMMAND...: runs it for every set, whose name takes the place of {}.
+in_parallel() { printf '%s\n' "${kernels[@]}" "${pairs[@]}" | xargs -P "$(nproc)" -I {} "$@"; }
+
+# table HEADER SET...
+table() {
+  echo "# $(nvidia-smi --id=0 --query-gpu=name,driver_version --format=csv,noheader | sed 's/, /, driver /')," \
+    "nvcc $(nvcc --version | sed -n 's/.*, V//p')"
+  echo "set,$1,measured_seconds"
+  for set in "${@:2}"; do timeout 60 "$programs/$set" time | sed "s/^/$set,/"; done
+}
+
+in_parallel nvcc -std=c++20 -O2 -arch=native --extended-lambda -lineinfo -Werror all-warnings \
+  -Xcompiler=-Wall,-Wextra,-Werror -I"$here/../../.." "$here/{}.cu" -o "$programs/{}"
+in_parallel timeout 60 "$programs/{}" check
+table kernel "${kernels[@]}" >"$programs/kernels.csv"
+table pair,change,version "${pairs[@]}" >"$programs/pairs.csv"
+for name in kernels pairs; do mv "$programs/$name.csv" "${prefix}_$name.csv"; done
+
+if [[ ${2:-} == sanitize ]]; then
+  for tool in memcheck racecheck initcheck synccheck; do
+    in_parallel timeout 60 compute-sanitizer --tool $tool --error-exitcode 1 \
+      --kernel-name-exclude kns=count_wrong "$programs/{}" small
+  done
+fi
+
+awk -F, 'NR > 2 { seconds[$2, $4] += $5; names[$2] }
+  END {
+    for (name in names) {
+      gain = seconds[name, "before"] / seconds[name, "after"]
+      if (gain < 1.2) { printf "%s gains only %.2f times\n", name, gain; status = 1 }
+    }
+    exit status
+  }' "${prefix}_pairs.csv"
