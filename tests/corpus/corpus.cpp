@@ -86,13 +86,13 @@ tool::Result Answer::grade(bool thorough, bool timed) const {
   tool::Result result =
       tool::grade(catalog(), machine(), exercise_, {folder, seed(), thorough, timed});
   boost::replace_all(result.explanation, tool::display_path(folder), "exercises");
+  sys::write_file(verdict_folder() / (boost::replace_all_copy(case_name(), "/", " ") + ".json"),
+                  tool::json_text(result));
   return result;
 }
 
 void Answer::expect_failure(const tool::Result& result, const std::string& kind,
                             const std::string& topic, const std::string& line) const {
-  sys::write_file(verdict_folder() / (boost::replace_all_copy(case_name(), "/", " ") + ".json"),
-                  tool::json_text(result));
   INFO(result.explanation);
   REQUIRE(result.status == Status::failed);
   const Check& first = first_failure(result);

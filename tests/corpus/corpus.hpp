@@ -11,7 +11,7 @@ namespace corpus {
 const tool::Catalog& catalog();
 const tool::Machine& machine();
 
-// Where the verdicts on wrong answers are kept.
+// Where each case's verdict is kept.
 tool::Path verdict_folder();
 
 class Answer {

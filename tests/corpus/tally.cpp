@@ -15,6 +15,7 @@ TEST_CASE("tally", "[.tally]") {
   std::map<std::string, Row> rows;
   for (const auto& file : std::filesystem::directory_iterator(corpus::verdict_folder())) {
     const Result result = nlohmann::ordered_json::parse(sys::read_file(file));
+    if (result.status != Status::failed) continue;
     const auto failed = [&](const std::string& on, const std::string& kind = "") {
       return std::ranges::any_of(result.checks, [&](const Check& check) {
         return check.status == Status::failed && check.on == on &&
