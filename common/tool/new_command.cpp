@@ -53,7 +53,6 @@ int new_command(const Catalog& catalog, const std::string& chapter, const std::s
                                 {"exercises" / answer, "skeleton.cu"},
                                 {"solutions" / answer, "solution.cu"},
                                 {Path("tests") / chapter / (name + "_test.cpp"), "test.cpp"},
-                                {"tests/corpus/bases" / answer, "solution.cu"},
                                 {Path("tests/corpus/wrong") / (name + ".cpp"), "wrong.cpp"},
                                 {lesson / "CMakeLists.txt", "declaration.cmake", ""}};
   for (const Part& part : parts) {

@@ -28,6 +28,10 @@ bool contains(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
+// A later folder's file replaces an earlier one's. An answer may include its neighbours.
+const std::vector<tool::Path> folders_of_bases{"solutions", "solutions/plain",
+                                               "tests/corpus/bases"};
+
 const Check& first_failure(const tool::Result& result) {
   const auto first = std::ranges::find(result.checks, Status::failed, &Check::status);
   REQUIRE(first != result.checks.end());
@@ -49,10 +53,15 @@ const tool::Machine& machine() {
 tool::Path verdict_folder() { return catalog().build / "verdicts"; }
 
 Answer::Answer(const std::string& exercise, const tool::Path& folder)
-    : exercise_(catalog().select_one(exercise)),
-      text_(sys::read_file(catalog().root / folder / exercise_.file())) {
-  create_directory(scratch_ / "exercises");
-  copy(catalog().root / folder / exercise_.chapter, scratch_ / "exercises" / exercise_.chapter);
+    : exercise_(catalog().select_one(exercise)) {
+  const tool::Path chapter = scratch_ / "exercises" / exercise_.chapter;
+  create_directories(chapter);
+  for (const tool::Path& layer : folder.empty() ? folders_of_bases : std::vector{folder}) {
+    const tool::Path source = catalog().root / layer / exercise_.chapter;
+    using enum std::filesystem::copy_options;
+    if (exists(source)) copy(source, chapter, recursive | overwrite_existing);
+  }
+  text_ = sys::read_file(scratch_ / "exercises" / exercise_.file());
 }
 
 Answer& Answer::change(const std::string& before, const std::string& after) {

@@ -16,8 +16,8 @@ tool::Path verdict_folder();
 
 class Answer {
  public:
-  // `folder` is relative to the workbook's root.
-  explicit Answer(const std::string& exercise, const tool::Path& folder = "tests/corpus/bases");
+  // `folder` is relative to the workbook's root. With none, this is the exercise's base.
+  explicit Answer(const std::string& exercise, const tool::Path& folder = {});
 
   // `before` must occur exactly once.
   Answer& change(const std::string& before, const std::string& after);

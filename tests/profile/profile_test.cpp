@@ -17,11 +17,10 @@ struct Profiler : Learner {
   }
   Json report() const { return Json::parse(sys::read_file(folder / "p.json")); }
 
-  // The corpus's plain answer, with some of its text replaced.
+  // The solution, with some of its text replaced.
   void answer(const std::string& name, const std::map<std::string, std::string>& changes) const {
     const tool::Exercise exercise = catalog.select_one(name);
-    solution(exercise);
-    std::string text = sys::read_file(catalog.root / "tests/corpus/bases" / exercise.file());
+    std::string text = sys::read_file(solution(exercise));
     for (const auto& [before, after] : changes) {
       REQUIRE_THAT(text, ContainsSubstring(before));
       boost::replace_first(text, before, after);
