@@ -26,12 +26,14 @@ function(add_folders library)
 endfunction()
 
 add_folders(support support OPTIONS -O0)
-target_link_libraries(support PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(support PUBLIC fmt::fmt)
 target_compile_definitions(support PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
 
 # The simulator. The `workbook` program reads PTX too, to make a debugger's mirrors.
 add_folders(ptx simulator/ptx OPTIONS -O1)
 target_link_libraries(ptx PUBLIC fmt::fmt)
+add_folders(formats simulator/formats OPTIONS -O0)
+target_link_libraries(formats PUBLIC support PRIVATE nlohmann_json::nlohmann_json)
 
 set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv
     curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
@@ -44,34 +46,34 @@ set(exact -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
 set(lanes -O2 -ftree-vectorize -fvect-cost-model=dynamic)
 add_library(instructions OBJECT)
 add_library(engine OBJECT)
-add_folders(instructions simulator/instructions OPTIONS ${exact} ${lanes})
-add_folders(engine simulator/engine simulator/memory simulator/observers simulator/races OPTIONS ${exact} ${lanes})
-add_folders(simulator simulator simulator/api simulator/debugger simulator/decoder simulator/runtime
-            APART follower EXCEPT mirror_source OPTIONS ${exact} -O1)
+add_folders(instructions simulator/isa/instructions OPTIONS ${exact} ${lanes})
+add_folders(engine simulator/engine simulator/engine/memory simulator/checks simulator/checks/races OPTIONS ${exact} ${lanes})
+add_folders(simulator simulator/api simulator/driver simulator/isa/decoder simulator/plugins simulator/plugins/debugger
+            APART follower OPTIONS ${exact} -O1)
 foreach(target instructions engine)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endforeach()
-target_sources(simulator PRIVATE simulator/libraries/curand.cpp $<TARGET_OBJECTS:instructions> $<TARGET_OBJECTS:engine>)
+target_sources(simulator PRIVATE simulator/api/libraries/curand.cpp $<TARGET_OBJECTS:instructions> $<TARGET_OBJECTS:engine>)
 # Libraries that come later on a link's command line need the wrappers too.
 target_link_libraries(simulator PUBLIC ptx CUDA::curand Threads::Threads ${wrapped} -Wl,--undefined=__wrap_memcpy)
 
 # The profiler: its model, the probe that goes with the simulator, and the timer for a real GPU.
-add_folders(profile profile APART gpu_timer OPTIONS -O0)
-target_link_libraries(profile PUBLIC support PRIVATE nlohmann_json::nlohmann_json)
-add_folders(probe profile/probe OPTIONS -O1)
-target_link_libraries(probe PUBLIC simulator profile)
-set(probe -Wl,--undefined=start_recorder $<TARGET_FILE:probe> $<TARGET_FILE:profile>)
+add_folders(profiler profiler APART gpu_timer OPTIONS -O0)
+target_link_libraries(profiler PUBLIC formats)
+add_folders(probe simulator/plugins/probe OPTIONS -O1)
+target_link_libraries(probe PUBLIC simulator formats)
+set(probe -Wl,--undefined=start_recorder $<TARGET_FILE:probe> $<TARGET_FILE:profiler> $<TARGET_FILE:formats>)
 set(timer -Wl,--wrap=cudaLaunchKernel,--wrap=cudaLaunchCooperativeKernel,--wrap=__cudaLaunchKernel
-          -Wl,--undefined=__wrap_cudaLaunchKernel $<TARGET_FILE:profile>)
+          -Wl,--undefined=__wrap_cudaLaunchKernel $<TARGET_FILE:profiler> $<TARGET_FILE:formats>)
 set_property(GLOBAL PROPERTY workbook_timer_libraries ${timer} $<TARGET_FILE:support>
              $<TARGET_LINKER_FILE:fmt::fmt> -Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>)
 
 # What a program of the user's own is linked with, beside the simulator.
-add_folders(monitor simulator/monitor OPTIONS -O1)
+add_folders(monitor simulator/plugins/monitor OPTIONS -O1)
 target_link_libraries(monitor PRIVATE fmt::fmt)
 set(libraries $<TARGET_FILE:monitor> ${probe} $<TARGET_FILE:simulator> $<TARGET_FILE:ptx> $<TARGET_FILE:support>)
 if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
-  add_library(simulated_cublas STATIC simulator/libraries/blas_handles.cpp simulator/libraries/blas_routines.cpp)
+  add_library(simulated_cublas STATIC simulator/api/libraries/blas_handles.cpp simulator/api/libraries/blas_routines.cpp)
   target_include_directories(simulated_cublas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
   target_link_libraries(simulated_cublas PUBLIC simulator "${OPENBLAS_LIBRARY}")
   add_dependencies(monitor simulated_cublas)
@@ -86,7 +88,7 @@ set_property(GLOBAL PROPERTY workbook_program_libraries
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
 add_folders(grading grading EXCEPT main backend_gpu OPTIONS -O1)
-target_link_libraries(grading PUBLIC Catch2::Catch2 profile)
+target_link_libraries(grading PUBLIC Catch2::Catch2 profiler)
 
 add_library(grading_main STATIC grading/main.cpp)
 target_compile_options(grading_main PRIVATE -O0)
@@ -113,8 +115,7 @@ set_property(GLOBAL PROPERTY workbook_gpu_libraries
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
 add_folders(tool tool tool/profile tool/programs EXCEPT main OPTIONS -O0)
-target_sources(tool PRIVATE simulator/debugger/mirror_source.cpp)
-target_link_libraries(tool PUBLIC profile ptx nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(tool PUBLIC profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
 
 # As a file of `workbook` itself it would wait for gpu_probe, and be compiled last, on one core.
 add_library(workbook_main OBJECT tool/main.cpp)
@@ -134,7 +135,7 @@ target_link_libraries(checkup PRIVATE grading)
 target_compile_options(checkup PRIVATE -O0)
 
 # A student waits only for what their next command needs.
-add_dependencies(monitor simulator probe)
+add_dependencies(monitor simulator probe profiler)
 add_custom_target(grader_without_gpu)
 add_dependencies(grader_without_gpu workbook simulator probe grading_main grading_simulator)
 add_custom_target(grader)

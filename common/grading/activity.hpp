@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/simulator/observers/traffic.hpp"
+#include "common/simulator/include/traffic.hpp"
 
 namespace grading {
 

@@ -9,8 +9,8 @@
 
 #include "common/grading/activity.hpp"
 #include "common/grading/queued_work.hpp"
-#include "common/simulator/simulator.hpp"
-#include "common/simulator/start_order.hpp"
+#include "common/simulator/include/simulation.hpp"
+#include "common/simulator/include/start_order.hpp"
 
 namespace grading::backend {
 

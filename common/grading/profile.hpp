@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "common/profile/calls.hpp"
+#include "common/profiler/calls.hpp"
 
 namespace grading {
 

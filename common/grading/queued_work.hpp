@@ -1,7 +1,7 @@
 // A kernel, a copy or a fill, with all that decides what it could run beside.
 #pragma once
 
-#include "common/simulator/events.hpp"
+#include "common/simulator/include/observer.hpp"
 
 namespace grading {
 

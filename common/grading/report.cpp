@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "common/grading/backend.hpp"
-#include "common/support/event_file.hpp"
+#include "common/simulator/include/event_file.hpp"
 
 namespace grading {
 namespace {
 
-constinit sys::EventFile events;
+constinit sim::EventFile events;
 constinit std::optional<int> hazards_held_back;
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/simulator/trace.hpp"
+#include "common/simulator/include/trace.hpp"
 #include "common/topics/topics.hpp"
 
 namespace grading {

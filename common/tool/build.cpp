@@ -6,7 +6,7 @@
 #include <future>
 #include <regex>
 
-#include "common/simulator/debugger/mirror_source.hpp"
+#include "common/simulator/ptx/mirror_source.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/inspection.hpp"
 #include "common/tool/nvcc.hpp"

@@ -8,7 +8,7 @@
 #include <map>
 #include <sstream>
 
-#include "common/simulator/instructions/rounding.hpp"
+#include "common/simulator/isa/instructions/rounding.hpp"
 #include "common/support/files.hpp"
 #include "tests/instructions/machines.hpp"
 

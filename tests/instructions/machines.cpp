@@ -6,8 +6,8 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "common/simulator/decoder/module.hpp"
 #include "common/simulator/engine/scheduler.hpp"
+#include "common/simulator/isa/decoder/module.hpp"
 
 namespace instructions {
 namespace {

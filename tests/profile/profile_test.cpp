@@ -2,7 +2,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
-#include "common/profile/occupancy.hpp"
+#include "common/profiler/occupancy.hpp"
 #include "tests/programs/learner.hpp"
 
 namespace {

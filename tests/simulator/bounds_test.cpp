@@ -1,4 +1,4 @@
-#include "common/simulator/observers/bounds.hpp"
+#include "common/simulator/checks/bounds.hpp"
 
 #include "tests/simulator/script.hpp"
 

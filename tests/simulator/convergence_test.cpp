@@ -1,4 +1,4 @@
-#include "common/simulator/observers/convergence.hpp"
+#include "common/simulator/checks/convergence.hpp"
 
 #include "tests/simulator/script.hpp"
 

@@ -1,4 +1,4 @@
-#include "common/simulator/observers/initialisation.hpp"
+#include "common/simulator/checks/initialisation.hpp"
 
 #include "tests/simulator/script.hpp"
 

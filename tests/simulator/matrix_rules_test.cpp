@@ -1,4 +1,4 @@
-#include "common/simulator/observers/matrix_rules.hpp"
+#include "common/simulator/checks/matrix_rules.hpp"
 
 #include "tests/simulator/script.hpp"
 

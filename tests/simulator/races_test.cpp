@@ -1,4 +1,4 @@
-#include "common/simulator/races/races.hpp"
+#include "common/simulator/checks/races/races.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 

@@ -5,9 +5,9 @@
 #include <random>
 #include <regex>
 
-#include "common/simulator/decoder/module.hpp"
 #include "common/simulator/engine/scheduler.hpp"
-#include "common/simulator/hazard.hpp"
+#include "common/simulator/include/diagnostic.hpp"
+#include "common/simulator/isa/decoder/module.hpp"
 #include "common/support/files.hpp"
 
 using Catch::Matchers::ContainsSubstring;

@@ -4,9 +4,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <deque>
 
-#include "common/simulator/events.hpp"
-#include "common/simulator/hazard.hpp"
-#include "common/simulator/memory/addresses.hpp"
+#include "common/simulator/engine/memory/addresses.hpp"
+#include "common/simulator/include/diagnostic.hpp"
+#include "common/simulator/include/observer.hpp"
 
 namespace script {
 

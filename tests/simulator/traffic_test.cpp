@@ -1,4 +1,4 @@
-#include "common/simulator/observers/traffic.hpp"
+#include "common/simulator/include/traffic.hpp"
 
 #include "tests/simulator/script.hpp"
 

@@ -1,10 +1,10 @@
-#include "common/simulator/observers/traffic.hpp"
+#include "common/simulator/include/traffic.hpp"
 
 #include <array>
 #include <boost/algorithm/string/join.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include "common/simulator/simulator.hpp"
+#include "common/simulator/include/simulation.hpp"
 #include "common/tool/machine.hpp"
 #include "tests/traffic/patterns.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "common/simulator/simulator.hpp"
+#include "common/simulator/include/simulation.hpp"
 
 namespace grading {
 

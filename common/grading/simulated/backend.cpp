@@ -10,7 +10,7 @@
 #include "common/grading/simulated/leftovers.hpp"
 #include "common/grading/simulated/paths.hpp"
 #include "common/grading/simulated/work_recorder.hpp"
-#include "common/simulator/coverage.hpp"
+#include "common/simulator/include/coverage.hpp"
 
 namespace grading::backend {
 namespace {

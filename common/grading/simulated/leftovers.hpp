@@ -7,7 +7,7 @@
 #include <span>
 
 #include "common/grading/report.hpp"
-#include "common/simulator/observers/wording.hpp"
+#include "common/simulator/include/wording.hpp"
 
 namespace grading {
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "common/grading/options.hpp"
-#include "common/simulator/coverage.hpp"
-#include "common/support/event_file.hpp"
+#include "common/simulator/include/coverage.hpp"
+#include "common/simulator/include/event_file.hpp"
 
 namespace grading {
 
@@ -39,8 +39,8 @@ bool publish_coverage() {
     places.insert(place.begin(), place.end());
   });
   if (places.empty() || options().coverage_file.empty()) return has_news;
-  static const sys::EventFile file = [] {
-    sys::EventFile opened;
+  static const sim::EventFile file = [] {
+    sim::EventFile opened;
     opened.open(options().coverage_file);
     return opened;
   }();

@@ -12,10 +12,10 @@
 #include <ranges>
 
 #include "common/grading/report.hpp"
+#include "common/grading/simulated/footprint.hpp"
 #include "common/grading/simulated/paths.hpp"
-#include "common/grading/simulated/reach.hpp"
-#include "common/simulator/coverage.hpp"
-#include "common/simulator/memory/periodic_contents.hpp"
+#include "common/simulator/engine/memory/periodic_contents.hpp"
+#include "common/simulator/include/coverage.hpp"
 
 namespace grading::backend {
 namespace {

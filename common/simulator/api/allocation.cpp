@@ -1,7 +1,7 @@
 // The runtime's functions that allocate and free memory.
 #include <fmt/format.h>
 
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 using namespace sim;
 

@@ -1,5 +1,5 @@
 // The runtime's functions that capture a stream's work in a graph.
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 using namespace sim;
 

@@ -1,6 +1,6 @@
 // The runtime's functions that copy and set memory.
-#include "common/simulator/runtime/device.hpp"
-#include "common/simulator/runtime/transfers.hpp"
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
 

@@ -1,5 +1,5 @@
 // The runtime's functions that describe the card.
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 #include <fmt/format.h>
 

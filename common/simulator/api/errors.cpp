@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 // The runtime's functions that ask about a kernel.
-#include "common/simulator/runtime/device.hpp"
-#include "common/simulator/runtime/launches.hpp"
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/launches.hpp"
 
 using namespace sim;
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/simulator/api/host_functions.hpp"
-#include "common/simulator/runtime/device.hpp"
-#include "common/simulator/runtime/launches.hpp"
-#include "common/simulator/runtime/transfers.hpp"
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/launches.hpp"
+#include "common/simulator/driver/transfers.hpp"
 
 namespace sim {
 

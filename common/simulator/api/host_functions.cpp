@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 namespace sim {
 namespace {

@@ -1,7 +1,7 @@
 // The program's own functions, as work in a stream or a graph.
 #pragma once
 
-#include "common/simulator/runtime/work.hpp"
+#include "common/simulator/driver/work.hpp"
 
 namespace sim {
 

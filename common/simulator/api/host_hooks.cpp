@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "common/simulator/api/host_functions.hpp"
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 namespace sim {
 namespace {

@@ -1,7 +1,7 @@
 // The functions that nvcc's own code calls, to register an object and to launch its kernels. Their
 // names and parameters are those of the toolkit's crt/host_runtime.h.
-#include "common/simulator/runtime/device.hpp"
-#include "common/simulator/runtime/launches.hpp"
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/launches.hpp"
 
 using namespace sim;
 

@@ -1,6 +1,6 @@
 // The runtime's functions for streams.
 #include "common/simulator/api/host_functions.hpp"
-#include "common/simulator/runtime/device.hpp"
+#include "common/simulator/driver/device.hpp"
 
 using namespace sim;
 

@@ -1,7 +1,7 @@
 // The runtime's functions for arrays, texture objects and surface objects. An array is device
 // memory whose rows follow one another.
-#include "common/simulator/runtime/device.hpp"
-#include "common/simulator/runtime/transfers.hpp"
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
 using std::size_t;

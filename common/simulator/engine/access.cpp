@@ -1,6 +1,6 @@
 #include "common/simulator/engine/access.hpp"
 
-#include "common/simulator/memory/periodic_contents.hpp"
+#include "common/simulator/engine/memory/periodic_contents.hpp"
 
 namespace sim {
 namespace {

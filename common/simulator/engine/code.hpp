@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "common/simulator/engine/registers.hpp"
-#include "common/simulator/events.hpp"
+#include "common/simulator/include/observer.hpp"
 
 namespace sim {
 

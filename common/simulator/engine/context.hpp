@@ -6,11 +6,11 @@
 #include <deque>
 #include <random>
 
-#include "common/simulator/events.hpp"
-#include "common/simulator/memory/memory.hpp"
-#include "common/simulator/memory/texture.hpp"
-#include "common/simulator/simulator.hpp"
-#include "common/simulator/start_order.hpp"
+#include "common/simulator/engine/memory/memory.hpp"
+#include "common/simulator/engine/memory/texture.hpp"
+#include "common/simulator/include/observer.hpp"
+#include "common/simulator/include/simulation.hpp"
+#include "common/simulator/include/start_order.hpp"
 
 namespace sim {
 

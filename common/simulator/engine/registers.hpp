@@ -6,7 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "common/simulator/lanes.hpp"
+#include "common/simulator/include/lanes.hpp"
 
 namespace sim {
 

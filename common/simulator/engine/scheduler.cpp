@@ -5,7 +5,7 @@
 
 #include "common/simulator/engine/block.hpp"
 #include "common/simulator/engine/block_order.hpp"
-#include "common/simulator/hazard.hpp"
+#include "common/simulator/include/diagnostic.hpp"
 
 namespace sim {
 namespace {

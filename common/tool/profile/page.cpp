@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/profile/drawings.hpp"
-#include "common/profile/svg.hpp"
+#include "common/profiler/drawings.hpp"
+#include "common/profiler/svg.hpp"
 #include "common/tool/profile/output.hpp"
 
 namespace tool {

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "common/profile/advice.hpp"
-#include "common/profile/calls.hpp"
-#include "common/profile/timeline.hpp"
+#include "common/profiler/advice.hpp"
+#include "common/profiler/calls.hpp"
+#include "common/profiler/timeline.hpp"
 #include "common/tool/places.hpp"
 
 namespace tool {

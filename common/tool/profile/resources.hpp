@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "common/profile/occupancy.hpp"
+#include "common/profiler/occupancy.hpp"
 #include "common/tool/catalog.hpp"
 
 namespace tool {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "common/simulator/debugger/mirror_source.hpp"
+#include "common/simulator/ptx/mirror_source.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/programs/compilation.hpp"
 #include "common/tool/tokens.hpp"
@@ -69,7 +69,7 @@ std::string link(const Catalog& catalog, const Program& program, const BuildFold
   if (!stand_ins.empty()) {
     compile_support(
         catalog, folder, "missing",
-        "#include \"common/simulator/simulator.hpp\"\n#line 1 \"missing\"\n" + stand_ins);
+        "#include \"common/simulator/include/simulation.hpp\"\n#line 1 \"missing\"\n" + stand_ins);
     linked = sys::run(linker + Command{"missing.o"} + inputs, folder.path());
   }
   return linked.succeeded() ? "" : first_lines(linked.output, 8);

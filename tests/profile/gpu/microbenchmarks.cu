@@ -1,4 +1,4 @@
-// Measures the constants of a card, for common/profile/cards.cpp.
+// Measures the constants of a card, for common/simulator/formats/device_spec.cpp.
 //
 //   ./workbook run --gpu tests/profile/gpu/microbenchmarks.cu
 #include <cstdio>

@@ -1,0 +1,20 @@
+// The pictures in a profile and in the lessons, as SVG.
+#pragma once
+
+#include "common/profiler/model.hpp"
+#include "common/profiler/timeline.hpp"
+
+namespace profile {
+
+// Against sectors or banks, above the best that the same bytes could do.
+std::string draw_request(const Request& request);
+
+// A multiprocessor's places for warps, once for each.
+std::string draw_occupancies(const std::vector<Occupancy>& occupancies);
+
+// Empty if the kernel does no floating-point arithmetic.
+std::string draw_roofline(const GpuModel& gpu, const Counts& counts, double seconds);
+
+std::string draw_timeline(const std::vector<Span>& spans);
+
+}  // namespace profile

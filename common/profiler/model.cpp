@@ -1,0 +1,150 @@
+#include "common/profiler/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/simulator/include/request_shape.hpp"
+
+namespace profile {
+namespace {
+
+constexpr double lanes = 32;
+constexpr double issue_rate = 128;  // lanes in a cycle, as in an Architecture
+constexpr double logic_rate = 64;
+constexpr double special_rate = 16;
+// Between a block's last instruction and the first of the block that takes its place.
+constexpr double cycles_between_blocks = 450;
+// Limits that are nearly equal get in each other's way. The smaller this is, the more they do.
+constexpr double overlap = 3.5;
+// Warps always wait. That is named as the limit only if no unit is busy for this share of the time.
+constexpr double share_of_busy_unit = 0.45;
+
+double shared_cycles(const Counts& counts) {
+  return counts.shared_wavefronts + counts.shared_atomic_wavefronts + counts.shuffles;
+}
+
+// Local memory is cached like any other, and all the resident threads' frames compete for room.
+Counts with_local_memory(const GpuModel& gpu, const Workload& workload) {
+  Counts counts = workload.counts;
+  const Resources& resources = workload.resources;
+  if (resources.stack_bytes == 0) counts.local_wavefronts = 0;  // ptxas has found registers
+  counts.local_wavefronts += counts.instructions * std::min(0.5, resources.spilled_bytes / 4000.0);
+  const double threads =
+      lanes * workload.occupancy.warps_in_block *
+      std::min<double>(workload.working_blocks, workload.occupancy.blocks * gpu.multiprocessors);
+  const double bytes = threads * resources.stack_bytes;
+  const auto misses = [&](double capacity) {
+    return bytes > capacity ? counts.local_wavefronts * (1 - capacity / bytes) : 0;
+  };
+  counts.l2_cost += 4 * misses(gpu.architecture.l1_bytes * gpu.multiprocessors);
+  counts.dram_cost += line_bytes * misses(gpu.useful_l2_bytes());
+  return counts;
+}
+
+struct Bound {
+  Limit limit;
+  double seconds;
+};
+
+Bound largest(std::initializer_list<Bound> bounds) {
+  return std::ranges::max(bounds, {}, &Bound::seconds);
+}
+
+}  // namespace
+
+double load_on(Limit limit, const GpuModel& gpu, const Counts& counts) {
+  const Architecture& each = gpu.architecture;
+  switch (limit) {
+    case Limit::dram:
+      return counts.dram_cost;
+    case Limit::l2:
+      return counts.l2_cost;
+    case Limit::l1:
+    case Limit::shared_memory:
+      return counts.global_wavefronts + counts.local_wavefronts + shared_cycles(counts);
+    case Limit::instructions:
+      return lanes * std::max({counts.instructions / issue_rate,
+                               counts.float_instructions / each.float_rate,
+                               counts.logic_instructions / logic_rate});
+    case Limit::doubles:
+      return lanes * counts.double_instructions / each.double_rate;
+    case Limit::special_functions:
+      return lanes * counts.special_instructions / special_rate;
+    case Limit::tensor_cores:
+      return counts.tensor_operations / 2 / each.tensor_rate;
+    case Limit::one_address:
+      return counts.atomic_cycles;
+    default:
+      return counts.warp_cycles;
+  }
+}
+
+Estimate estimate(const GpuModel& gpu, const Workload& workload) {
+  const Counts counts = with_local_memory(gpu, workload);
+  const double blocks = std::max(1.0, workload.working_blocks);
+  // The multiprocessor that gets the most blocks is the last to finish.
+  const double busiest_share = std::ceil(blocks / gpu.multiprocessors) / blocks;
+  const auto on_multiprocessor = [&](Limit limit) {
+    return Bound{limit, load_on(limit, gpu, counts) * busiest_share / gpu.hertz};
+  };
+  const bool is_mostly_shared = 2 * shared_cycles(counts) > load_on(Limit::l1, gpu, counts);
+  const double waves = workload.waves(gpu);
+
+  const Bound dram{Limit::dram, counts.dram_cost / gpu.dram_bytes_per_second()};
+  const Bound l2{Limit::l2, counts.l2_cost / gpu.l2_sectors_per_second()};
+  const Bound l1 = on_multiprocessor(is_mostly_shared ? Limit::shared_memory : Limit::l1);
+  const Bound compute = largest(
+      {on_multiprocessor(Limit::instructions), on_multiprocessor(Limit::doubles),
+       on_multiprocessor(Limit::special_functions), on_multiprocessor(Limit::tensor_cores)});
+  const Bound atomics{Limit::one_address, workload.busiest_address_cycles / gpu.hertz};
+  const Bound latency{Limit::latency,
+                      std::max(waves * (workload.block_cycles + cycles_between_blocks),
+                               workload.slowest_block_cycles) /
+                          gpu.hertz};
+  const Bound starts{Limit::block_starts, (workload.blocks - 1) * measured::cycles_to_start_block /
+                                              gpu.multiprocessors / gpu.hertz};
+
+  double sum = 0;
+  for (const Bound& bound : {largest({dram, l2}), l1, compute, atomics, largest({latency, starts})})
+    sum += std::pow(bound.seconds, overlap);
+  const double seconds = measured::launch_seconds + std::pow(sum, 1 / overlap);
+
+  Limit limit = largest({dram,
+                         l2,
+                         l1,
+                         compute,
+                         atomics,
+                         latency,
+                         starts,
+                         {Limit::launch, measured::launch_seconds}})
+                    .limit;
+  const double in_use = 1 / (busiest_share * gpu.multiprocessors);
+  const Bound busiest = largest(
+      {dram, l2, {l1.limit, in_use * l1.seconds}, {compute.limit, in_use * compute.seconds}});
+  if (limit == Limit::latency && busiest.seconds >= share_of_busy_unit * seconds)
+    limit = busiest.limit;
+  const bool leaves_half_idle = 2 * blocks <= gpu.multiprocessors;
+  if ((limit == Limit::latency && waves <= 0.5) ||
+      (leaves_half_idle && (limit == l1.limit || limit == compute.limit)))
+    limit = Limit::few_blocks;
+  return {seconds,
+          limit,
+          counts.dram_bytes / gpu.peak_bytes_per_second / seconds,
+          l2.seconds / seconds,
+          in_use * l1.seconds / seconds,
+          in_use * compute.seconds / seconds};
+}
+
+Peaks peaks_of(const GpuModel& gpu) {
+  const double scale = 2 * gpu.multiprocessors * gpu.hertz;
+  return {scale * gpu.architecture.float_rate, scale * gpu.architecture.double_rate,
+          scale * gpu.architecture.tensor_rate};
+}
+
+double least_seconds(const GpuModel& gpu, double bytes, double operations) {
+  return measured::launch_seconds +
+         std::max(bytes > gpu.useful_l2_bytes() ? bytes / gpu.dram_bytes_per_second() : 0,
+                  2 * operations / peaks_of(gpu).floats);
+}
+
+}  // namespace profile

@@ -1,0 +1,66 @@
+// From what a launch does to how long it takes. book/manual/profiling.md explains it.
+#pragma once
+
+#include "common/profiler/occupancy.hpp"
+#include "common/simulator/include/counts.hpp"
+
+namespace profile {
+
+enum class Limit {
+  dram,
+  l2,
+  l1,
+  shared_memory,
+  instructions,
+  doubles,
+  special_functions,
+  tensor_cores,
+  one_address,
+  latency,
+  few_blocks,
+  block_starts,
+  launch
+};
+
+struct Workload {
+  Counts counts;
+  Resources resources;
+  Occupancy occupancy;
+  double blocks = 0;
+  double working_blocks = 0;  // these four are as in a Measurement
+  double block_cycles = 0;
+  double slowest_block_cycles = 0;
+  double busiest_address_cycles = 0;
+
+  double waves(const GpuModel& gpu) const {
+    return working_blocks / (gpu.multiprocessors * occupancy.blocks);
+  }
+};
+
+struct Estimate {
+  double seconds = 0;
+  Limit limit = Limit::launch;
+  // The share of the time for which each part of the card is busy.
+  double dram = 0;
+  double l2 = 0;
+  double l1 = 0;
+  double compute = 0;
+};
+
+Estimate estimate(const GpuModel& gpu, const Workload& workload);
+
+// How much of what sets that limit is in these counts, in no particular unit.
+double load_on(Limit limit, const GpuModel& gpu, const Counts& counts);
+
+// Of floating-point operations in a second.
+struct Peaks {
+  double floats;
+  double doubles;
+  double tensor;
+};
+Peaks peaks_of(const GpuModel& gpu);
+
+// No kernel that moves these bytes and does these operations of single threads could be quicker.
+double least_seconds(const GpuModel& gpu, double bytes, double operations);
+
+}  // namespace profile

@@ -1,0 +1,90 @@
+// How a call of cuBLAS becomes work in a stream, which the host's BLAS does.
+#pragma once
+
+#include <cublas_v2.h>
+
+#include <cstring>
+
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/transfers.hpp"
+
+struct cublasContext {  // NOLINT(readability-identifier-naming): what a cublasHandle_t points to
+  cudaStream_t stream = nullptr;
+  cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
+};
+
+namespace sim {
+
+// Columns of elements, `pitch` elements apart. A vector is one row.
+template <typename T>
+struct Matrix {
+  T* start;
+  int rows;
+  int columns;
+  int pitch;
+
+  Pitched side() const { return {start, pitch * sizeof(T)}; }
+  Box box() const { return {rows * sizeof(T), static_cast<std::size_t>(columns)}; }
+};
+
+// Gives each operand's real place in the host's memory, and tells the observers of the access.
+class BlasCall {
+ public:
+  // With no operation, this only checks the operands.
+  explicit BlasCall(const Operation* operation) : operation_(operation) {}
+
+  template <typename T>
+  T* reads(const Matrix<T>& matrix) const {
+    return locate(matrix, false);
+  }
+  template <typename T>
+  T* writes(const Matrix<T>& matrix) const {
+    return locate(matrix, true);
+  }
+  template <typename T>
+  T* updates(const Matrix<T>& matrix, bool needs_old_values = true) const {
+    if (needs_old_values) reads(matrix);
+    return writes(matrix);
+  }
+
+  bool is_running() const { return operation_ != nullptr; }
+
+ private:
+  template <typename T>
+  T* locate(const Matrix<T>& matrix, bool is_written) const {
+    if (matrix.rows < 0 || matrix.columns < 0 || matrix.pitch < std::max(matrix.rows, 1)) {
+      if (matrix.pitch < 0 && matrix.rows == 1) throw Unsupported{"cuBLAS's negative increments"};
+      throw Refusal{cudaErrorInvalidValue,
+                    "a size is negative, or a leading dimension is too small"};
+    }
+    return reinterpret_cast<T*>(
+        touch_for_library(operation_, matrix.side(), matrix.box(), is_written));
+  }
+
+  const Operation* operation_;
+};
+
+// An alpha or a beta: read now if it is the host's, and in the stream if it is the device's.
+template <typename T>
+class Scalar {
+ public:
+  Scalar(cublasHandle_t handle, const T* pointer) {
+    const bool is_on_device =
+        handle != nullptr && handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE;
+    is_on_device ? void(pointer_ = pointer) : void(std::memcpy(&value_, pointer, sizeof value_));
+  }
+
+  T value(const BlasCall& call) const {
+    return pointer_ == nullptr ? value_ : *call.reads(Matrix<const T>{pointer_, 1, 1, 1});
+  }
+
+ private:
+  const T* pointer_ = nullptr;
+  T value_ = {};
+};
+
+// `body` is called at once to check the operands, and later in the stream to do the work.
+cublasStatus_t call_blas(const char* name, cublasHandle_t handle,
+                         const std::function<void(const BlasCall&)>& body, bool waits = false);
+
+}  // namespace sim

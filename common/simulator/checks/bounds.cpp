@@ -1,0 +1,142 @@
+#include "common/simulator/checks/bounds.hpp"
+
+#include <fmt/format.h>
+
+#include "common/simulator/engine/memory/addresses.hpp"
+#include "common/simulator/include/wording.hpp"
+
+namespace sim {
+namespace {
+
+constexpr Address null_page_end = 64 << 10;
+constexpr Address host_addresses_end = Address{1} << 48;
+
+Hazard outside(const Region& region, const std::string& account, Trace where) {
+  if (region.freed) {
+    return {Severity::fatal,
+            topic::use_after_free,
+            account + ", which has been freed",
+            std::move(where),
+            {region.disposal}};
+  }
+  const Topic& topic = region.space == Space::shared  ? topic::shared_out_of_bounds
+                       : region.space == Space::local ? topic::array_index
+                                                      : topic::out_of_bounds;
+  return {Severity::hazard,
+          topic,
+          fmt::format("{}, but {} has {}", account,
+                      region.name.starts_with("the ") ? "it" : region.name, region.extent()),
+          std::move(where),
+          {},
+          region.name,
+          region.is_described ? Trace() : region.origin};
+}
+
+Hazard far_from_any_region(const StrayAccess& access) {
+  const Address address = access.address;
+  const bool is_null = address < null_page_end;
+  const bool is_hosts = address >= addresses::device && !addresses::is_device(address) &&
+                        address < host_addresses_end;
+  return {
+      Severity::fatal, is_hosts ? topic::host_pointer : topic::wild_pointer,
+      fmt::format("{} {} {}", access.by.who(access.lane), access.kind.writes ? "writes" : "reads",
+                  is_null ? "through a null pointer" : "memory that is not on the device"),
+      access.by.trace()};
+}
+
+std::string note_on_outside(const StrayAccess& access) {
+  if (access.region->freed) {
+    return access.by.operation->graph_launch != 0
+               ? ".\nA graph keeps the pointers that it was recorded with"
+               : "";
+  }
+  const bool is_pack =
+      access.region->shape.element_size != 0 && access.width > access.region->shape.element_size;
+  if (is_pack && !access.kind.is_fragment && access.region->holds(access.address, 1))
+    return ".\nThe pack starts inside, but its last element must exist too";
+  return note_on_fragment(access.kind);
+}
+
+Hazard hazard_of(const StrayAccess& access) {
+  if (access.region == nullptr) return far_from_any_region(access);
+  const Region& region = *access.region;
+  const std::string who = access.by.who(access.lane);
+  const std::string account = account_of(who, access.kind, region, access.address, access.width);
+  if (access.fault == StrayAccess::Fault::outside) {
+    Hazard hazard = outside(region, account, access.by.trace());
+    hazard.text += note_on_outside(access);
+    return hazard;
+  }
+  if (access.fault == StrayAccess::Fault::read_only) {
+    return {Severity::fatal, topic::wild_pointer, account + ", which is in constant memory",
+            access.by.trace()};
+  }
+  return {Severity::fatal, topic::misaligned,
+          fmt::format("{0} {1} {2} bytes at {3}, but its address is not a multiple of {2}", who,
+                      verb_for(access.kind), access.width, region.spell(access.address, 1)),
+          access.by.trace()};
+}
+
+}  // namespace
+
+void Bounds::on_stray_access(const StrayAccess& access) {
+  const bool goes_on = access.region != nullptr && !access.region->freed &&
+                       access.fault == StrayAccess::Fault::outside;
+  if (!goes_on || reporter_.is_first(topic::out_of_bounds, access.by.site))
+    reporter_.report(hazard_of(access));
+}
+
+void Bounds::on_host_access(const HostAccess& access) {
+  const Region& region = *access.region;
+  if (region.is_on_host() && region.holds(access.address, access.bytes)) return;
+  if (region.is_registered || !reporter_.is_first(topic::out_of_bounds, access.site)) return;
+  const std::string account =
+      account_of(host_code, {.reads = !access.writes, .writes = access.writes}, region,
+                 access.address, access.bytes);
+  reporter_.report(region.is_on_host()
+                       ? outside(region, account, access.site->trace)
+                       : Hazard{Severity::fatal, topic::device_pointer,
+                                account + ", which is in device memory", access.site->trace});
+}
+
+void Bounds::on_transfer(const Transfer& transfer) {
+  if (!transfer.region->freed) return;
+  reporter_.report(
+      {Severity::fatal,
+       topic::use_after_free,
+       fmt::format("{} runs after {} is freed", transfer.operation->name, transfer.region->name),
+       transfer.operation->origin,
+       {transfer.region->disposal}});
+}
+
+void Bounds::on_trap(const Trap& trap) {
+  const auto report = [&](const Topic& topic, const std::string& what) {
+    reporter_.report(
+        {Severity::fatal, topic, trap.by.who(trap.lane) + ' ' + what, trap.by.trace()});
+  };
+  switch (trap.cause) {
+    case Trap::Cause::instruction:
+      return report(topic::assertion, "calls __trap()");
+    case Trap::Cause::grid_barrier:
+      return report(topic::grid_barrier, "waits for its whole grid, after an ordinary launch");
+    case Trap::Cause::assertion:
+      return report(topic::assertion, "fails the assertion " + trap.condition);
+    case Trap::Cause::stack_overflow:
+      return report(topic::crash, "calls functions so deeply that its stack is full");
+    case Trap::Cause::bad_call:
+      return report(topic::wild_pointer,
+                    "calls through a pointer that is not to a device function");
+    case Trap::Cause::bad_free:
+      return report(topic::foreign_free,
+                    "frees memory that no kernel has allocated, or that is freed already");
+    case Trap::Cause::bad_texture:
+      return report(topic::wild_pointer,
+                    "uses a texture or surface object that has been destroyed or never created");
+    case Trap::Cause::outside_surface:
+      return report(topic::out_of_bounds, "touches a place outside its surface");
+    case Trap::Cause::local_atomic:
+      return report(topic::wild_pointer, "makes an atomic update of its own local variable");
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,107 @@
+#include "common/simulator/checks/convergence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sim {
+namespace {
+
+// The compiler may copy one barrier of the source into several instructions.
+bool is_same_place(const Party& a, const Party& b) {
+  return a.by.site == b.by.site || a.by.site->trace == b.by.site->trace;
+}
+
+std::string who(const Party& party) { return party.by.who(first_of(party.lanes)); }
+
+std::string account_of_wait(const Party& party) {
+  return who(party) + (party.reason == Party::Reason::barrier ? " waits at a barrier"
+                       : party.reason == Party::Reason::warp_call
+                           ? " waits for the rest of its warp"
+                           : " waits in a loop for memory to change");
+}
+
+}  // namespace
+
+// Returning before a barrier is legal. Going round it is not, though the two look alike to a GPU.
+void Convergence::on_barrier(const Barrier& barrier) {
+  if (!barrier.is_aligned || barrier.parties.empty()) return;
+  const Party& first = barrier.parties.front();
+  const auto stray = std::ranges::find_if(
+      barrier.parties, [&](const Party& party) { return !is_same_place(party, first); });
+  if (stray == barrier.parties.end() && !barrier.went_round) return;
+  if (!reporter_.is_first(topic::divergent_barrier, first.by.site)) return;
+  const std::string opening = who(first) + " waits at this barrier, but ";
+  if (barrier.went_round) {
+    reporter_.report({Severity::hazard, topic::divergent_barrier,
+                      opening + first.by.operation->who(first.by.block, *barrier.went_round) +
+                          " goes round it to the end of the kernel",
+                      first.by.trace()});
+  } else {
+    reporter_.report({Severity::hazard,
+                      topic::divergent_barrier,
+                      opening + who(*stray) + " waits at another",
+                      first.by.trace(),
+                      {stray->by.trace()}});
+  }
+}
+
+void Convergence::on_bad_warp_call(const BadWarpCall& call) {
+  using Fault = BadWarpCall::Fault;
+  const bool is_absent = call.fault == Fault::source_is_absent;
+  const Topic& topic = is_absent ? topic::absent_lane : topic::warp_mask;
+  if (!reporter_.is_first(topic, call.by.site)) return;
+  const std::string what =
+      is_absent
+          ? fmt::format("takes a value from lane {}, which is not taking part", call.other_lane)
+      : call.fault == Fault::not_in_own_mask
+          ? fmt::format("is lane {}, which the mask {:#x} leaves out", call.lane, call.mask)
+          : fmt::format("waits for lane {}, which is in the mask {:#x} but never makes this call",
+                        call.other_lane, call.mask);
+  reporter_.report({is_absent ? Severity::suspicion : Severity::hazard, topic,
+                    call.by.who(call.lane) + ' ' + what, call.by.trace()});
+}
+
+void Convergence::on_deadlock(const Deadlock& deadlock) {
+  std::vector<Party> places;
+  for (const Party& party : deadlock.parties) {
+    const auto is_known = [&](const Party& known) { return is_same_place(known, party); };
+    if (std::ranges::none_of(places, is_known)) places.push_back(party);
+  }
+  // Those who poll come first: the rest are usually waiting for them.
+  std::ranges::sort(places, std::ranges::greater(), [](const Party& party) {
+    return std::pair(party.reason, -std::int64_t{party.by.site->id});
+  });
+
+  if (deadlock.is_endless_loop) {
+    return reporter_.report(
+        {Severity::fatal, topic::endless_loop,
+         who(places[0]) + " never finishes: it goes round a loop in which nothing changes",
+         places[0].by.trace()});
+  }
+  Hazard hazard{Severity::fatal, topic::deadlock, "the kernel never finishes", {}};
+  for (const Party& party : places) {
+    hazard.text += (hazard.where.empty() ? ": " : ", and ") + account_of_wait(party);
+    if (hazard.where.empty()) {
+      hazard.where = party.by.trace();
+    } else {
+      hazard.others.push_back(party.by.trace());
+    }
+  }
+  if (deadlock.blocks_not_started > 0) {
+    hazard.text += fmt::format(". The card is full, so {} cannot start",
+                               counted(deadlock.blocks_not_started, "block"));
+  }
+  reporter_.report(hazard);
+}
+
+void Convergence::on_narrow_counter(const NarrowCounter& counter) {
+  reporter_.report(
+      {Severity::fatal, topic::past_32_bits,
+       fmt::format(
+           "{} goes round this loop until a counter reaches {}, but the counter has 32 bits",
+           counter.by.who(counter.lane), counter.bound),
+       counter.by.trace()});
+}
+
+}  // namespace sim

@@ -1,0 +1,141 @@
+#include "common/simulator/checks/races/block_clock.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sim {
+
+void BlockClock::start(std::uint64_t block) {
+  block_ = block;
+  now_ = last_barrier_ = timeline_.take_span(block, releases_.latest());
+  common_ = {};
+  warps_with_knowledge_ = 0;
+  handovers_.clear();
+  if (!shared_signals.empty()) shared_signals = {};
+}
+
+Time BlockClock::tick() {
+  if (++now_ % Timeline::span == 0) now_ = timeline_.take_span(block_, releases_.latest());
+  return now_;
+}
+
+BlockClock::Knowledge& BlockClock::knowledge_of(int thread) {
+  const int warp = thread / warp_size;
+  if (!has(warps_with_knowledge_, warp)) warps_[warp].knowledge.fill(common_);
+  warps_with_knowledge_ |= lane_bit[warp];
+  return warps_[warp].knowledge[thread % warp_size];
+}
+
+void BlockClock::merge(Knowledge& into, const Knowledge& from) {
+  for (const auto set : {&Knowledge::observed, &Knowledge::acquired, &Knowledge::for_block,
+                         &Knowledge::for_device}) {
+    into.*set = releases_.join(into.*set, from.*set);
+  }
+}
+
+// On a card, what one thread has fenced is released by another's atomic after a barrier, too.
+void BlockClock::pass_barrier() {
+  last_barrier_ = tick();
+  for (const int warp : EachLane{std::exchange(warps_with_knowledge_, 0)}) {
+    for (const Knowledge& knowledge : warps_[warp].knowledge) merge(common_, knowledge);
+  }
+}
+
+void BlockClock::synchronise_lanes(int warp, Lanes lanes, bool is_whole_warp) {
+  WarpClock& clock = warps_[warp];
+  if (is_whole_warp) return void(clock.synchronised = tick());
+  if (!clock.by_lane) clock.by_lane = std::make_unique<PerLane<PerLane<Time>>>();
+  PerLane<Time> merged{};
+  for (const int lane : EachLane{lanes}) {
+    std::ranges::transform(merged, (*clock.by_lane)[lane], merged.begin(), std::ranges::max);
+  }
+  tick();
+  for (const int lane : EachLane{lanes}) merged[lane] = now_;
+  for (const int lane : EachLane{lanes}) (*clock.by_lane)[lane] = merged;
+}
+
+void BlockClock::share_knowledge(int warp, Lanes lanes) {
+  if (!has(warps_with_knowledge_, warp)) return;
+  Knowledge all;
+  for (const int lane : EachLane{lanes}) merge(all, warps_[warp].knowledge[lane]);
+  for (const int lane : EachLane{lanes}) warps_[warp].knowledge[lane] = all;
+}
+
+Releases::Set BlockClock::accesses_before(int warp, Lanes lanes) {
+  const WarpClock& clock = warps_[warp];
+  Releases::Set set =
+      releases_.add({block_, last_barrier_, warp, clock.synchronised, lanes, tick()});
+  if (!clock.by_lane) return set;
+  Release partners{.block = block_, .warp = warp};
+  for (const int lane : EachLane{lanes}) {
+    for (const int other : EachLane{~lanes}) {
+      const Time met = (*clock.by_lane)[lane][other];
+      if (met <= std::max(last_barrier_, clock.synchronised)) continue;
+      partners.lanes |= lane_bit[other];
+      partners.of_lanes = std::max(partners.of_lanes, met);
+    }
+  }
+  return partners.lanes == 0 ? set : releases_.join(set, releases_.add(partners));
+}
+
+void BlockClock::release(int warp, Lanes lanes, Scope scope) {
+  const Releases::Set own = accesses_before(warp, lanes);
+  for (const int lane : EachLane{lanes}) {
+    Knowledge& knowledge = knowledge_of(warp * warp_size + lane);
+    knowledge.for_block = releases_.join(own, knowledge.observed);
+    if (scope == Scope::device) knowledge.for_device = knowledge.for_block;
+  }
+}
+
+void BlockClock::acquire(int warp, Lanes lanes, Scope scope) {
+  for (const int lane : EachLane{lanes}) {
+    Knowledge& knowledge = knowledge_of(warp * warp_size + lane);
+    knowledge.has_unfenced_lock[static_cast<int>(Scope::block)] = false;
+    if (scope == Scope::block) continue;
+    knowledge.has_unfenced_lock = {};
+    knowledge.acquired = knowledge.observed;
+  }
+}
+
+void BlockClock::note_swap(int thread, bool takes_lock) {
+  knowledge_of(thread).has_unfenced_lock.fill(takes_lock);
+}
+
+bool BlockClock::lacks_fence_after_lock(int thread, Scope scope) {
+  return knowledge_of(thread).has_unfenced_lock[static_cast<int>(scope)];
+}
+
+void BlockClock::observe(int thread, const Signal& signal) {
+  Releases::Set& observed = knowledge_of(thread).observed;
+  observed = releases_.join(observed, signal.to_device);
+  if (signal.block == block_) observed = releases_.join(observed, signal.to_block);
+}
+
+void BlockClock::publish(int thread, Signal& signal, Scope scope) {
+  const Knowledge& knowledge = knowledge_of(thread);
+  if (scope == Scope::device)
+    signal.to_device = releases_.join(signal.to_device, knowledge.for_device);
+  if (scope == Scope::device && knowledge.for_block == knowledge.for_device) return;
+  signal.to_block =
+      releases_.join(signal.block == block_ ? signal.to_block : 0, knowledge.for_block);
+  signal.block = block_;
+}
+
+void BlockClock::hand_over(const Handover& handover) {
+  Knowledge& passed = handovers_[handover.barrier];
+  if (handover.arrives)
+    merge(passed, {.observed = accesses_before(handover.by.warp, handover.lanes)});
+  for (const int lane : EachLane{handover.lanes}) {
+    Knowledge& own = knowledge_of(handover.by.thread(lane));
+    handover.arrives ? merge(passed, own) : merge(own, passed);
+  }
+}
+
+bool BlockClock::has_received(int thread, Stamp stamp, bool needs_acquire) {
+  const Timeline::Owner& owner = timeline_.owner(stamp.time);
+  const Knowledge& knowledge = knowledge_of(thread);
+  return releases_.includes(needs_acquire ? knowledge.acquired : knowledge.observed, owner.block,
+                            stamp, owner.releases);
+}
+
+}  // namespace sim

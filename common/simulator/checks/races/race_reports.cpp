@@ -1,0 +1,121 @@
+#include "common/simulator/checks/races/race_reports.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace sim {
+namespace {
+
+const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"; }
+bool is_update(Stamp stamp) { return stamp.is_atomic() && stamp.writes != 0; }
+
+}  // namespace
+
+void RaceReports::add(const Race& race) {
+  // Cooperative groups reduce over several warps with only a shuffle to order the lanes' accesses.
+  if (race.distance == Distance::same_warp && is_in_cooperative_groups(sites_[race.mine.site]) &&
+      is_in_cooperative_groups(sites_[race.theirs.site]))
+    return;
+  const auto [reader, writer] =
+      race.mine.writes == 0 ? std::pair(race.mine, race.theirs) : std::pair(race.theirs, race.mine);
+  if (reader.writes == 0 && !reader.is_atomic() && writer.is_atomic() &&
+      sites_[reader.site] != nullptr) {
+    held_back_.try_emplace(sites_[reader.site], race);
+  } else if (reporter_.is_first(
+                 race.distance == Distance::same_warp ? topic::race_in_warp : topic::race_in_block,
+                 sites_[race.mine.site])) {
+    // A flag that is read plainly is the cause of any race on the data behind it.
+    if (race.distance == Distance::other_block) report_unless_guesses();
+    reporter_.report(hazard_of(race));
+  }
+}
+
+void RaceReports::report_unless_guesses() {
+  for (const auto& [site, race] : std::exchange(held_back_, {})) {
+    if (!guesses_.contains(site) && reporter_.is_first(topic::race_in_block, site))
+      reporter_.report(hazard_of(race));
+  }
+}
+
+Trace RaceReports::trace_of(Stamp stamp) const {
+  const Site* site = sites_[stamp.site];
+  const Operation* operation = timeline_.owner(stamp.time).operation;
+  if (site == nullptr) return {};
+  return operation == nullptr ? site->trace : Actor{.operation = operation, .site = site}.trace();
+}
+
+Hazard RaceReports::hazard_of(const Race& race) const {
+  const auto& [region, address, mine, theirs, distance, lacks_only_fence] = race;
+  const std::string element =
+      region->spell(address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes), 1);
+  const Timeline::Owner& me = timeline_.owner(mine.time);
+  const Timeline::Owner& they = timeline_.owner(theirs.time);
+  if (they.operation == nullptr) {
+    return {Severity::hazard,
+            topic::missing_synchronisation,
+            fmt::format("host code {} {} without waiting for {}, which {} it", verb_of(theirs),
+                        element, me.operation->name, verb_of(mine)),
+            trace_of(theirs),
+            {me.operation->origin}};
+  }
+  if (distance == Distance::other_operation) {
+    const bool is_one_graph = me.operation->graph_launch != 0 &&
+                              me.operation->graph_launch == they.operation->graph_launch;
+    return {
+        Severity::hazard,
+        is_one_graph ? topic::race_in_graph : topic::race_between_streams,
+        fmt::format("{} {} {}, and {} {} it {}; neither waits for the other", me.operation->name,
+                    verb_of(mine), element, they.operation->name, verb_of(theirs),
+                    is_one_graph ? "in another branch of the graph" : "on another stream"),
+        me.operation->origin,
+        {they.operation->origin}};
+  }
+
+  const auto [topic, lacking] = cause_of(race);
+  return {Severity::hazard,
+          topic,
+          fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
+                      verb_of(mine), element, they.operation->who(they.block, theirs.thread),
+                      verb_of(theirs), lacking),
+          trace_of(mine),
+          {trace_of(theirs)}};
+}
+
+// Where the kernel seems to have tried to put a read after a write.
+std::string RaceReports::lacking_order(const Race& race) const {
+  if (race.mine.writes == race.theirs.writes) return "";
+  if (is_update(race.mine) || is_update(race.theirs))
+    return hands_over_ ? ".\nIf the read waits for a flag, it must be volatile or atomic" : "";
+  return has_signalled_
+             ? ".\nIf a lock or a ticket is to order them, it needs a __threadfence() on each side"
+             : "";
+}
+
+std::pair<Topic, std::string> RaceReports::cause_of(const Race& race) const {
+  if (race.lacks_only_fence) {
+    return {topic::missing_fence,
+            "and the first has made no wide enough fence since it saw the other's flag or lock"};
+  }
+  if (race.distance == Distance::other_block) {
+    if (race.mine.strength == Strength::block_atomic ||
+        race.theirs.strength == Strength::block_atomic) {
+      return {topic::race_between_blocks,
+              "but a _block atomic is no atomic to other blocks. Give it the device's scope"};
+    }
+    if (hands_over_ && !is_update(race.mine) && !is_update(race.theirs))
+      return {topic::unsafe_handover, "and nothing puts the two in order"};
+    return {topic::race_between_blocks, "and blocks run in any order" + lacking_order(race)};
+  }
+  if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {
+    return {topic::race_in_block,
+            "with no barrier in between.\nAn asynchronous copy may write at any time from its "
+            "start until its thread has waited for it"};
+  }
+  return {race.region->space != Space::shared    ? topic::race_in_global
+          : race.distance == Distance::same_warp ? topic::race_in_warp
+                                                 : topic::race_in_block,
+          "with no barrier in between"};
+}
+
+}  // namespace sim

@@ -1,0 +1,73 @@
+// Puts races into words.
+#pragma once
+
+#include <bitset>
+#include <set>
+
+#include "common/simulator/checks/races/timeline.hpp"
+#include "common/simulator/include/diagnostic.hpp"
+
+namespace sim {
+
+// How an earlier access stands to the present one.
+enum class Distance { before, same_warp, same_block, other_block, other_operation };
+
+struct Race {
+  const Region* region;
+  Address address;
+  Stamp mine;
+  Stamp theirs;
+  Distance distance;
+  bool lacks_only_fence = false;  // the other access was released, but not acquired
+};
+
+class RaceReports {
+ public:
+  RaceReports(Reporter& reporter, const Timeline& timeline)
+      : reporter_(reporter), timeline_(timeline) {}
+
+  // For a stamp. It is 0 for no site, and once the numbers have run out.
+  std::uint32_t number_of(const Site* site) {
+    if (site == nullptr || site->id >= sites_.size()) return 0;
+    sites_[site->id] = site;
+    return site->id;
+  }
+
+  // A volatile store may meet an atomic update only if that is polling it.
+  void mark_as_poll(Stamp stamp) { polls_.set(stamp.site); }
+  bool is_poll(Stamp stamp) const { return polls_.test(stamp.site); }
+
+  // These change only what is said of a race. A kernel hands data from block to block once it has
+  // polled global memory, or acquired or fenced it. It signals with an atomic that could be a lock
+  // or a ticket.
+  void mark_as_copy(Stamp stamp) { copies_.set(stamp.site); }
+  void note_handover() { hands_over_ = true; }
+  void note_signal() { has_signalled_ = true; }
+  void start_kernel() { hands_over_ = has_signalled_ = false; }
+
+  void add(const Race& race);
+
+  // A plain read among atomics is harmless as the first guess of a compare-and-swap loop. So such a
+  // race is held back until the kernel has ended.
+  void mark_as_guess(const Site* site) { guesses_.insert(site); }
+  void report_unless_guesses();
+
+ private:
+  Hazard hazard_of(const Race& race) const;
+  // Of a race within one kernel: its topic, and the end of its sentence.
+  std::pair<Topic, std::string> cause_of(const Race& race) const;
+  std::string lacking_order(const Race& race) const;
+  Trace trace_of(Stamp stamp) const;
+
+  Reporter& reporter_;
+  const Timeline& timeline_;
+  std::vector<const Site*> sites_ = std::vector<const Site*>(most_stamped_sites);
+  std::bitset<most_stamped_sites> polls_;
+  std::bitset<most_stamped_sites> copies_;
+  bool hands_over_ = false;
+  bool has_signalled_ = false;
+  std::set<const Site*> guesses_;
+  std::map<const Site*, Race> held_back_;
+};
+
+}  // namespace sim

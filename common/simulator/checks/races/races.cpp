@@ -1,0 +1,207 @@
+#include "common/simulator/checks/races/races.hpp"
+
+#include <algorithm>
+
+#include "common/simulator/checks/races/visit.hpp"
+
+namespace sim {
+namespace {
+
+using Update = AccessKind::Update;
+
+Strength strength_of(const AccessKind& kind) {
+  if (kind.strength == AccessKind::Strength::atomic) {
+    return kind.scope == Scope::block ? Strength::block_atomic : Strength::atomic;
+  }
+  if (!kind.writes) return kind.is_polled ? Strength::atomic : Strength::weak;
+  return kind.strength == AccessKind::Strength::is_volatile || kind.bypasses_l1 ? Strength::flag
+                                                                                : Strength::weak;
+}
+
+bool holds_zero(const Access& access, int lane) {
+  return std::ranges::all_of(std::span(access.memory + access.position(lane), access.width),
+                             [](std::byte byte) { return byte == std::byte{0}; });
+}
+
+}  // namespace
+
+void Races::on_start(const Operation& operation) {
+  timeline_.start(operation);
+  releases_.clear();
+  reports_.start_kernel();
+  if (!signals_.empty()) signals_ = {};
+}
+
+void Races::on_end(const Operation& /*operation*/) {
+  reports_.report_unless_guesses();
+  timeline_.end();
+  if (!timeline_.is_idle() || !timeline_.is_half_used()) return;
+  timeline_ = {};
+  blocks_.clear();
+  shadows_.clear();
+}
+
+void Races::on_block_start(const BlockStart& start) {
+  while (blocks_.size() <= start.slot) {
+    blocks_.push_back(std::make_unique<ResidentBlock>(ResidentBlock{{timeline_, releases_}}));
+  }
+  ResidentBlock& block = *blocks_[start.slot];
+  block.clock.start(start.block);
+  block.shared_bytes = start.shared_bytes;
+  block.shared_reads.clear(start.shared_bytes);
+  // What earlier blocks left here is older than this block's start, so it counts for nothing.
+  if (!block.shared_memory.covers(start.shared_bytes))
+    block.shared_memory = Shadow(start.shared_bytes);
+}
+
+Shadow& Races::shadow_of(const Region& region) {
+  if (shadows_.size() <= region.id) shadows_.resize(region.id + 1);
+  std::unique_ptr<Shadow>& shadow = shadows_[region.id];
+  if (!shadow) shadow = std::make_unique<Shadow>(region.capacity);
+  return *shadow;
+}
+
+void Races::on_free(const Region& region) {
+  if (region.id < shadows_.size()) shadows_[region.id].reset();
+}
+
+void Races::on_access(const Access& access) {
+  ResidentBlock& block = *blocks_[access.by.slot];
+  const Region& region = *access.region;
+  const Strength strength = strength_of(access.kind);
+  const Stamp stamp{
+      block.clock.now(), 0, 0, strength, access.kind.writes, reports_.number_of(access.by.site)};
+  if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
+    reports_.mark_as_poll(stamp);
+  if (access.kind.is_departure) reports_.mark_as_copy(stamp);
+  if (region.space == Space::shared) {
+    touch_shared(block, access, stamp);
+  } else if (extent_ == Extent::whole) {
+    if ((access.kind.is_polled && !access.kind.writes) || access.kind.acquires)
+      reports_.note_handover();
+    if (access.kind.update != Update::none && access.kind.update != Update::combine)
+      reports_.note_signal();
+    Visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp)
+        .by_warp(access);
+  }
+  note_guesses(block, access, strength);
+  if (strength != Strength::weak) synchronise(block.clock, access, strength);
+}
+
+void Races::touch_shared(ResidentBlock& block, const Access& access, Stamp stamp) {
+  const auto visit = [&](const Access& what, Stamp when) {
+    Visit(timeline_, reports_, *what.region, block.shared_memory, &block.clock, what.kind, when)
+        .by_warp(what);
+  };
+  if (!access.kind.writes && stamp.strength == Strength::weak) {
+    if (!block.shared_reads.put_off(access, stamp)) visit(access, stamp);
+    return;
+  }
+  for (const ReadLog::Read& read : block.shared_reads.make_way_for(access)) {
+    PerLane<Address> addresses;
+    for (int lane = 0; lane < warp_size; ++lane)
+      addresses[lane] = read.region->base + read.positions[lane];
+    visit({{.warp = read.warp},
+           {.reads = true},
+           read.region,
+           read.lanes,
+           0,
+           read.width,
+           read.pattern,
+           addresses.data()},
+          read.stamp);
+  }
+  visit(access, stamp);
+}
+
+void Races::note_guesses(ResidentBlock& block, const Access& access, Strength strength) {
+  auto& loads = block.loads[access.by.warp];
+  if (strength == Strength::weak && !access.kind.writes) {
+    loads[block.load_count[access.by.warp]++ % loads.size()] = {
+        access.by.site, access.addresses[first_of(access.lanes)]};
+  } else if (access.kind.update == Update::compare_and_swap) {
+    for (const Load& load : loads) {
+      for (const int lane : EachLane{access.lanes}) {
+        // An update of part of a word swaps the whole word.
+        if (load.address - access.addresses[lane] < access.width) reports_.mark_as_guess(load.site);
+      }
+    }
+  }
+}
+
+void Races::synchronise(BlockClock& clock, const Access& access, Strength strength) {
+  const AccessKind& kind = access.kind;
+  if (kind.releases) clock.release(access.by.warp, access.lanes, kind.scope);
+  if (releases_.latest() == 0) return;
+  Signals& signals = access.region->space == Space::shared ? clock.shared_signals : signals_;
+  const Scope scope = strength == Strength::block_atomic ? Scope::block : Scope::device;
+  for (const int lane : EachLane{access.lanes}) {
+    Signal& signal = signals[access.addresses[lane] / 4];
+    if (kind.reads) clock.observe(access.by.thread(lane), signal);
+    const bool swaps = kind.update == Update::compare_and_swap || kind.update == Update::exchange;
+    if (swaps && has(access.changed, lane))
+      clock.note_swap(access.by.thread(lane), !holds_zero(access, lane));
+    if (!kind.writes || (kind.update == Update::compare_and_swap && !has(access.changed, lane)))
+      continue;
+    if (!kind.reads) signal = {};
+    clock.publish(access.by.thread(lane), signal, scope);
+  }
+  // NVIDIA's own reduction reads the other blocks' sums straight after it draws the last ticket.
+  // To add 0 is no ticket, but a way to poll.
+  if (kind.acquires || (kind.update == Update::count && access.changed != 0))
+    clock.acquire(access.by.warp, access.lanes, kind.scope);
+}
+
+void Races::touch_range(const Region& region, Address start, std::size_t bytes, bool writes,
+                        const Site* site) {
+  if (timeline_.is_idle() || !region.holds(start, bytes)) return;
+  const AccessKind kind{.reads = !writes, .writes = writes};
+  const Stamp stamp{timeline_.now(), 0, 0, Strength::weak, writes, reports_.number_of(site)};
+  Visit(timeline_, reports_, region, shadow_of(region), nullptr, kind, stamp)
+      .by_one(region.position(start), bytes);
+}
+
+void Races::on_transfer(const Transfer& transfer) {
+  const std::size_t bytes =
+      extent_ == Extent::whole ? transfer.bytes : std::min(transfer.bytes, line_bytes);
+  touch_range(*transfer.region, transfer.start, bytes, transfer.writes, nullptr);
+}
+
+void Races::on_host_access(const HostAccess& access) {
+  if (!access.region->is_on_host() || extent_ == Extent::sample) return;
+  if (!access.writes) latest_host_load_ = {access.site, access.address};
+  touch_range(*access.region, access.address, access.bytes, access.writes, access.site);
+}
+
+void Races::on_host_swap(const HostSwap& swap) {
+  if (swap.address == latest_host_load_.address) reports_.mark_as_guess(latest_host_load_.site);
+}
+
+void Races::on_fence(const Fence& fence) {
+  BlockClock& clock = blocks_[fence.by.slot]->clock;
+  reports_.note_handover();
+  clock.acquire(fence.by.warp, fence.lanes, fence.scope);
+  clock.release(fence.by.warp, fence.lanes, fence.scope);
+}
+
+void Races::on_barrier(const Barrier& barrier) {
+  if (barrier.parties.empty()) return;
+  ResidentBlock& block = *blocks_[barrier.parties[0].by.slot];
+  block.clock.pass_barrier();
+  block.shared_reads.clear(block.shared_bytes);
+}
+
+void Races::on_handover(const Handover& handover) {
+  blocks_[handover.by.slot]->clock.hand_over(handover);
+}
+
+// Only __syncwarp and the matrix instructions order the lanes' own accesses. A shuffle does not.
+void Races::on_warp_call(const WarpCall& call) {
+  BlockClock& clock = blocks_[call.by.slot]->clock;
+  clock.share_knowledge(call.by.warp, call.lanes);
+  if (call.kind == WarpCall::Kind::sync || call.kind == WarpCall::Kind::matrix) {
+    clock.synchronise_lanes(call.by.warp, call.lanes, call.is_whole_warp);
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,31 @@
+// Why a call of the runtime fails.
+#pragma once
+
+#include <driver_types.h>
+
+#include <string>
+#include <vector>
+
+#include "common/simulator/include/trace.hpp"
+#include "common/topics/topics.hpp"
+
+namespace sim {
+
+// Thrown inside api() to make the call fail.
+struct Refusal {
+  cudaError_t error;
+  std::string reason;
+  Topic topic = topic::failed_call;
+  Trace where = {};  // the call itself if empty
+  std::vector<Trace> others = {};
+};
+
+// An int that has overflowed becomes an enormous size_t.
+inline void refuse_negative_size(std::size_t bytes, cudaError_t error) {
+  const auto narrow = static_cast<int>(bytes);
+  if (narrow >= 0 || static_cast<std::size_t>(narrow) != bytes) return;
+  throw Refusal{error, "its size comes from an int that holds " + std::to_string(narrow),
+                topic::past_32_bits};
+}
+
+}  // namespace sim

@@ -1,0 +1,56 @@
+// The card that the simulator presents.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "common/simulator/include/lanes.hpp"
+
+namespace sim {
+
+struct Width {
+  int multiprocessors;
+  int threads_per_multiprocessor;
+  int blocks_per_multiprocessor;
+};
+// A grid sized to the small card is quick to run, and its loops go round more than once. One sized
+// to the large card has more blocks than a block may have threads.
+inline constexpr Width small_width{4, 1024, 16};
+inline constexpr Width large_width{132, 2048, 32};
+inline constexpr std::size_t large_memory_bytes = std::size_t{80} << 30;
+
+struct Card {
+  int architecture = 80;
+  Width width = small_width;
+  std::size_t memory_bytes = std::size_t{4} << 30;
+};
+
+inline constexpr unsigned max_block_depth = 64;
+inline constexpr unsigned max_grid_width = 0x7fffffff;
+inline constexpr unsigned max_grid_height = 65535;
+inline constexpr cudaError_t bad_launch_shape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
+// The most that any card allows, so that code tuned for a large one still runs.
+inline constexpr std::size_t most_shared_bytes = 227 << 10;
+// What the oldest card reports, so that code which asks takes its path for such a card.
+inline constexpr std::size_t shared_bytes_of_sm_75 = 64 << 10;
+inline constexpr std::size_t default_shared_bytes = 48 << 10;
+
+// Each quarter of a multiprocessor has 16,384 registers, and gives them to warps 256 at a time.
+inline int most_warps_with(int registers) {
+  return 4 * (16'384 / ((std::max(registers, 1) + 7) / 8 * 256));
+}
+
+// How many such blocks a multiprocessor holds.
+inline int occupancy(const Width& width, int block_size, std::size_t shared_bytes, int registers) {
+  const int warps = (block_size + warp_size - 1) / warp_size;
+  return std::min({width.blocks_per_multiprocessor,
+                   width.threads_per_multiprocessor / warp_size / warps,
+                   most_warps_with(registers) / warps,
+                   static_cast<int>(most_shared_bytes / std::max<std::size_t>(shared_bytes, 1))});
+}
+
+}  // namespace sim

@@ -1,0 +1,91 @@
+#include "common/simulator/driver/device.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "common/simulator/checks/bounds.hpp"
+#include "common/simulator/checks/convergence.hpp"
+#include "common/simulator/checks/initialisation.hpp"
+#include "common/simulator/checks/matrix_rules.hpp"
+#include "common/simulator/checks/races/races.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t work_of_call = 2000;
+
+void print(const Hazard& hazard) {
+  fmt::print(stderr, "simulator: {}: {}\n", hazard.topic.c_str(), hazard.text);
+}
+
+}  // namespace
+
+Device::Device() : reporter(print) {
+  // The checks need memory too, and so does the rest of the machine.
+  const std::size_t physical =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  card.memory_bytes = std::min(card.memory_bytes, physical / 3);
+  checks.push_back(std::make_unique<Bounds>(reporter));
+  checks.push_back(std::make_unique<Races>(reporter));
+  checks.push_back(std::make_unique<Initialisation>(reporter));
+  checks.push_back(std::make_unique<Convergence>(reporter));
+  checks.push_back(std::make_unique<MatrixRules>(reporter));
+  for (const auto& check : checks) context.observers.add(*check);
+}
+
+Device& device() {
+  static Device& instance = *new Device;
+  return instance;
+}
+
+cudaError_t api(const char* name, const std::function<void()>& body) {
+  const Inside inside;
+  Queue& queue = device().queue;
+  tell<&Observer::on_call>(std::string_view(name));
+  queue.count_call();
+  ++device().context.progress.calls;
+  device().context.spend(work_of_call);
+  try {
+    if (queue.sticky_error == cudaSuccess) body();
+  } catch (const Refusal& refusal) {
+    const bool at_call = refusal.where.empty();
+    // A program may well ask for too much memory, and then make do with less.
+    report({refusal.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
+            refusal.topic,
+            at_call ? fmt::format("{} fails with {}, because {}", name,
+                                  cudaGetErrorName(refusal.error), refusal.reason)
+                    : refusal.reason,
+            at_call ? host_trace() : refusal.where, refusal.others});
+    return last_error = refusal.error;
+  } catch (const Unsupported& lacking) {
+    lack(lacking.what, lacking.where);
+  } catch (const ptx::Error& error) {
+    lack(std::string("a way to read this: ") + error.what(), {});
+  }
+  return queue.sticky_error;
+}
+
+Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after) {
+  if (work.type != cudaGraphNodeTypeKernel) device().context.progress.repeats = 0;
+  const Queue::Stream& own = device().queue.stream(stream);
+  if (const auto capture = device().captures.of(own)) {
+    capture->add(own, std::move(work));
+    return {};
+  }
+  device().captures.refuse_wait_for(own);
+  return device().queue.enqueue(own, std::move(work), after);
+}
+
+Frontier end_of(cudaStream_t stream) {
+  const Queue::Stream& own = device().queue.stream(stream);
+  device().captures.refuse_wait_for(own);
+  return device().queue.end_of(own);
+}
+
+std::shared_ptr<Capture> capture_of(cudaStream_t stream) {
+  return device().captures.of(device().queue.stream(stream));
+}
+
+}  // namespace sim

@@ -1,0 +1,73 @@
+// The one simulated device, and what every function of the runtime does with it.
+#pragma once
+
+#include <mutex>
+#include <utility>
+
+#include "common/simulator/driver/api_error.hpp"
+#include "common/simulator/driver/captures.hpp"
+#include "common/simulator/driver/card.hpp"
+#include "common/simulator/driver/program.hpp"
+#include "common/simulator/driver/resources.hpp"
+#include "common/simulator/engine/grid.hpp"
+
+namespace sim {
+
+struct Device {
+  Device();
+
+  Card card;
+  Context context;
+  Reporter reporter;
+  std::vector<std::unique_ptr<Observer>> checks;
+  Program program{context};
+  Queue queue{context.observers};
+  Captures captures;
+  Resources resources;
+  std::deque<CUgraph_st> graphs;  // never shrinks, so a stale handle is recognised
+  bool rehearses = false;         // see rehearsal.hpp
+  // For a profiler. The kernel has its arguments, and is left out if this returns false.
+  std::function<bool(const Program::Function&, const Grid&)> before_kernel;
+  std::recursive_mutex mutex;
+};
+
+// Made on first use and never destroyed, since constructors and destructors of globals call CUDA.
+// The simulator's tables are made with `new` for the same reason.
+Device& device();
+
+// While one of these exists, its thread has the device to itself, and the host's hooks are off.
+class Inside {
+ public:
+  Inside() : lock_(device().mutex), was_inside_(std::exchange(is_inside, true)) {}
+  Inside(const Inside&) = delete;
+  Inside& operator=(const Inside&) = delete;
+  ~Inside() { is_inside = was_inside_; }
+
+  static inline constinit thread_local bool is_inside = false;
+
+ private:
+  std::lock_guard<std::recursive_mutex> lock_;
+  bool was_inside_;
+};
+
+inline constinit thread_local cudaError_t last_error = cudaSuccess;
+
+// Runs the body of the runtime function `name`. As under compute-sanitizer, a failed call is a
+// hazard even if the program ignores it.
+cudaError_t api(const char* name, const std::function<void()>& body = [] {});
+
+inline Region* region_at(const void* pointer) { return device().context.memory.find(pointer); }
+inline void report(const Hazard& hazard) { device().reporter.report(hazard); }
+
+template <auto listen, typename Event>
+void tell(const Event& event) {
+  device().context.observers.tell<listen>(event);
+}
+
+// Adds work to the stream, or to its capture. Returns what must be finished for the work to be.
+Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after = {});
+// What the host would have to wait for, to wait for the stream.
+Frontier end_of(cudaStream_t stream);
+std::shared_ptr<Capture> capture_of(cudaStream_t stream);
+
+}  // namespace sim

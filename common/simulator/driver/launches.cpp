@@ -1,0 +1,187 @@
+#include "common/simulator/driver/launches.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/engine/scheduler.hpp"
+#include "common/simulator/plugins/trial_runs.hpp"
+
+namespace sim {
+namespace {
+
+std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
+                              const LaunchRequest& request) {
+  const int each = occupancy(width, static_cast<int>(volume(request.block)),
+                             kernel.static_shared_bytes + request.shared_bytes, kernel.registers);
+  return static_cast<std::uint64_t>(width.multiprocessors) * each;
+}
+
+// What is wrong with the shape of a launch, or nothing.
+std::string objection(const Kernel& kernel, const LaunchRequest& request) {
+  const dim3 grid = request.grid;
+  const dim3 block = request.block;
+  const auto sides = [](dim3 shape) {
+    return shape.y * shape.z == 1
+               ? ""
+               : fmt::format(": it is {} by {} by {}", shape.x, shape.y, shape.z);
+  };
+  if (volume(grid) == 0) return "its grid has no blocks" + sides(grid);
+  if (volume(block) == 0) return "a block has no threads" + sides(block);
+  if (volume(block) > kernel.max_block_size) {
+    return fmt::format("a block has {} threads, and the limit is {}", volume(block),
+                       kernel.max_block_size);
+  }
+  if (block.z > max_block_depth) return fmt::format("blockDim.z is over {}", max_block_depth);
+  if (grid.x > max_grid_width)
+    return fmt::format("gridDim.x is {}, which is over 2^31 - 1", grid.x);
+  if (std::max(grid.y, grid.z) > max_grid_height) {
+    return fmt::format("gridDim.y or gridDim.z is {}, and the limit is {}",
+                       std::max(grid.y, grid.z), max_grid_height);
+  }
+  const std::size_t limit = dynamic_shared_limit(request.function);
+  if (request.shared_bytes <= limit) return "";
+  const std::size_t declared = kernel.static_shared_bytes;
+  return fmt::format(
+      "it asks for {} bytes of shared memory{}, and the limit is {}", request.shared_bytes,
+      declared > 0 ? fmt::format(" beside the {} of its arrays", counted(declared, "byte")) : "",
+      limit + declared);
+}
+
+void check_shape(const Kernel& kernel, const LaunchRequest& request) {
+  const auto refuse = [&](cudaError_t error, const std::string& reason) {
+    throw Refusal{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
+                  volume(request.grid) == 0 ? topic::empty_launch : topic::bad_launch,
+                  request.origin};
+  };
+  if (const std::string reason = objection(kernel, request); !reason.empty())
+    refuse(bad_launch_shape, reason);
+  const std::uint64_t most_threads = most_warps_with(kernel.registers) * warp_size;
+  if (volume(request.block) > most_threads) {
+    throw Refusal{cudaErrorLaunchOutOfResources,
+                  fmt::format("kernel {} is not launched, because each thread needs {} registers. "
+                              "There are enough for {} threads, and a block has {}",
+                              kernel.name, kernel.registers, most_threads, volume(request.block)),
+                  topic::too_many_registers, request.origin};
+  }
+  const std::uint64_t room = blocks_that_fit(device().card.width, kernel, request);
+  if (request.is_cooperative && volume(request.grid) > room) {
+    refuse(cudaErrorCooperativeLaunchTooLarge,
+           fmt::format("its {} blocks must all be resident, and this card holds {}",
+                       volume(request.grid), room));
+  }
+}
+
+std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest& request) {
+  std::vector<std::byte> bytes(kernel.arguments->size);
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    std::memcpy(&bytes[kernel.parameters[i].offset], request.arguments[i],
+                kernel.parameters[i].bytes);
+  }
+  for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
+    Address word = 0;
+    std::memcpy(&word, &bytes[at], sizeof word);
+    if (const Region* variable = device().program.variable_copied_at(word)) {
+      report({Severity::fatal, topic::symbol_address,
+              fmt::format("kernel {} is given the address of {} as host code sees it", kernel.name,
+                          variable->name),
+              request.origin});
+    }
+  }
+  return bytes;
+}
+
+void count_repeats(Program::Function& function, const std::vector<std::byte>& arguments) {
+  std::uint64_t& repeats = device().context.progress.repeats;
+  repeats = std::exchange(function.latest_arguments, arguments) == arguments ? repeats + 1 : 0;
+}
+
+// cudaMalloc knows only bytes. Reports count in the elements that the latest kernel sees there.
+void learn_element_sizes(const Kernel& kernel, const std::vector<std::byte>& arguments) {
+  for (std::size_t i = 0; i < kernel.element_sizes.size(); ++i) {
+    if (kernel.element_sizes[i] == 0) continue;
+    Address address = 0;
+    std::memcpy(&address, &arguments[kernel.parameters[i].offset], sizeof address);
+    Region* region = device().context.memory.find(address);
+    if (region != nullptr && !region->origin.empty() && !region->is_described)
+      region->shape = {kernel.element_sizes[i]};
+  }
+}
+
+// Cooperative groups expect the size of this memory in its first word, and count in its second.
+Region& make_grid_barrier() {
+  const std::array<std::uint32_t, 2> words{sizeof words, 0};
+  Region* region =
+      device().context.memory.allocate(Space::device, sizeof words, "the grid's barrier");
+  if (region == nullptr) throw Unsupported{"the memory for a grid's barrier"};
+  region->starts_initialised = true;
+  std::memcpy(region->bytes, words.data(), sizeof words);
+  return *region;
+}
+
+void rehearse_if_new(const void* function, const Grid& grid,
+                     const std::vector<std::byte>& arguments) {
+  constexpr std::size_t most_shapes = 3;
+  Program::Function& registered = device().program.function(function);
+  if (!device().rehearses || registered.rehearsed_shapes.size() == most_shapes) return;
+  if (!registered.rehearsed_shapes
+           .emplace(volume(grid.operation->grid), volume(grid.operation->block))
+           .second)
+    return;
+  rehearse({*registered.object->module, registered.symbol, grid, arguments}, device().reporter);
+}
+
+double run_kernel(const void* function, Grid grid, const std::vector<std::byte>& arguments,
+                  bool is_cooperative) {
+  Context& context = device().context;
+  std::ranges::copy(arguments, grid.kernel->arguments->bytes);
+  grid.others_may_write = device().queue.has_work_beside(*grid.operation);
+  Region* barrier = is_cooperative ? &make_grid_barrier() : nullptr;
+  if (barrier != nullptr) grid.grid_barrier = barrier->start;
+  learn_element_sizes(*grid.kernel, arguments);
+  rehearse_if_new(function, grid, arguments);
+  const auto& before_kernel = device().before_kernel;
+  const bool runs = !before_kernel || before_kernel(device().program.function(function), grid);
+  const std::uint64_t nanoseconds = runs ? run_grid(context, grid) : 0;
+  if (barrier != nullptr) {
+    tell<&Observer::on_free>(*barrier);
+    context.memory.release(*barrier);
+  }
+  return static_cast<double>(nanoseconds) / 1000;
+}
+
+}  // namespace
+
+std::size_t dynamic_shared_limit(const void* function) {
+  const std::size_t declared = device().program.kernel(function).static_shared_bytes;
+  return device().program.function(function).most_dynamic_shared_bytes.value_or(
+      default_shared_bytes - std::min(declared, default_shared_bytes));
+}
+
+Work kernel_work(const LaunchRequest& request) {
+  Kernel& kernel = device().program.kernel(request.function);
+  check_shape(kernel, request);
+  const Grid grid{.kernel = &kernel,
+                  .dynamic_shared_bytes = request.shared_bytes,
+                  .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
+                  .multiprocessors = device().card.width.multiprocessors};
+  const std::vector<std::byte> arguments = copy_arguments(kernel, request);
+  count_repeats(device().program.function(request.function), arguments);
+  const auto run = [grid, function = request.function,
+                    is_cooperative = request.is_cooperative](const Operation& operation) {
+    Grid running = grid;
+    running.operation = &operation;
+    return run_kernel(function, running, operation.arguments, is_cooperative);
+  };
+  return {{.name = "kernel " + kernel.name,
+           .origin = request.origin,
+           .kernel = kernel.name,
+           .grid = request.grid,
+           .block = request.block,
+           .arguments = arguments},
+          run,
+          cudaGraphNodeTypeKernel};
+}
+
+}  // namespace sim

@@ -1,0 +1,93 @@
+#include "common/simulator/driver/program.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "common/simulator/driver/api_error.hpp"
+#include "common/simulator/driver/fat_binary.hpp"
+
+namespace sim {
+namespace {
+
+// The first of the variable's files that mentions the symbol, or nothing.
+std::string listed_ptx(const char* variable, const std::string& symbol) {
+  const char* list = std::getenv(variable);
+  std::istringstream paths(list == nullptr ? "" : list);
+  for (std::string path; std::getline(paths, path);) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    if (text.view().find(symbol) != std::string::npos) return std::move(text).str();
+  }
+  return "";
+}
+
+}  // namespace
+
+void Program::add_function(Object& object, const void* on_host, const char* symbol) {
+  if (object.first_symbol.empty()) object.first_symbol = symbol;
+  functions_.insert({on_host, {&object, symbol}});
+}
+
+void Program::add_variable(Object& object, const void* on_host, std::size_t bytes,
+                           const char* symbol) {
+  if (object.first_symbol.empty()) object.first_symbol = symbol;
+  variables_.insert({address_of(on_host), {&object, symbol, bytes}});
+}
+
+Module& Program::load(Object& object) {
+  if (!object.module) {
+    std::string text = listed_ptx("WORKBOOK_RUN_PTX", object.first_symbol);
+    if (text.empty()) text = embedded_ptx(object.fat_binary);
+    object.module = std::make_unique<Module>(context_, std::move(text),
+                                             listed_ptx("WORKBOOK_DEBUG_PTX", object.first_symbol));
+  }
+  return *object.module;
+}
+
+Program::Function& Program::function(const void* on_host) {
+  const auto found = functions_.find(on_host);
+  if (found == functions_.end())
+    throw Refusal{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+  return found->second;
+}
+
+Kernel& Program::kernel(const void* on_host) {
+  const Function& registered = function(on_host);
+  Kernel* kernel = load(*registered.object).kernel(registered.symbol);
+  if (kernel == nullptr)
+    throw Refusal{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
+  if (kernel->registers == 0)
+    kernel->registers = registers_of(registered.object->fat_binary, registered.symbol);
+  return *kernel;
+}
+
+std::vector<const Kernel*> Program::all_kernels() {
+  std::vector<const Kernel*> kernels;
+  for (const auto& [on_host, registered] : functions_) {
+    if (const Kernel* kernel = load(*registered.object).kernel(registered.symbol))
+      kernels.push_back(kernel);
+  }
+  return kernels;
+}
+
+Region& Program::variable(const void* on_host) {
+  const auto found = variables_.find(address_of(on_host));
+  Region* region = found == variables_.end()
+                       ? nullptr
+                       : load(*found->second.object).variable(found->second.symbol);
+  if (region != nullptr) return *region;
+  throw Refusal{cudaErrorInvalidSymbol,
+                "it needs a __device__ variable itself, with no & before it"};
+}
+
+const Region* Program::variable_copied_at(Address address) {
+  auto next = variables_.upper_bound(address);
+  if (next == variables_.begin()) return nullptr;
+  const auto& [start, variable] = *--next;
+  const Region* region =
+      address - start < variable.bytes ? load(*variable.object).variable(variable.symbol) : nullptr;
+  return region == nullptr || region->space == Space::managed ? nullptr : region;
+}
+
+}  // namespace sim

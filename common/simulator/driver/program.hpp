@@ -1,0 +1,65 @@
+// The kernels and variables that nvcc's objects register as the program starts.
+//
+// An object's PTX is read when something of it is first used. Two environment variables list files
+// of other PTX for the same sources, a file to a line:
+//   WORKBOOK_RUN_PTX     is run in place of the object's own;
+//   WORKBOOK_DEBUG_PTX   was compiled with -G, and gives reports the shapes of arrays.
+#pragma once
+
+#include <set>
+
+#include "common/simulator/isa/decoder/module.hpp"
+
+namespace sim {
+
+class Program {
+ public:
+  struct Object {
+    const void* fat_binary;
+    std::string first_symbol = {};  // by which its other PTX is recognised
+    std::unique_ptr<Module> module = {};
+  };
+
+  struct Function {
+    Object* object;
+    std::string symbol;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> rehearsed_shapes = {};
+    std::vector<std::byte> latest_arguments = {};
+    std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
+  };
+
+  explicit Program(Context& context) : context_(context) {}
+
+  Object& add_object(const void* fat_binary) { return objects_.emplace_back(Object{fat_binary}); }
+  void add_function(Object& object, const void* on_host, const char* symbol);
+  void add_variable(Object& object, const void* on_host, std::size_t bytes, const char* symbol);
+
+  // Throws Unsupported or ptx::Error.
+  Module& load(Object& object);
+
+  // These throw a Refusal if nothing is registered at the address.
+  Function& function(const void* on_host);
+  Kernel& kernel(const void* on_host);
+  Region& variable(const void* on_host);
+
+  // Decodes those that have not been launched yet.
+  std::vector<const Kernel*> all_kernels();
+
+  // Host code has a copy of each __device__ variable, which the device never sees. This is the
+  // variable whose copy holds the address, or null.
+  const Region* variable_copied_at(Address address);
+
+ private:
+  struct Variable {
+    Object* object;
+    std::string symbol;
+    std::size_t bytes;
+  };
+
+  Context& context_;
+  std::deque<Object> objects_;
+  std::map<const void*, Function> functions_;
+  std::map<Address, Variable> variables_;
+};
+
+}  // namespace sim

@@ -1,0 +1,38 @@
+// What the program has created and not yet destroyed.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "common/simulator/include/trace.hpp"
+
+namespace sim {
+
+class Resources {
+ public:
+  struct Resource {
+    std::string what;  // such as "an event"
+    Trace origin;
+    std::uint64_t period;
+  };
+
+  void acquire(const void* handle, std::string what) {
+    alive_[handle] = {std::move(what), host_trace(), period_};
+  }
+  // Returns false if the handle is not alive.
+  bool relinquish(const void* handle) { return alive_.erase(handle) != 0; }
+  bool is_alive(const void* handle) const { return alive_.contains(handle); }
+  // Refuses the present call unless the handle is alive.
+  void require(const void* handle, const char* noun) const;
+
+  void start_period() { ++period_; }
+  // These return null if there is no such thing.
+  const Resource* from_earlier_period() const;
+  const Resource* piling_up() const;
+
+ private:
+  std::map<const void*, Resource> alive_;
+  std::uint64_t period_ = 0;
+};
+
+}  // namespace sim

@@ -1,0 +1,234 @@
+#include "common/simulator/driver/transfers.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/engine/memory/periodic_contents.hpp"
+
+namespace sim {
+namespace {
+
+constexpr double bytes_per_microsecond = 10'000;
+constexpr std::size_t bytes_per_work = 32;
+
+bool is_pageable(const Pitched& side) { return region_at(side.start) == nullptr; }
+bool is_on_device(const Pitched& side) {
+  return !is_pageable(side) && !region_at(side.start)->is_on_host();
+}
+
+// Refuses a range that leaves its allocation, or that should be the device's and is pageable.
+void check_range(const Pitched& side, const Box& box, bool for_device, const char* role) {
+  const auto refuse = [](std::string reason, const Topic& topic) {
+    throw Refusal{cudaErrorInvalidValue, std::move(reason), topic};
+  };
+  if (const Region* variable = device().program.variable_copied_at(address_of(side.start))) {
+    refuse(fmt::format("it is given the address of {} as host code sees it", variable->name),
+           topic::symbol_address);
+  }
+  if (box.height * box.depth > 1 && box.width > side.row_pitch) {
+    throw Refusal{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
+  }
+  const Region* region = region_at(side.start);
+  if (region == nullptr) {
+    if (!for_device && side.start != nullptr) return;
+    return refuse(
+        fmt::format("its {} is {}", role, side.start == nullptr ? "null" : "a host pointer"),
+        topic::host_pointer);
+  }
+  if (region->freed) {
+    throw Refusal{.error = cudaErrorInvalidValue,
+                  .reason = fmt::format("its {} has been freed", role),
+                  .topic = topic::use_after_free,
+                  .others = {region->disposal}};
+  }
+  const std::size_t bytes =
+      (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
+  refuse_negative_size(box.width, cudaErrorInvalidValue);
+  if (!region->holds(address_of(side.start), bytes)) {
+    refuse(fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
+                       region->name, counted(region->size, "byte")),
+           topic::byte_count);
+  }
+}
+
+void check_copy(const Copy& copy) {
+  const bool to_device =
+      copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice;
+  const bool from_device =
+      copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice;
+  check_range(copy.target, copy.box, to_device, "target");
+  check_range(copy.source, copy.box, from_device, "source");
+  if (copy.kind != cudaMemcpyDefault &&
+      ((is_on_device(copy.target) && !to_device) || (is_on_device(copy.source) && !from_device))) {
+    report({Severity::hazard, topic::copy_direction,
+            "a copy's cudaMemcpyKind says host where the pointer is a device pointer",
+            host_trace()});
+  }
+  if (is_on_device(copy.target) != is_on_device(copy.source)) {
+    const Trace origin = host_trace();
+    tell<&Observer::on_copy_request>(
+        CopyRequest{is_on_device(copy.target), copy.box.bytes(), &origin});
+  }
+}
+
+Address start_of_row(const Pitched& side, const Box& box, std::size_t row) {
+  return address_of(side.start) + row / box.height * side.slice_pitch +
+         row % box.height * side.row_pitch;
+}
+
+// Tells the observers, and returns where the bytes really are: nowhere, if they have been freed.
+std::byte* touch(const Operation* operation, Address start, std::size_t bytes, bool writes) {
+  const Region* region = device().context.memory.find(start);
+  if (region == nullptr) return static_cast<std::byte*>(as_pointer(start));
+  if (operation != nullptr)
+    tell<&Observer::on_transfer>(Transfer{operation, region, start, bytes, writes});
+  return region->freed ? nullptr : region->bytes + region->position(start);
+}
+
+bool afford(const Box& box) { return device().context.afford(box.bytes() / bytes_per_work); }
+
+double run_copy(const Copy& copy, const Operation* operation) {
+  const Box& box = copy.box;
+  const bool is_made = afford(box);
+  for (std::size_t row = 0; row < box.height * box.depth; ++row) {
+    const std::byte* from = touch(operation, start_of_row(copy.source, box, row), box.width, false);
+    std::byte* to = touch(operation, start_of_row(copy.target, box, row), box.width, true);
+    if (from == nullptr || to == nullptr) break;
+    if (!is_made) continue;
+    const Region* source = region_at(copy.source.start);
+    if (source != nullptr && source->contents)
+      source->contents->provide(start_of_row(copy.source, box, row), box.width);
+    std::memmove(to, from, box.width);
+  }
+  return static_cast<double>(box.bytes()) / bytes_per_microsecond;
+}
+
+double run_fill(const Fill& fill, const Operation& operation) {
+  const Box& box = fill.box;
+  const bool is_made = afford(box);
+  for (std::size_t row = 0; row < box.height * box.depth; ++row) {
+    const Address start = start_of_row(fill.target, box, row);
+    std::byte* to = touch(&operation, start, box.width, true);
+    if (to == nullptr) break;
+    if (!is_made) continue;
+    if (fill.value_bytes > 1) {
+      for (std::size_t at = 0; at < box.width; at += fill.value_bytes)
+        std::memcpy(to + at, &fill.value, fill.value_bytes);
+      continue;
+    }
+    std::memset(to, static_cast<int>(fill.value), box.width);
+    // Garbage that is written again is still garbage.
+    const Region* region = region_at(fill.target.start);
+    if (std::cmp_equal(region->garbage_byte, fill.value & 0xff))
+      tell<&Observer::on_garbage>(Garbage{region, start, box.width});
+  }
+  return 0;
+}
+
+// `staged` keeps the source alive, where it is a snapshot.
+Work unchecked_work(const Copy& copy, const std::shared_ptr<std::vector<std::byte>>& staged = {}) {
+  return {operation_of(copy.function, copy.target.start),
+          [copy, staged](const Operation& operation) { return run_copy(copy, &operation); },
+          cudaGraphNodeTypeMemcpy};
+}
+
+Pitched packed(const std::vector<std::byte>& bytes, const Box& box) {
+  return {bytes.data(), box.width, box.width * box.height};
+}
+
+// A copy from pageable memory returns once its source is staged, perhaps before it has landed.
+void stage(Copy copy, cudaStream_t stream, bool is_synchronous) {
+  if (is_synchronous) device().queue.finish(end_of(stream));
+  if (!afford(copy.box)) return void(enqueue(stream, unchecked_work(copy)));
+  const auto staged = std::make_shared<std::vector<std::byte>>(copy.box.bytes());
+  run_copy({copy.function, packed(*staged, copy.box), copy.source, copy.box}, nullptr);
+  copy.source = packed(*staged, copy.box);
+  enqueue(stream, unchecked_work(copy, staged));
+}
+
+}  // namespace
+
+Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters) {
+  // Where there is an array, widths count its texels.
+  cudaExtent extent = parameters.extent;
+  const auto side = [&](cudaArray_t array, cudaPitchedPtr memory, cudaPos at) -> Pitched {
+    if (array != nullptr) {
+      device().resources.require(array, "array");
+      const Image& image = array->image;
+      memory = {as_pointer(image.start), image.pitch, image.sides[0], image.sides[1]};
+      at.x *= image.texel_bytes();
+      extent.width = parameters.extent.width * image.texel_bytes();
+    }
+    return {static_cast<char*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x,
+            memory.pitch, memory.pitch * memory.ysize};
+  };
+  return {function,
+          side(parameters.dstArray, parameters.dstPtr, parameters.dstPos),
+          side(parameters.srcArray, parameters.srcPtr, parameters.srcPos),
+          {extent.width, extent.height, extent.depth},
+          parameters.kind};
+}
+
+Work copy_work(const Copy& copy) {
+  if (copy.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemcpy};
+  check_copy(copy);
+  return unchecked_work(copy);
+}
+
+Work fill_work(const Fill& fill) {
+  if (fill.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemset};
+  check_range(fill.target, fill.box, true, "target");
+  return {operation_of(fill.function, fill.target.start),
+          [fill](const Operation& operation) { return run_fill(fill, operation); },
+          cudaGraphNodeTypeMemset};
+}
+
+void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous) {
+  if (copy.box.bytes() == 0) return;
+  check_copy(copy);
+  if (const auto capture = capture_of(stream)) {
+    for (const Pitched& side : {copy.source, copy.target}) {
+      const bool is_on_stack = side.start > __builtin_frame_address(0);
+      if (is_pageable(side))
+        (is_on_stack ? capture->locals : capture->heap)[side.start] = host_trace();
+    }
+  } else if (is_pageable(copy.source) && is_on_device(copy.target)) {
+    return stage(copy, stream, is_synchronous);
+  }
+  // One to pageable memory always waits, and one within the device never does.
+  const Frontier done = enqueue(stream, unchecked_work(copy));
+  const bool is_within_device = is_on_device(copy.target) && is_on_device(copy.source);
+  if (is_pageable(copy.target) || is_pageable(copy.source) || (is_synchronous && !is_within_device))
+    device().queue.finish(done);
+}
+
+void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous) {
+  if (fill.box.bytes() == 0) return;
+  const Frontier done = enqueue(stream, fill_work(fill));
+  if (is_synchronous && region_at(fill.target.start)->is_on_host()) device().queue.finish(done);
+}
+
+std::byte* touch_for_library(const Operation* operation, const Pitched& memory, Box box,
+                             bool writes) {
+  if (box.bytes() == 0) return nullptr;
+  if (box.width == memory.row_pitch) box = {box.bytes()};
+  if (operation == nullptr) check_range(memory, box, true, "operand");
+  for (std::size_t row = 0; row < box.height && operation != nullptr; ++row) {
+    if (touch(operation, start_of_row(memory, box, row), box.width, writes) == nullptr)
+      throw KernelStopped{cudaErrorIllegalAddress};
+  }
+  return touch(nullptr, address_of(memory.start), box.width, writes);
+}
+
+void enqueue_write(const char* function, void* target, std::size_t bytes,
+                   std::vector<std::byte> values, cudaStream_t stream) {
+  const auto staged = std::make_shared<std::vector<std::byte>>(std::move(values));
+  const Copy copy{function, {target}, {staged->data()}, {bytes}};
+  check_range(copy.target, copy.box, true, "target");
+  if (staged->empty()) return enqueue_fill({function, copy.target, copy.box}, stream, false);
+  enqueue(stream, unchecked_work(copy, staged));
+}
+
+}  // namespace sim

@@ -1,0 +1,58 @@
+#include "common/simulator/include/profile_records.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace profile {
+
+using Json = nlohmann::json;
+
+void to_json(Json& json, const Counts& counts) { json = std::bit_cast<CountsAsArray>(counts); }
+void from_json(const Json& json, Counts& counts) {
+  counts = std::bit_cast<Counts>(json.get<CountsAsArray>());
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, is_shared, width, offsets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Line, trace, counts, request)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, working_blocks, block_cycles,
+                                   slowest_block_cycles, busiest_address_cycles, blocks_run,
+                                   has_skipped_loops, is_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, name, id, stream, after, waited_for,
+                                   is_in_graph, bytes, operations, is_pageable, symbol, ptx_file,
+                                   measurement_file, grid, block, dynamic_shared_bytes, is_left_out,
+                                   seconds)
+
+namespace {
+
+constexpr const char* operations_file = "operations.jsonl";
+
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+Counts Measurement::total() const {
+  Counts sum;
+  for (const Line& line : lines) sum.add(line.counts);
+  return sum;
+}
+
+void append_operation(const sys::Path& folder, const Operation& operation) {
+  std::ofstream(folder / operations_file, std::ios::app) << text_of(operation);
+}
+
+std::vector<Operation> read_operations(const sys::Path& folder) {
+  std::vector<Operation> operations;
+  std::ifstream file(folder / operations_file);
+  for (std::string line; std::getline(file, line);) operations.push_back(Json::parse(line));
+  return operations;
+}
+
+void write_measurement(const sys::Path& file, const Measurement& measurement) {
+  sys::write_file(file, text_of(measurement));
+}
+
+Measurement read_measurement(const sys::Path& file) { return Json::parse(sys::read_file(file)); }
+
+}  // namespace profile

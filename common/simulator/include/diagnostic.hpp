@@ -1,0 +1,68 @@
+// What is wrong with a program, and who is told.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "common/simulator/include/trace.hpp"
+#include "common/topics/topics.hpp"
+
+namespace sim {
+
+enum class Severity {
+  suspicion,    // legal as long as the value is thrown away; it explains a wrong answer
+  remark,       // legal, and seldom meant; a grade counts it as a hazard
+  hazard,       // wrong, though a GPU may carry on
+  fatal,        // a GPU would give no answer, or none in time
+  unsupported,  // valid CUDA that the simulator cannot run
+};
+
+struct Hazard {
+  Severity severity;
+  Topic topic;
+  std::string text;
+  Trace where;
+  std::vector<Trace> others = {};  // the other parties, where there are any
+  std::string buffer = {};         // the one that is overrun
+  Trace allocation = {};           // of that buffer, if the program made it
+};
+
+// Thrown at valid CUDA that the simulator cannot run. `what` continues "the simulator lacks ".
+struct Unsupported {
+  std::string what;
+  Trace where = {};
+};
+
+class Reporter {
+ public:
+  using Handler = std::function<void(const Hazard&)>;
+
+  explicit Reporter(Handler handler) : handler_(std::move(handler)) {}
+
+  // Returns the one that it replaces.
+  Handler set_handler(Handler handler) { return std::exchange(handler_, std::move(handler)); }
+  void report(const Hazard& hazard) {
+    handler_(hazard);
+    counter_ = nullptr;
+  }
+
+  // True once for each topic and place. Ask before spending time on a report's text.
+  bool is_first(const Topic& topic, const void* place) {
+    std::uint64_t& count = seen_[{place, topic}];
+    if (count == 0) counter_ = &count;
+    return count++ == 0;
+  }
+  // For the handler: counts the occurrences that will go unreported too. Null if all are reported.
+  const std::uint64_t* counter_of_report() const { return counter_; }
+  void forget() { seen_.clear(); }
+
+ private:
+  Handler handler_;
+  const std::uint64_t* counter_ = nullptr;
+  std::map<std::pair<const void*, std::string_view>, std::uint64_t> seen_;
+};
+
+}  // namespace sim

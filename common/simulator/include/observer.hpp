@@ -1,0 +1,324 @@
+// What the engine and the runtime tell their observers. Neither knows who listens.
+#pragma once
+
+#include <vector_types.h>
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/simulator/include/lanes.hpp"
+#include "common/simulator/include/region.hpp"
+
+namespace sim {
+
+inline std::uint64_t volume(dim3 shape) { return std::uint64_t{shape.x} * shape.y * shape.z; }
+// The index of a block or a thread, from its number.
+uint3 unflatten(std::uint64_t number, dim3 shape);
+
+// For each stream, by its number, a count of operations.
+using Frontier = std::map<std::size_t, std::uint64_t>;
+
+// A kernel, a copy or another piece of work in a stream.
+struct Operation {
+  std::uint64_t id = 0;
+  std::string name = {};  // such as "kernel add" or "cudaMemcpy"
+  Trace origin = {};
+  std::size_t stream = 0;
+  Frontier waits_for = {};  // itself included
+  std::string kernel = {};  // if it is one
+  dim3 grid = {};
+  dim3 block = {};
+  std::vector<std::byte> arguments = {};
+  Address target = 0;              // where a copy or a fill starts to write
+  std::uint64_t graph_launch = 0;  // the same for the nodes of one launch of a graph
+
+  // "thread 3 of block 0", or "thread (1, 2) of block (0, 5)".
+  std::string who(std::uint64_t block_number, int thread) const;
+};
+
+// An instruction, and the calls that led to it.
+struct Site {
+  std::uint32_t id = 0;  // counts from 1
+  Trace trace = {};
+};
+
+bool is_in_cooperative_groups(const Site* site);
+
+// A warp, at a site.
+struct Actor {
+  const Operation* operation = nullptr;
+  std::size_t slot = 0;     // small, and different for each of the resident blocks
+  std::uint64_t block = 0;  // its number in the grid
+  int warp = 0;
+  const Site* site = nullptr;
+
+  int thread(int lane) const { return warp * warp_size + lane; }
+  std::string who(int lane) const { return operation->who(block, thread(lane)); }
+  // The site, and then the launch.
+  Trace trace() const;
+};
+
+struct BlockStart {
+  std::size_t slot = 0;
+  std::uint64_t block = 0;
+  std::size_t shared_bytes = 0;  // the positions that its shared memory has
+};
+
+// The threads for which an atomic is indivisible, or a fence keeps its order.
+enum class Scope : std::uint8_t { block, device };
+
+// What an instruction does to memory.
+struct AccessKind {
+  enum class Strength : std::uint8_t { weak, is_volatile, atomic };
+  enum class Update : std::uint8_t { none, count, combine, exchange, compare_and_swap };
+
+  bool reads = false;
+  bool writes = false;
+  Strength strength = Strength::weak;
+  Scope scope = Scope::device;
+  Update update = Update::none;
+  bool acquires = false;
+  bool releases = false;
+  bool bypasses_l1 = false;
+  bool is_polled = false;       // the value decides whether a loop goes on
+  bool is_only_copied = false;  // the value is stored, and not used
+  bool is_departure = false;    // the start of an asynchronous copy, at its target
+  bool is_landing = false;      // the end of that copy
+  bool is_fragment = false;     // part of a tile that a warp loads or stores
+  bool rounds = false;          // an atomic sum of floating-point numbers
+};
+
+// Lanes of a warp have made an access within one region, which is not local.
+struct Access {
+  enum class Pattern { scattered, uniform, contiguous };  // contiguous lanes are neighbours too
+
+  Actor by;
+  AccessKind kind;
+  const Region* region = nullptr;
+  Lanes lanes = 0;
+  Lanes changed = 0;  // those whose write left something other than what was there
+  std::uint32_t width = 0;
+  Pattern pattern = Pattern::scattered;
+  const Address* addresses = nullptr;  // by lane
+  const std::byte* memory = nullptr;   // the region's position 0
+
+  std::size_t position(int lane) const { return region->position(addresses[lane]); }
+};
+
+// One lane's access has not been made. After one that is outside a live region but near it, the
+// kernel goes on: a load gets poison. Any other ends the kernel.
+struct StrayAccess {
+  enum class Fault { outside, misaligned, read_only };
+
+  Actor by;
+  int lane = 0;
+  AccessKind kind;
+  Fault fault = Fault::outside;
+  const Region* region = nullptr;  // the nearest, if any is near
+  Address address = 0;
+  std::uint32_t width = 0;
+};
+
+// A copy or a fill has touched a range, as the present operation.
+struct Transfer {
+  const Operation* operation = nullptr;
+  const Region* region = nullptr;
+  Address start = 0;
+  std::size_t bytes = 0;
+  bool writes = false;
+};
+
+// Host code is about to touch an address in or near a region.
+struct HostAccess {
+  const Site* site = nullptr;
+  const Region* region = nullptr;
+  Address address = 0;
+  std::size_t bytes = 0;
+  bool writes = false;
+};
+
+// Host code has made a compare-and-swap. Its other atomics are not watched.
+struct HostSwap {
+  Address address = 0;
+};
+
+// A range is to count as never written.
+struct Garbage {
+  const Region* region = nullptr;
+  Address start = 0;
+  std::size_t bytes = 0;
+};
+
+struct Fence {
+  Actor by;
+  Lanes lanes = 0;
+  Scope scope = Scope::device;
+};
+
+// Lanes that wait at one place.
+struct Party {
+  enum class Reason { barrier, warp_call, memory };
+
+  Actor by;
+  Lanes lanes = 0;
+  Reason reason = Reason::barrier;
+};
+
+// Every thread that the block has left has come to a barrier.
+struct Barrier {
+  std::span<const Party> parties;
+  bool is_aligned = true;  // they must all be at the same one, as with __syncthreads()
+  // A thread that has run to the end of the kernel, as opposed to returning early.
+  std::optional<int> went_round = {};
+};
+
+// Lanes arrive at, or get past, a barrier for part of a block.
+struct Handover {
+  Actor by;
+  Lanes lanes = 0;
+  Address barrier = 0;
+  bool arrives = true;
+};
+
+// Lanes have met in __syncwarp, a shuffle, a vote or the like.
+struct WarpCall {
+  enum class Kind : std::uint8_t { sync, shuffle, vote, match, reduce, matrix };
+
+  Actor by;
+  Lanes lanes = 0;
+  Kind kind = Kind::sync;
+  bool is_whole_warp = true;  // all the lanes that have not exited
+};
+
+// A lane has made such a call wrongly. It goes on, so that the answer can be judged too.
+struct BadWarpCall {
+  enum class Fault { not_in_own_mask, partner_never_comes, source_is_absent };
+
+  Actor by;
+  int lane = 0;
+  Fault fault = Fault::not_in_own_mask;
+  Lanes mask = 0;
+  int other_lane = 0;
+};
+
+// A warp is about to load, store or multiply fragments for the tensor cores.
+struct MatrixCall {
+  // Where a wmma load or store finds its matrix. A line is a row or a column: whichever is
+  // contiguous.
+  struct Placement {
+    Lanes lanes = 0;
+    const Address* starts = nullptr;         // by lane
+    const std::uint32_t* strides = nullptr;  // by lane, in elements
+    int element_bits = 0;
+    int line_length = 0;
+  };
+
+  Actor by;
+  Lanes alive = 0;
+  std::uint64_t multiply_adds = 0;
+  std::optional<Placement> placement = {};
+};
+
+// Nothing can make progress. The kernel ends.
+struct Deadlock {
+  std::span<const Party> parties;
+  std::uint64_t blocks_not_started = 0;
+  bool is_endless_loop = false;  // those who loop are not polling
+};
+
+// A loop can end only when a 32-bit counter reaches a bound that needs more bits. The kernel ends.
+struct NarrowCounter {
+  Actor by;
+  int lane = 0;
+  std::uint64_t bound = 0;
+};
+
+// Arithmetic on a local variable that was never set. Only code built with -G tells of this.
+struct UnsetValue {
+  Actor by;
+  int lane = 0;
+};
+
+// The kernel ends.
+struct Trap {
+  enum class Cause {
+    instruction,
+    grid_barrier,
+    assertion,
+    stack_overflow,
+    bad_call,
+    bad_free,
+    local_atomic,
+    bad_texture,
+    outside_surface
+  };
+
+  Actor by;
+  int lane = 0;
+  Cause cause = Cause::instruction;
+  std::string condition = {};  // of an assertion
+};
+
+// The host has asked for a copy between itself and the device.
+struct CopyRequest {
+  bool to_device = false;
+  std::size_t bytes = 0;
+  const Trace* origin = nullptr;
+};
+
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  virtual void on_call(std::string_view /*runtime_function*/) {}
+  virtual void on_allocate(const Region&) {}
+  virtual void on_copy_request(const CopyRequest&) {}
+  virtual void on_instantiate(std::size_t /*graph_nodes*/) {}
+
+  // Operations run one at a time, some while after they are enqueued.
+  virtual void on_enqueue(const Operation&) {}
+  virtual void on_start(const Operation&) {}
+  virtual void on_end(const Operation&) {}
+  virtual void on_block_start(const BlockStart&) {}
+
+  virtual void on_access(const Access&) {}
+  virtual void on_stray_access(const StrayAccess&) {}
+  virtual void on_transfer(const Transfer&) {}
+  virtual void on_host_access(const HostAccess&) {}
+  virtual void on_host_swap(const HostSwap&) {}
+  virtual void on_garbage(const Garbage&) {}
+  virtual void on_free(const Region&) {}
+
+  virtual void on_fence(const Fence&) {}
+  virtual void on_barrier(const Barrier&) {}
+  virtual void on_handover(const Handover&) {}
+  virtual void on_warp_call(const WarpCall&) {}
+  virtual void on_bad_warp_call(const BadWarpCall&) {}
+  virtual void on_matrix_call(const MatrixCall&) {}
+  virtual void on_deadlock(const Deadlock&) {}
+  virtual void on_narrow_counter(const NarrowCounter&) {}
+  virtual void on_unset_value(const UnsetValue&) {}
+  virtual void on_trap(const Trap&) {}
+};
+
+class Observers {
+ public:
+  void add(Observer& observer) { all_.push_back(&observer); }
+
+  // tell<&Observer::on_fence>(fence)
+  template <auto listen, typename Event>
+  void tell(const Event& event) const {
+    for (Observer* observer : all_) (observer->*listen)(event);
+  }
+
+ private:
+  std::vector<Observer*> all_;
+};
+
+}  // namespace sim

@@ -1,0 +1,125 @@
+#include "common/simulator/isa/instructions/mbarrier.hpp"
+
+#include "common/simulator/isa/instructions/addressing.hpp"
+#include "common/simulator/isa/instructions/families.hpp"
+
+namespace sim {
+namespace {
+
+// PTX does not say how the word is laid out. libcu++ reads the phase from the top bit.
+struct State {
+  u64 pending : 31;
+  u64 expected : 32;
+  u64 phase : 1;
+};
+
+constexpr AccessKind plain_write{.writes = true};
+constexpr AccessKind arrival{
+    true,  true, AccessKind::Strength::atomic, Scope::block, AccessKind::Update::combine,
+    false, true};
+constexpr AccessKind failed_test{true, false, AccessKind::Strength::atomic, Scope::block};
+constexpr AccessKind passed_test{
+    true, false, AccessKind::Strength::atomic, Scope::block, AccessKind::Update::none, true};
+
+AddressOperand address_of_barrier(Decoder& decoder, std::size_t index) {
+  const std::string_view space = state_space_of(decoder);
+  decoder.accept_any({"release", "acquire", "relaxed"});
+  decoder.accept("cta");
+  decoder.type();
+  return {decoder, index, space};
+}
+
+// Calls visit(state, lane) for each lane, and then done(access, part) for each part.
+template <typename Visit, typename Done>
+void for_each_barrier(Warp& warp, Lanes lanes, const AddressOperand& address,
+                      const AccessKind& kind, Visit visit, Done done) {
+  WarpAccess access(warp, kind, sizeof(State));
+  address.evaluate(warp, access.addresses);
+  while (lanes != 0) {
+    const Part part = access.take_part(lanes);
+    if (part.memory == nullptr) continue;
+    for (const int lane : EachLane{part.lanes})
+      visit(*reinterpret_cast<State*>(access.pointer(part, lane)), lane);
+    done(access, part);
+  }
+}
+
+void tell_of_change(WarpAccess& access, const Part& part) { access.tell(part, part.lanes); }
+
+void initialise(Decoder& decoder) {
+  decoder.emit([address = address_of_barrier(decoder, 0), count = decoder.source<u32>(1)](
+                   Warp& warp, Lanes lanes) {
+    const auto set = [&](State& state, int lane) {
+      state = {warp.registers[count][lane], warp.registers[count][lane], 0};
+    };
+    for_each_barrier(warp, lanes, address, plain_write, set, tell_of_change);
+  });
+}
+
+void arrive(Decoder& decoder, const AddressOperand& address, Register<u64> token,
+            Register<u32> count, bool drops) {
+  decoder.emit([=](Warp& warp, Lanes lanes) {
+    PerLane<u64> before{};
+    const auto count_down = [&](State& state, int lane) {
+      before[lane] = std::bit_cast<u64>(state);
+      if (drops) state.expected -= warp.registers[count][lane];
+      state.pending -= warp.registers[count][lane];
+      if (state.pending == 0) state = {state.expected, state.expected, state.phase == 0};
+    };
+    for_each_barrier(warp, lanes, address, arrival, count_down, tell_of_change);
+    warp.registers.set(token, lanes, [&](int lane) { return before[lane]; });
+  });
+}
+
+void test_wait(Decoder& decoder) {
+  const Register<u32> phase =
+      decoder.accept("parity")
+          ? decoder.source<u32>(2)
+          : value(decoder, [](u64 token) -> u32 { return token >> 63; }, decoder.source<u64>(2));
+  decoder.emit([phase, address = address_of_barrier(decoder, 1), target = decoder.target<bool>(0)](
+                   Warp& warp, Lanes lanes) {
+    Lanes passed = 0;
+    const auto test = [&](const State& state, int lane) {
+      if (state.phase != warp.registers[phase][lane] % 2) passed |= lane_bit[lane];
+    };
+    const auto tell = [&](WarpAccess& access, const Part& part) {
+      for (const Lanes some : {part.lanes & passed, part.lanes & ~passed}) {
+        if (some == 0) continue;
+        access.tell({part.region, some, Access::Pattern::scattered, part.memory}, 0,
+                    (some & passed) != 0 ? passed_test : failed_test);
+      }
+    };
+    for_each_barrier(warp, lanes, address, failed_test, test, tell);
+    warp.registers.set_lanes(target, lanes, passed);
+    if (passed != lanes) warp.end_turn();
+  });
+}
+
+void memory_barrier(Decoder& decoder) {
+  const std::string_view action =
+      decoder.expect_any({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
+  if (action == "init") return initialise(decoder);
+  if (action == "test_wait") return test_wait(decoder);
+  if (action == "inval") return void(address_of_barrier(decoder, 0));
+  if (action == "pending_count") {
+    decoder.type();
+    return map_each(decoder, [](u64 token) -> u32 { return std::bit_cast<State>(token).pending; });
+  }
+  decoder.accept("noComplete");
+  arrive(decoder, address_of_barrier(decoder, 1), decoder.target<u64>(0),
+         decoder.operand_count() > 2 ? decoder.source<u32>(2) : decoder.constant<u32>(1),
+         action == "arrive_drop");
+}
+
+}  // namespace
+
+// Without .noinc the count goes up before it comes down, which leaves it as it was.
+void arrive_for_copies(Decoder& decoder) {
+  decoder.expect_any({"arrive"});
+  const Register<u32> count = decoder.constant<u32>(decoder.accept("noinc") ? 1 : 0);
+  arrive(decoder, address_of_barrier(decoder, 0), decoder.temporary<u64>(), count, false);
+}
+
+Family memory_barriers() { return {{"mbarrier", memory_barrier}}; }
+
+}  // namespace sim

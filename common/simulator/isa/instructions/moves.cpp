@@ -1,0 +1,89 @@
+// mov, and the instructions that move an address between state spaces.
+#include "common/simulator/isa/instructions/families.hpp"
+#include "common/simulator/isa/instructions/special_registers.hpp"
+
+namespace sim {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+template <typename T>
+void pack(Decoder& decoder, int total_bits) {
+  const int bits = total_bits / static_cast<int>(decoder.parts(1).size());
+  if (bits < 8 || bits > 32) decoder.refuse();
+  const u32 mask = UINT32_MAX >> (32 - bits);
+  Register<T> whole = decoder.constant<T>(0);
+  int shift = 0;
+  for (const ptx::Operand& part : decoder.parts(1)) {
+    const Register<u32> piece = decoder.source<u32>(part);
+    const Register<T> next =
+        shift + bits == total_bits ? decoder.target<T>(0) : decoder.temporary<T>();
+    compute(
+        decoder, next, [=](T low, u32 high) { return low | T{high & mask} << shift; }, whole,
+        piece);
+    whole = next;
+    shift += bits;
+  }
+}
+
+template <typename T>
+void unpack(Decoder& decoder, int total_bits) {
+  const int bits = total_bits / static_cast<int>(decoder.parts(0).size());
+  const Register<T> whole = decoder.source<T>(1);
+  int shift = 0;
+  for (const ptx::Operand& part : decoder.parts(0)) {
+    if (part.kind != Kind::sink) {
+      compute(decoder, decoder.target<u32>(part), [=](T a) { return a >> shift; }, whole);
+    }
+    shift += bits;
+  }
+}
+
+void mov(Decoder& decoder) {
+  const Type type = decoder.type();
+  if (type == Type::pred) return map(decoder, [](bool a) { return a; });
+  if (type == Type::f32) return map(decoder, [](float a) { return a; });
+  if (type == Type::f64) return map(decoder, [](double a) { return a; });
+  if (type == Type::b128) decoder.refuse();
+  with_cell(type, [&]<typename T>(T) {
+    const ptx::Operand& from = decoder.operand(1);
+    if (from.kind == Kind::list) return pack<T>(decoder, ptx::bits_of(type));
+    if (decoder.operand(0).kind == Kind::list) return unpack<T>(decoder, ptx::bits_of(type));
+    if (from.kind == Kind::symbol && !decoder.symbols.find(from)) {
+      return read_special_register(decoder, from.name, decoder.target<T>(0));
+    }
+    map(decoder, [](T a) { return a; });
+  });
+}
+
+std::string_view state_space(Decoder& decoder) {
+  return decoder.expect_any({"global", "local", "const", "param", "shared", "shared::cta"});
+}
+
+// Only in shared memory does an address differ from its generic one.
+void cvta(Decoder& decoder) {
+  const bool is_shared = state_space(decoder).starts_with("shared");
+  const bool from_generic = decoder.accept("to");
+  if (decoder.type() != Type::u64) decoder.refuse();
+  const Address step = !is_shared ? 0 : from_generic ? -addresses::shared : addresses::shared;
+  map(decoder, [step](u64 address) { return address + step; });
+}
+
+void isspacep(Decoder& decoder) {
+  const std::string_view space = state_space(decoder);
+  const Memory* memory = &decoder.symbols.module.context().memory;
+  map_each(decoder, [=](u64 address) {
+    if (addresses::is_shared(address)) return space.starts_with("shared");
+    if (addresses::is_local(address)) return space == "local";
+    const Region* region = memory->find(address);
+    if (region != nullptr && region->space == Space::constant) return space == "const";
+    return space == "global" ||
+           (space == "param" && region != nullptr && region->space == Space::parameter);
+  });
+}
+
+}  // namespace
+
+Family moves() { return {{"mov", mov}, {"cvta", cvta}, {"isspacep", isspacep}}; }
+
+}  // namespace sim

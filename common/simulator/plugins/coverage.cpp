@@ -1,0 +1,113 @@
+#include "common/simulator/include/coverage.hpp"
+
+#include <algorithm>
+
+#include "common/simulator/driver/device.hpp"
+
+extern "C" char __executable_start;  // NOLINT: the linker's name
+
+namespace sim {
+namespace {
+
+// A set that calls no library code, since that may be instrumented too. When full it takes no more.
+struct Words {
+  static constexpr std::size_t size = 1 << 14;
+
+  void insert(std::uint64_t word) {
+    if (word == 0 || count >= size / 2) return;
+    std::size_t slot = word * 0x9e3779b97f4a7c15 >> 50;
+    while (slots[slot] != 0 && slots[slot] != word) slot = (slot + 1) % size;
+    if (slots[slot] == 0) slots[slot] = in_order[count++] = word;
+  }
+
+  std::uint64_t slots[size];
+  std::uint64_t in_order[size];
+  std::size_t count;
+};
+
+constinit Words host_blocks{};
+constinit Words host_constants{};
+
+constinit bool is_watching = false;
+
+bool is_watched() { return is_watching && !Inside::is_inside; }
+
+void note_constant(std::uint64_t constant) {
+  if (is_watched()) host_constants.insert(constant);
+}
+
+constinit std::uint64_t latest_operands[Words::size];  // by the place of the comparison
+
+void note_operands(const void* place, std::uint64_t left, std::uint64_t right) {
+  if (!is_watched()) return;
+  std::uint64_t& latest = latest_operands[reinterpret_cast<std::uintptr_t>(place) % Words::size];
+  const std::uint64_t operands = left * 0x9e3779b97f4a7c15 + right;
+  if (latest != operands) device().context.progress.repeats = 0;
+  latest = operands;
+}
+
+}  // namespace
+
+void watch_host_code(bool watches) { is_watching = watches; }
+
+void visit_coverage(const std::function<void(std::uintptr_t, const Trace&)>& visit) {
+  const Inside inside;
+  for (const Kernel* kernel : device().program.all_kernels()) {
+    for (const auto& [address, code] : kernel->functions) {
+      for (const Instruction& instruction : code.instructions) {
+        if (instruction.has_run) visit(address_of(&instruction), code.traces[instruction.trace]);
+      }
+    }
+  }
+  for (const std::uint64_t block : std::span(host_blocks.in_order, host_blocks.count))
+    visit(block, {{block}});
+}
+
+std::vector<std::uint64_t> compared_constants() {
+  const Inside inside;
+  std::vector<std::uint64_t> constants(host_constants.in_order,
+                                       host_constants.in_order + host_constants.count);
+  for (const Kernel* kernel : device().program.all_kernels())
+    constants.insert(constants.end(), kernel->constants.begin(), kernel->constants.end());
+  return constants;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+
+void __sanitizer_cov_trace_pc() {
+  if (!is_watched()) return;
+  host_blocks.insert(static_cast<char*>(__builtin_return_address(0)) - &__executable_start);
+  device().context.spend(1);
+}
+
+#define SIM_COMPARISONS(bytes, T)                                    \
+  void __sanitizer_cov_trace_const_cmp##bytes(T constant, T value) { \
+    note_constant(constant);                                         \
+    note_operands(__builtin_return_address(0), constant, value);     \
+  }                                                                  \
+  void __sanitizer_cov_trace_cmp##bytes(T left, T right) {           \
+    note_operands(__builtin_return_address(0), left, right);         \
+  }
+SIM_COMPARISONS(1, std::uint8_t)
+SIM_COMPARISONS(2, std::uint16_t)
+SIM_COMPARISONS(4, std::uint32_t)
+SIM_COMPARISONS(8, std::uint64_t)
+void __sanitizer_cov_trace_cmpf(float left, float right) {
+  note_operands(__builtin_return_address(0), __builtin_bit_cast(std::uint32_t, left),
+                __builtin_bit_cast(std::uint32_t, right));
+}
+void __sanitizer_cov_trace_cmpd(double left, double right) {
+  note_operands(__builtin_return_address(0), __builtin_bit_cast(std::uint64_t, left),
+                __builtin_bit_cast(std::uint64_t, right));
+}
+
+// The table holds the number of cases, their width in bits, and the cases.
+void __sanitizer_cov_trace_switch(std::uint64_t value, const std::uint64_t* table) {
+  note_operands(__builtin_return_address(0), 0, value);
+  for (std::uint64_t i = 0; i < table[0]; ++i) note_constant(table[2 + i]);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+}  // namespace sim

@@ -1,0 +1,166 @@
+// Linked into a program that `workbook run` has built. Writes what the simulator finds to the file
+// that WORKBOOK_REPORT names, and sees to the program's end.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <regex>
+
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/include/event_file.hpp"
+#include "common/simulator/plugins/monitor/progress_line.hpp"
+
+namespace sim {
+namespace {
+
+class Monitor : public Observer {
+ public:
+  explicit Monitor(const char* report_file) { events_.open(report_file); }
+
+  // The `workbook` program finds a name for each buffer, from the line that allocated it.
+  void on_allocate(const Region& region) override {
+    const_cast<Region&>(region).name = fmt::format("<buffer {}>", buffers_.size());
+    buffers_.push_back(&region);
+  }
+
+  void on_call(std::string_view function) override {
+    if (function == "cudaEventElapsedTime" && !std::exchange(has_told_of_times_, true)) {
+      note("The times between events are made up: the simulator does not measure speed.");
+    }
+  }
+
+  void add(const Hazard& hazard) {
+    const std::uint64_t* counter = device().reporter.counter_of_report();
+    const auto [known, is_new] = faults_.try_emplace({hazard.topic, hazard.where, hazard.severity});
+    counter != nullptr ? known->second.counters.push_back(counter) : void(++known->second.reports);
+    if (!is_new) return;
+
+    static const auto& mention = *new std::regex(R"(<buffer (\d+)>)");
+    for (std::sregex_iterator found(hazard.text.begin(), hazard.text.end(), mention), end;
+         found != end; ++found) {
+      events_.write("buffer", {.text = found->str(),
+                               .places = {buffers_.at(std::stoul(found->str(1)))->origin}});
+    }
+    std::vector<Trace> places = hazard.others;
+    places.insert(places.begin(), hazard.where);
+    const char* event = hazard.severity == Severity::unsupported ? "lack"
+                        : hazard.severity == Severity::suspicion ? "suspicion"
+                        : hazard.severity == Severity::remark    ? "note"
+                                                                 : "hazard";
+    events_.write(event, {.topic = hazard.topic, .text = hazard.text, .places = places});
+  }
+
+  void finish() {
+    if (const Operation* waiting = device().queue.newest_pending()) {
+      note(fmt::format("The program ends without waiting for {}. It was run here, but a GPU may "
+                       "drop it and what it prints.",
+                       waiting->name),
+           waiting->origin);
+      api("the program's end", [] { device().queue.finish_everything(); });
+    }
+    std::erase_if(buffers_, [](const Region* buffer) {
+      return !device().resources.is_alive(as_pointer(buffer->start));
+    });
+    std::size_t bytes = 0;
+    for (const Region* buffer : buffers_) bytes += buffer->size;
+    if (bytes > 0) {
+      note(fmt::format("{} of {} {} never freed. This line allocates the first.",
+                       counted(buffers_.size(), "buffer"),
+                       counted(bytes, "byte") + (buffers_.size() > 1 ? " in all" : ""),
+                       buffers_.size() > 1 ? "are" : "is"),
+           buffers_[0]->origin);
+    }
+    for (const auto& [key, fault] : faults_) {
+      std::uint64_t count = fault.reports;
+      for (const std::uint64_t* counter : fault.counters) count += *counter;
+      events_.write("count", {.topic = std::get<std::string>(key),
+                              .text = std::to_string(count),
+                              .places = {std::get<Trace>(key)}});
+    }
+  }
+
+  void write_last_words(const char* event) const {
+    std::array<char, 256> text{};
+    const Operation* kernel =
+        device().context.progress.in_kernel ? device().queue.running() : nullptr;
+    fmt::format_to_n(text.data(), text.size() - 1, "{}",
+                     kernel == nullptr ? "host code" : std::string_view(kernel->name));
+    events_.write_in_signal_handler(event, "", text.data(), fixed_trace());
+  }
+
+ private:
+  struct Fault {
+    std::vector<const std::uint64_t*> counters;  // of the places that are reported only once
+    std::uint64_t reports = 0;                   // from other places
+  };
+
+  void note(const std::string& text, const Trace& where = {}) const {
+    events_.write("note", {.text = text, .places = {where}});
+  }
+
+  EventFile events_;
+  std::vector<const Region*> buffers_;
+  std::map<std::tuple<std::string, Trace, Severity>, Fault> faults_;
+  bool has_told_of_times_ = false;
+};
+
+Monitor* monitor = nullptr;
+
+void die_of(int signal, const char* event) {
+  Inside::is_inside = true;
+  monitor->write_last_words(event);
+  std::signal(signal, SIG_DFL);
+  raise(signal);
+}
+
+// A signal may come between two warps' turns, when no line is running. So a kernel goes on until
+// its work is next counted. A second Ctrl-C does not wait.
+void on_interrupt() {
+  static volatile std::sig_atomic_t interrupts = 0;
+  interrupts = interrupts + 1;
+  if (interrupts == 1 && progress().in_kernel) return limit_work(0, on_interrupt);
+  die_of(SIGINT, "interrupted");
+}
+
+void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
+  if (signal == SIGINT) return on_interrupt();
+  die_of(signal,
+         signal == SIGSEGV && is_device_address(cause->si_addr) ? "device_pointer" : "crash");
+}
+
+void handle_signals() {
+  static std::array<char, 1 << 17> memory;  // the crash may be the ordinary stack overflowing
+  const stack_t stack{memory.data(), 0, memory.size()};
+  sigaltstack(&stack, nullptr);
+  fixed_trace();  // the first one loads the unwinder, which a handler may not do
+  struct sigaction action{};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  for (const int signal : {SIGINT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+    sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+// Runs before the program's own constructors, so its work at the end comes after their destructors.
+extern "C" [[gnu::constructor(102)]] void start_monitor() {
+  const std::ios_base::Init streams;
+  const char* report_file = std::getenv("WORKBOOK_REPORT");
+  const char* seed = std::getenv("WORKBOOK_SEED");
+  if (report_file == nullptr || seed == nullptr) return;
+  monitor = new Monitor(report_file);
+  on_hazard([](const Hazard& hazard) { monitor->add(hazard); });
+  add_observer(*monitor);
+  if (isatty(STDERR_FILENO) != 0) add_observer(*new ProgressLine);
+  set_seed(std::stoull(seed));
+  if (std::getenv("WORKBOOK_LARGE_CARD") != nullptr) present_large_card();
+  device().rehearses = !device().before_kernel;  // a profile looks for no hazards
+  setlinebuf(stdout);                            // what is printed before a crash is still seen
+  handle_signals();
+  std::atexit([] {
+    if (!Inside::is_inside) monitor->finish();
+  });
+}
+
+}  // namespace sim

@@ -1,0 +1,11 @@
+// From a sample of blocks to the whole launch.
+#pragma once
+
+#include "common/simulator/plugins/probe/sampler.hpp"
+
+namespace profile {
+
+Measurement extrapolate(const GpuModel& gpu, const sim::Grid& grid, Meter& meter,
+                        const Sample& sample);
+
+}  // namespace profile

@@ -1,0 +1,135 @@
+// Instructions, loops and barriers. Memory is in meter_accesses.cpp.
+#include "common/simulator/plugins/probe/meter.hpp"
+
+#include "common/simulator/engine/block.hpp"
+
+namespace profile {
+namespace {
+
+constexpr double cycles_of_barrier = 25;
+constexpr double schedulers = 4;  // in a multiprocessor, each with a quarter of every unit
+
+}  // namespace
+
+double BlockTally::instructions() const {
+  double sum = 0;
+  for (const Counts& counts : lines) sum += counts.instructions;
+  return sum;
+}
+
+Meter::Meter(const GpuModel& gpu, const sim::Grid& grid)
+    : gpu_(gpu),
+      warps_in_block_((sim::volume(grid.operation->block) + sim::warp_size - 1) / sim::warp_size) {
+  const double warps = static_cast<double>(warps_in_block_);
+  const double resident = std::min<double>(
+      {static_cast<double>(sim::volume(grid.operation->grid)),
+       static_cast<double>(grid.most_resident_blocks),
+       gpu.multiprocessors * gpu.architecture.most_threads / (warps * sim::warp_size)});
+  const double on_each = std::ceil(resident / gpu.multiprocessors);
+  const double shared = std::min(
+      gpu.architecture.shared_bytes,
+      on_each * static_cast<double>(grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes));
+  reach_ = {(gpu.architecture.l1_bytes - shared) / sector_bytes / (on_each * warps),
+            gpu.useful_l2_bytes() / sector_bytes / (resident * warps)};
+}
+
+void Meter::on_block_start(const sim::BlockStart& start) {
+  tallies_.push_back({start.block, BlockCache(reach_)});
+  warps_.emplace_back(warps_in_block_);
+}
+
+void Meter::end_block(std::size_t slot) {
+  for (const WarpState& warp : warps_[slot])
+    tallies_[slot].cycles = std::max(tallies_[slot].cycles, warp.clock.now());
+  warps_[slot] = std::vector<WarpState>();
+}
+
+Meter::WarpState& Meter::state_of(const sim::Warp& warp) {
+  return warps_[warp.block().slot()][warp.index()];
+}
+
+std::size_t Meter::line_of(const sim::Site& site) {
+  if (site.id >= line_by_site_.size()) line_by_site_.resize(site.id + 256);
+  std::size_t& number = line_by_site_[site.id];
+  if (number != 0) return number - 1;
+  const auto [entry, is_new] = line_by_trace_.try_emplace(site.trace, lines_.size());
+  if (is_new) {
+    Line& line = lines_.emplace_back();
+    for (const sim::Frame& frame : site.trace) line.trace.emplace_back(frame.file, frame.line);
+    wastes_.push_back(-1);
+  }
+  number = entry->second + 1;
+  return entry->second;
+}
+
+Counts& Meter::counts_in(std::size_t slot, std::size_t line) {
+  std::vector<Counts>& lines = tallies_[slot].lines;
+  if (line >= lines.size()) lines.resize(lines_.size());
+  return lines[line];
+}
+
+void Meter::step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size_t first_register) {
+  const sim::Actor actor = warp.actor();
+  cost_ = &cost;
+  first_register_ = first_register;
+  line_ = line_of(*actor.site);
+  warp_ = &state_of(warp);
+  ++tallies_[actor.slot].steps;
+  if (cost.role == Cost::Role::branches || cost.role == Cost::Role::stores)
+    warp_->wide_loads.clear();
+
+  const Counts& each = cost.counts;
+  const double per_unit = sim::warp_size * schedulers;
+  const double before = warp_->clock.now();
+  warp_->clock.issue(
+      cost, first_register,
+      std::max({each.instructions, each.special_instructions * per_unit / 16,
+                each.double_instructions * per_unit / gpu_.architecture.double_rate,
+                each.tensor_operations / 2 * per_unit / gpu_.architecture.tensor_rate}));
+
+  const double lanes = std::popcount(active);
+  Counts counts = each;
+  counts.idle_instructions = each.instructions * (1 - lanes / sim::warp_size);
+  counts.float_operations *= lanes;
+  counts.double_operations *= lanes;
+  counts.tensor_operations *= lanes;
+  counts.warp_cycles = warp_->clock.now() - before;
+  counts_in(actor.slot, line_).add(counts, warp_->weight);
+}
+
+LoopWatch& Meter::watch(const sim::Warp& warp, std::size_t loop) {
+  return state_of(warp).loops[loop];
+}
+
+void Meter::begin_turn(sim::Warp& warp, sim::Lanes lanes, std::size_t loop,
+                       const sim::BankSizes& rows) {
+  WarpState& state = state_of(warp);
+  LoopWatch& watch = state.loops[loop];
+  const LoopWatch::Event event = watch.begin_turn(warp, lanes, rows);
+  if (event == LoopWatch::Event::has_skipped) {
+    state.stretches.push_back({state.weight, state.clock.now(), state.position});
+    state.weight *= watch.weight();
+    has_skipped_loops_ = true;
+  } else if (event == LoopWatch::Event::has_counted) {
+    // The turns that were left out are now made up for.
+    const Stretch start = state.stretches.back();
+    state.stretches.pop_back();
+    state.weight = start.earlier_weight;
+    state.clock.wait_until(start.cycles + (state.clock.now() - start.cycles) * watch.weight());
+    state.position = start.position + (state.position - start.position) * watch.weight();
+  }
+}
+
+// Such a statement takes as long to simulate as many others, so it uses up more of a sample.
+void Meter::on_matrix_call(const sim::MatrixCall& call) { tallies_[call.by.slot].steps += 64; }
+
+void Meter::on_barrier(const sim::Barrier& barrier) {
+  if (barrier.parties.empty()) return;
+  std::vector<WarpState>& warps = warps_[barrier.parties[0].by.slot];
+  double latest = 0;
+  for (const WarpState& warp : warps) latest = std::max(latest, warp.clock.now());
+  for (const sim::Party& party : barrier.parties)
+    warps[party.by.warp].clock.wait_until(latest + cycles_of_barrier);
+}
+
+}  // namespace profile

@@ -1,0 +1,141 @@
+// What a warp's loads, stores and atomics cost.
+#include "common/simulator/engine/block.hpp"
+#include "common/simulator/plugins/probe/meter.hpp"
+
+namespace profile {
+namespace {
+
+using namespace measured;
+
+constexpr double shared_cycles = 25;
+constexpr double l1_cycles = 35;
+constexpr std::uint64_t bytes_of_queue = 512;  // atomics on these addresses wait for each other
+
+// Even if all lanes want the same bytes, these must reach their registers.
+double fewest_wavefronts(int width) { return std::max(1, width / 8); }
+
+}  // namespace
+
+void Meter::on_access(const sim::Access& access) {
+  const sim::Space space = access.region->space;
+  if (access.kind.is_landing || space == sim::Space::local) return;
+  sim::PerLane<std::uint64_t> sorted;
+  auto* end = sorted.begin();
+  for (const int lane : sim::EachLane{access.lanes}) *end++ = access.addresses[lane];
+  if (access.pattern == sim::Access::Pattern::scattered) std::sort(sorted.begin(), end);
+  const std::span addresses(sorted.begin(), end);
+  const RequestShape shape(addresses, static_cast<int>(access.width));
+
+  Counts counts;
+  double cycles = 0;
+  if (space == sim::Space::constant) {
+    // One address is only an operand. Several are served one by one.
+    const int different = shape.bytes / static_cast<int>(access.width);
+    counts.instructions = cycles = 2.0 * (different - 1);
+  } else {
+    cycles = space == sim::Space::shared ? access_shared(access, shape, counts)
+                                         : access_global(access, addresses, shape, counts);
+  }
+  warp_->clock.await(*cost_, first_register_, cycles);
+  counts_in(access.by.slot, line_).add(counts, warp_->weight);
+}
+
+void Meter::access_local(const sim::Warp& warp, int different_addresses) {
+  warp_->clock.await(*cost_, first_register_, l1_cycles + different_addresses);
+  counts_in(warp.block().slot(), line_).local_wavefronts += warp_->weight * different_addresses;
+}
+
+// ptxas makes one 16-byte load out of those from neighbouring words, if it can see that they are.
+bool Meter::joins_wide_load(const sim::Access& access) {
+  if (access.width != word_bytes || cost_->statement->name() != "ld") return false;
+  const sim::ptx::Operand& address = cost_->statement->operands[1];
+  const std::uint64_t offset = address.value;
+  for (const int lane : sim::EachLane{access.lanes}) {
+    if ((access.addresses[lane] - offset) % 16 != 0) return false;
+  }
+  const std::uint64_t key = access.addresses[sim::first_of(access.lanes)] / 16 +
+                            (std::uint64_t{address.parts[0].index} << 48);
+  if (std::ranges::count(warp_->wide_loads, key) != 0) return true;
+  warp_->wide_loads.push_back(key);
+  return false;
+}
+
+double Meter::access_shared(const sim::Access& access, const RequestShape& shape, Counts& counts) {
+  if (cost_->role == Cost::Role::is_atomic) {
+    const double rivals = shape.most_on_one_address;
+    // In a crowd, other warps make a lane's attempts fail too.
+    counts.shared_atomic_wavefronts =
+        cost_->is_aggregated || cost_->is_plain_increment ? shape.passes
+        : cost_->is_retried
+            ? cycles_of_shared_retry * shape.passes * rivals * std::max(1.0, rivals / 4)
+            : shape.most_lanes_in_bank;
+    return shared_cycles + 2 * counts.shared_atomic_wavefronts;
+  }
+  if (joins_wide_load(access)) {
+    counts.instructions = -1;
+    counts.shared_wavefronts = shape.passes == 1 ? 1.0 / 3 : 0;
+    counts.ideal_shared_wavefronts =
+        std::max(counts.shared_wavefronts, shape.words / double{banks});
+    return shared_cycles + 2 * shape.passes;
+  }
+  const double fewest = fewest_wavefronts(static_cast<int>(access.width));
+  counts.shared_requests = 1;
+  counts.shared_wavefronts = std::max<double>(fewest, shape.passes);
+  counts.ideal_shared_wavefronts = std::max<double>(fewest, shape.ideal_passes());
+  keep_if_most_wasteful(access, counts.shared_wavefronts / counts.ideal_shared_wavefronts);
+  return shared_cycles + 2 * counts.shared_wavefronts;
+}
+
+double Meter::access_global(const sim::Access& access, std::span<const std::uint64_t> addresses,
+                            const RequestShape& shape, Counts& counts) {
+  const auto [sectors, lines] = tallies_[access.by.slot].cache.touch(
+      access, addresses, {access.by.warp, warp_->position, line_, warp_->weight});
+  counts.global_requests = 1;
+  counts.sectors = shape.sectors;
+  counts.ideal_sectors = shape.ideal_sectors();
+  counts.global_wavefronts =
+      std::max<double>(fewest_wavefronts(static_cast<int>(access.width)), shape.lines);
+  // L2 looks a line up in the time of two sectors, and a write takes twice as long as a read.
+  counts.l2_cost = std::max(sectors, 2 * lines) * (access.kind.writes ? 2 : 1);
+  if (cost_->role == Cost::Role::is_atomic) queue_atomics(access, addresses, counts);
+  keep_if_most_wasteful(access, counts.sectors / counts.ideal_sectors);
+
+  const bool is_in_l2 = static_cast<double>(access.region->size) <= gpu_.useful_l2_bytes() ||
+                        cost_->role == Cost::Role::is_atomic;
+  return (sectors == 0 ? l1_cycles : is_in_l2 ? l2_cycles : dram_cycles) + 2 * shape.lines;
+}
+
+void Meter::queue_atomics(const sim::Access& access, std::span<const std::uint64_t> addresses,
+                          Counts& counts) {
+  if (cost_->is_aggregated) addresses = addresses.first(1);
+  counts.global_atomics = static_cast<double>(addresses.size());
+  counts.l2_cost = 0;
+  for (auto first = addresses.begin(); first != addresses.end();) {
+    const auto end =
+        std::lower_bound(first, addresses.end(), (*first / line_bytes + 1) * line_bytes);
+    const RequestShape line({first, end}, static_cast<int>(access.width));
+    const double cycles = std::max(cycles_of_atomic_on_one_address * line.most_on_one_address,
+                                   cycles_of_atomic_on_one_sector * line.sectors);
+    counts.atomic_cycles += cycles;
+    counts.l2_cost += std::max(cost_of_scattered_atomic,
+                               cost_of_coalesced_atomic * static_cast<double>(end - first));
+    tallies_[access.by.slot].atomic_cycles[*first / bytes_of_queue] += warp_->weight * cycles;
+    first = end;
+  }
+}
+
+void Meter::keep_if_most_wasteful(const sim::Access& access, double waste) {
+  waste += 1e-3 * std::popcount(access.lanes);  // of equals, the fullest makes the best picture
+  if (waste <= wastes_[line_]) return;
+  wastes_[line_] = waste;
+  std::uint64_t lowest = UINT64_MAX;
+  for (const int lane : sim::EachLane{access.lanes})
+    lowest = std::min(lowest, access.addresses[lane] / line_bytes * line_bytes);
+  Request& request = lines_[line_].request;
+  request = {access.region->space == sim::Space::shared, static_cast<int>(access.width)};
+  request.offsets.assign(sim::warp_size, Request::idle);
+  for (const int lane : sim::EachLane{access.lanes})
+    request.offsets[lane] = static_cast<std::int64_t>(access.addresses[lane] - lowest);
+}
+
+}  // namespace profile

@@ -1,0 +1,175 @@
+// Linked into every program for the simulator. If WORKBOOK_PROFILE names a folder, each operation
+// is recorded there, as on the card in WORKBOOK_CARD. WORKBOOK_SAMPLE is the most instructions that
+// a kernel may have and still be run whole.
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "common/simulator/checks/bounds.hpp"
+#include "common/simulator/checks/convergence.hpp"
+#include "common/simulator/driver/device.hpp"
+#include "common/simulator/include/profile_records.hpp"
+#include "common/simulator/plugins/probe/measuring.hpp"
+
+namespace profile {
+namespace {
+
+using Kind = Operation::Kind;
+
+constexpr int most_measurements_of_shape = 8;
+constexpr double instructions_worth_a_warning = 1e9;
+
+class Recorder : public sim::Observer {
+ public:
+  Recorder(sys::Path folder, const GpuModel& gpu, double most_instructions)
+      : folder_(std::move(folder)), gpu_(gpu), most_instructions_(most_instructions) {}
+
+  void on_enqueue(const sim::Operation& operation) override {
+    Operation& record = waiting_[operation.id] = {.kind = Kind::on_device,
+                                                  .name = operation.name,
+                                                  .id = operation.id,
+                                                  .stream = operation.stream,
+                                                  .waited_for = ended_,
+                                                  .is_in_graph = operation.graph_launch != 0};
+    if (operation.name.starts_with("curand")) record.kind = Kind::library;
+    for (const auto& [stream, count] : operation.waits_for) {
+      const auto later = ids_[stream].upper_bound(count);
+      if (later != ids_[stream].begin()) record.after.push_back(std::prev(later)->second);
+    }
+    ids_[operation.stream][operation.waits_for.at(operation.stream)] = operation.id;
+  }
+
+  void on_start(const sim::Operation& /*operation*/) override { sides_ = {}; }
+
+  void on_transfer(const sim::Transfer& transfer) override {
+    const auto bytes = static_cast<double>(transfer.bytes);
+    if (transfer.region->space == sim::Space::pinned)
+      sides_.is_pinned = true;
+    else
+      (transfer.writes ? sides_.written : sides_.read) += bytes;
+  }
+
+  void on_end(const sim::Operation& operation) override {
+    Operation record = waiting_.extract(operation.id).mapped();
+    if (record.kind != Kind::kernel) record.bytes = sides_.read + sides_.written;
+    if (record.name.find("emcpy") != std::string::npos &&
+        (sides_.read == 0 || sides_.written == 0)) {
+      record.kind = sides_.read == 0 ? Kind::to_device : Kind::to_host;
+      record.is_pageable = !sides_.is_pinned;
+    }
+    append_operation(folder_, record);
+    ++ended_;
+  }
+
+  bool before_kernel(const sim::Program::Function& function, const sim::Grid& grid) {
+    const sim::Operation& operation = *grid.operation;
+    Operation& record = waiting_.at(operation.id);
+    record.kind = Kind::kernel;
+    record.name = operation.kernel;
+    record.symbol = function.symbol;
+    record.grid = {operation.grid.x, operation.grid.y, operation.grid.z};
+    record.block = {operation.block.x, operation.block.y, operation.block.z};
+    record.dynamic_shared_bytes = grid.dynamic_shared_bytes;
+    record.ptx_file = ptx_file_of(*function.object->module);
+
+    const Known known = measurement_for(function, grid, record);
+    record.measurement_file = known.file;
+    record.is_left_out = known.instructions > most_instructions_;
+    if (!record.is_left_out && known.instructions > instructions_worth_a_warning &&
+        !std::exchange(has_warned_, true)) {
+      fmt::print(stderr, "Kernel {} will take long to simulate. --sample leaves its results out.\n",
+                 record.name);
+    }
+    return !record.is_left_out;
+  }
+
+ private:
+  struct Known {
+    std::string file;
+    double instructions = 0;
+  };
+  struct Shape {
+    std::map<std::vector<std::byte>, Known> by_arguments;
+    Known latest;
+    int measurements = 0;
+  };
+
+  // A program may launch one kernel a million times. The later launches are taken to be alike.
+  Known measurement_for(const sim::Program::Function& function, const sim::Grid& grid,
+                        const Operation& record) {
+    const sim::Region& memory = *grid.kernel->arguments;
+    const std::vector arguments(memory.bytes, memory.bytes + memory.size);
+    Shape& shape = shapes_[{record.symbol, record.grid, record.block}];
+    const bool has_had_enough = shape.measurements >= most_measurements_of_shape;
+    if (shape.by_arguments.contains(arguments) &&
+        (has_had_enough || !grid.kernel->is_steered_by_memory))
+      return shape.by_arguments[arguments];
+    if (shape.measurements >= 8 * most_measurements_of_shape) return shape.latest;
+
+    ++shape.measurements;
+    shape.latest = {};
+    const std::string file = fmt::format("{}.json", record.id);
+    if (measure(gpu_, function, grid, folder_ / file)) {
+      const Measurement measurement = read_measurement(folder_ / file);
+      shape.latest = {file, measurement.total().instructions};
+    }
+    return shape.by_arguments[arguments] = shape.latest;
+  }
+
+  std::string ptx_file_of(const sim::Module& module) {
+    const auto [entry, is_new] =
+        ptx_files_.try_emplace(&module, fmt::format("{}.ptx", ptx_files_.size()));
+    if (is_new) sys::write_file(folder_ / entry->second, *module.syntax().text);
+    return entry->second;
+  }
+
+  using Sides = std::array<std::uint64_t, 3>;
+
+  sys::Path folder_;
+  const GpuModel& gpu_;
+  double most_instructions_;
+  std::map<std::uint64_t, Operation> waiting_;
+  std::map<std::size_t, std::map<std::uint64_t, std::uint64_t>> ids_;  // by stream and place in it
+  std::uint64_t ended_ = 0;
+  struct {
+    double read = 0;  // on the device
+    double written = 0;
+    bool is_pinned = false;
+  } sides_;  // of the running copy
+  std::map<std::tuple<std::string, Sides, Sides>, Shape> shapes_;
+  std::map<const sim::Module*, std::string> ptx_files_;
+  bool has_warned_ = false;
+};
+
+// Races and garbage are for `run` and `grade`, and looking for them is most of the simulator's
+// work.
+void keep_only_cheap_checks(sim::Device& device) {
+  device.context.observers = {};
+  device.context.observers.add(*new sim::Bounds(device.reporter));
+  device.context.observers.add(*new sim::Convergence(device.reporter));
+}
+
+}  // namespace
+
+extern "C" [[gnu::constructor(101)]] void start_recorder() {
+  const char* folder = std::getenv("WORKBOOK_PROFILE");
+  const char* card = std::getenv("WORKBOOK_CARD");
+  const char* sample = std::getenv("WORKBOOK_SAMPLE");
+  if (folder == nullptr || card == nullptr) return;
+  const GpuModel& gpu = gpu_model(card);
+  const double most_instructions = sample != nullptr ? std::stod(sample) : HUGE_VAL;
+  sim::Device& device = sim::device();
+  if (sample != nullptr) {
+    sim::start_sampling(static_cast<std::uint64_t>(4 * most_instructions));
+    device.card.memory_bytes = static_cast<std::size_t>(gpu.memory_bytes);
+  } else {
+    keep_only_cheap_checks(device);
+  }
+  device.card.width = {gpu.multiprocessors, gpu.architecture.most_threads,
+                       gpu.architecture.most_blocks};
+  auto* recorder = new Recorder(folder, gpu, most_instructions);
+  sim::add_observer(*recorder);
+  device.before_kernel = std::bind_front(&Recorder::before_kernel, recorder);
+}
+
+}  // namespace profile

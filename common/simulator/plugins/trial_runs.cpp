@@ -1,0 +1,133 @@
+#include "common/simulator/plugins/trial_runs.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "common/simulator/engine/scheduler.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t most_steps = 1 << 26;
+constexpr std::uint64_t few_steps = 1 << 22;
+constexpr unsigned most_seconds = 5;  // for a loop that touches no memory
+constexpr int most_orders = 32;
+
+// What a copy leaves for the original.
+struct Outcome {
+  std::uint64_t steps = 0;
+  std::uint64_t hash_of_stores = 0;  // to global memory, whatever their order
+  bool is_complete = false;
+  bool has_fenced = false;
+  bool has_read_garbage = false;
+};
+
+struct OutOfSteps {};
+
+class Recorder : public Observer {
+ public:
+  Recorder(const Progress& progress, Outcome& outcome)
+      : progress_(progress), start_(progress.steps), outcome_(outcome) {}
+
+  void on_block_start(const BlockStart& /*start*/) override { count_steps(); }
+  void on_fence(const Fence& /*fence*/) override { outcome_.has_fenced = true; }
+
+  void on_access(const Access& access) override {
+    count_steps();
+    outcome_.has_fenced = outcome_.has_fenced || access.kind.releases;
+    if (!access.kind.writes || access.region->space == Space::shared) return;
+    for (const int lane : EachLane{access.lanes}) {
+      const std::string_view value(
+          reinterpret_cast<const char*>(access.memory) + access.position(lane), access.width);
+      outcome_.hash_of_stores +=
+          std::hash<std::string_view>()(value) * (access.addresses[lane] | 1);
+    }
+  }
+
+ private:
+  void count_steps() {
+    outcome_.steps = progress_.steps - start_;
+    if (outcome_.steps > most_steps) throw OutOfSteps();
+  }
+
+  const Progress& progress_;
+  std::uint64_t start_;
+  Outcome& outcome_;
+};
+
+void run_kernel(const Rehearsal& rehearsal, Outcome& outcome) try {
+  Context& context = rehearsal.module.context();
+  context.observers.add(*new Recorder(context.progress, outcome));
+  Grid grid = rehearsal.grid;
+  if (!rehearsal.is_optimised)
+    grid.kernel = rehearsal.module.unoptimised().release()->kernel(rehearsal.symbol);
+  if (grid.kernel == nullptr || grid.kernel->arguments->size != rehearsal.arguments.size()) return;
+  std::ranges::copy(rehearsal.arguments, grid.kernel->arguments->bytes);
+  run_grid(context, grid);
+  context.observers.tell<&Observer::on_end>(*grid.operation);
+  outcome.is_complete = true;
+} catch (...) {
+  return;  // a hazard has been reported, and a lack may not matter
+}
+
+// `first` is the outcome with the usual garbage, where this run is to have other garbage.
+void run_in_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* first,
+                 Outcome& outcome) {
+  for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
+  for (const int signal : {SIGINT, SIGALRM, SIGSEGV}) std::signal(signal, SIG_DFL);
+  alarm(most_seconds);
+  std::vector<Hazard> suspicions;
+  Reporter::Handler report;
+  report = reporter.set_handler([&](const Hazard& hazard) {
+    if (hazard.severity == Severity::suspicion) return suspicions.push_back(hazard);
+    if (first == nullptr) report(hazard);
+  });
+  if (first != nullptr) rehearsal.module.context().garbage = 0;
+  run_kernel(rehearsal, outcome);
+
+  outcome.has_read_garbage = !suspicions.empty();
+  if (first == nullptr || suspicions.empty() || outcome.hash_of_stores == first->hash_of_stores)
+    return;
+  // Harmless garbage may still change the path, and with it the order and how far the run got.
+  if (outcome.steps != first->steps && !(outcome.is_complete && first->is_complete)) return;
+  suspicions[0].severity = Severity::hazard;
+  std::string& text = suspicions[0].text;
+  text.insert(std::min(text.find(".\n"), text.size()),
+              ", and the kernel's results depend on such garbage");
+  report(suspicions[0]);
+}
+
+Outcome run_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* first = nullptr) {
+  static void* const shared =
+      mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  Outcome& outcome = *new (shared) Outcome;
+  const pid_t copy = fork();
+  if (copy == 0) {
+    run_in_copy(rehearsal, reporter, first, outcome);
+    _exit(0);
+  }
+  if (copy > 0) waitpid(copy, nullptr, 0);
+  return outcome;
+}
+
+}  // namespace
+
+void rehearse(const Rehearsal& rehearsal, Reporter& reporter) {
+  if (!rehearsal.module.has_unoptimised_form()) return;
+  const Outcome first = run_copy(rehearsal, reporter);
+  if (first.has_read_garbage) run_copy(rehearsal, reporter, &first);
+  if (!first.is_complete || !first.has_fenced || first.steps > few_steps) return;
+  std::mt19937_64& random = rehearsal.module.context().random;
+  for (int order = 1; order < most_orders; ++order) {
+    random.seed(random());
+    Rehearsal again = rehearsal;
+    again.is_optimised = order % 2 == 1;
+    run_copy(again, reporter);
+  }
+}
+
+}  // namespace sim
