@@ -68,9 +68,3 @@ struct Activity {
 };
 
 }  // namespace grading
-
-// Chapters' tests may name these in either namespace.
-namespace sim {
-using grading::Activity, grading::Blocks, grading::BufferUse, grading::Copies, grading::Launch,
-    grading::Watchlist, grading::Writers;  // NOLINT(misc-unused-using-decls)
-}  // namespace sim

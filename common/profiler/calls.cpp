@@ -7,19 +7,19 @@
 namespace profile {
 namespace {
 
-void mark(const Operation& operation) {
+void mark(const OperationRecord& operation) {
   if (const char* folder = std::getenv("WORKBOOK_PROFILE")) append_operation(folder, operation);
 }
 
 }  // namespace
 
 void begin_call(const std::string& description, const Minimum& minimum) {
-  mark({.kind = Operation::Kind::call_begins,
+  mark({.kind = OperationRecord::Kind::call_begins,
         .name = description,
         .bytes = minimum.bytes,
         .operations = minimum.operations});
 }
 
-void end_call() { mark({.kind = Operation::Kind::call_ends}); }
+void end_call() { mark({.kind = OperationRecord::Kind::call_ends}); }
 
 }  // namespace profile

@@ -68,7 +68,7 @@ std::string draw_roofline(const GpuModel& gpu, const Counts& counts, double seco
 }
 
 std::string draw_timeline(const std::vector<Span>& spans) {
-  using Kind = Operation::Kind;
+  using Kind = OperationRecord::Kind;
   constexpr double left = 92;
   constexpr double right = Svg::width - Svg::margin;
   constexpr std::size_t most_spans = 2000;

@@ -7,7 +7,7 @@
 namespace profile {
 
 struct Span {
-  Operation operation;
+  OperationRecord operation;
   double seconds = 0;
   double share_of_card = 1;  // kernels overlap only if there is room
   double start = 0;
@@ -16,7 +16,7 @@ struct Span {
 };
 
 // Of anything but a kernel.
-double seconds_of_transfer(const GpuModel& gpu, const Operation& operation);
+double seconds_of_transfer(const GpuModel& gpu, const OperationRecord& operation);
 
 // Sets each start, and returns the last end. The spans are in the order in which they ended on the
 // simulator. The host's own work takes no time.

@@ -80,7 +80,7 @@ std::string lines_never_run(const Toolchain& tools, const Answer& answer, const 
   std::set<std::uintptr_t> host_blocks;
   for (const std::string& text : sys::lines_of(sys::read_file(answer.scratch() / coverage_file))) {
     const auto event = nlohmann::json::parse(text, nullptr, false);
-    for (const Trace& trace : event.is_object() ? places_in(event) : std::vector<Trace>()) {
+    for (const CallStack& trace : event.is_object() ? places_in(event) : std::vector<CallStack>()) {
       host_blocks.insert(trace.addresses.begin(), trace.addresses.end());
       for (const auto& [file, line] : trace.lines) lines[{plain(answer, file), line}] = true;
     }

@@ -28,10 +28,10 @@ std::optional<Location> locate_first(const std::vector<sys::SourceLine>& lines,
 }  // namespace
 
 // A dying program pads its trace with zeros.
-std::vector<Trace> places_in(const nlohmann::json& event) {
-  std::vector<Trace> places;
+std::vector<CallStack> places_in(const nlohmann::json& event) {
+  std::vector<CallStack> places;
   for (const nlohmann::json& frames : event.value("places", nlohmann::json::array())) {
-    Trace& trace = places.emplace_back();
+    CallStack& trace = places.emplace_back();
     for (const nlohmann::json& frame : frames) {
       if (frame.is_array()) trace.lines.push_back({frame.at(0).get<std::string>(), frame.at(1)});
       if (frame.is_number() && frame != 0) trace.addresses.push_back(frame);
@@ -50,10 +50,10 @@ std::optional<Location> read_location(const Path& file, int line, const std::str
   return Location{shown, line, code};
 }
 
-std::vector<Location> locate_all(const Path& program, const std::vector<Trace>& traces,
+std::vector<Location> locate_all(const Path& program, const std::vector<CallStack>& traces,
                                  const Locator& locator) {
   std::vector<Location> locations;
-  for (const Trace& trace : traces) {
+  for (const CallStack& trace : traces) {
     std::optional<Location> location = locate_first(trace.lines, locator);
     if (!location) location = locate_first(sys::source_lines(program, trace.addresses), locator);
     if (location && std::ranges::count(locations, *location) == 0) locations.push_back(*location);

@@ -11,14 +11,14 @@
 namespace tool {
 
 // Innermost call first: in a kernel, and then on the host.
-struct Trace {
+struct CallStack {
   std::vector<sys::SourceLine> lines;
   std::vector<std::uintptr_t> addresses;
 
   bool empty() const { return lines.empty() && addresses.empty(); }
 };
 
-std::vector<Trace> places_in(const nlohmann::json& event);
+std::vector<CallStack> places_in(const nlohmann::json& event);
 
 // Nothing if the file has no such line. `shown` is what the report calls the file.
 std::optional<Location> read_location(const Path& file, int line, const std::string& shown);
@@ -27,7 +27,7 @@ std::optional<Location> read_location(const Path& file, int line, const std::str
 using Locator = std::function<std::optional<Location>(const Path& file, int line)>;
 
 // The innermost of the user's lines in each trace, with no line twice.
-std::vector<Location> locate_all(const Path& program, const std::vector<Trace>& traces,
+std::vector<Location> locate_all(const Path& program, const std::vector<CallStack>& traces,
                                  const Locator& locator);
 
 }  // namespace tool

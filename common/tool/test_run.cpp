@@ -27,7 +27,7 @@ struct Finding {
   std::string topic;
   std::string text;
   std::string trial;  // the description of the case
-  std::vector<Trace> places = {};
+  std::vector<CallStack> places = {};
 
   bool has_place() const { return !places.empty() && !places[0].empty(); }
 };

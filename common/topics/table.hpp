@@ -107,7 +107,6 @@ CAUSE(race_in_warp, "race-in-warp",
       "The lanes of a warp need not run in step, volatile or not: they need a barrier too.")
 CAUSE(repeated_work, "repeated-work", "")
 CAUSE(samples_stored, "samples-stored", "")
-CAUSE(scramble, "scramble", "")
 CAUSE(scratch_overrun, "scratch-overrun",
       "The scratch memory has only the bytes that the contract gives.")
 CAUSE(seed_plus_thread, "seed-plus-thread", "")

@@ -35,9 +35,9 @@ class EndTimes {
   }
 
   // A place may be that of an event, which has no entry.
-  double latest_within(const sim::Frontier& frontier) {
+  double latest_within(const sim::VectorClock& awaited) {
     double latest = 0;
-    for (const auto& [stream, place] : frontier) {
+    for (const auto& [stream, place] : awaited) {
       const auto later = ends_[stream].upper_bound(place);
       if (later != ends_[stream].begin()) latest = std::max(latest, std::prev(later)->second);
     }

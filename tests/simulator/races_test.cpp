@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Accesses, "work on another stream races, unless it waits") {
   const bool waits = GENERATE(false, true);
   end();
   const Operation& kernel = enqueue("kernel second", 1);
-  const Operation& copy = enqueue("cudaMemcpy", 2, waits ? kernel.waits_for : Frontier());
+  const Operation& copy = enqueue("cudaMemcpy", 2, waits ? kernel.waits_for : VectorClock());
   start(kernel);
   touch({}, store, data, 40);
   end();

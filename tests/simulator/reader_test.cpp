@@ -24,8 +24,8 @@ std::string objection_to(const std::string& text, const char* kernel_to_run = nu
   return "";
 } catch (const sim::ptx::Error& error) {
   return error.what();
-} catch (const sim::Unsupported& lacking) {
-  return "lacks " + lacking.what;
+} catch (const sim::Unsupported& unsupported) {
+  return "lacks " + unsupported.what;
 }
 
 std::string kernel_with(const std::string& statement) {

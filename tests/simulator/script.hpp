@@ -31,7 +31,7 @@ template <typename Check>
 struct Script {
   Script() { start(enqueue("kernel first", 1)); }
 
-  Operation& enqueue(const std::string& name, std::size_t stream, Frontier after = {}) {
+  Operation& enqueue(const std::string& name, std::size_t stream, VectorClock after = {}) {
     after[stream] = ++counts[stream];
     Operation& added = operations.emplace_back(
         Operation{operations.size() + 1, name, {}, stream, after, name, 2, 64});
@@ -72,8 +72,8 @@ struct Script {
   }
 
   void barrier(std::size_t block) {
-    const std::array parties{Party{actor({block}), all_lanes}};
-    check.on_barrier({parties});
+    const std::array waiters{Waiter{actor({block}), all_lanes}};
+    check.on_barrier({waiters});
   }
 
   void fence(Thread thread, Scope scope = Scope::device) {

@@ -13,7 +13,7 @@ constexpr std::size_t most_stores = 384;  // of each kind
 
 }  // namespace
 
-void Reach::Array::touch(std::size_t first, std::size_t count) {
+void Footprint::Array::touch(std::size_t first, std::size_t count) {
   while (count > 0) {
     const std::size_t here = std::min(count, 64 - first % 64);
     const std::uint64_t mask = ~std::uint64_t{0} >> (64 - here) << first % 64;
@@ -24,16 +24,16 @@ void Reach::Array::touch(std::size_t first, std::size_t count) {
   }
 }
 
-void Reach::follow(const Region& region) {
+void Footprint::follow(const Region& region) {
   arrays_.push_back({&region, zeroed_array<std::uint64_t>(region.size / 256 + 1)});
 }
 
-const Reach::Array& Reach::array_at(Address address) const {
+const Footprint::Array& Footprint::array_at(Address address) const {
   return *std::ranges::find(arrays_, address,
                             [](const Array& array) { return array.region->start; });
 }
 
-std::optional<std::size_t> Reach::untouched_byte(Address address, bool is_whole) const {
+std::optional<std::size_t> Footprint::untouched_byte(Address address, bool is_whole) const {
   const Array& array = array_at(address);
   if (!is_known_ || array.is_copied_or_filled || array.words_reached >= array.words())
     return std::nullopt;
@@ -44,13 +44,13 @@ std::optional<std::size_t> Reach::untouched_byte(Address address, bool is_whole)
   return is_telling ? std::optional(4 * word) : std::nullopt;
 }
 
-std::vector<std::size_t> Reach::final_bytes(Address address) const {
+std::vector<std::size_t> Footprint::final_bytes(Address address) const {
   const Array& array = array_at(address);
   return is_known_ && launches_ == 1 && !array.has_atomics ? array.stores
                                                            : std::vector<std::size_t>();
 }
 
-void Reach::on_start(const Operation& operation) {
+void Footprint::on_start(const Operation& operation) {
   launches_ += operation.kernel.empty() ? 0 : 1;
   blocks_started_ = 0;
   blocks_finished_before_ = progress().blocks;
@@ -60,7 +60,7 @@ void Reach::on_start(const Operation& operation) {
   }
 }
 
-void Reach::on_block_start(const BlockStart& start) {
+void Footprint::on_block_start(const BlockStart& start) {
   ++blocks_started_;
   for (Array& array : arrays_) {
     array.words_by_slot.resize(std::max(array.words_by_slot.size(), start.slot + 1));
@@ -68,7 +68,7 @@ void Reach::on_block_start(const BlockStart& start) {
   }
 }
 
-void Reach::on_access(const Access& access) {
+void Footprint::on_access(const Access& access) {
   const auto array = std::ranges::find(arrays_, access.region, &Array::region);
   if (array == arrays_.end()) return;
   const auto offset = [&](int lane) { return access.addresses[lane] - access.region->start; };
@@ -90,12 +90,12 @@ void Reach::on_access(const Access& access) {
   stores.insert(stores.end(), {offset(first_of(access.lanes)), offset(last_of(access.lanes))});
 }
 
-void Reach::on_transfer(const Transfer& transfer) {
+void Footprint::on_transfer(const Transfer& transfer) {
   const auto array = std::ranges::find(arrays_, transfer.region, &Array::region);
   if (array != arrays_.end()) array->is_copied_or_filled = true;
 }
 
-void Reach::on_end(const Operation& operation) {
+void Footprint::on_end(const Operation& operation) {
   if (operation.kernel.empty()) return;
   is_known_ = is_known_ && blocks_started_ > 0 &&
               progress().blocks - blocks_finished_before_ == blocks_started_;

@@ -14,7 +14,7 @@
 
 namespace grading {
 
-class Reach : public sim::Observer {
+class Footprint : public sim::Observer {
  public:
   // Only these arrays are followed.
   void follow(const sim::Region& region);

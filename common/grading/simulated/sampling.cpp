@@ -33,7 +33,7 @@ struct Record {
 };
 
 Record* record = nullptr;  // only in the copy
-Reach* reach = nullptr;
+Footprint* footprint = nullptr;
 
 // Grids of two blocks, of more than a warp has lanes or a block has threads, and so on, take paths
 // of their own through the same instructions.
@@ -59,7 +59,7 @@ void note_grid(const Operation& launch, std::uint64_t trait) {
 }
 
 // Notes the shapes of launches, and ends the sample before host code can see unfinished results.
-class Referee : public Observer {
+class SampleMonitor : public Observer {
  public:
   void on_allocate(const Region& region) override { regions_.push_back(&region); }
   // A second piece, on a second stream perhaps, needs no new code.
@@ -98,15 +98,15 @@ class Referee : public Observer {
   bool copies_out_ = false;
 };
 
-Referee* referee = nullptr;
+SampleMonitor* monitor = nullptr;
 
 [[noreturn]] void run_in_copy(std::uint64_t work_of_operation, const std::function<void()>& body) {
   record->work = progress().work;
   if (work_of_operation != 0) {
     start_sampling(work_of_operation);
     look_for_races_in_sample();
-    add_observer(*(referee = new Referee));
-    add_observer(*(reach = new Reach));
+    add_observer(*(monitor = new SampleMonitor));
+    add_observer(*(footprint = new Footprint));
   }
   try {
     body();
@@ -159,10 +159,10 @@ void leave_sample() {
   _exit(EXIT_SUCCESS);
 }
 
-bool is_sample() { return reach != nullptr; }
+bool is_sample() { return footprint != nullptr; }
 
 void follow(void* start) {
-  if (is_sample()) reach->follow(referee->region_at(start));
+  if (is_sample()) footprint->follow(monitor->region_at(start));
 }
 
 void fill_periodically(void* start, std::size_t /*bytes*/, std::span<const std::byte> period) {
@@ -172,15 +172,15 @@ void fill_periodically(void* start, std::size_t /*bytes*/, std::span<const std::
 bool is_whole() { return !is_cut_short(); }
 
 std::optional<std::size_t> untouched_byte(const void* array) {
-  return reach->untouched_byte(address_of(array), is_whole());
+  return footprint->untouched_byte(address_of(array), is_whole());
 }
 
 std::vector<std::size_t> final_bytes(const void* array) {
-  return reach->final_bytes(address_of(array));
+  return footprint->final_bytes(address_of(array));
 }
 
 void peek(void* target, const void* source, std::size_t bytes) {
-  const Region& region = referee->region_at(source);
+  const Region& region = monitor->region_at(source);
   // An array that is updated in place may have parts that the call has had no need to touch.
   if (region.contents) region.contents->provide(address_of(source), bytes);
   std::memcpy(target, region.bytes + region.position(address_of(source)), bytes);

@@ -24,7 +24,7 @@ Region* allocate(Space space, std::size_t bytes, const char* function) {
     throw Unsupported{"room to reserve so much memory"};
   refuse_negative_size(bytes, cudaErrorMemoryAllocation);
   if (region == nullptr)
-    throw Refusal{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
+    throw ApiError{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
   region->origin = host_trace();
   device().resources.acquire(as_pointer(region->start), counted(bytes, "byte") + " of memory");
   tell<&Observer::on_allocate>(*region);
@@ -37,7 +37,7 @@ void* start_of(const Region* region) {
 
 void refuse_null(void** pointer) {
   if (pointer != nullptr) return;
-  throw Refusal{cudaErrorInvalidValue, "it is given null, and not the address (&) of a pointer"};
+  throw ApiError{cudaErrorInvalidValue, "it is given null, and not the address (&) of a pointer"};
 }
 
 cudaError_t allocate_now(const char* function, Space space, void** pointer, std::size_t bytes) {
@@ -52,16 +52,16 @@ Region& take_back(void* pointer, bool is_pinned) {
   Region* region = region_at(pointer);
   if (region != nullptr && region->is_registered) region = nullptr;
   if (region != nullptr && (region->space == Space::pinned) != is_pinned) {
-    throw Refusal{cudaErrorInvalidValue,
-                  "pinned memory goes to cudaFreeHost, the rest to cudaFree"};
+    throw ApiError{cudaErrorInvalidValue,
+                   "pinned memory goes to cudaFreeHost, the rest to cudaFree"};
   }
   Resources& resources = device().resources;
   if (region != nullptr && !region->freed && region->is_described && !resources.is_alive(pointer)) {
-    throw Refusal{cudaErrorInvalidValue, fmt::format("this code did not allocate {}", region->name),
-                  topic::foreign_free};
+    throw ApiError{cudaErrorInvalidValue,
+                   fmt::format("this code did not allocate {}", region->name), topic::foreign_free};
   }
   if (region == nullptr || !resources.relinquish(pointer)) {
-    throw Refusal{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};
+    throw ApiError{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};
   }
   region->disposal = host_trace();
   return *region;
@@ -141,18 +141,18 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 }
 
 cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
-  const Inside inside;
+  const ReentrancyGuard guard;
   Memory& memory = device().context.memory;
   const Region* known = memory.overlapping(address_of(pointer), bytes);
   // Trying is a fair way to learn that memory is pinned already, so this error is no hazard.
   if (known != nullptr && !known->is_registered) return last_error = cudaErrorInvalidValue;
   return api(__func__, [&] {
     if (pointer == nullptr || bytes == 0 || addresses::is_device(address_of(pointer))) {
-      throw Refusal{cudaErrorInvalidValue, "it is given no host memory"};
+      throw ApiError{cudaErrorInvalidValue, "it is given no host memory"};
     }
     if (known != nullptr) {
-      throw Refusal{cudaErrorHostMemoryAlreadyRegistered,
-                    "the memory was registered before, and never unregistered"};
+      throw ApiError{cudaErrorHostMemoryAlreadyRegistered,
+                     "the memory was registered before, and never unregistered"};
     }
     memory.adopt(pointer, bytes, "the registered memory").origin = host_trace();
     device().resources.acquire(pointer, "a registration of host memory");
@@ -163,9 +163,9 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&] {
     Region* region = region_at(pointer);
     if (region != nullptr && !region->is_registered)
-      throw Refusal{cudaErrorInvalidValue, "it was allocated, not registered"};
+      throw ApiError{cudaErrorInvalidValue, "it was allocated, not registered"};
     if (region == nullptr || !device().resources.relinquish(pointer)) {
-      throw Refusal{cudaErrorHostMemoryNotRegistered, "it is not registered"};
+      throw ApiError{cudaErrorHostMemoryNotRegistered, "it is not registered"};
     }
     region->disposal = host_trace();
     device().queue.finish_everything();
@@ -176,7 +176,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsigned /*flags*/) {
   return api(__func__, [&] {
     if (region_at(pointer) == nullptr)
-      throw Refusal{cudaErrorInvalidValue, "the memory is not pinned"};
+      throw ApiError{cudaErrorInvalidValue, "the memory is not pinned"};
     *device_pointer = pointer;
   });
 }

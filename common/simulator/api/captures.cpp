@@ -16,10 +16,10 @@ void check_locals(const Capture& capture, const void* frame) {
 const Queue::Stream& capturable(cudaStream_t stream) {
   const Queue::Stream& own = device().queue.stream(stream);
   if (own.number == 0)
-    throw Refusal{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
-                  topic::capture};
+    throw ApiError{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
+                   topic::capture};
   if (capture_of(stream))
-    throw Refusal{cudaErrorIllegalState, "the stream is being captured already", topic::capture};
+    throw ApiError{cudaErrorIllegalState, "the stream is being captured already", topic::capture};
   return own;
 }
 
@@ -50,14 +50,14 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
     if (graph != nullptr) *graph = nullptr;
     const std::shared_ptr<Capture> capture = capture_of(stream);
     if (!capture || capture->origin != &device().queue.stream(stream)) {
-      throw Refusal{cudaErrorIllegalState, "no capture began on this stream", topic::capture};
+      throw ApiError{cudaErrorIllegalState, "no capture began on this stream", topic::capture};
     }
     device().captures.end(*capture);
     capture->require_intact();
     if (!capture->is_joined()) {
-      throw Refusal{cudaErrorStreamCaptureUnjoined,
-                    "another stream has joined the capture, and this one has not waited for it",
-                    topic::capture};
+      throw ApiError{cudaErrorStreamCaptureUnjoined,
+                     "another stream has joined the capture, and this one has not waited for it",
+                     topic::capture};
     }
     check_locals(*capture, frame);
     if (graph != nullptr) *graph = capture->graph;

@@ -28,7 +28,7 @@ cudaError_t copy_with_symbol(Copy request, Pitched Copy::* side, size_t offset,
                              Stream stream = {}) {
   return api(request.function, [&] {
     (request.*side).start =
-        as_pointer(device().program.variable((request.*side).start).start + offset);
+        as_pointer(device().registry.variable((request.*side).start).start + offset);
     enqueue_copy(request, stream.value_or(nullptr), !stream);
   });
 }
@@ -122,9 +122,9 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t b
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
-  return api(__func__, [&] { *address = as_pointer(device().program.variable(symbol).start); });
+  return api(__func__, [&] { *address = as_pointer(device().registry.variable(symbol).start); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return api(__func__, [&] { *bytes = device().program.variable(symbol).size; });
+  return api(__func__, [&] { *bytes = device().registry.variable(symbol).size; });
 }

@@ -15,7 +15,7 @@ constexpr int clock_kilohertz = 1'000'000;
 constexpr int memory_clock_kilohertz = 5'000'000;
 
 void require_device(int number) {
-  if (number != 0) throw Refusal{cudaErrorInvalidDevice, "there is only device 0"};
+  if (number != 0) throw ApiError{cudaErrorInvalidDevice, "there is only device 0"};
 }
 
 cudaDeviceProp properties() {

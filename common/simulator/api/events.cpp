@@ -5,7 +5,7 @@ using namespace sim;
 
 struct CUevent_st {  // NOLINT(readability-identifier-naming): what a cudaEvent_t points to
   bool is_timed;
-  std::optional<Frontier> recorded = {};
+  std::optional<VectorClock> recorded = {};
   std::shared_ptr<Capture> capture = {};
   Capture::Nodes captured = {};
 };
@@ -17,26 +17,26 @@ CUevent_st& alive(cudaEvent_t event) {
   return *event;
 }
 
-Frontier work_before(cudaEvent_t event) {
+VectorClock work_before(cudaEvent_t event) {
   if (alive(event).capture)
-    throw Refusal{cudaErrorCapturedEvent, "the event was recorded during a capture",
-                  topic::capture};
-  return event->recorded.value_or(Frontier{});
+    throw ApiError{cudaErrorCapturedEvent, "the event was recorded during a capture",
+                   topic::capture};
+  return event->recorded.value_or(VectorClock{});
 }
 
 double time_of(cudaEvent_t event, const std::string& role) {
-  const Frontier frontier = work_before(event);
+  const VectorClock clock = work_before(event);
   if (!event->recorded || !event->is_timed) {
-    throw Refusal{
+    throw ApiError{
         cudaErrorInvalidResourceHandle,
         "the " + role + (event->is_timed ? " event was never recorded" : " event has no timing"),
         topic::event};
   }
-  if (!device().queue.is_finished(frontier)) {
-    throw Refusal{cudaErrorNotReady,
-                  "nothing has waited for the GPU to reach the " + role + " event", topic::event};
+  if (!device().queue.is_finished(clock)) {
+    throw ApiError{cudaErrorNotReady,
+                   "nothing has waited for the GPU to reach the " + role + " event", topic::event};
   }
-  return device().queue.end_time(frontier);
+  return device().queue.end_time(clock);
 }
 
 }  // namespace
@@ -80,13 +80,13 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     if (alive(event).capture && !event->capture->has_ended) {
       return event->capture->wait(device().queue.stream(stream), event->captured);
     }
-    const Frontier awaited = work_before(event);
+    const VectorClock awaited = work_before(event);
     const auto capture = capture_of(stream);
     if (!capture) return void(enqueue(stream, {}, awaited));
     if (!event->recorded) return;
     capture->is_spoilt = true;
-    throw Refusal{cudaErrorStreamCaptureIsolation,
-                  "a captured stream waits for an event from outside the capture", topic::capture};
+    throw ApiError{cudaErrorStreamCaptureIsolation,
+                   "a captured stream waits for an event from outside the capture", topic::capture};
   });
 }
 

@@ -24,7 +24,7 @@ cudaError_t update(const char* function, cudaGraphExec_t executable, cudaGraphNo
     const auto step = std::ranges::find(alive(executable).steps, node, &Step::node);
     Work work = work_of(*parameters);
     if (step == executable->steps.end() || step->work.type != work.type) {
-      throw Refusal{cudaErrorInvalidValue, "the executable graph has no such node"};
+      throw ApiError{cudaErrorInvalidValue, "the executable graph has no such node"};
     }
     step->work = std::move(work);
   });
@@ -68,8 +68,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     const Queue::Stream& own = device().queue.stream(stream);
     if (const auto capture = capture_of(stream)) {
       capture->is_spoilt = true;
-      throw Refusal{cudaErrorStreamCaptureUnsupported, "a graph's launch cannot be captured",
-                    topic::capture};
+      throw ApiError{cudaErrorStreamCaptureUnsupported, "a graph's launch cannot be captured",
+                     topic::capture};
     }
     device().captures.refuse_wait_for(own);
     alive(executable).launch(device().queue, own);
@@ -112,7 +112,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
   return api(__func__, [&] {
     if (!device().resources.relinquish(executable))
-      throw Refusal{cudaErrorInvalidValue, "the graph is not alive"};
+      throw ApiError{cudaErrorInvalidValue, "the graph is not alive"};
     executable->steps.clear();
   });
 }

@@ -15,14 +15,15 @@ int most_threads(const Kernel& kernel) {
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   return api(__func__, [&] {
-    Program& program = device().program;
-    const Kernel& kernel = program.kernel(function);
+    Registry& registry = device().registry;
+    const Kernel& kernel = registry.kernel(function);
     *attributes = {};
     attributes->maxThreadsPerBlock = most_threads(kernel);
     attributes->sharedSizeBytes = kernel.static_shared_bytes;
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(function));
     attributes->numRegs = kernel.registers;
-    attributes->ptxVersion = program.load(*program.function(function).object).syntax().architecture;
+    attributes->ptxVersion =
+        registry.load(*registry.function(function).object).syntax().architecture;
     attributes->binaryVersion = device().card.architecture;
   });
 }
@@ -30,11 +31,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api(__func__, [&] {
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    Program& program = device().program;
-    if (value < 0 || value + program.kernel(function).static_shared_bytes > most_shared_bytes) {
-      throw Refusal{cudaErrorInvalidValue, "no card has that much shared memory"};
+    Registry& registry = device().registry;
+    if (value < 0 || value + registry.kernel(function).static_shared_bytes > most_shared_bytes) {
+      throw ApiError{cudaErrorInvalidValue, "no card has that much shared memory"};
     }
-    program.function(function).most_dynamic_shared_bytes = value;
+    registry.function(function).most_dynamic_shared_bytes = value;
   });
 }
 
@@ -45,8 +46,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    std::size_t shared_bytes,
                                                                    unsigned /*flags*/) {
   return api(__func__, [&] {
-    if (block_size <= 0) throw Refusal{cudaErrorInvalidValue, "the block has no threads"};
-    const Kernel& kernel = device().program.kernel(function);
+    if (block_size <= 0) throw ApiError{cudaErrorInvalidValue, "the block has no threads"};
+    const Kernel& kernel = device().registry.kernel(function);
     const bool can_launch =
         block_size <= most_threads(kernel) && shared_bytes <= dynamic_shared_limit(function);
     *blocks = can_launch ? occupancy(device().card.width, block_size,

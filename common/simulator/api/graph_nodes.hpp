@@ -19,7 +19,7 @@ inline Work work_of(const cudaMemcpy3DParms& copy) {
 
 inline Work work_of(const cudaMemsetParams& fill) {
   if (fill.elementSize != 1 && fill.elementSize != 2 && fill.elementSize != 4) {
-    throw Refusal{cudaErrorInvalidValue, "an element must have 1, 2 or 4 bytes"};
+    throw ApiError{cudaErrorInvalidValue, "an element must have 1, 2 or 4 bytes"};
   }
   return fill_work({"a memset node",
                     {fill.dst, fill.pitch},

@@ -19,7 +19,7 @@ Node member(cudaGraph_t graph, Node node) {
   if (std::any_of(nodes.rbegin(), nodes.rend(),
                   [&](const CUgraphNode_st& own) { return &own == node; }))
     return node;
-  throw Refusal{cudaErrorInvalidValue, "the node is not in the graph"};
+  throw ApiError{cudaErrorInvalidValue, "the node is not in the graph"};
 }
 
 cudaError_t add(const char* function, Node* node, cudaGraph_t graph, const Node* after,
@@ -68,7 +68,7 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return api(__func__, [&] {
     if (!device().resources.relinquish(graph))
-      throw Refusal{cudaErrorInvalidValue, "the graph is not alive"};
+      throw ApiError{cudaErrorInvalidValue, "the graph is not alive"};
     *graph = {};
   });
 }
@@ -148,7 +148,7 @@ cudaError_t cudaGraphNodeFindInClone(Node* node, Node original, cudaGraph_t clon
   return api(__func__, [&] {
     const auto found = std::ranges::find(alive(clone).nodes, original, &CUgraphNode_st::original);
     if (found == clone->nodes.end())
-      throw Refusal{cudaErrorInvalidValue, "the graph has no clone of the node"};
+      throw ApiError{cudaErrorInvalidValue, "the graph has no clone of the node"};
     *node = &*found;
   });
 }

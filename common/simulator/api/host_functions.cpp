@@ -16,7 +16,7 @@ namespace {
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
   for (std::uint64_t calls = 0;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(250));
-    const Inside inside;
+    const ReentrancyGuard guard;
     const Queue& queue = device().queue;
     if (std::exchange(calls, queue.calls()) == queue.calls()) run_host_functions();
   }
@@ -27,7 +27,7 @@ namespace {
 void run_host_functions() {
   Queue& queue = device().queue;
   if (const Operation* function = queue.newest_pending(cudaGraphNodeTypeHost)) {
-    api("a host function", [&] { queue.finish(Frontier(function->waits_for)); });
+    api("a host function", [&] { queue.finish(VectorClock(function->waits_for)); });
   }
 }
 
@@ -35,9 +35,9 @@ Work host_work(const std::function<void()>& function) {
   static std::once_flag started;
   std::call_once(started, [] { std::thread(run_neglected_functions).detach(); });
   const auto run = [function](const Operation&) {
-    Inside::is_inside = false;  // its accesses are to be watched
+    ReentrancyGuard::is_held = false;  // its accesses are to be watched
     function();
-    Inside::is_inside = true;
+    ReentrancyGuard::is_held = true;
     return 0.0;
   };
   return {operation_of("a host function"), run, cudaGraphNodeTypeHost};

@@ -18,7 +18,7 @@ constinit const Memory* memory = nullptr;
 
 [[gnu::noinline]] void tell_of_access(Address address, std::size_t bytes, bool writes,
                                       const void* caller) {
-  const Inside inside;
+  const ReentrancyGuard guard;
   const Region* region = memory->find(address);
   if (region == nullptr) return;
   static auto& sites = *new std::unordered_map<const void*, const Site*>;
@@ -32,7 +32,7 @@ constinit const Memory* memory = nullptr;
   const Address address = address_of(pointer);
   if (memory == nullptr || !(addresses::is_device(address) || memory->may_be_on_host(address)))
     return;
-  if (!Inside::is_inside && bytes != 0)
+  if (!ReentrancyGuard::is_held && bytes != 0)
     tell_of_access(address, bytes, writes, __builtin_return_address(0));
 }
 
@@ -41,12 +41,12 @@ constinit const Memory* memory = nullptr;
 [[gnu::noinline]] void poll(const volatile void* pointer, std::size_t bytes) {
   constexpr int patience = 1000;
   thread_local std::array<std::pair<const volatile void*, int>, 2> of_each_kind;
-  if (memory == nullptr || Inside::is_inside) return;
+  if (memory == nullptr || ReentrancyGuard::is_held) return;
   if (addresses::is_device(address_of(pointer))) return watch(pointer, bytes, false);
   auto& polls = of_each_kind[memory->may_be_on_host(address_of(pointer)) ? 1 : 0];
   polls = {pointer, polls.first == pointer ? polls.second + 1 : 0};
   if (polls.second % patience != patience - 1) return;
-  const Inside inside;
+  const ReentrancyGuard guard;
   Queue& queue = device().queue;
   if (queue.is_empty() || queue.running() != nullptr) return;
   if (memory->find(address_of(pointer)) == nullptr) return run_host_functions();
@@ -54,24 +54,24 @@ constinit const Memory* memory = nullptr;
 }
 
 void watch_swap(const void* pointer) {
-  if (memory == nullptr || Inside::is_inside || !memory->may_be_on_host(address_of(pointer)))
+  if (memory == nullptr || ReentrancyGuard::is_held || !memory->may_be_on_host(address_of(pointer)))
     return;
-  const Inside inside;
+  const ReentrancyGuard guard;
   tell<&Observer::on_host_swap>(HostSwap{address_of(pointer)});
 }
 
 // Counted beforehand, so that a sample ends before it fills gigabytes.
 void spend_on(std::size_t bytes) {
   constexpr std::size_t bytes_per_work = 32;
-  if (bytes >= 4096 && memory != nullptr && !Inside::is_inside)
+  if (bytes >= 4096 && memory != nullptr && !ReentrancyGuard::is_held)
     device().context.spend(bytes / bytes_per_work);
 }
 
 void watch_free(void* block) {
-  if (memory == nullptr || Inside::is_inside || block == nullptr ||
+  if (memory == nullptr || ReentrancyGuard::is_held || block == nullptr ||
       !device().captures.is_any_active())
     return;
-  const Inside inside;
+  const ReentrancyGuard guard;
   if (const Trace* copy = device().captures.copy_that_uses(block, malloc_usable_size(block))) {
     report({Severity::fatal, topic::dangling_copy,
             "a copy keeps the address of host memory that is freed before the graph runs", *copy});
@@ -147,7 +147,7 @@ void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_
 void __tsan_atomic_signal_fence(int /*order*/) {}
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
-  const Inside inside;
+  const ReentrancyGuard guard;
   if (!device().reporter.is_first(topic::array_index, check)) return;
   report({Severity::hazard, topic::array_index,
           fmt::format("host code uses index {} in an array of type {}",

@@ -19,7 +19,7 @@ struct Configuration {
 thread_local auto& configurations = *new std::vector<Configuration>;
 thread_local auto& origin_of_launch = *new Trace;
 
-Program::Object& object_of(void** handle) { return *reinterpret_cast<Program::Object*>(handle); }
+Registry::Object& object_of(void** handle) { return *reinterpret_cast<Registry::Object*>(handle); }
 
 cudaError_t launch(LaunchRequest request, cudaStream_t stream) {
   return api("a kernel launch", [&] { enqueue(stream, kernel_work(request)); });
@@ -58,7 +58,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* fat_binary) {
-  return reinterpret_cast<void**>(&device().program.add_object(fat_binary));
+  return reinterpret_cast<void**>(&device().registry.add_object(fat_binary));
 }
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 void __cudaUnregisterFatBinary(void** /*handle*/) {}
@@ -68,13 +68,13 @@ void __cudaRegisterFunction(void** handle, const char* on_host, char* /*on_devic
                             const char* symbol, int /*threads*/, uint3* /*thread*/,
                             uint3* /*block*/, dim3* /*block_shape*/, dim3* /*grid_shape*/,
                             int* /*warp*/) {
-  device().program.add_function(object_of(handle), on_host, symbol);
+  device().registry.add_function(object_of(handle), on_host, symbol);
 }
 
 void __cudaRegisterVar(void** handle, char* on_host, char* /*on_device*/, const char* symbol,
                        int /*is_extern*/, std::size_t bytes, int /*is_constant*/,
                        int /*is_global*/) {
-  device().program.add_variable(object_of(handle), on_host, bytes, symbol);
+  device().registry.add_variable(object_of(handle), on_host, bytes, symbol);
 }
 
 // Host code reaches a managed variable through a pointer, which must be set before it is used.
@@ -82,10 +82,10 @@ void __cudaRegisterManagedVar(void** handle, void** pointer, char* /*on_device*/
                               const char* symbol, int /*is_extern*/, std::size_t bytes,
                               int /*is_constant*/, int /*is_global*/) {
   api("a managed variable", [&] {
-    Program& program = device().program;
-    program.add_variable(object_of(handle), static_cast<void*>(pointer), 0, symbol);
-    *pointer = program.variable(static_cast<void*>(pointer)).bytes;
-    program.add_variable(object_of(handle), *pointer, bytes, symbol);
+    Registry& registry = device().registry;
+    registry.add_variable(object_of(handle), static_cast<void*>(pointer), 0, symbol);
+    *pointer = registry.variable(static_cast<void*>(pointer)).bytes;
+    registry.add_variable(object_of(handle), *pointer, bytes, symbol);
   });
 }
 

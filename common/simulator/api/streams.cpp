@@ -47,7 +47,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api(__func__, [&] {
     Queue::Stream& own = device().queue.stream(stream);
     if (!device().resources.relinquish(stream))
-      throw Refusal{cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed"};
+      throw ApiError{cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed"};
     own.is_destroyed = true;  // its work still runs
   });
 }

@@ -34,8 +34,8 @@ void check_format(const cudaChannelFormatDesc& format) {
   if ((format.x == 8 || format.x == 16 || format.x == 32) && std::has_single_bit(bytes) &&
       bytes <= 16)
     return;
-  throw Refusal{cudaErrorInvalidChannelDescriptor,
-                "a texel must have 1, 2 or 4 channels of 8, 16 or 32 bits"};
+  throw ApiError{cudaErrorInvalidChannelDescriptor,
+                 "a texel must have 1, 2 or 4 channels of 8, 16 or 32 bits"};
 }
 
 // An object is its number, from 1.
@@ -47,7 +47,7 @@ cudaError_t create(const char* function, unsigned long long* object,
     if (sampling.filterMode == cudaFilterModeLinear &&
         image.format.f != cudaChannelFormatKindFloat &&
         sampling.readMode == cudaReadModeElementType) {
-      throw Refusal{cudaErrorInvalidFilterSetting, "integers cannot be filtered"};
+      throw ApiError{cudaErrorInvalidFilterSetting, "integers cannot be filtered"};
     }
     std::deque<Texture>& textures = device().context.textures;
     device().resources.acquire(&textures.emplace_back(Texture{image, sampling}),
@@ -61,7 +61,7 @@ cudaError_t destroy(const char* function, unsigned long long object) {
     std::deque<Texture>& textures = device().context.textures;
     if (object == 0) return;
     if (object > textures.size() || !device().resources.relinquish(&textures[object - 1])) {
-      throw Refusal{cudaErrorInvalidValue, "the object has been destroyed or never created"};
+      throw ApiError{cudaErrorInvalidValue, "the object has been destroyed or never created"};
     }
     device().queue.finish_everything();
     textures[object - 1].is_destroyed = true;
@@ -97,7 +97,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
   if (error == cudaSuccess)
     error = cudaMalloc(&memory, image.pitch * image.sides[1] * image.sides[2]);
   if (error != cudaSuccess) return error;
-  const Inside inside;
+  const ReentrancyGuard guard;
   static auto& arrays =
       *new std::deque<cudaArray>;  // never shrinks, so a stale handle is recognised
   image.start = address_of(memory);
@@ -156,7 +156,7 @@ cudaError_t cudaMemcpy2DFromArray(void* target, size_t pitch, cudaArray_const_t 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling,
                                     const cudaResourceViewDesc* view) {
-  if (view != nullptr) lack("views of a texture's resource");
+  if (view != nullptr) exit_unsupported("views of a texture's resource");
   return create(__func__, object, *resource, *sampling);
 }
 

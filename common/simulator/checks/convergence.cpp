@@ -8,33 +8,33 @@ namespace sim {
 namespace {
 
 // The compiler may copy one barrier of the source into several instructions.
-bool is_same_place(const Party& a, const Party& b) {
+bool is_same_place(const Waiter& a, const Waiter& b) {
   return a.by.site == b.by.site || a.by.site->trace == b.by.site->trace;
 }
 
-std::string who(const Party& party) { return party.by.who(first_of(party.lanes)); }
+std::string who(const Waiter& waiter) { return waiter.by.who(first_of(waiter.lanes)); }
 
-std::string account_of_wait(const Party& party) {
-  return who(party) + (party.reason == Party::Reason::barrier ? " waits at a barrier"
-                       : party.reason == Party::Reason::warp_call
-                           ? " waits for the rest of its warp"
-                           : " waits in a loop for memory to change");
+std::string account_of_wait(const Waiter& waiter) {
+  return who(waiter) + (waiter.reason == Waiter::Reason::barrier ? " waits at a barrier"
+                        : waiter.reason == Waiter::Reason::warp_call
+                            ? " waits for the rest of its warp"
+                            : " waits in a loop for memory to change");
 }
 
 }  // namespace
 
 // Returning before a barrier is legal. Going round it is not, though the two look alike to a GPU.
 void Convergence::on_barrier(const Barrier& barrier) {
-  if (!barrier.is_aligned || barrier.parties.empty()) return;
-  const Party& first = barrier.parties.front();
+  if (!barrier.is_aligned || barrier.waiters.empty()) return;
+  const Waiter& first = barrier.waiters.front();
   const auto stray = std::ranges::find_if(
-      barrier.parties, [&](const Party& party) { return !is_same_place(party, first); });
-  if (stray == barrier.parties.end() && !barrier.went_round) return;
+      barrier.waiters, [&](const Waiter& waiter) { return !is_same_place(waiter, first); });
+  if (stray == barrier.waiters.end() && !barrier.skipped_by) return;
   if (!reporter_.is_first(topic::divergent_barrier, first.by.site)) return;
   const std::string opening = who(first) + " waits at this barrier, but ";
-  if (barrier.went_round) {
+  if (barrier.skipped_by) {
     reporter_.report({Severity::hazard, topic::divergent_barrier,
-                      opening + first.by.operation->who(first.by.block, *barrier.went_round) +
+                      opening + first.by.operation->who(first.by.block, *barrier.skipped_by) +
                           " goes round it to the end of the kernel",
                       first.by.trace()});
   } else {
@@ -63,14 +63,14 @@ void Convergence::on_bad_warp_call(const BadWarpCall& call) {
 }
 
 void Convergence::on_deadlock(const Deadlock& deadlock) {
-  std::vector<Party> places;
-  for (const Party& party : deadlock.parties) {
-    const auto is_known = [&](const Party& known) { return is_same_place(known, party); };
-    if (std::ranges::none_of(places, is_known)) places.push_back(party);
+  std::vector<Waiter> places;
+  for (const Waiter& waiter : deadlock.waiters) {
+    const auto is_known = [&](const Waiter& known) { return is_same_place(known, waiter); };
+    if (std::ranges::none_of(places, is_known)) places.push_back(waiter);
   }
   // Those who poll come first: the rest are usually waiting for them.
-  std::ranges::sort(places, std::ranges::greater(), [](const Party& party) {
-    return std::pair(party.reason, -std::int64_t{party.by.site->id});
+  std::ranges::sort(places, std::ranges::greater(), [](const Waiter& waiter) {
+    return std::pair(waiter.reason, -std::int64_t{waiter.by.site->id});
   });
 
   if (deadlock.is_endless_loop) {
@@ -80,12 +80,12 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
          places[0].by.trace()});
   }
   Hazard hazard{Severity::fatal, topic::deadlock, "the kernel never finishes", {}};
-  for (const Party& party : places) {
-    hazard.text += (hazard.where.empty() ? ": " : ", and ") + account_of_wait(party);
+  for (const Waiter& waiter : places) {
+    hazard.text += (hazard.where.empty() ? ": " : ", and ") + account_of_wait(waiter);
     if (hazard.where.empty()) {
-      hazard.where = party.by.trace();
+      hazard.where = waiter.by.trace();
     } else {
-      hazard.others.push_back(party.by.trace());
+      hazard.others.push_back(waiter.by.trace());
     }
   }
   if (deadlock.blocks_not_started > 0) {

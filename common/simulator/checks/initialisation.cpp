@@ -51,7 +51,7 @@ void Initialisation::on_access(const Access& access) {
   has_used_shared_ = has_used_shared_ || is_shared;
   ByteSet& written = is_shared ? by_slot_[access.by.slot] : written_in(region);
   if (!is_shared && written.count() >= region.size) return;
-  if (access.kind.is_departure) return start_copy(access);
+  if (access.kind.issues_async_copy) return start_copy(access);
 
   const bool reads = access.kind.reads && access.kind.update != AccessKind::Update::exchange;
   if (access.pattern == Access::Pattern::scattered) {

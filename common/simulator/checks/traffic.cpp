@@ -36,7 +36,7 @@ Footprint footprint_of(const Access& access) {
 }  // namespace
 
 void Traffic::on_access(const Access& access) {
-  if (access.kind.update != AccessKind::Update::none || access.kind.is_landing) return;
+  if (access.kind.update != AccessKind::Update::none || access.kind.completes_async_copy) return;
   const Footprint footprint = footprint_of(access);
   AccessSite& total = total_for(access);
   const std::size_t capacity = total.is_shared ? banks : words_per_sector;

@@ -12,7 +12,7 @@
 namespace sim {
 
 // Thrown inside api() to make the call fail.
-struct Refusal {
+struct ApiError {
   cudaError_t error;
   std::string reason;
   Topic topic = topic::failed_call;
@@ -24,8 +24,8 @@ struct Refusal {
 inline void refuse_negative_size(std::size_t bytes, cudaError_t error) {
   const auto narrow = static_cast<int>(bytes);
   if (narrow >= 0 || static_cast<std::size_t>(narrow) != bytes) return;
-  throw Refusal{error, "its size comes from an int that holds " + std::to_string(narrow),
-                topic::past_32_bits};
+  throw ApiError{error, "its size comes from an int that holds " + std::to_string(narrow),
+                 topic::past_32_bits};
 }
 
 }  // namespace sim

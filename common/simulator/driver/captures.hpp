@@ -25,7 +25,7 @@ struct Capture {
   void wait(const Queue::Stream& stream, const Nodes& nodes);
   // Whether the first stream has waited for all that the others have added.
   bool is_joined() const;
-  // Throws a Refusal if an earlier error has spoilt it.
+  // Throws an ApiError if an earlier error has spoilt it.
   void require_intact() const;
 };
 
@@ -36,7 +36,7 @@ class Captures {
   // Null if the stream is not being captured.
   std::shared_ptr<Capture> of(const Queue::Stream& stream) const;
 
-  // Each of these spoils the captures that are in the way, and throws a Refusal if there are any.
+  // Each of these spoils the captures that are in the way, and throws an ApiError if there are any.
   void refuse_wait_for(const Queue::Stream& stream);
   void refuse_wait_for_device();
   void refuse_unless_relaxed();

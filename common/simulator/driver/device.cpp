@@ -41,7 +41,7 @@ Device& device() {
 }
 
 cudaError_t api(const char* name, const std::function<void()>& body) {
-  const Inside inside;
+  const ReentrancyGuard guard;
   Queue& queue = device().queue;
   tell<&Observer::on_call>(std::string_view(name));
   queue.count_call();
@@ -49,25 +49,25 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
   device().context.spend(work_of_call);
   try {
     if (queue.sticky_error == cudaSuccess) body();
-  } catch (const Refusal& refusal) {
-    const bool at_call = refusal.where.empty();
+  } catch (const ApiError& failure) {
+    const bool at_call = failure.where.empty();
     // A program may well ask for too much memory, and then make do with less.
-    report({refusal.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
-            refusal.topic,
+    report({failure.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
+            failure.topic,
             at_call ? fmt::format("{} fails with {}, because {}", name,
-                                  cudaGetErrorName(refusal.error), refusal.reason)
-                    : refusal.reason,
-            at_call ? host_trace() : refusal.where, refusal.others});
-    return last_error = refusal.error;
-  } catch (const Unsupported& lacking) {
-    lack(lacking.what, lacking.where);
+                                  cudaGetErrorName(failure.error), failure.reason)
+                    : failure.reason,
+            at_call ? host_trace() : failure.where, failure.others});
+    return last_error = failure.error;
+  } catch (const Unsupported& unsupported) {
+    exit_unsupported(unsupported.what, unsupported.where);
   } catch (const ptx::Error& error) {
-    lack(std::string("a way to read this: ") + error.what(), {});
+    exit_unsupported(std::string("a way to read this: ") + error.what(), {});
   }
   return queue.sticky_error;
 }
 
-Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after) {
+VectorClock enqueue(cudaStream_t stream, Work work, const VectorClock& after) {
   if (work.type != cudaGraphNodeTypeKernel) device().context.progress.repeats = 0;
   const Queue::Stream& own = device().queue.stream(stream);
   if (const auto capture = device().captures.of(own)) {
@@ -78,7 +78,7 @@ Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after) {
   return device().queue.enqueue(own, std::move(work), after);
 }
 
-Frontier end_of(cudaStream_t stream) {
+VectorClock end_of(cudaStream_t stream) {
   const Queue::Stream& own = device().queue.stream(stream);
   device().captures.refuse_wait_for(own);
   return device().queue.end_of(own);

@@ -7,7 +7,7 @@
 #include "common/simulator/driver/api_error.hpp"
 #include "common/simulator/driver/captures.hpp"
 #include "common/simulator/driver/card.hpp"
-#include "common/simulator/driver/program.hpp"
+#include "common/simulator/driver/registry.hpp"
 #include "common/simulator/driver/resources.hpp"
 #include "common/simulator/engine/grid.hpp"
 
@@ -20,14 +20,14 @@ struct Device {
   Context context;
   Reporter reporter;
   std::vector<std::unique_ptr<Observer>> checks;
-  Program program{context};
+  Registry registry{context};
   Queue queue{context.observers};
   Captures captures;
   Resources resources;
   std::deque<CUgraph_st> graphs;  // never shrinks, so a stale handle is recognised
-  bool rehearses = false;         // see rehearsal.hpp
+  bool makes_trial_runs = false;  // see trial_runs.hpp
   // For a profiler. The kernel has its arguments, and is left out if this returns false.
-  std::function<bool(const Program::Function&, const Grid&)> before_kernel;
+  std::function<bool(const Registry::Function&, const Grid&)> before_kernel;
   std::recursive_mutex mutex;
 };
 
@@ -36,18 +36,18 @@ struct Device {
 Device& device();
 
 // While one of these exists, its thread has the device to itself, and the host's hooks are off.
-class Inside {
+class ReentrancyGuard {
  public:
-  Inside() : lock_(device().mutex), was_inside_(std::exchange(is_inside, true)) {}
-  Inside(const Inside&) = delete;
-  Inside& operator=(const Inside&) = delete;
-  ~Inside() { is_inside = was_inside_; }
+  ReentrancyGuard() : lock_(device().mutex), was_held_(std::exchange(is_held, true)) {}
+  ReentrancyGuard(const ReentrancyGuard&) = delete;
+  ReentrancyGuard& operator=(const ReentrancyGuard&) = delete;
+  ~ReentrancyGuard() { is_held = was_held_; }
 
-  static inline constinit thread_local bool is_inside = false;
+  static inline constinit thread_local bool is_held = false;
 
  private:
   std::lock_guard<std::recursive_mutex> lock_;
-  bool was_inside_;
+  bool was_held_;
 };
 
 inline constinit thread_local cudaError_t last_error = cudaSuccess;
@@ -65,9 +65,9 @@ void tell(const Event& event) {
 }
 
 // Adds work to the stream, or to its capture. Returns what must be finished for the work to be.
-Frontier enqueue(cudaStream_t stream, Work work, const Frontier& after = {});
+VectorClock enqueue(cudaStream_t stream, Work work, const VectorClock& after = {});
 // What the host would have to wait for, to wait for the stream.
-Frontier end_of(cudaStream_t stream);
+VectorClock end_of(cudaStream_t stream);
 std::shared_ptr<Capture> capture_of(cudaStream_t stream);
 
 }  // namespace sim

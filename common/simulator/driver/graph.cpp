@@ -28,7 +28,7 @@ std::size_t flatten(CUgraph_st& graph, const std::vector<std::size_t>& before,
                                                           : flatten(*node.child, after, steps));
     }
     if (placed.size() == known)
-      throw Refusal{cudaErrorInvalidValue, "the graph's dependencies form a cycle"};
+      throw ApiError{cudaErrorInvalidValue, "the graph's dependencies form a cycle"};
   }
   steps.push_back({{}, all, nullptr});
   return steps.size() - 1;
@@ -68,11 +68,11 @@ void CUgraph_st::copy(CUgraph_st& other) {
 
 void CUgraphExec_st::launch(Queue& queue, const Queue::Stream& stream) {
   const Trace origin = host_trace();
-  const Frontier start = queue.enqueue(stream, {}, latest_launch);
-  std::vector<Frontier> ends;
+  const VectorClock start = queue.enqueue(stream, {}, latest_launch);
+  std::vector<VectorClock> ends;
   for (const Step& step : steps) {
     while (branches.size() < step.branch) branches.push_back(queue.create_stream(false));
-    Frontier after = start;
+    VectorClock after = start;
     for (const std::size_t earlier : step.after) join(after, ends[earlier]);
     Work work = step.work;
     work.operation.origin.insert(work.operation.origin.end(), origin.begin(), origin.end());

@@ -33,7 +33,7 @@ struct CUgraphExec_st {
 
   std::vector<Step> steps;
   std::vector<cudaStream_t> branches = {};  // all but the first, which is the launch's own stream
-  sim::Frontier latest_launch = {};
+  sim::VectorClock latest_launch = {};
 
   void launch(sim::Queue& queue, const sim::Queue::Stream& stream);
 };
@@ -41,7 +41,7 @@ struct CUgraphExec_st {
 
 namespace sim {
 
-// With the nodes of child graphs in place of theirs. Throws a Refusal if there is a cycle.
+// With the nodes of child graphs in place of theirs. Throws an ApiError if there is a cycle.
 std::vector<CUgraphExec_st::Step> steps_of(CUgraph_st& graph);
 
 }  // namespace sim

@@ -51,19 +51,19 @@ std::string objection(const Kernel& kernel, const LaunchRequest& request) {
 
 void check_shape(const Kernel& kernel, const LaunchRequest& request) {
   const auto refuse = [&](cudaError_t error, const std::string& reason) {
-    throw Refusal{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
-                  volume(request.grid) == 0 ? topic::empty_launch : topic::bad_launch,
-                  request.origin};
+    throw ApiError{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
+                   volume(request.grid) == 0 ? topic::empty_launch : topic::bad_launch,
+                   request.origin};
   };
   if (const std::string reason = objection(kernel, request); !reason.empty())
     refuse(bad_launch_shape, reason);
   const std::uint64_t most_threads = most_warps_with(kernel.registers) * warp_size;
   if (volume(request.block) > most_threads) {
-    throw Refusal{cudaErrorLaunchOutOfResources,
-                  fmt::format("kernel {} is not launched, because each thread needs {} registers. "
-                              "There are enough for {} threads, and a block has {}",
-                              kernel.name, kernel.registers, most_threads, volume(request.block)),
-                  topic::too_many_registers, request.origin};
+    throw ApiError{cudaErrorLaunchOutOfResources,
+                   fmt::format("kernel {} is not launched, because each thread needs {} registers. "
+                               "There are enough for {} threads, and a block has {}",
+                               kernel.name, kernel.registers, most_threads, volume(request.block)),
+                   topic::too_many_registers, request.origin};
   }
   const std::uint64_t room = blocks_that_fit(device().card.width, kernel, request);
   if (request.is_cooperative && volume(request.grid) > room) {
@@ -82,7 +82,7 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
   for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
-    if (const Region* variable = device().program.variable_copied_at(word)) {
+    if (const Region* variable = device().registry.variable_copied_at(word)) {
       report({Severity::fatal, topic::symbol_address,
               fmt::format("kernel {} is given the address of {} as host code sees it", kernel.name,
                           variable->name),
@@ -92,7 +92,7 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
   return bytes;
 }
 
-void count_repeats(Program::Function& function, const std::vector<std::byte>& arguments) {
+void count_repeats(Registry::Function& function, const std::vector<std::byte>& arguments) {
   std::uint64_t& repeats = device().context.progress.repeats;
   repeats = std::exchange(function.latest_arguments, arguments) == arguments ? repeats + 1 : 0;
 }
@@ -120,16 +120,15 @@ Region& make_grid_barrier() {
   return *region;
 }
 
-void rehearse_if_new(const void* function, const Grid& grid,
-                     const std::vector<std::byte>& arguments) {
+void try_if_new(const void* function, const Grid& grid, const std::vector<std::byte>& arguments) {
   constexpr std::size_t most_shapes = 3;
-  Program::Function& registered = device().program.function(function);
-  if (!device().rehearses || registered.rehearsed_shapes.size() == most_shapes) return;
-  if (!registered.rehearsed_shapes
-           .emplace(volume(grid.operation->grid), volume(grid.operation->block))
+  Registry::Function& registered = device().registry.function(function);
+  if (!device().makes_trial_runs || registered.tried_shapes.size() == most_shapes) return;
+  if (!registered.tried_shapes.emplace(volume(grid.operation->grid), volume(grid.operation->block))
            .second)
     return;
-  rehearse({*registered.object->module, registered.symbol, grid, arguments}, device().reporter);
+  make_trial_runs({*registered.object->module, registered.symbol, grid, arguments},
+                  device().reporter);
 }
 
 double run_kernel(const void* function, Grid grid, const std::vector<std::byte>& arguments,
@@ -140,9 +139,9 @@ double run_kernel(const void* function, Grid grid, const std::vector<std::byte>&
   Region* barrier = is_cooperative ? &make_grid_barrier() : nullptr;
   if (barrier != nullptr) grid.grid_barrier = barrier->start;
   learn_element_sizes(*grid.kernel, arguments);
-  rehearse_if_new(function, grid, arguments);
+  try_if_new(function, grid, arguments);
   const auto& before_kernel = device().before_kernel;
-  const bool runs = !before_kernel || before_kernel(device().program.function(function), grid);
+  const bool runs = !before_kernel || before_kernel(device().registry.function(function), grid);
   const std::uint64_t nanoseconds = runs ? run_grid(context, grid) : 0;
   if (barrier != nullptr) {
     tell<&Observer::on_free>(*barrier);
@@ -154,20 +153,20 @@ double run_kernel(const void* function, Grid grid, const std::vector<std::byte>&
 }  // namespace
 
 std::size_t dynamic_shared_limit(const void* function) {
-  const std::size_t declared = device().program.kernel(function).static_shared_bytes;
-  return device().program.function(function).most_dynamic_shared_bytes.value_or(
+  const std::size_t declared = device().registry.kernel(function).static_shared_bytes;
+  return device().registry.function(function).most_dynamic_shared_bytes.value_or(
       default_shared_bytes - std::min(declared, default_shared_bytes));
 }
 
 Work kernel_work(const LaunchRequest& request) {
-  Kernel& kernel = device().program.kernel(request.function);
+  Kernel& kernel = device().registry.kernel(request.function);
   check_shape(kernel, request);
   const Grid grid{.kernel = &kernel,
                   .dynamic_shared_bytes = request.shared_bytes,
                   .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
                   .multiprocessors = device().card.width.multiprocessors};
   const std::vector<std::byte> arguments = copy_arguments(kernel, request);
-  count_repeats(device().program.function(request.function), arguments);
+  count_repeats(device().registry.function(request.function), arguments);
   const auto run = [grid, function = request.function,
                     is_cooperative = request.is_cooperative](const Operation& operation) {
     Grid running = grid;

@@ -15,7 +15,7 @@ struct LaunchRequest {
   Trace origin = host_trace();
 };
 
-// The arguments are copied. Throws a Refusal.
+// The arguments are copied. Throws an ApiError.
 Work kernel_work(const LaunchRequest& request);
 
 // The dynamic shared memory that a launch of the function may ask for.

@@ -18,8 +18,8 @@ bool waits_for(const Operation& later, const Operation& earlier) {
 
 }  // namespace
 
-void join(Frontier& frontier, const Frontier& other) {
-  for (const auto& [stream, count] : other) frontier[stream] = std::max(frontier[stream], count);
+void join(VectorClock& clock, const VectorClock& other) {
+  for (const auto& [stream, count] : other) clock[stream] = std::max(clock[stream], count);
 }
 
 Queue::Queue(const Observers& observers) : observers_(observers) {
@@ -40,7 +40,8 @@ Queue::Stream& Queue::stream(cudaStream_t handle) {
   }
   const std::size_t number = handle == nullptr ? 0 : address_of(handle) - 1;
   if (number >= streams_.size() || streams_[number].is_destroyed) {
-    throw Refusal{cudaErrorInvalidResourceHandle, "the stream has been destroyed or never created"};
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   "the stream has been destroyed or never created"};
   }
   return streams_[number];
 }
@@ -50,17 +51,16 @@ bool Queue::take_turns(const Stream& a, const Stream& b) {
          (a.is_blocking && b.is_blocking && (a.number == 0 || b.number == 0));
 }
 
-Frontier Queue::end_of(const Stream& stream) const {
-  Frontier frontier;
+VectorClock Queue::end_of(const Stream& stream) const {
+  VectorClock clock;
   for (const auto& [number, pending] : pending_) {
-    if (take_turns(stream, streams_[number]))
-      join(frontier, pending.back().work.operation.waits_for);
+    if (take_turns(stream, streams_[number])) join(clock, pending.back().work.operation.waits_for);
   }
-  return frontier;
+  return clock;
 }
 
-Frontier Queue::enqueue(const Stream& stream, Work work, const Frontier& after) {
-  Frontier awaited = end_of(stream);
+VectorClock Queue::enqueue(const Stream& stream, Work work, const VectorClock& after) {
+  VectorClock awaited = end_of(stream);
   join(awaited, after);
   std::erase_if(awaited,
                 [&](const auto& entry) { return entry.second <= end_times_[entry.first].size(); });
@@ -94,10 +94,10 @@ void Queue::run_next(std::size_t stream) {
   end_times_[stream].push_back(time);
 }
 
-// The oldest operation within `frontier` that has not run, or null.
-const Queue::Pending* Queue::next_within(const Frontier& frontier) const {
+// The oldest operation within `clock` that has not run, or null.
+const Queue::Pending* Queue::next_within(const VectorClock& clock) const {
   const Pending* next = nullptr;
-  for (const auto& [stream, count] : frontier) {
+  for (const auto& [stream, count] : clock) {
     if (end_times_[stream].size() >= count) continue;
     const Pending& first = pending_.at(stream).front();
     if (next == nullptr || first.work.operation.id < next->work.operation.id) next = &first;
@@ -105,9 +105,9 @@ const Queue::Pending* Queue::next_within(const Frontier& frontier) const {
   return next;
 }
 
-void Queue::finish(const Frontier& frontier) {
-  while (const Pending* next = next_within(frontier)) run_next(next->work.operation.stream);
-  host_microseconds_ = std::max(host_microseconds_, end_time(frontier));
+void Queue::finish(const VectorClock& clock) {
+  while (const Pending* next = next_within(clock)) run_next(next->work.operation.stream);
+  host_microseconds_ = std::max(host_microseconds_, end_time(clock));
   if (pending_.empty()) polled_.clear();
 }
 
@@ -115,14 +115,14 @@ void Queue::finish(const Frontier& frontier) {
 void Queue::finish_everything() {
   const auto newest = [](const auto& entry) { return entry.second.back().work.operation.id; };
   while (!pending_.empty()) {
-    finish(Frontier(
+    finish(VectorClock(
         std::ranges::max_element(pending_, {}, newest)->second.back().work.operation.waits_for));
   }
 }
 
-bool Queue::poll(const Frontier& frontier) {
-  if (!is_finished(frontier) && polled_.insert(frontier).second) return false;
-  finish(frontier);
+bool Queue::poll(const VectorClock& clock) {
+  if (!is_finished(clock) && polled_.insert(clock).second) return false;
+  finish(clock);
   return true;
 }
 
@@ -144,9 +144,9 @@ bool Queue::has_work_beside(const Operation& operation) const {
   });
 }
 
-double Queue::end_time(const Frontier& frontier) const {
+double Queue::end_time(const VectorClock& clock) const {
   double time = 0;
-  for (const auto& [stream, count] : frontier) {
+  for (const auto& [stream, count] : clock) {
     const std::vector<double>& times = end_times_[stream];
     if (!times.empty())
       time = std::max(time, times[std::min<std::size_t>(count, times.size()) - 1]);

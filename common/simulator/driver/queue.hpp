@@ -9,7 +9,7 @@
 
 namespace sim {
 
-void join(Frontier& frontier, const Frontier& other);
+void join(VectorClock& clock, const VectorClock& other);
 
 class Queue {
  public:
@@ -24,20 +24,20 @@ class Queue {
 
   // A handle is a number that is never used again.
   cudaStream_t create_stream(bool is_blocking, int priority = 0);
-  // Throws a Refusal for a bad handle.
+  // Throws an ApiError for a bad handle.
   Stream& stream(cudaStream_t handle);
   static bool take_turns(const Stream& a, const Stream& b);
 
   // Returns what must be finished for this work to be.
-  Frontier enqueue(const Stream& stream, Work work, const Frontier& after = {});
+  VectorClock enqueue(const Stream& stream, Work work, const VectorClock& after = {});
   // Everything that the stream's next operation would wait for.
-  Frontier end_of(const Stream& stream) const;
+  VectorClock end_of(const Stream& stream) const;
 
-  void finish(const Frontier& frontier);
+  void finish(const VectorClock& clock);
   void finish_everything();
-  bool is_finished(const Frontier& frontier) const { return next_within(frontier) == nullptr; }
+  bool is_finished(const VectorClock& clock) const { return next_within(clock) == nullptr; }
   // Work is never finished at the first time of asking, and always at the second.
-  bool poll(const Frontier& frontier);
+  bool poll(const VectorClock& clock);
 
   // The most recent operation that has not run, or null.
   const Operation* newest_pending(std::optional<cudaGraphNodeType> type = {}) const;
@@ -46,7 +46,7 @@ class Queue {
   bool has_work_beside(const Operation& operation) const;
 
   // The virtual time at which finished work ended.
-  double end_time(const Frontier& frontier) const;
+  double end_time(const VectorClock& clock) const;
   // Calls move the host's virtual clock on a little, and waiting moves it to the work's end.
   void count_call() { ++calls_, ++host_microseconds_; }
   std::uint64_t calls() const { return calls_; }
@@ -60,14 +60,14 @@ class Queue {
     double enqueued_at;
   };
 
-  const Pending* next_within(const Frontier& frontier) const;
+  const Pending* next_within(const VectorClock& clock) const;
   void run_next(std::size_t stream);
 
   const Observers& observers_;
   std::deque<Stream> streams_;
   std::map<std::size_t, std::deque<Pending>> pending_;  // only of the streams that have any
   std::vector<std::vector<double>> end_times_;          // of each stream's finished operations
-  std::set<Frontier> polled_;
+  std::set<VectorClock> polled_;
   const Operation* running_ = nullptr;
   std::uint64_t calls_ = 0;
   std::uint64_t operations_ = 0;

@@ -6,8 +6,8 @@ namespace sim {
 
 void Resources::require(const void* handle, const char* noun) const {
   if (is_alive(handle)) return;
-  throw Refusal{cudaErrorInvalidResourceHandle,
-                std::string("the ") + noun + " has been destroyed or never created"};
+  throw ApiError{cudaErrorInvalidResourceHandle,
+                 std::string("the ") + noun + " has been destroyed or never created"};
 }
 
 const Resources::Resource* Resources::from_earlier_period() const {

@@ -41,7 +41,7 @@ void describe(const void* start, std::size_t count, std::size_t element_size, st
 }
 
 void fill_with_garbage(void* start, unsigned char byte) {
-  const Inside inside;
+  const ReentrancyGuard guard;
   Region& region = *region_at(start);
   region.garbage_byte = byte;
   std::memset(region.bytes + region.position(region.start), byte, region.size);
@@ -70,8 +70,8 @@ void check_leaks() {
           "every call makes " + leak->what + " here, and never gives it back", leak->origin});
 }
 
-void lack(const std::string& what, const Trace& where) {
-  const Inside inside;
+void exit_unsupported(const std::string& what, const Trace& where) {
+  const ReentrancyGuard guard;
   report({Severity::unsupported, Topic{Spelling("unsupported")}, what,
           where.empty() ? host_trace() : where});
   std::fflush(nullptr);

@@ -21,14 +21,14 @@ bool is_on_device(const Pitched& side) {
 // Refuses a range that leaves its allocation, or that should be the device's and is pageable.
 void check_range(const Pitched& side, const Box& box, bool for_device, const char* role) {
   const auto refuse = [](std::string reason, const Topic& topic) {
-    throw Refusal{cudaErrorInvalidValue, std::move(reason), topic};
+    throw ApiError{cudaErrorInvalidValue, std::move(reason), topic};
   };
-  if (const Region* variable = device().program.variable_copied_at(address_of(side.start))) {
+  if (const Region* variable = device().registry.variable_copied_at(address_of(side.start))) {
     refuse(fmt::format("it is given the address of {} as host code sees it", variable->name),
            topic::symbol_address);
   }
   if (box.height * box.depth > 1 && box.width > side.row_pitch) {
-    throw Refusal{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
+    throw ApiError{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
   }
   const Region* region = region_at(side.start);
   if (region == nullptr) {
@@ -38,10 +38,10 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
         topic::host_pointer);
   }
   if (region->freed) {
-    throw Refusal{.error = cudaErrorInvalidValue,
-                  .reason = fmt::format("its {} has been freed", role),
-                  .topic = topic::use_after_free,
-                  .others = {region->disposal}};
+    throw ApiError{.error = cudaErrorInvalidValue,
+                   .reason = fmt::format("its {} has been freed", role),
+                   .topic = topic::use_after_free,
+                   .others = {region->disposal}};
   }
   const std::size_t bytes =
       (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
@@ -198,7 +198,7 @@ void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous) {
     return stage(copy, stream, is_synchronous);
   }
   // One to pageable memory always waits, and one within the device never does.
-  const Frontier done = enqueue(stream, unchecked_work(copy));
+  const VectorClock done = enqueue(stream, unchecked_work(copy));
   const bool is_within_device = is_on_device(copy.target) && is_on_device(copy.source);
   if (is_pageable(copy.target) || is_pageable(copy.source) || (is_synchronous && !is_within_device))
     device().queue.finish(done);
@@ -206,7 +206,7 @@ void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous) {
 
 void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous) {
   if (fill.box.bytes() == 0) return;
-  const Frontier done = enqueue(stream, fill_work(fill));
+  const VectorClock done = enqueue(stream, fill_work(fill));
   if (is_synchronous && region_at(fill.target.start)->is_on_host()) device().queue.finish(done);
 }
 

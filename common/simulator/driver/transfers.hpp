@@ -41,7 +41,7 @@ struct Fill {
   std::size_t value_bytes = 1;
 };
 
-// These throw a Refusal.
+// These throw an ApiError.
 Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters);
 Work copy_work(const Copy& copy);
 Work fill_work(const Fill& fill);
@@ -55,7 +55,7 @@ void enqueue_write(const char* function, void* target, std::size_t bytes,
                    std::vector<std::byte> values, cudaStream_t stream);
 
 // For a library's work. Returns where the memory really is, and tells the observers of the access.
-// With no operation, it checks the range instead, and may throw a Refusal.
+// With no operation, it checks the range instead, and may throw an ApiError.
 std::byte* touch_for_library(const Operation* operation, const Pitched& memory, Box box,
                              bool writes);
 

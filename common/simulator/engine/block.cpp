@@ -37,7 +37,8 @@ void Block::arrive(Warp& warp, Lanes lanes, const Arrival& arrival) {
   state.is_aligned = state.is_aligned && arrival.is_aligned;
   state.tally += std::uint64_t(std::popcount(lanes)) << 32 | std::popcount(arrival.votes & lanes);
   if (arrival.threads != 0) {
-    context_.observers.tell<&Observer::on_handover>(Handover{warp.actor(), lanes, arrival.barrier});
+    context_.observers.tell<&Observer::on_named_barrier>(
+        NamedBarrier{warp.actor(), lanes, arrival.barrier});
   }
   if (arrival.waits) warp.wait_at_barrier(arrival.barrier, lanes);
   update(arrival.barrier, warp);
@@ -69,26 +70,26 @@ void Block::update(std::uint32_t barrier, const Warp& warp) {
 
 void Block::release(std::uint32_t barrier) {
   BarrierState& state = barriers_[barrier];
-  parties_.clear();
+  waiters_.clear();
   for (const int index : EachLane{state.complete_warps}) {
     Warp& warp = warps_[index];
-    const std::size_t first = parties_.size();
-    warp.list_parties(parties_, barrier);
+    const std::size_t first = waiters_.size();
+    warp.list_waiters(waiters_, barrier);
     warp.pass_barrier(barrier);
-    for (const Party& party : std::span(parties_).subspan(first)) {
-      if (party.lanes == all_lanes) warp.offers.fill(state.tally);
-      if (party.lanes == all_lanes) continue;
-      for (const int lane : EachLane{party.lanes}) warp.offers[lane] = state.tally;
+    for (const Waiter& waiter : std::span(waiters_).subspan(first)) {
+      if (waiter.lanes == all_lanes) warp.offers.fill(state.tally);
+      if (waiter.lanes == all_lanes) continue;
+      for (const int lane : EachLane{waiter.lanes}) warp.offers[lane] = state.tally;
     }
     state.arrived[index] = 0;
   }
   if (state.threads == 0) {
     context_.observers.tell<&Observer::on_barrier>(
-        Barrier{parties_, state.is_aligned, thread_at_end_});
+        Barrier{waiters_, state.is_aligned, thread_at_end_});
   } else {
-    for (const Party& party : parties_) {
-      context_.observers.tell<&Observer::on_handover>(
-          Handover{party.by, party.lanes, barrier, false});
+    for (const Waiter& waiter : waiters_) {
+      context_.observers.tell<&Observer::on_named_barrier>(
+          NamedBarrier{waiter.by, waiter.lanes, barrier, false});
     }
   }
   state = {.arrived = state.arrived, .threads = state.threads};

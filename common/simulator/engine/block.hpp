@@ -64,7 +64,7 @@ class Block {
   std::array<BarrierState, barrier_count> barriers_;
   std::uint32_t barriers_in_use_ = 0;
   std::optional<int> thread_at_end_;
-  std::vector<Party> parties_;
+  std::vector<Waiter> waiters_;
 };
 
 }  // namespace sim

@@ -29,7 +29,7 @@ struct Instruction {
   bool is_guarded = false;
   Lanes guard_inversion = 0;
   Register<bool> guard = {};
-  std::uint32_t trace = 0;  // in Code::traces
+  std::uint32_t trace = 0;  // in DecodedFunction::traces
   mutable bool has_run = false;
 };
 
@@ -39,7 +39,7 @@ struct Extent {
   std::uint32_t bytes = 0;
 };
 
-struct Code {
+struct DecodedFunction {
   std::vector<Instruction> instructions;
   std::vector<Trace> traces;
   std::vector<CacheLine> constants;
@@ -58,7 +58,7 @@ struct Linkage {
 // A function, as reached from the kernel by one chain of calls. Lanes that are in the same Call
 // have their registers and their frame in the same place, so they can run together.
 struct Call {
-  const Code* code = nullptr;
+  const DecodedFunction* code = nullptr;
   Call* caller = nullptr;
   const Linkage* linkage = nullptr;
   std::uint32_t return_to = 0;
@@ -66,7 +66,7 @@ struct Call {
   BankSizes registers = {};  // where they start
   std::uint32_t frame = 0;
   std::vector<const Site*> sites = {};  // by instruction, made when first needed
-  std::map<std::pair<std::uint32_t, const Code*>, std::unique_ptr<Call>> callees = {};
+  std::map<std::pair<std::uint32_t, const DecodedFunction*>, std::unique_ptr<Call>> callees = {};
 };
 
 struct Kernel {
@@ -74,12 +74,12 @@ struct Kernel {
   std::uint64_t max_block_size = sim::max_block_size;
   int registers = 0;                     // for each thread, on a real card; 0 if unknown
   std::vector<std::uint64_t> constants;  // that it compares values with
-  bool is_steered_by_memory = true;      // an address or a branch may depend on what it loads
+  bool is_data_dependent = true;         // an address or a branch may depend on what it loads
   std::vector<Extent> parameters;
   std::vector<std::size_t> element_sizes;  // of what each parameter points to, or 0; may be empty
   Region* arguments = nullptr;             // what the parameters are parts of
 
-  std::map<Address, Code> functions;  // by their addresses
+  std::map<Address, DecodedFunction> functions;  // by their addresses
   Call entry;
 
   std::deque<Region> local_variables;   // by their number in an address; `start` is in the frame

@@ -81,9 +81,9 @@ class Scheduler {
   }
 
   [[noreturn]] void report_endless_loop() {
-    std::vector<Party> parties;
-    watched_->list_parties(parties);
-    context_.observers.tell<&Observer::on_deadlock>(Deadlock{parties, 0, true});
+    std::vector<Waiter> waiters;
+    watched_->list_waiters(waiters);
+    context_.observers.tell<&Observer::on_deadlock>(Deadlock{waiters, 0, true});
     throw KernelStopped{cudaErrorLaunchTimeout};
   }
 
@@ -106,7 +106,7 @@ class Scheduler {
     }
 
     // Nothing that other warps do can change the course of such a kernel.
-    if (!grid_.kernel->is_steered_by_memory && goes_in_circles()) report_endless_loop();
+    if (!grid_.kernel->is_data_dependent && goes_in_circles()) report_endless_loop();
     polls_ = polls_ || has_polled;
     if (grid_.changes != changes_before) {
       idle_rounds_ = repeating_rounds_ = 0;
@@ -120,7 +120,7 @@ class Scheduler {
       const bool is_proof = !context_.is_sampling() || order_.left() == 0;
       if (repeating_rounds_ == rounds_to_prove_deadlock && is_proof) report_deadlock();
       if (states_.size() > most_states_kept) states_ = {};
-    } else if ((has_polled || (grid_.kernel->is_steered_by_memory && goes_in_circles())) &&
+    } else if ((has_polled || (grid_.kernel->is_data_dependent && goes_in_circles())) &&
                ++idle_rounds_ >= rounds_before_more_blocks && has_room()) {
       order_.ascend();
       admit(blocks_.size());
@@ -141,18 +141,18 @@ class Scheduler {
   }
 
   [[noreturn]] void report_deadlock() {
-    std::vector<Party> parties;
+    std::vector<Waiter> waiters;
     for (Block& block : blocks_) {
-      for (Warp& warp : block.warps()) warp.list_parties(parties);
+      for (Warp& warp : block.warps()) warp.list_waiters(waiters);
     }
-    const auto poller = std::ranges::find(parties, Party::Reason::memory, &Party::reason);
-    const bool is_endless_loop = poller != parties.end() && !polls_;
-    if (poller != parties.end() && polls_ && (grid_.polls_host_memory || grid_.others_may_write)) {
+    const auto poller = std::ranges::find(waiters, Waiter::Reason::memory, &Waiter::reason);
+    const bool is_endless_loop = poller != waiters.end() && !polls_;
+    if (poller != waiters.end() && polls_ && (grid_.polls_host_memory || grid_.others_may_write)) {
       throw Unsupported{"a kernel that waits for the host or for another stream",
                         poller->by.trace()};
     }
     context_.observers.tell<&Observer::on_deadlock>(
-        Deadlock{parties, order_.left(), is_endless_loop});
+        Deadlock{waiters, order_.left(), is_endless_loop});
     throw KernelStopped{cudaErrorLaunchTimeout};
   }
 
@@ -190,7 +190,7 @@ void prepare_grid(Grid& grid) {
 
 std::uint64_t run_grid(Context& context, Grid grid) {
   prepare_grid(grid);
-  if (context.is_cut_short && grid.kernel->is_steered_by_memory) return 0;
+  if (context.is_cut_short && grid.kernel->is_data_dependent) return 0;
   return Scheduler(context, grid).run();
 }
 

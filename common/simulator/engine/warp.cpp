@@ -161,14 +161,14 @@ void Warp::pass_barrier(std::uint32_t barrier) {
   }
 }
 
-void Warp::list_parties(std::vector<Party>& parties, std::optional<std::uint32_t> barrier) {
+void Warp::list_waiters(std::vector<Waiter>& waiters, std::optional<std::uint32_t> barrier) {
   for (Path path : others_) {
     if (barrier && (path.state != State::at_barrier || path.barrier != *barrier)) continue;
-    const Party::Reason reason = path.state == State::at_barrier     ? Party::Reason::barrier
-                                 : path.state == State::at_warp_call ? Party::Reason::warp_call
-                                                                     : Party::Reason::memory;
-    if (reason == Party::Reason::memory) ++path.next;  // it has not begun that instruction
-    parties.push_back({actor_at(path), path.lanes, reason});
+    const Waiter::Reason reason = path.state == State::at_barrier     ? Waiter::Reason::barrier
+                                  : path.state == State::at_warp_call ? Waiter::Reason::warp_call
+                                                                      : Waiter::Reason::memory;
+    if (reason == Waiter::Reason::memory) ++path.next;  // it has not begun that instruction
+    waiters.push_back({actor_at(path), path.lanes, reason});
   }
 }
 

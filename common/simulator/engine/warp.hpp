@@ -59,7 +59,7 @@ class Warp {
 
   // For instructions.
   void branch(std::uint32_t target, Lanes lanes);
-  void call(const Code& callee, const Linkage& linkage, Lanes lanes);
+  void call(const DecodedFunction& callee, const Linkage& linkage, Lanes lanes);
   void return_from_call(Lanes lanes);
   void exit(Lanes lanes);
   void meet(const Collective& collective, Lanes lanes);
@@ -70,7 +70,7 @@ class Warp {
 
   // For the block and the scheduler.
   void pass_barrier(std::uint32_t barrier);
-  void list_parties(std::vector<Party>& parties, std::optional<std::uint32_t> barrier = {});
+  void list_waiters(std::vector<Waiter>& waiters, std::optional<std::uint32_t> barrier = {});
   bool polled_in_vain() const { return polled_in_vain_; }
   std::uint64_t hash_of_state() const;
 

@@ -18,7 +18,7 @@ void copy(Stack& stack, std::size_t to_frame, const std::vector<Extent>& to, std
 
 }  // namespace
 
-void Warp::call(const Code& callee, const Linkage& linkage, Lanes lanes) {
+void Warp::call(const DecodedFunction& callee, const Linkage& linkage, Lanes lanes) {
   Call& caller = *path_.call;
   std::unique_ptr<Call>& known = caller.callees[{path_.next, &callee}];
   if (!known) {

@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Line, trace, counts, request)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, working_blocks, block_cycles,
                                    slowest_block_cycles, busiest_address_cycles, blocks_run,
                                    has_skipped_loops, is_cut_short)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, name, id, stream, after, waited_for,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OperationRecord, kind, name, id, stream, after, waited_for,
                                    is_in_graph, bytes, operations, is_pageable, symbol, ptx_file,
                                    measurement_file, grid, block, dynamic_shared_bytes, is_left_out,
                                    seconds)
@@ -38,12 +38,12 @@ Counts Measurement::total() const {
   return sum;
 }
 
-void append_operation(const sys::Path& folder, const Operation& operation) {
+void append_operation(const sys::Path& folder, const OperationRecord& operation) {
   std::ofstream(folder / operations_file, std::ios::app) << text_of(operation);
 }
 
-std::vector<Operation> read_operations(const sys::Path& folder) {
-  std::vector<Operation> operations;
+std::vector<OperationRecord> read_operations(const sys::Path& folder) {
+  std::vector<OperationRecord> operations;
   std::ifstream file(folder / operations_file);
   for (std::string line; std::getline(file, line);) operations.push_back(Json::parse(line));
   return operations;

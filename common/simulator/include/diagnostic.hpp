@@ -25,7 +25,7 @@ struct Hazard {
   Topic topic;
   std::string text;
   Trace where;
-  std::vector<Trace> others = {};  // the other parties, where there are any
+  std::vector<Trace> others = {};  // the other places, where there are any
   std::string buffer = {};         // the one that is overrun
   Trace allocation = {};           // of that buffer, if the program made it
 };

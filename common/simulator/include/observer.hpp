@@ -19,7 +19,7 @@ inline std::uint64_t volume(dim3 shape) { return std::uint64_t{shape.x} * shape.
 uint3 unflatten(std::uint64_t number, dim3 shape);
 
 // For each stream, by its number, a count of operations.
-using Frontier = std::map<std::size_t, std::uint64_t>;
+using VectorClock = std::map<std::size_t, std::uint64_t>;
 
 // A kernel, a copy or another piece of work in a stream.
 struct Operation {
@@ -27,8 +27,8 @@ struct Operation {
   std::string name = {};  // such as "kernel add" or "cudaMemcpy"
   Trace origin = {};
   std::size_t stream = 0;
-  Frontier waits_for = {};  // itself included
-  std::string kernel = {};  // if it is one
+  VectorClock waits_for = {};  // itself included
+  std::string kernel = {};     // if it is one
   dim3 grid = {};
   dim3 block = {};
   std::vector<std::byte> arguments = {};
@@ -83,12 +83,12 @@ struct AccessKind {
   bool acquires = false;
   bool releases = false;
   bool bypasses_l1 = false;
-  bool is_polled = false;       // the value decides whether a loop goes on
-  bool is_only_copied = false;  // the value is stored, and not used
-  bool is_departure = false;    // the start of an asynchronous copy, at its target
-  bool is_landing = false;      // the end of that copy
-  bool is_fragment = false;     // part of a tile that a warp loads or stores
-  bool rounds = false;          // an atomic sum of floating-point numbers
+  bool is_polled = false;             // the value decides whether a loop goes on
+  bool is_only_copied = false;        // the value is stored, and not used
+  bool issues_async_copy = false;     // the start of an asynchronous copy, at its target
+  bool completes_async_copy = false;  // the end of that copy
+  bool is_fragment = false;           // part of a tile that a warp loads or stores
+  bool rounds = false;                // an atomic sum of floating-point numbers
 };
 
 // Lanes of a warp have made an access within one region, which is not local.
@@ -159,7 +159,7 @@ struct Fence {
 };
 
 // Lanes that wait at one place.
-struct Party {
+struct Waiter {
   enum class Reason { barrier, warp_call, memory };
 
   Actor by;
@@ -169,14 +169,14 @@ struct Party {
 
 // Every thread that the block has left has come to a barrier.
 struct Barrier {
-  std::span<const Party> parties;
+  std::span<const Waiter> waiters;
   bool is_aligned = true;  // they must all be at the same one, as with __syncthreads()
   // A thread that has run to the end of the kernel, as opposed to returning early.
-  std::optional<int> went_round = {};
+  std::optional<int> skipped_by = {};
 };
 
 // Lanes arrive at, or get past, a barrier for part of a block.
-struct Handover {
+struct NamedBarrier {
   Actor by;
   Lanes lanes = 0;
   Address barrier = 0;
@@ -224,7 +224,7 @@ struct MatrixCall {
 
 // Nothing can make progress. The kernel ends.
 struct Deadlock {
-  std::span<const Party> parties;
+  std::span<const Waiter> waiters;
   std::uint64_t blocks_not_started = 0;
   bool is_endless_loop = false;  // those who loop are not polling
 };
@@ -297,7 +297,7 @@ class Observer {
 
   virtual void on_fence(const Fence&) {}
   virtual void on_barrier(const Barrier&) {}
-  virtual void on_handover(const Handover&) {}
+  virtual void on_named_barrier(const NamedBarrier&) {}
   virtual void on_warp_call(const WarpCall&) {}
   virtual void on_bad_warp_call(const BadWarpCall&) {}
   virtual void on_matrix_call(const MatrixCall&) {}

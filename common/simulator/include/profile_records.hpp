@@ -40,7 +40,7 @@ struct Measurement {
   Counts total() const;
 };
 
-struct Operation {
+struct OperationRecord {
   enum class Kind { kernel, to_device, to_host, on_device, library, call_begins, call_ends };
 
   Kind kind = Kind::kernel;
@@ -69,8 +69,8 @@ struct Operation {
 };
 
 // Each is written as it ends, so that a crash loses nothing.
-void append_operation(const sys::Path& folder, const Operation& operation);
-std::vector<Operation> read_operations(const sys::Path& folder);
+void append_operation(const sys::Path& folder, const OperationRecord& operation);
+std::vector<OperationRecord> read_operations(const sys::Path& folder);
 
 void write_measurement(const sys::Path& file, const Measurement& measurement);
 Measurement read_measurement(const sys::Path& file);

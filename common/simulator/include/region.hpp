@@ -23,7 +23,7 @@ inline void* as_pointer(Address address) {
 
 enum class Space { device, constant, pinned, managed, shared, local, parameter };
 
-struct Shape {
+struct ArrayShape {
   std::size_t element_size = 0;           // 0 if unknown
   std::vector<std::size_t> extents = {};  // of a declared array
   bool is_scalar = false;
@@ -43,7 +43,7 @@ struct Region {
   std::byte* bytes = nullptr;  // at position 0; null where each block or thread has its own
   std::size_t id = 0;          // small, and different for each region of a Memory
 
-  Shape shape = {};
+  ArrayShape shape = {};
   Trace origin = {};    // where it was allocated
   Trace disposal = {};  // where it was freed
   bool starts_initialised = false;

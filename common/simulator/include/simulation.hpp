@@ -44,7 +44,7 @@ void check_idle();
 void check_leaks();
 
 // Ends the program, because of valid CUDA that the simulator cannot run.
-[[noreturn]] void lack(const std::string& what, const Trace& where = {});
+[[noreturn]] void exit_unsupported(const std::string& what, const Trace& where = {});
 
 // Calls `on_excess` when Progress::work passes `most`. It must end the program or set a new limit.
 void limit_work(std::uint64_t most, void (*on_excess)());

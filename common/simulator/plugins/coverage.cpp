@@ -30,7 +30,7 @@ constinit Words host_constants{};
 
 constinit bool is_watching = false;
 
-bool is_watched() { return is_watching && !Inside::is_inside; }
+bool is_watched() { return is_watching && !ReentrancyGuard::is_held; }
 
 void note_constant(std::uint64_t constant) {
   if (is_watched()) host_constants.insert(constant);
@@ -51,8 +51,8 @@ void note_operands(const void* place, std::uint64_t left, std::uint64_t right) {
 void watch_host_code(bool watches) { is_watching = watches; }
 
 void visit_coverage(const std::function<void(std::uintptr_t, const Trace&)>& visit) {
-  const Inside inside;
-  for (const Kernel* kernel : device().program.all_kernels()) {
+  const ReentrancyGuard guard;
+  for (const Kernel* kernel : device().registry.all_kernels()) {
     for (const auto& [address, code] : kernel->functions) {
       for (const Instruction& instruction : code.instructions) {
         if (instruction.has_run) visit(address_of(&instruction), code.traces[instruction.trace]);
@@ -64,10 +64,10 @@ void visit_coverage(const std::function<void(std::uintptr_t, const Trace&)>& vis
 }
 
 std::vector<std::uint64_t> compared_constants() {
-  const Inside inside;
+  const ReentrancyGuard guard;
   std::vector<std::uint64_t> constants(host_constants.in_order,
                                        host_constants.in_order + host_constants.count);
-  for (const Kernel* kernel : device().program.all_kernels())
+  for (const Kernel* kernel : device().registry.all_kernels())
     constants.insert(constants.end(), kernel->constants.begin(), kernel->constants.end());
   return constants;
 }

@@ -59,14 +59,13 @@ class Recorder : public Observer {
   Outcome& outcome_;
 };
 
-void run_kernel(const Rehearsal& rehearsal, Outcome& outcome) try {
-  Context& context = rehearsal.module.context();
+void run_kernel(const TrialRun& trial, Outcome& outcome) try {
+  Context& context = trial.module.context();
   context.observers.add(*new Recorder(context.progress, outcome));
-  Grid grid = rehearsal.grid;
-  if (!rehearsal.is_optimised)
-    grid.kernel = rehearsal.module.unoptimised().release()->kernel(rehearsal.symbol);
-  if (grid.kernel == nullptr || grid.kernel->arguments->size != rehearsal.arguments.size()) return;
-  std::ranges::copy(rehearsal.arguments, grid.kernel->arguments->bytes);
+  Grid grid = trial.grid;
+  if (!trial.is_optimised) grid.kernel = trial.module.unoptimised().release()->kernel(trial.symbol);
+  if (grid.kernel == nullptr || grid.kernel->arguments->size != trial.arguments.size()) return;
+  std::ranges::copy(trial.arguments, grid.kernel->arguments->bytes);
   run_grid(context, grid);
   context.observers.tell<&Observer::on_end>(*grid.operation);
   outcome.is_complete = true;
@@ -75,7 +74,7 @@ void run_kernel(const Rehearsal& rehearsal, Outcome& outcome) try {
 }
 
 // `first` is the outcome with the usual garbage, where this run is to have other garbage.
-void run_in_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* first,
+void run_in_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first,
                  Outcome& outcome) {
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
   for (const int signal : {SIGINT, SIGALRM, SIGSEGV}) std::signal(signal, SIG_DFL);
@@ -86,8 +85,8 @@ void run_in_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* 
     if (hazard.severity == Severity::suspicion) return suspicions.push_back(hazard);
     if (first == nullptr) report(hazard);
   });
-  if (first != nullptr) rehearsal.module.context().garbage = 0;
-  run_kernel(rehearsal, outcome);
+  if (first != nullptr) trial.module.context().garbage = 0;
+  run_kernel(trial, outcome);
 
   outcome.has_read_garbage = !suspicions.empty();
   if (first == nullptr || suspicions.empty() || outcome.hash_of_stores == first->hash_of_stores)
@@ -101,13 +100,13 @@ void run_in_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* 
   report(suspicions[0]);
 }
 
-Outcome run_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* first = nullptr) {
+Outcome run_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first = nullptr) {
   static void* const shared =
       mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   Outcome& outcome = *new (shared) Outcome;
   const pid_t copy = fork();
   if (copy == 0) {
-    run_in_copy(rehearsal, reporter, first, outcome);
+    run_in_copy(trial, reporter, first, outcome);
     _exit(0);
   }
   if (copy > 0) waitpid(copy, nullptr, 0);
@@ -116,15 +115,15 @@ Outcome run_copy(const Rehearsal& rehearsal, Reporter& reporter, const Outcome* 
 
 }  // namespace
 
-void rehearse(const Rehearsal& rehearsal, Reporter& reporter) {
-  if (!rehearsal.module.has_unoptimised_form()) return;
-  const Outcome first = run_copy(rehearsal, reporter);
-  if (first.has_read_garbage) run_copy(rehearsal, reporter, &first);
+void make_trial_runs(const TrialRun& trial, Reporter& reporter) {
+  if (!trial.module.has_unoptimised_form()) return;
+  const Outcome first = run_copy(trial, reporter);
+  if (first.has_read_garbage) run_copy(trial, reporter, &first);
   if (!first.is_complete || !first.has_fenced || first.steps > few_steps) return;
-  std::mt19937_64& random = rehearsal.module.context().random;
+  std::mt19937_64& random = trial.module.context().random;
   for (int order = 1; order < most_orders; ++order) {
     random.seed(random());
-    Rehearsal again = rehearsal;
+    TrialRun again = trial;
     again.is_optimised = order % 2 == 1;
     run_copy(again, reporter);
   }

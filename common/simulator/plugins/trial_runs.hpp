@@ -11,7 +11,7 @@
 
 namespace sim {
 
-struct Rehearsal {
+struct TrialRun {
   const Module& module;
   const std::string& symbol;
   const Grid& grid;
@@ -20,6 +20,6 @@ struct Rehearsal {
 };
 
 // Returns once the copies have ended. Does nothing if the module has no unoptimised form.
-void rehearse(const Rehearsal& rehearsal, Reporter& reporter);
+void make_trial_runs(const TrialRun& trial, Reporter& reporter);
 
 }  // namespace sim

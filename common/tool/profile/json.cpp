@@ -13,7 +13,7 @@ Json json_of(const Location& location) {
   return {{"file", location.file}, {"line", location.line}, {"code", location.code}};
 }
 
-Json json_of(const Catalog& catalog, const Profile& report, const Launch& launch) {
+Json json_of(const Catalog& catalog, const Profile& report, const ProfiledLaunch& launch) {
   Json json{{"kernel", launch.operation.name},
             {"estimated_seconds", nullptr},
             {"limit", nullptr},
@@ -45,7 +45,7 @@ Json json_of(const Catalog& catalog, const Profile& report, const Launch& launch
 std::string profile_json(const Catalog& catalog, const Profile& report) {
   Json launches = Json::array();
   for (const ProfiledCall& call : report.calls) {
-    for (const Launch& launch : call.launches) {
+    for (const ProfiledLaunch& launch : call.launches) {
       launches.push_back(json_of(catalog, report, launch));
       if (!call.description.empty()) launches.back()["case"] = call.description;
     }

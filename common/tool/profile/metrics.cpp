@@ -16,7 +16,7 @@ std::string sides(const std::array<std::uint64_t, 3>& shape) {
                         : std::to_string(shape[0]);
 }
 
-bool are_alike(const Launch& a, const Launch& b) {
+bool are_alike(const ProfiledLaunch& a, const ProfiledLaunch& b) {
   if (a.operation.symbol != b.operation.symbol ||
       spelling_of(a.operation) != spelling_of(b.operation) || !a.analysis != !b.analysis)
     return false;
@@ -26,7 +26,7 @@ bool are_alike(const Launch& a, const Launch& b) {
 
 }  // namespace
 
-std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const Launch& launch) {
+std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const ProfiledLaunch& launch) {
   const profile::Workload& workload = launch.analysis->workload;
   const profile::Estimate& estimate = launch.analysis->estimate;
   const profile::Counts& counts = workload.counts;
@@ -73,11 +73,11 @@ std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const Launch& launc
   return metrics;
 }
 
-std::string spelling_of(const profile::Operation& launch) {
+std::string spelling_of(const profile::OperationRecord& launch) {
   return fmt::format("{}<<<{}, {}>>>", launch.name, sides(launch.grid), sides(launch.block));
 }
 
-std::string sampling_note(const Launch& launch) {
+std::string sampling_note(const ProfiledLaunch& launch) {
   const profile::Measurement& seen = launch.analysis->measurement;
   std::string note;
   if (seen.blocks_run < launch.operation.blocks())
@@ -95,7 +95,7 @@ std::string sampling_note(const Launch& launch) {
 
 std::vector<LaunchGroup> groups_of(const ProfiledCall& call) {
   std::vector<LaunchGroup> groups;
-  for (const Launch& launch : call.launches) {
+  for (const ProfiledLaunch& launch : call.launches) {
     auto group = std::ranges::find_if(
         groups, [&](const LaunchGroup& other) { return are_alike(*other.first, launch); });
     if (group == groups.end()) group = groups.insert(group, {&launch, 0, launch.measured_seconds});

@@ -12,17 +12,17 @@ struct Metric {
 };
 
 // Leaves out those that the kernel has no use for.
-std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const Launch& launch);
+std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const ProfiledLaunch& launch);
 
 // "add<<<(4, 2), 256>>>"
-std::string spelling_of(const profile::Operation& launch);
+std::string spelling_of(const profile::OperationRecord& launch);
 
 // What was sampled, or nothing.
-std::string sampling_note(const Launch& launch);
+std::string sampling_note(const ProfiledLaunch& launch);
 
 // The launches of a call in order, with those that are alike together.
 struct LaunchGroup {
-  const Launch* first;
+  const ProfiledLaunch* first;
   std::size_t count = 0;
   double measured_seconds = 0;  // the least
 };

@@ -66,7 +66,7 @@ std::string request_figure(const Analysis& analysis) {
 
 std::string launch_section(const Catalog& catalog, const Profile& report,
                            const LaunchGroup& group) {
-  const Launch& launch = *group.first;
+  const ProfiledLaunch& launch = *group.first;
   std::string html =
       fmt::format("<h3><code>{}</code>: {}</h3>\n", escaped(spelling_of(launch.operation)),
                   escaped(time_of(report, group)));

@@ -99,7 +99,9 @@ int profile_program(const Catalog& catalog, const profile::GpuModel& gpu, const 
     time_on_gpu(catalog, machine, program_of(options.run), options.run, report);
   fmt::print("\n");
   publish(catalog, report, options);
-  const auto is_left_out = [](const Launch& launch) { return launch.operation.is_left_out; };
+  const auto is_left_out = [](const ProfiledLaunch& launch) {
+    return launch.operation.is_left_out;
+  };
   if (std::ranges::any_of(report.calls[0].launches, is_left_out))
     fmt::print("Large kernels were only sampled, so the program's own results are wrong.\n");
   return status;

@@ -9,8 +9,8 @@
 namespace tool {
 namespace {
 
-using profile::Operation;
-using Kind = Operation::Kind;
+using profile::OperationRecord;
+using Kind = OperationRecord::Kind;
 
 double waste_in(const profile::Counts& counts) {
   return counts.sectors - counts.ideal_sectors + counts.shared_wavefronts -
@@ -23,11 +23,11 @@ class Reader {
          const Locator& locator)
       : tools_(tools), gpu_(gpu), folder_(folder), locator_(locator) {}
 
-  void add(ProfiledCall& call, const Operation& operation) {
+  void add(ProfiledCall& call, const OperationRecord& operation) {
     profile::Span span{operation, profile::seconds_of_transfer(gpu_, operation)};
     if (operation.kind == Kind::kernel) {
       const auto analysis =
-          call.launches.emplace_back(Launch{operation, analysis_of(operation)}).analysis;
+          call.launches.emplace_back(ProfiledLaunch{operation, analysis_of(operation)}).analysis;
       span.seconds = analysis ? analysis->estimate.seconds : 0;
       span.share_of_card =
           analysis ? std::min(1.0, analysis->workload.working_blocks / gpu_.multiprocessors) : 1;
@@ -36,14 +36,14 @@ class Reader {
   }
 
  private:
-  std::shared_ptr<const Analysis> analysis_of(const Operation& launch) {
+  std::shared_ptr<const Analysis> analysis_of(const OperationRecord& launch) {
     if (launch.measurement_file.empty()) return nullptr;
     std::shared_ptr<const Analysis>& known = analyses_[launch.measurement_file];
     if (!known) known = std::make_shared<Analysis>(analyse(launch));
     return known;
   }
 
-  Analysis analyse(const Operation& launch) {
+  Analysis analyse(const OperationRecord& launch) {
     Analysis analysis{profile::read_measurement(folder_ / launch.measurement_file)};
     const profile::Measurement& seen = analysis.measurement;
     if (!resources_.contains(launch.ptx_file))
@@ -115,14 +115,14 @@ class Reader {
 };
 
 // Leaves out what a test does between its calls. A program is one call, with no marks.
-std::vector<Operation> operations_of_calls(const Path& folder) {
-  std::vector<Operation> operations = profile::read_operations(folder);
-  if (std::ranges::count(operations, Kind::call_begins, &Operation::kind) == 0) {
+std::vector<OperationRecord> operations_of_calls(const Path& folder) {
+  std::vector<OperationRecord> operations = profile::read_operations(folder);
+  if (std::ranges::count(operations, Kind::call_begins, &OperationRecord::kind) == 0) {
     operations.insert(operations.begin(), {.kind = Kind::call_begins});
     return operations;
   }
   bool is_in_call = false;
-  std::erase_if(operations, [&](const Operation& operation) {
+  std::erase_if(operations, [&](const OperationRecord& operation) {
     is_in_call =
         operation.kind == Kind::call_begins || (is_in_call && operation.kind != Kind::call_ends);
     return !is_in_call;
@@ -142,7 +142,7 @@ Profile read_profile(const Toolchain& tools, const profile::GpuModel& gpu, const
     return location;
   };
   Reader reader(tools, gpu, folder, keeping_sources);
-  for (const Operation& operation : operations_of_calls(folder)) {
+  for (const OperationRecord& operation : operations_of_calls(folder)) {
     sys::throw_if_interrupted();
     if (operation.kind == Kind::call_begins) {
       report.calls.push_back({operation.name, {operation.bytes, operation.operations}});
@@ -155,17 +155,19 @@ Profile read_profile(const Toolchain& tools, const profile::GpuModel& gpu, const
 }
 
 void add_measured_times(Profile& report, const Path& folder) {
-  std::vector<Operation> timed = operations_of_calls(folder);
-  std::erase_if(timed, [](const Operation& operation) { return operation.kind != Kind::kernel; });
-  std::vector<Launch*> launches;
+  std::vector<OperationRecord> timed = operations_of_calls(folder);
+  std::erase_if(timed,
+                [](const OperationRecord& operation) { return operation.kind != Kind::kernel; });
+  std::vector<ProfiledLaunch*> launches;
   for (ProfiledCall& call : report.calls) {
-    for (Launch& launch : call.launches) {
+    for (ProfiledLaunch& launch : call.launches) {
       if (!launch.operation.is_in_graph) launches.push_back(&launch);
     }
   }
   // Grids may differ, since they are often sized to the card.
-  std::ranges::sort(launches, {}, [](const Launch* launch) { return launch->operation.id; });
-  const auto is_same = [](const Launch* launch, const Operation& real) {
+  std::ranges::sort(launches, {},
+                    [](const ProfiledLaunch* launch) { return launch->operation.id; });
+  const auto is_same = [](const ProfiledLaunch* launch, const OperationRecord& real) {
     return launch->operation.block == real.block;
   };
   if (!std::ranges::equal(launches, timed, is_same)) return;

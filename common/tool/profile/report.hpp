@@ -27,8 +27,8 @@ struct Analysis {
   std::vector<profile::Advice> advice = {};
 };
 
-struct Launch {
-  profile::Operation operation;
+struct ProfiledLaunch {
+  profile::OperationRecord operation;
   std::shared_ptr<const Analysis> analysis;  // null if it could not be measured
   double measured_seconds = 0;               // on this machine's GPU, or 0
 };
@@ -37,7 +37,7 @@ struct Launch {
 struct ProfiledCall {
   std::string description = {};
   profile::Minimum minimum = {};
-  std::vector<Launch> launches = {};
+  std::vector<ProfiledLaunch> launches = {};
   std::vector<profile::Span> spans = {};
   double seconds = 0;
 };

@@ -10,7 +10,7 @@
 namespace tool {
 namespace {
 
-using Kind = profile::Operation::Kind;
+using Kind = profile::OperationRecord::Kind;
 
 constexpr std::size_t most_advice = 4;
 
@@ -21,7 +21,7 @@ bool has_kind(const ProfiledCall& call, Kind kind) {
 
 // 0 if the call's minimum is unknown, or if some of its time is.
 double share_of_card(const Profile& report, const ProfiledCall& call) {
-  const auto is_known = [](const Launch& launch) {
+  const auto is_known = [](const ProfiledLaunch& launch) {
     return launch.analysis && !launch.analysis->measurement.is_cut_short;
   };
   if (call.minimum.bytes + call.minimum.operations == 0 || call.launches.empty() ||
@@ -42,7 +42,7 @@ std::string place_of(const Location& location) {
 }
 
 std::string launch_text(const Catalog& catalog, const Profile& report, const LaunchGroup& group) {
-  const Launch& launch = *group.first;
+  const ProfiledLaunch& launch = *group.first;
   std::string text = fmt::format("{}: {}\n", spelling_of(launch.operation), time_of(report, group));
   if (!launch.analysis) return text;
   const Analysis& analysis = *launch.analysis;
@@ -125,8 +125,9 @@ std::string profile_summary(const Profile& report) {
   if (worst == nullptr) return "";
   const profile::Span& longest =
       *std::ranges::max_element(worst->spans, {}, &profile::Span::seconds);
-  const auto launch = std::ranges::find(worst->launches, longest.operation.id,
-                                        [](const Launch& each) { return each.operation.id; });
+  const auto launch =
+      std::ranges::find(worst->launches, longest.operation.id,
+                        [](const ProfiledLaunch& each) { return each.operation.id; });
   return fmt::format(
       "Estimate, which earns no points: {} of the speed that an {} could reach, with {}.\n{} More: "
       "./workbook profile {}",

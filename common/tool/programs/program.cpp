@@ -63,8 +63,8 @@ std::string link(const Catalog& catalog, const Program& program, const BuildFold
     if (!program.gpu_architecture.empty())
       throw std::runtime_error("the program needs " + missing +
                                ", from a library that is not installed");
-    stand_ins += fmt::format("extern \"C\" void {}() {{ sim::lack(\"{}\"); }}\n", missing,
-                             std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
+    stand_ins += fmt::format("extern \"C\" void {}() {{ sim::exit_unsupported(\"{}\"); }}\n",
+                             missing, std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
   }
   if (!stand_ins.empty()) {
     compile_support(

@@ -54,8 +54,8 @@ class BlasCall {
   T* locate(const Matrix<T>& matrix, bool is_written) const {
     if (matrix.rows < 0 || matrix.columns < 0 || matrix.pitch < std::max(matrix.rows, 1)) {
       if (matrix.pitch < 0 && matrix.rows == 1) throw Unsupported{"cuBLAS's negative increments"};
-      throw Refusal{cudaErrorInvalidValue,
-                    "a size is negative, or a leading dimension is too small"};
+      throw ApiError{cudaErrorInvalidValue,
+                     "a size is negative, or a leading dimension is too small"};
     }
     return reinterpret_cast<T*>(
         touch_for_library(operation_, matrix.side(), matrix.box(), is_written));

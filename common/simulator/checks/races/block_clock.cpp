@@ -10,7 +10,7 @@ void BlockClock::start(std::uint64_t block) {
   now_ = last_barrier_ = timeline_.take_span(block, releases_.latest());
   common_ = {};
   warps_with_knowledge_ = 0;
-  handovers_.clear();
+  named_barriers_.clear();
   if (!shared_signals.empty()) shared_signals = {};
 }
 
@@ -121,13 +121,12 @@ void BlockClock::publish(int thread, Signal& signal, Scope scope) {
   signal.block = block_;
 }
 
-void BlockClock::hand_over(const Handover& handover) {
-  Knowledge& passed = handovers_[handover.barrier];
-  if (handover.arrives)
-    merge(passed, {.observed = accesses_before(handover.by.warp, handover.lanes)});
-  for (const int lane : EachLane{handover.lanes}) {
-    Knowledge& own = knowledge_of(handover.by.thread(lane));
-    handover.arrives ? merge(passed, own) : merge(own, passed);
+void BlockClock::use_named_barrier(const NamedBarrier& event) {
+  Knowledge& passed = named_barriers_[event.barrier];
+  if (event.arrives) merge(passed, {.observed = accesses_before(event.by.warp, event.lanes)});
+  for (const int lane : EachLane{event.lanes}) {
+    Knowledge& own = knowledge_of(event.by.thread(lane));
+    event.arrives ? merge(passed, own) : merge(own, passed);
   }
 }
 

@@ -34,7 +34,7 @@ class BlockClock {
   void note_swap(int thread, bool takes_lock);
   void observe(int thread, const Signal& signal);
   void publish(int thread, Signal& signal, Scope scope);
-  void hand_over(const Handover& handover);
+  void use_named_barrier(const NamedBarrier& event);
 
   // Whether __syncwarp has put an access of the same warp before the thread's.
   bool is_synchronised(int thread, Stamp stamp) const {
@@ -79,7 +79,7 @@ class BlockClock {
   std::array<WarpClock, max_block_size / warp_size> warps_;
   Knowledge common_;  // to all threads, since a barrier
   std::uint32_t warps_with_knowledge_ = 0;
-  std::map<Address, Knowledge> handovers_;
+  std::map<Address, Knowledge> named_barriers_;
 };
 
 }  // namespace sim

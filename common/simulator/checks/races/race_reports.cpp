@@ -21,19 +21,19 @@ void RaceReports::add(const Race& race) {
       race.mine.writes == 0 ? std::pair(race.mine, race.theirs) : std::pair(race.theirs, race.mine);
   if (reader.writes == 0 && !reader.is_atomic() && writer.is_atomic() &&
       sites_[reader.site] != nullptr) {
-    held_back_.try_emplace(sites_[reader.site], race);
+    deferred_.try_emplace(sites_[reader.site], race);
   } else if (reporter_.is_first(
                  race.distance == Distance::same_warp ? topic::race_in_warp : topic::race_in_block,
                  sites_[race.mine.site])) {
     // A flag that is read plainly is the cause of any race on the data behind it.
-    if (race.distance == Distance::other_block) report_unless_guesses();
+    if (race.distance == Distance::other_block) report_deferred();
     reporter_.report(hazard_of(race));
   }
 }
 
-void RaceReports::report_unless_guesses() {
-  for (const auto& [site, race] : std::exchange(held_back_, {})) {
-    if (!guesses_.contains(site) && reporter_.is_first(topic::race_in_block, site))
+void RaceReports::report_deferred() {
+  for (const auto& [site, race] : std::exchange(deferred_, {})) {
+    if (!cas_loads_.contains(site) && reporter_.is_first(topic::race_in_block, site))
       reporter_.report(hazard_of(race));
   }
 }

@@ -47,10 +47,10 @@ class RaceReports {
 
   void add(const Race& race);
 
-  // A plain read among atomics is harmless as the first guess of a compare-and-swap loop. So such a
-  // race is held back until the kernel has ended.
-  void mark_as_guess(const Site* site) { guesses_.insert(site); }
-  void report_unless_guesses();
+  // A plain read among atomics is harmless as the first load of a compare-and-swap loop. So such a
+  // race is deferred until the kernel has ended.
+  void mark_as_cas_load(const Site* site) { cas_loads_.insert(site); }
+  void report_deferred();
 
  private:
   Hazard hazard_of(const Race& race) const;
@@ -66,8 +66,8 @@ class RaceReports {
   std::bitset<most_stamped_sites> copies_;
   bool hands_over_ = false;
   bool has_signalled_ = false;
-  std::set<const Site*> guesses_;
-  std::map<const Site*, Race> held_back_;
+  std::set<const Site*> cas_loads_;
+  std::map<const Site*, Race> deferred_;
 };
 
 }  // namespace sim

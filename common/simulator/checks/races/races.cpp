@@ -33,7 +33,7 @@ void Races::on_start(const Operation& operation) {
 }
 
 void Races::on_end(const Operation& /*operation*/) {
-  reports_.report_unless_guesses();
+  reports_.report_deferred();
   timeline_.end();
   if (!timeline_.is_idle() || !timeline_.is_half_used()) return;
   timeline_ = {};
@@ -73,7 +73,7 @@ void Races::on_access(const Access& access) {
       block.clock.now(), 0, 0, strength, access.kind.writes, reports_.number_of(access.by.site)};
   if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
     reports_.mark_as_poll(stamp);
-  if (access.kind.is_departure) reports_.mark_as_copy(stamp);
+  if (access.kind.issues_async_copy) reports_.mark_as_copy(stamp);
   if (region.space == Space::shared) {
     touch_shared(block, access, stamp);
   } else if (extent_ == Extent::whole) {
@@ -84,7 +84,7 @@ void Races::on_access(const Access& access) {
     Visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp)
         .by_warp(access);
   }
-  note_guesses(block, access, strength);
+  find_cas_loads(block, access, strength);
   if (strength != Strength::weak) synchronise(block.clock, access, strength);
 }
 
@@ -114,7 +114,7 @@ void Races::touch_shared(ResidentBlock& block, const Access& access, Stamp stamp
   visit(access, stamp);
 }
 
-void Races::note_guesses(ResidentBlock& block, const Access& access, Strength strength) {
+void Races::find_cas_loads(ResidentBlock& block, const Access& access, Strength strength) {
   auto& loads = block.loads[access.by.warp];
   if (strength == Strength::weak && !access.kind.writes) {
     loads[block.load_count[access.by.warp]++ % loads.size()] = {
@@ -123,7 +123,8 @@ void Races::note_guesses(ResidentBlock& block, const Access& access, Strength st
     for (const Load& load : loads) {
       for (const int lane : EachLane{access.lanes}) {
         // An update of part of a word swaps the whole word.
-        if (load.address - access.addresses[lane] < access.width) reports_.mark_as_guess(load.site);
+        if (load.address - access.addresses[lane] < access.width)
+          reports_.mark_as_cas_load(load.site);
       }
     }
   }
@@ -174,7 +175,7 @@ void Races::on_host_access(const HostAccess& access) {
 }
 
 void Races::on_host_swap(const HostSwap& swap) {
-  if (swap.address == latest_host_load_.address) reports_.mark_as_guess(latest_host_load_.site);
+  if (swap.address == latest_host_load_.address) reports_.mark_as_cas_load(latest_host_load_.site);
 }
 
 void Races::on_fence(const Fence& fence) {
@@ -185,14 +186,14 @@ void Races::on_fence(const Fence& fence) {
 }
 
 void Races::on_barrier(const Barrier& barrier) {
-  if (barrier.parties.empty()) return;
-  ResidentBlock& block = *blocks_[barrier.parties[0].by.slot];
+  if (barrier.waiters.empty()) return;
+  ResidentBlock& block = *blocks_[barrier.waiters[0].by.slot];
   block.clock.pass_barrier();
   block.shared_reads.clear(block.shared_bytes);
 }
 
-void Races::on_handover(const Handover& handover) {
-  blocks_[handover.by.slot]->clock.hand_over(handover);
+void Races::on_named_barrier(const NamedBarrier& event) {
+  blocks_[event.by.slot]->clock.use_named_barrier(event);
 }
 
 // Only __syncwarp and the matrix instructions order the lanes' own accesses. A shuffle does not.

@@ -35,7 +35,7 @@ class Races : public Observer {
 
   void on_fence(const Fence& fence) override;
   void on_barrier(const Barrier& barrier) override;
-  void on_handover(const Handover& handover) override;
+  void on_named_barrier(const NamedBarrier& event) override;
   void on_warp_call(const WarpCall& call) override;
 
  private:
@@ -49,14 +49,15 @@ class Races : public Observer {
     Shadow shared_memory = {};
     std::size_t shared_bytes = 0;
     ReadLog shared_reads = {};
-    // Each warp's latest plain loads, which a compare-and-swap may show to have been guesses.
+    // Each warp's latest plain loads, which a compare-and-swap may show to be the first of its
+    // loop.
     std::array<std::array<Load, 8>, max_block_size / warp_size> loads = {};
     std::array<std::uint8_t, max_block_size / warp_size> load_count = {};
   };
 
   Shadow& shadow_of(const Region& region);
   void touch_shared(ResidentBlock& block, const Access& access, Stamp stamp);
-  void note_guesses(ResidentBlock& block, const Access& access, Strength strength);
+  void find_cas_loads(ResidentBlock& block, const Access& access, Strength strength);
   void synchronise(BlockClock& clock, const Access& access, Strength strength);
   void touch_range(const Region& region, Address start, std::size_t bytes, bool writes,
                    const Site* site);

@@ -120,7 +120,7 @@ Row Decoder::source_row(const ptx::Operand& from, Bank bank, bool is_floating) {
   return value(*this, [](u64 a) { return static_cast<u32>(a); }, Register<u64>{row});
 }
 
-Row Decoder::address_row(const Location& location, std::uint64_t offset, Bank bank) {
+Row Decoder::address_row(const SymbolAddress& location, std::uint64_t offset, Bank bank) {
   if (!location.in_frame) return rows_.constant(bank, location.address + offset);
   if (bank != Bank::wide) refuse();
   const Register<u64> row = temporary<u64>();

@@ -87,7 +87,7 @@ class Decoder {
  private:
   Row source_row(const ptx::Operand& from, Bank bank, bool is_floating);
   Row target_row(const ptx::Operand& to, Bank bank, bool is_signed);
-  Row address_row(const Location& location, std::uint64_t offset, Bank bank);
+  Row address_row(const SymbolAddress& location, std::uint64_t offset, Bank bank);
 
   Rows& rows_;
   Emitter& emitter_;

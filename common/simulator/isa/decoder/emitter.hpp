@@ -32,7 +32,7 @@ Instruction::Execute quickest_way_to_run() {
 
 class Emitter {
  public:
-  explicit Emitter(Code& code) : code_(code) {}
+  explicit Emitter(DecodedFunction& code) : code_(code) {}
 
   template <typename Body>
   Body& emit(Body body) {
@@ -56,7 +56,7 @@ class Emitter {
   }
   void add(Instruction::Execute execute, Instruction::Operands operands);
 
-  Code& code_;
+  DecodedFunction& code_;
 };
 
 }  // namespace sim

@@ -33,7 +33,7 @@ std::optional<std::size_t> closing_brace(const ptx::Function& kernel) {
 
 class FunctionDecoder {
  public:
-  FunctionDecoder(const Symbols& symbols, Code& code)
+  FunctionDecoder(const Symbols& symbols, DecodedFunction& code)
       : symbols_(symbols),
         function_(symbols.function),
         is_debug_(symbols.module.syntax().is_debug),
@@ -198,7 +198,7 @@ class FunctionDecoder {
   const ptx::Function& function_;
   bool is_debug_;
   bool stops_at_lines_;
-  Code& code_;
+  DecodedFunction& code_;
   Flow flow_;
   std::vector<LoadHints> hints_;
   std::map<std::size_t, NarrowComparison> narrow_comparisons_;
@@ -214,7 +214,7 @@ class FunctionDecoder {
 
 }  // namespace
 
-void decode_function(const Symbols& symbols, Code& code) {
+void decode_function(const Symbols& symbols, DecodedFunction& code) {
   FunctionDecoder(symbols, code).decode();
 }
 

@@ -143,12 +143,12 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
     kernel->max_block_size = std::min(kernel->max_block_size, entry.max_block_size);
   }
   lay_out_arguments(module.context().memory, *kernel, entry);
-  kernel->is_steered_by_memory = is_steered_by_memory(entry);
+  kernel->is_data_dependent = is_data_dependent(entry);
   kernel->constants = compared_constants(entry);
   kernel->element_sizes = element_sizes(module, entry);
   const Reachable reachable(module.syntax(), entry);
   const auto shared = lay_out_shared(module, *kernel, reachable.shared);
-  const auto code_of = [&](const ptx::Function& function) -> Code& {
+  const auto code_of = [&](const ptx::Function& function) -> DecodedFunction& {
     return kernel->functions[module.address_of(function.name).value_or(0)];
   };
   for (const ptx::Function* function : reachable.functions) code_of(*function);

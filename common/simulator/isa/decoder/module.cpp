@@ -92,8 +92,8 @@ void Module::describe(Region& region, std::string_view symbol) const {
   }
 }
 
-Shape shape_of(const ptx::SourceType& type) {
-  Shape shape{.is_scalar = type.kind != ptx::SourceType::Kind::array};
+ArrayShape shape_of(const ptx::SourceType& type) {
+  ArrayShape shape{.is_scalar = type.kind != ptx::SourceType::Kind::array};
   const ptx::SourceType* element = &type;
   for (; element->kind == ptx::SourceType::Kind::array; element = element->element) {
     shape.extents.insert(shape.extents.end(), element->extents.begin(), element->extents.end());

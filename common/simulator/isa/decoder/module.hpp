@@ -54,6 +54,6 @@ class Module {
   std::map<std::string_view, std::unique_ptr<Kernel>> kernels_;
 };
 
-Shape shape_of(const ptx::SourceType& type);
+ArrayShape shape_of(const ptx::SourceType& type);
 
 }  // namespace sim

@@ -7,7 +7,7 @@ Bank bank_of(ptx::Type type) {
   return ptx::bits_of(type) > 32 ? Bank::wide : Bank::narrow;
 }
 
-Rows::Rows(const ptx::Function& function, const Flow& flow, Code& code, bool keep_all)
+Rows::Rows(const ptx::Function& function, const Flow& flow, DecodedFunction& code, bool keep_all)
     : function_(function), code_(code), rows_(function.registers.size()) {
   std::vector<std::optional<std::size_t>> last_use(rows_.size());
   for (std::size_t i = 0; i < function.statements.size(); ++i) {

@@ -14,7 +14,7 @@ Bank bank_of(ptx::Type type);
 class Rows {
  public:
   // With `keep_all`, for a debugger, every register has its own row.
-  Rows(const ptx::Function& function, const Flow& flow, Code& code, bool keep_all);
+  Rows(const ptx::Function& function, const Flow& flow, DecodedFunction& code, bool keep_all);
 
   Row of(std::uint32_t reg);
   Row temporary(Bank bank);  // until the end of the statement
@@ -28,7 +28,7 @@ class Rows {
   Row take(Bank bank);
 
   const ptx::Function& function_;
-  Code& code_;
+  DecodedFunction& code_;
   std::vector<std::optional<Row>> rows_;
   std::multimap<std::size_t, std::uint32_t> last_uses_;  // by statement
   std::vector<Row> temporaries_;

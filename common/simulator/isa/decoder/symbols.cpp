@@ -9,7 +9,7 @@ using ptx::StateSpace;
 
 Symbols::Symbols(Module& in_module, Kernel& in_kernel,
                  const std::map<std::string_view, Address>& shared,
-                 const ptx::Function& of_function, Code& code)
+                 const ptx::Function& of_function, DecodedFunction& code)
     : module(in_module), kernel(in_kernel), function(of_function), shared_(shared) {
   constexpr std::size_t alignment = 16;
   std::size_t end = 0;
@@ -59,7 +59,7 @@ void Symbols::add_local(const ptx::Variable& variable, Extent extent) {
   }
 }
 
-Address Symbols::add_local_region(std::string name, Extent extent, Shape shape) {
+Address Symbols::add_local_region(std::string name, Extent extent, ArrayShape shape) {
   std::deque<Region>& regions = kernel.local_variables;
   if (regions.size() == addresses::most_local_variables) {
     throw Unsupported{"room for so many local variables"};
@@ -73,19 +73,19 @@ Address Symbols::add_local_region(std::string name, Extent extent, Shape shape) 
   return start;
 }
 
-std::optional<Location> Symbols::find(const ptx::Operand& operand) const {
+std::optional<SymbolAddress> Symbols::find(const ptx::Operand& operand) const {
   if (operand.kind == Kind::variable) return locations_[operand.index];
   if (operand.kind != Kind::symbol) return std::nullopt;
   const bool is_reserved = operand.name.starts_with(reserved_shared_memory);
   const auto shared = shared_.find(is_reserved ? reserved_shared_memory : operand.name);
-  if (shared != shared_.end()) return Location{StateSpace::shared, shared->second};
+  if (shared != shared_.end()) return SymbolAddress{StateSpace::shared, shared->second};
   const std::optional<Address> address = module.address_of(operand.name);
-  return address ? std::optional(Location{StateSpace::global, *address}) : std::nullopt;
+  return address ? std::optional(SymbolAddress{StateSpace::global, *address}) : std::nullopt;
 }
 
 std::optional<Extent> Symbols::in_frame(const ptx::Operand& operand) const {
   if (operand.kind != Kind::variable) return std::nullopt;
-  const Location& location = locations_[operand.index];
+  const SymbolAddress& location = locations_[operand.index];
   if (!location.in_frame || location.space != StateSpace::parameter) return std::nullopt;
   return extents_[operand.index];
 }

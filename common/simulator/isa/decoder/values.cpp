@@ -44,13 +44,13 @@ class Comparisons {
 
  private:
   void examine(const std::set<std::size_t>& loop) {
-    const auto is_inside = [&](std::size_t block) { return loop.contains(block); };
+    const auto is_held = [&](std::size_t block) { return loop.contains(block); };
     std::vector<const Statement*> ways_out;
     for (const std::size_t member : loop) {
       const BasicBlock& block = flow_.blocks[member];
       if (block.first == block.end) continue;
       const Statement& last = statements_[block.end - 1];
-      if (!std::ranges::all_of(block.successors, is_inside) || last.name() == "ret" ||
+      if (!std::ranges::all_of(block.successors, is_held) || last.name() == "ret" ||
           last.name() == "exit") {
         ways_out.push_back(&last);
       }
@@ -68,7 +68,7 @@ class Comparisons {
         test.operands.size() != 3 || test.operands[0].kind != Kind::reg || test.guard) {
       return;
     }
-    const auto is_in_loop = [&](std::size_t i) { return is_inside(flow_.block_of[i]); };
+    const auto is_in_loop = [&](std::size_t i) { return is_held(flow_.block_of[i]); };
     for (const std::size_t side : {1, 2}) {
       const ptx::Operand& bound = test.operands[side];
       if (bound.kind == Kind::reg && std::ranges::none_of(writers_[bound.index], is_in_loop) &&
@@ -111,7 +111,7 @@ std::vector<bool> computed_from(const ptx::Function& function,
   return is_marked;
 }
 
-bool is_steered_by_memory(const ptx::Function& function) {
+bool is_data_dependent(const ptx::Function& function) {
   for (const Statement& statement : function.statements) {
     if (statement.name() == "call" || statement.name() == "brx") return true;
   }

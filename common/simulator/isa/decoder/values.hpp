@@ -15,7 +15,7 @@ std::vector<bool> computed_from(const ptx::Function& function,
                                 const std::function<bool(std::size_t)>& is_source);
 
 // False only if no address and no branch can depend on a value that is loaded.
-bool is_steered_by_memory(const ptx::Function& function);
+bool is_data_dependent(const ptx::Function& function);
 
 // The numbers that it compares with.
 std::vector<std::uint64_t> compared_constants(const ptx::Function& function);

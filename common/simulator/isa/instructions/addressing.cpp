@@ -35,7 +35,7 @@ AddressOperand::AddressOperand(Decoder& decoder, std::size_t index, std::string_
   const ptx::Operand& address = decoder.operand(index);
   if (address.kind != ptx::Operand::Kind::address) decoder.refuse();
   const ptx::Operand& base = address.parts[0];
-  const std::optional<Location> variable = decoder.symbols.find(base);
+  const std::optional<SymbolAddress> variable = decoder.symbols.find(base);
   is_short_ = variable ? variable->space == ptx::StateSpace::shared : space == "shared";
   base_ = is_short_ ? Row{decoder.source<u32>(base)} : Row{decoder.source<u64>(base)};
   offset_ = address.value;

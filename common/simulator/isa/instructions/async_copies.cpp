@@ -8,8 +8,8 @@ namespace sim {
 namespace {
 
 constexpr AccessKind copying{.reads = true, .is_only_copied = true};
-constexpr AccessKind departure{.writes = true, .is_departure = true};
-constexpr AccessKind landing{.writes = true, .is_landing = true};
+constexpr AccessKind departure{.writes = true, .issues_async_copy = true};
+constexpr AccessKind landing{.writes = true, .completes_async_copy = true};
 
 struct StartCopy {
   AddressOperand to;

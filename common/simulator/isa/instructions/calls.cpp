@@ -39,7 +39,7 @@ void call_builtin(Warp& warp, Lanes lanes, Builtin builtin, const Linkage& linka
 
 void call_through_pointers(Warp& warp, Lanes lanes, const PerLane<u64>& pointers,
                            const Linkage& linkage) {
-  const std::map<Address, Code>& functions = warp.block().grid().kernel->functions;
+  const std::map<Address, DecodedFunction>& functions = warp.block().grid().kernel->functions;
   while (lanes != 0) {
     const auto callee = functions.find(pointers[first_of(lanes)]);
     if (callee == functions.end()) warp.trap(first_of(lanes), Trap::Cause::bad_call);

@@ -7,7 +7,7 @@ Family all_but_arithmetic() {
   Family all;
   for (const auto family : {async_copies, atomics, barriers, bit_operations, calls,
                             carry_arithmetic, comparisons, conversions, loads_and_stores, matrices,
-                            memory_barriers, moves, textures, video_instructions, warp_calls}) {
+                            mbarriers, moves, textures, video_instructions, warp_calls}) {
     all.merge(family());
   }
   return all;

@@ -25,7 +25,7 @@ Family comparisons();
 Family conversions();
 Family loads_and_stores();
 Family matrices();
-Family memory_barriers();
+Family mbarriers();
 Family moves();
 Family textures();
 Family video_instructions();

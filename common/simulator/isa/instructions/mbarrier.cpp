@@ -95,7 +95,7 @@ void test_wait(Decoder& decoder) {
   });
 }
 
-void memory_barrier(Decoder& decoder) {
+void mbarrier(Decoder& decoder) {
   const std::string_view action =
       decoder.expect_any({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
   if (action == "init") return initialise(decoder);
@@ -120,6 +120,6 @@ void arrive_for_copies(Decoder& decoder) {
   arrive(decoder, address_of_barrier(decoder, 0), decoder.temporary<u64>(), count, false);
 }
 
-Family memory_barriers() { return {{"mbarrier", memory_barrier}}; }
+Family mbarriers() { return {{"mbarrier", mbarrier}}; }
 
 }  // namespace sim

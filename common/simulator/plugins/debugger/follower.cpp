@@ -50,7 +50,7 @@ class Follower {
   }
 
   void* address_of_variable(std::size_t number) const {
-    const std::optional<Location>& location = stop_->variables.at(number).location;
+    const std::optional<SymbolAddress>& location = stop_->variables.at(number).location;
     if (!location) return nullptr;
     return on_host(location->address +
                    (location->space == ptx::StateSpace::shared ? addresses::shared : 0));

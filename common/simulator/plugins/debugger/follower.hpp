@@ -10,7 +10,7 @@ namespace sim {
 struct ShownVariable {
   const ptx::SourceType* type = nullptr;
   std::optional<Row> row = {};
-  std::optional<Location> location = {};
+  std::optional<SymbolAddress> location = {};
   bool is_in_place = false;
 };
 

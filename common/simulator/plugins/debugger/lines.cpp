@@ -30,11 +30,11 @@ std::optional<Row> row_named(const ptx::Function& function, Rows& rows, const st
   return index < function.registers.size() ? std::optional(rows.of(index)) : std::nullopt;
 }
 
-std::optional<Location> location_of(const Symbols& symbols, const ptx::Home& home) {
+std::optional<SymbolAddress> location_of(const Symbols& symbols, const ptx::Home& home) {
   using Kind = ptx::Operand::Kind;
   const std::vector<ptx::Variable>& variables = symbols.function.variables;
   const auto own = std::ranges::find(variables, home.symbol, &ptx::Variable::name);
-  std::optional<Location> location =
+  std::optional<SymbolAddress> location =
       symbols.find({.kind = own == variables.end() ? Kind::symbol : Kind::variable,
                     .index = static_cast<std::uint32_t>(own - variables.begin()),
                     .name = home.symbol});

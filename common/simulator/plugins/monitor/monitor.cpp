@@ -108,7 +108,7 @@ class Monitor : public Observer {
 Monitor* monitor = nullptr;
 
 void die_of(int signal, const char* event) {
-  Inside::is_inside = true;
+  ReentrancyGuard::is_held = true;
   monitor->write_last_words(event);
   std::signal(signal, SIG_DFL);
   raise(signal);
@@ -155,11 +155,11 @@ extern "C" [[gnu::constructor(102)]] void start_monitor() {
   if (isatty(STDERR_FILENO) != 0) add_observer(*new ProgressLine);
   set_seed(std::stoull(seed));
   if (std::getenv("WORKBOOK_LARGE_CARD") != nullptr) present_large_card();
-  device().rehearses = !device().before_kernel;  // a profile looks for no hazards
-  setlinebuf(stdout);                            // what is printed before a crash is still seen
+  device().makes_trial_runs = !device().before_kernel;  // a profile looks for no hazards
+  setlinebuf(stdout);  // what is printed before a crash is still seen
   handle_signals();
   std::atexit([] {
-    if (!Inside::is_inside) monitor->finish();
+    if (!ReentrancyGuard::is_held) monitor->finish();
   });
 }
 

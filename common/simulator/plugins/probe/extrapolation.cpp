@@ -28,7 +28,7 @@ DramTraffic traffic_of(const Fetch& fetch) {
 
 class Extrapolator {
  public:
-  Extrapolator(const GpuModel& gpu, const sim::Grid& grid, Meter& meter, const Sample& sample)
+  Extrapolator(const GpuModel& gpu, const sim::Grid& grid, Meter& meter, const BlockSample& sample)
       : gpu_(gpu), grid_(grid), tallies_(meter.tallies()), sample_(sample) {
     result_ = {.lines = meter.lines(),
                .blocks_run = sample.picks.size(),
@@ -54,7 +54,7 @@ class Extrapolator {
   void weigh_picks() {
     std::vector<double> work;
     work.reserve(sample_.picks.size());
-    for (const Sample::Pick& pick : sample_.picks)
+    for (const BlockSample::Pick& pick : sample_.picks)
       work.push_back(tallies_[pick.slot].instructions());
     const auto is_long = [least = share_of_brief_block * std::ranges::max(work)](double amount) {
       return amount >= least;
@@ -71,7 +71,8 @@ class Extrapolator {
   }
 
   // A piece that the neighbour along a side has just fetched is paid for once along that side.
-  double share_paid(const Sample::Pick& pick, const Fetch& fetch, double bytes_of_block) const {
+  double share_paid(const BlockSample::Pick& pick, const Fetch& fetch,
+                    double bytes_of_block) const {
     const dim3 shape = grid_.operation->grid;
     double share = 1;
     double distance = 1;
@@ -152,7 +153,7 @@ class Extrapolator {
   const GpuModel& gpu_;
   const sim::Grid& grid_;
   const std::deque<BlockTally>& tallies_;
-  const Sample& sample_;
+  const BlockSample& sample_;
   std::vector<double> weights_;  // how many blocks each pick stands for
   Measurement result_;
 };
@@ -160,7 +161,7 @@ class Extrapolator {
 }  // namespace
 
 Measurement extrapolate(const GpuModel& gpu, const sim::Grid& grid, Meter& meter,
-                        const Sample& sample) {
+                        const BlockSample& sample) {
   return Extrapolator(gpu, grid, meter, sample).run();
 }
 

@@ -6,6 +6,6 @@
 namespace profile {
 
 Measurement extrapolate(const GpuModel& gpu, const sim::Grid& grid, Meter& meter,
-                        const Sample& sample);
+                        const BlockSample& sample);
 
 }  // namespace profile

@@ -22,7 +22,7 @@ struct Method {
 constexpr std::array methods{Method{Order::spread, true}, Method{Order::ascending, true},
                              Method{Order::spread, false}, Method{Order::ascending, false}};
 
-bool try_method(const GpuModel& gpu, const sim::Program::Function& function, sim::Grid grid,
+bool try_method(const GpuModel& gpu, const sim::Registry::Function& function, sim::Grid grid,
                 const sys::Path& file, Method method) try {
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
   for (const int signal : {SIGINT, SIGSEGV, SIGABRT}) std::signal(signal, SIG_DFL);
@@ -34,7 +34,7 @@ bool try_method(const GpuModel& gpu, const sim::Program::Function& function, sim
   context.most_work = UINT64_MAX;
   grid.kernel = &instrumented(module, function.symbol, *grid.kernel, meter, method.skips_loops);
   prepare_grid(grid);
-  const std::optional<Sample> sample = run_sample(context, grid, meter, method.order);
+  const std::optional<BlockSample> sample = run_sample(context, grid, meter, method.order);
   if (sample) write_measurement(file, extrapolate(gpu, grid, meter, *sample));
   return sample.has_value();
 } catch (...) {
@@ -43,7 +43,7 @@ bool try_method(const GpuModel& gpu, const sim::Program::Function& function, sim
 
 }  // namespace
 
-bool measure(const GpuModel& gpu, const sim::Program::Function& function, const sim::Grid& grid,
+bool measure(const GpuModel& gpu, const sim::Registry::Function& function, const sim::Grid& grid,
              const sys::Path& file) {
   for (const Method method : methods) {
     if (method.order == Order::spread && grid.grid_barrier != 0) continue;

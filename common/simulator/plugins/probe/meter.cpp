@@ -124,12 +124,12 @@ void Meter::begin_turn(sim::Warp& warp, sim::Lanes lanes, std::size_t loop,
 void Meter::on_matrix_call(const sim::MatrixCall& call) { tallies_[call.by.slot].steps += 64; }
 
 void Meter::on_barrier(const sim::Barrier& barrier) {
-  if (barrier.parties.empty()) return;
-  std::vector<WarpState>& warps = warps_[barrier.parties[0].by.slot];
+  if (barrier.waiters.empty()) return;
+  std::vector<WarpState>& warps = warps_[barrier.waiters[0].by.slot];
   double latest = 0;
   for (const WarpState& warp : warps) latest = std::max(latest, warp.clock.now());
-  for (const sim::Party& party : barrier.parties)
-    warps[party.by.warp].clock.wait_until(latest + cycles_of_barrier);
+  for (const sim::Waiter& waiter : barrier.waiters)
+    warps[waiter.by.warp].clock.wait_until(latest + cycles_of_barrier);
 }
 
 }  // namespace profile

@@ -18,7 +18,7 @@ double fewest_wavefronts(int width) { return std::max(1, width / 8); }
 
 void Meter::on_access(const sim::Access& access) {
   const sim::Space space = access.region->space;
-  if (access.kind.is_landing || space == sim::Space::local) return;
+  if (access.kind.completes_async_copy || space == sim::Space::local) return;
   sim::PerLane<std::uint64_t> sorted;
   auto* end = sorted.begin();
   for (const int lane : sim::EachLane{access.lanes}) *end++ = access.addresses[lane];

@@ -14,7 +14,7 @@
 namespace profile {
 namespace {
 
-using Kind = Operation::Kind;
+using Kind = OperationRecord::Kind;
 
 constexpr int most_measurements_of_shape = 8;
 constexpr double instructions_worth_a_warning = 1e9;
@@ -25,12 +25,12 @@ class Recorder : public sim::Observer {
       : folder_(std::move(folder)), gpu_(gpu), most_instructions_(most_instructions) {}
 
   void on_enqueue(const sim::Operation& operation) override {
-    Operation& record = waiting_[operation.id] = {.kind = Kind::on_device,
-                                                  .name = operation.name,
-                                                  .id = operation.id,
-                                                  .stream = operation.stream,
-                                                  .waited_for = ended_,
-                                                  .is_in_graph = operation.graph_launch != 0};
+    OperationRecord& record = waiting_[operation.id] = {.kind = Kind::on_device,
+                                                        .name = operation.name,
+                                                        .id = operation.id,
+                                                        .stream = operation.stream,
+                                                        .waited_for = ended_,
+                                                        .is_in_graph = operation.graph_launch != 0};
     if (operation.name.starts_with("curand")) record.kind = Kind::library;
     for (const auto& [stream, count] : operation.waits_for) {
       const auto later = ids_[stream].upper_bound(count);
@@ -50,7 +50,7 @@ class Recorder : public sim::Observer {
   }
 
   void on_end(const sim::Operation& operation) override {
-    Operation record = waiting_.extract(operation.id).mapped();
+    OperationRecord record = waiting_.extract(operation.id).mapped();
     if (record.kind != Kind::kernel) record.bytes = sides_.read + sides_.written;
     if (record.name.find("emcpy") != std::string::npos &&
         (sides_.read == 0 || sides_.written == 0)) {
@@ -61,9 +61,9 @@ class Recorder : public sim::Observer {
     ++ended_;
   }
 
-  bool before_kernel(const sim::Program::Function& function, const sim::Grid& grid) {
+  bool before_kernel(const sim::Registry::Function& function, const sim::Grid& grid) {
     const sim::Operation& operation = *grid.operation;
-    Operation& record = waiting_.at(operation.id);
+    OperationRecord& record = waiting_.at(operation.id);
     record.kind = Kind::kernel;
     record.name = operation.kernel;
     record.symbol = function.symbol;
@@ -88,21 +88,21 @@ class Recorder : public sim::Observer {
     std::string file;
     double instructions = 0;
   };
-  struct Shape {
+  struct LaunchesOfShape {
     std::map<std::vector<std::byte>, Known> by_arguments;
     Known latest;
     int measurements = 0;
   };
 
   // A program may launch one kernel a million times. The later launches are taken to be alike.
-  Known measurement_for(const sim::Program::Function& function, const sim::Grid& grid,
-                        const Operation& record) {
+  Known measurement_for(const sim::Registry::Function& function, const sim::Grid& grid,
+                        const OperationRecord& record) {
     const sim::Region& memory = *grid.kernel->arguments;
     const std::vector arguments(memory.bytes, memory.bytes + memory.size);
-    Shape& shape = shapes_[{record.symbol, record.grid, record.block}];
+    LaunchesOfShape& shape = shapes_[{record.symbol, record.grid, record.block}];
     const bool has_had_enough = shape.measurements >= most_measurements_of_shape;
     if (shape.by_arguments.contains(arguments) &&
-        (has_had_enough || !grid.kernel->is_steered_by_memory))
+        (has_had_enough || !grid.kernel->is_data_dependent))
       return shape.by_arguments[arguments];
     if (shape.measurements >= 8 * most_measurements_of_shape) return shape.latest;
 
@@ -128,7 +128,7 @@ class Recorder : public sim::Observer {
   sys::Path folder_;
   const GpuModel& gpu_;
   double most_instructions_;
-  std::map<std::uint64_t, Operation> waiting_;
+  std::map<std::uint64_t, OperationRecord> waiting_;
   std::map<std::size_t, std::map<std::uint64_t, std::uint64_t>> ids_;  // by stream and place in it
   std::uint64_t ended_ = 0;
   struct {
@@ -136,7 +136,7 @@ class Recorder : public sim::Observer {
     double written = 0;
     bool is_pinned = false;
   } sides_;  // of the running copy
-  std::map<std::tuple<std::string, Sides, Sides>, Shape> shapes_;
+  std::map<std::tuple<std::string, Sides, Sides>, LaunchesOfShape> shapes_;
   std::map<const sim::Module*, std::string> ptx_files_;
   bool has_warned_ = false;
 };

@@ -27,7 +27,7 @@ class Sampler {
   Sampler(sim::Context& context, sim::Grid& grid, Meter& meter)
       : context_(context), grid_(grid), meter_(meter), blocks_(sim::volume(grid.operation->grid)) {}
 
-  std::optional<Sample> spread() {
+  std::optional<BlockSample> spread() {
     const dim3 shape = grid_.operation->grid;
     const std::uint64_t stride = stride_for(shape);
     std::uint64_t number = blocks_ / 3;
@@ -41,7 +41,7 @@ class Sampler {
       const std::array<std::uint64_t, 3> distances{
           index.x > 0 ? 1U : 0, index.y > 0 ? shape.x : 0,
           index.z > 0 ? std::uint64_t{shape.x} * shape.y : 0};
-      Sample::Pick pick{};
+      BlockSample::Pick pick{};
       const std::optional<std::size_t> slot = run_alone(number);
       if (!slot) return std::nullopt;
       pick.slot = *slot;
@@ -54,7 +54,7 @@ class Sampler {
   }
 
   // A block that waits goes to the back of the queue, behind a new one.
-  std::optional<Sample> ascending() {
+  std::optional<BlockSample> ascending() {
     std::deque<std::unique_ptr<sim::Block>> waiting;
     std::uint64_t next = 0;
     for (std::size_t in_vain = 0; in_vain <= waiting.size() && !sample_.is_cut_short;) {
@@ -133,13 +133,13 @@ class Sampler {
   std::map<std::uint64_t, std::size_t> slots_;  // by the block's number
   std::uint64_t steps_ = 0;
   std::uint64_t longest_ = 0;
-  Sample sample_;
+  BlockSample sample_;
 };
 
 }  // namespace
 
-std::optional<Sample> run_sample(sim::Context& context, sim::Grid& grid, Meter& meter,
-                                 Order order) {
+std::optional<BlockSample> run_sample(sim::Context& context, sim::Grid& grid, Meter& meter,
+                                      Order order) {
   Sampler sampler(context, grid, meter);
   return order == Order::spread ? sampler.spread() : sampler.ascending();
 }

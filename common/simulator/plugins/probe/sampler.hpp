@@ -9,7 +9,7 @@
 
 namespace profile {
 
-struct Sample {
+struct BlockSample {
   // A block that stands for others, and those that start before it along each side of the grid.
   struct Pick {
     std::size_t slot;
@@ -27,7 +27,8 @@ enum class Order {
 };
 
 // Nothing if the blocks wait for ever.
-std::optional<Sample> run_sample(sim::Context& context, sim::Grid& grid, Meter& meter, Order order);
+std::optional<BlockSample> run_sample(sim::Context& context, sim::Grid& grid, Meter& meter,
+                                      Order order);
 
 // Beside the longest, a block with less than this share of its work only finds that it has none.
 inline constexpr double share_of_brief_block = 1.0 / 32;

@@ -1,4 +1,4 @@
-#include "common/simulator/driver/program.hpp"
+#include "common/simulator/driver/registry.hpp"
 
 #include <cstdlib>
 #include <fstream>
@@ -24,18 +24,18 @@ std::string listed_ptx(const char* variable, const std::string& symbol) {
 
 }  // namespace
 
-void Program::add_function(Object& object, const void* on_host, const char* symbol) {
+void Registry::add_function(Object& object, const void* on_host, const char* symbol) {
   if (object.first_symbol.empty()) object.first_symbol = symbol;
   functions_.insert({on_host, {&object, symbol}});
 }
 
-void Program::add_variable(Object& object, const void* on_host, std::size_t bytes,
-                           const char* symbol) {
+void Registry::add_variable(Object& object, const void* on_host, std::size_t bytes,
+                            const char* symbol) {
   if (object.first_symbol.empty()) object.first_symbol = symbol;
   variables_.insert({address_of(on_host), {&object, symbol, bytes}});
 }
 
-Module& Program::load(Object& object) {
+Module& Registry::load(Object& object) {
   if (!object.module) {
     std::string text = listed_ptx("WORKBOOK_RUN_PTX", object.first_symbol);
     if (text.empty()) text = embedded_ptx(object.fat_binary);
@@ -45,24 +45,24 @@ Module& Program::load(Object& object) {
   return *object.module;
 }
 
-Program::Function& Program::function(const void* on_host) {
+Registry::Function& Registry::function(const void* on_host) {
   const auto found = functions_.find(on_host);
   if (found == functions_.end())
-    throw Refusal{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+    throw ApiError{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
   return found->second;
 }
 
-Kernel& Program::kernel(const void* on_host) {
+Kernel& Registry::kernel(const void* on_host) {
   const Function& registered = function(on_host);
   Kernel* kernel = load(*registered.object).kernel(registered.symbol);
   if (kernel == nullptr)
-    throw Refusal{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
+    throw ApiError{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
   if (kernel->registers == 0)
     kernel->registers = registers_of(registered.object->fat_binary, registered.symbol);
   return *kernel;
 }
 
-std::vector<const Kernel*> Program::all_kernels() {
+std::vector<const Kernel*> Registry::all_kernels() {
   std::vector<const Kernel*> kernels;
   for (const auto& [on_host, registered] : functions_) {
     if (const Kernel* kernel = load(*registered.object).kernel(registered.symbol))
@@ -71,17 +71,17 @@ std::vector<const Kernel*> Program::all_kernels() {
   return kernels;
 }
 
-Region& Program::variable(const void* on_host) {
+Region& Registry::variable(const void* on_host) {
   const auto found = variables_.find(address_of(on_host));
   Region* region = found == variables_.end()
                        ? nullptr
                        : load(*found->second.object).variable(found->second.symbol);
   if (region != nullptr) return *region;
-  throw Refusal{cudaErrorInvalidSymbol,
-                "it needs a __device__ variable itself, with no & before it"};
+  throw ApiError{cudaErrorInvalidSymbol,
+                 "it needs a __device__ variable itself, with no & before it"};
 }
 
-const Region* Program::variable_copied_at(Address address) {
+const Region* Registry::variable_copied_at(Address address) {
   auto next = variables_.upper_bound(address);
   if (next == variables_.begin()) return nullptr;
   const auto& [start, variable] = *--next;

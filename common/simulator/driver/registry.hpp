@@ -12,7 +12,7 @@
 
 namespace sim {
 
-class Program {
+class Registry {
  public:
   struct Object {
     const void* fat_binary;
@@ -23,12 +23,12 @@ class Program {
   struct Function {
     Object* object;
     std::string symbol;
-    std::set<std::pair<std::uint64_t, std::uint64_t>> rehearsed_shapes = {};
+    std::set<std::pair<std::uint64_t, std::uint64_t>> tried_shapes = {};
     std::vector<std::byte> latest_arguments = {};
     std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
   };
 
-  explicit Program(Context& context) : context_(context) {}
+  explicit Registry(Context& context) : context_(context) {}
 
   Object& add_object(const void* fat_binary) { return objects_.emplace_back(Object{fat_binary}); }
   void add_function(Object& object, const void* on_host, const char* symbol);
@@ -37,7 +37,7 @@ class Program {
   // Throws Unsupported or ptx::Error.
   Module& load(Object& object);
 
-  // These throw a Refusal if nothing is registered at the address.
+  // These throw an ApiError if nothing is registered at the address.
   Function& function(const void* on_host);
   Kernel& kernel(const void* on_host);
   Region& variable(const void* on_host);
