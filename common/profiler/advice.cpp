@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/simulator/include/request_shape.hpp"
+#include "common/simulator/include/counts.hpp"
 #include "common/support/figures.hpp"
 
 namespace profile {
@@ -17,7 +17,7 @@ double ratio(double part, double whole) { return whole > 0 ? part / whole : 1; }
 
 class Adviser {
  public:
-  Adviser(const GpuModel& gpu, const Workload& workload, const std::vector<Counts>& lines)
+  Adviser(const DeviceSpec& gpu, const Workload& workload, const std::vector<Counts>& lines)
       : gpu_(gpu), workload_(workload), lines_(lines), present_(estimate(gpu, workload)) {}
 
   std::vector<Advice> run() {
@@ -209,7 +209,7 @@ class Adviser {
                 "load.");
   }
 
-  const GpuModel& gpu_;
+  const DeviceSpec& gpu_;
   Workload workload_;
   const std::vector<Counts>& lines_;
   Estimate present_;
@@ -218,7 +218,7 @@ class Adviser {
 
 }  // namespace
 
-std::vector<Advice> advise(const GpuModel& gpu, const Workload& workload,
+std::vector<Advice> advise(const DeviceSpec& gpu, const Workload& workload,
                            const std::vector<Counts>& lines) {
   return Adviser(gpu, workload, lines).run();
 }

@@ -19,11 +19,11 @@ struct Advice {
 std::string name_of(Limit limit);
 
 // One sentence.
-std::string describe_limit(const GpuModel& gpu, const Workload& workload, Limit limit);
+std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limit limit);
 
 // Each trouble is taken out of the counts in turn. Those that then make a difference are returned,
 // the largest first.
-std::vector<Advice> advise(const GpuModel& gpu, const Workload& workload,
+std::vector<Advice> advise(const DeviceSpec& gpu, const Workload& workload,
                            const std::vector<Counts>& lines);
 
 }  // namespace profile

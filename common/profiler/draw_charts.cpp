@@ -26,7 +26,7 @@ struct LogAxis {
 
 }  // namespace
 
-std::string draw_roofline(const GpuModel& gpu, const Counts& counts, double seconds) {
+std::string draw_roofline(const DeviceSpec& gpu, const Counts& counts, double seconds) {
   const double operations =
       counts.float_operations + counts.double_operations + counts.tensor_operations;
   if (operations == 0) return "";

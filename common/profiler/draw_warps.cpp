@@ -5,7 +5,7 @@
 
 #include "common/profiler/drawings.hpp"
 #include "common/profiler/svg.hpp"
-#include "common/simulator/include/request_shape.hpp"
+#include "common/simulator/include/counts.hpp"
 
 namespace profile {
 namespace {

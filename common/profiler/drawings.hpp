@@ -13,7 +13,7 @@ std::string draw_request(const Request& request);
 std::string draw_occupancies(const std::vector<Occupancy>& occupancies);
 
 // Empty if the kernel does no floating-point arithmetic.
-std::string draw_roofline(const GpuModel& gpu, const Counts& counts, double seconds);
+std::string draw_roofline(const DeviceSpec& gpu, const Counts& counts, double seconds);
 
 std::string draw_timeline(const std::vector<Span>& spans);
 

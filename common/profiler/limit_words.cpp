@@ -22,7 +22,7 @@ std::string name_of(Limit limit) {
   return names.at(static_cast<std::size_t>(limit));
 }
 
-std::string describe_limit(const GpuModel& gpu, const Workload& workload, Limit limit) {
+std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limit limit) {
   const Counts& counts = workload.counts;
   switch (limit) {
     case Limit::dram:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/simulator/include/request_shape.hpp"
+#include "common/simulator/include/counts.hpp"
 
 namespace profile {
 namespace {
@@ -24,7 +24,7 @@ double shared_cycles(const Counts& counts) {
 }
 
 // Local memory is cached like any other, and all the resident threads' frames compete for room.
-Counts with_local_memory(const GpuModel& gpu, const Workload& workload) {
+Counts with_local_memory(const DeviceSpec& gpu, const Workload& workload) {
   Counts counts = workload.counts;
   const Resources& resources = workload.resources;
   if (resources.stack_bytes == 0) counts.local_wavefronts = 0;  // ptxas has found registers
@@ -52,7 +52,7 @@ Bound largest(std::initializer_list<Bound> bounds) {
 
 }  // namespace
 
-double load_on(Limit limit, const GpuModel& gpu, const Counts& counts) {
+double load_on(Limit limit, const DeviceSpec& gpu, const Counts& counts) {
   const Architecture& each = gpu.architecture;
   switch (limit) {
     case Limit::dram:
@@ -79,7 +79,7 @@ double load_on(Limit limit, const GpuModel& gpu, const Counts& counts) {
   }
 }
 
-Estimate estimate(const GpuModel& gpu, const Workload& workload) {
+Estimate estimate(const DeviceSpec& gpu, const Workload& workload) {
   const Counts counts = with_local_memory(gpu, workload);
   const double blocks = std::max(1.0, workload.working_blocks);
   // The multiprocessor that gets the most blocks is the last to finish.
@@ -135,13 +135,13 @@ Estimate estimate(const GpuModel& gpu, const Workload& workload) {
           in_use * compute.seconds / seconds};
 }
 
-Peaks peaks_of(const GpuModel& gpu) {
+Peaks peaks_of(const DeviceSpec& gpu) {
   const double scale = 2 * gpu.multiprocessors * gpu.hertz;
   return {scale * gpu.architecture.float_rate, scale * gpu.architecture.double_rate,
           scale * gpu.architecture.tensor_rate};
 }
 
-double least_seconds(const GpuModel& gpu, double bytes, double operations) {
+double least_seconds(const DeviceSpec& gpu, double bytes, double operations) {
   return measured::launch_seconds +
          std::max(bytes > gpu.useful_l2_bytes() ? bytes / gpu.dram_bytes_per_second() : 0,
                   2 * operations / peaks_of(gpu).floats);

@@ -32,7 +32,7 @@ struct Workload {
   double slowest_block_cycles = 0;
   double busiest_address_cycles = 0;
 
-  double waves(const GpuModel& gpu) const {
+  double waves(const DeviceSpec& gpu) const {
     return working_blocks / (gpu.multiprocessors * occupancy.blocks);
   }
 };
@@ -47,10 +47,10 @@ struct Estimate {
   double compute = 0;
 };
 
-Estimate estimate(const GpuModel& gpu, const Workload& workload);
+Estimate estimate(const DeviceSpec& gpu, const Workload& workload);
 
 // How much of what sets that limit is in these counts, in no particular unit.
-double load_on(Limit limit, const GpuModel& gpu, const Counts& counts);
+double load_on(Limit limit, const DeviceSpec& gpu, const Counts& counts);
 
 // Of floating-point operations in a second.
 struct Peaks {
@@ -58,9 +58,9 @@ struct Peaks {
   double doubles;
   double tensor;
 };
-Peaks peaks_of(const GpuModel& gpu);
+Peaks peaks_of(const DeviceSpec& gpu);
 
 // No kernel that moves these bytes and does these operations of single threads could be quicker.
-double least_seconds(const GpuModel& gpu, double bytes, double operations);
+double least_seconds(const DeviceSpec& gpu, double bytes, double operations);
 
 }  // namespace profile

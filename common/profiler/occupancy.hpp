@@ -1,7 +1,7 @@
 // How many blocks of a kernel a multiprocessor holds at once.
 #pragma once
 
-#include "common/simulator/include/device_spec.hpp"
+#include "common/simulator/include/counts.hpp"
 
 namespace profile {
 

@@ -7,7 +7,7 @@ namespace profile {
 
 using Kind = OperationRecord::Kind;
 
-double seconds_of_transfer(const GpuModel& gpu, const OperationRecord& operation) {
+double seconds_of_transfer(const DeviceSpec& gpu, const OperationRecord& operation) {
   const double rate = operation.kind != Kind::to_device && operation.kind != Kind::to_host
                           ? gpu.dram_bytes_per_second()
                       : operation.is_pageable ? measured::pageable_bytes_per_second

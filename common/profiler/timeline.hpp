@@ -1,7 +1,6 @@
 // When each operation would run, given how long each takes.
 #pragma once
 
-#include "common/simulator/include/device_spec.hpp"
 #include "common/simulator/include/profile_records.hpp"
 
 namespace profile {
@@ -16,7 +15,7 @@ struct Span {
 };
 
 // Of anything but a kernel.
-double seconds_of_transfer(const GpuModel& gpu, const OperationRecord& operation);
+double seconds_of_transfer(const DeviceSpec& gpu, const OperationRecord& operation);
 
 // Sets each start, and returns the last end. The spans are in the order in which they ended on the
 // simulator. The host's own work takes no time.

@@ -136,11 +136,12 @@ TEST_CASE_METHOD(Profiler, "only a kernel that loads values again is told to reu
 }
 
 TEST_CASE("occupancy is limited by whatever runs out first") {
-  const profile::Architecture& h100 = profile::gpu_model("H100").architecture;
-  CHECK(occupancy_of(h100, {.registers = 32}, 256, 0).share() == 1);
-  CHECK(occupancy_of(h100, {.registers = 32}, 32, 0).share() == 0.5);
-  CHECK(occupancy_of(h100, {.registers = 128}, 256, 0).blocks == 2);
-  CHECK(occupancy_of(h100, {.registers = 32}, 256, 48 << 10).blocks == 4);
-  CHECK(occupancy_of(profile::gpu_model("T4").architecture, {.registers = 32}, 256, 100 << 10)
+  const profile::Architecture& h100 = profile::device_spec("H100").architecture;
+  CHECK(profile::occupancy_of(h100, {.registers = 32}, 256, 0).share() == 1);
+  CHECK(profile::occupancy_of(h100, {.registers = 32}, 32, 0).share() == 0.5);
+  CHECK(profile::occupancy_of(h100, {.registers = 128}, 256, 0).blocks == 2);
+  CHECK(profile::occupancy_of(h100, {.registers = 32}, 256, 48 << 10).blocks == 4);
+  CHECK(profile::occupancy_of(profile::device_spec("T4").architecture, {.registers = 32}, 256,
+                              100 << 10)
             .blocks == 0);
 }

@@ -1,49 +1,18 @@
 #include "common/simulator/include/traffic.hpp"
 
-#include <algorithm>
+#include "common/simulator/include/request_shape.hpp"
 
 namespace sim {
-namespace {
-
-constexpr std::size_t words_per_sector = 8;
-constexpr std::size_t banks = 32;
-
-struct Footprint {
-  std::size_t words = 0;
-  std::size_t sectors = 0;
-  std::array<std::size_t, banks> words_in_bank = {};
-};
-
-Footprint footprint_of(const Access& access) {
-  PerLane<Address> addresses;
-  auto* end = addresses.begin();
-  for (const int lane : EachLane{access.lanes}) *end++ = access.addresses[lane];
-  std::sort(addresses.begin(), end);
-
-  Footprint footprint;
-  Address previous = 0;
-  for (const Address address : std::span(addresses.begin(), end)) {
-    const Address last = (address + access.width - 1) / 4;
-    for (Address word = std::max(address / 4, previous + 1); word <= last; previous = word++) {
-      ++footprint.words;
-      ++footprint.words_in_bank[word % banks];
-      footprint.sectors += word / words_per_sector != previous / words_per_sector ? 1 : 0;
-    }
-  }
-  return footprint;
-}
-
-}  // namespace
 
 void Traffic::on_access(const Access& access) {
   if (access.kind.update != AccessKind::Update::none || access.kind.completes_async_copy) return;
-  const Footprint footprint = footprint_of(access);
+  PerLane<Address> room;
+  const hardware::RequestShape shape(access.sorted_addresses(room), static_cast<int>(access.width));
   AccessSite& total = total_for(access);
-  const std::size_t capacity = total.is_shared ? banks : words_per_sector;
   ++total.requests;
   total.lanes += std::popcount(access.lanes);
-  total.cost += total.is_shared ? std::ranges::max(footprint.words_in_bank) : footprint.sectors;
-  total.ideal += (footprint.words + capacity - 1) / capacity;
+  total.cost += total.is_shared ? shape.passes : shape.sectors;
+  total.ideal += total.is_shared ? shape.ideal_passes() : shape.sectors_for_words();
 }
 
 AccessSite& Traffic::total_for(const Access& access) {

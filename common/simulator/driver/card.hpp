@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "common/simulator/include/device_spec.hpp"
 #include "common/simulator/include/lanes.hpp"
 
 namespace sim {
@@ -15,11 +16,16 @@ struct Width {
   int threads_per_multiprocessor;
   int blocks_per_multiprocessor;
 };
+
+constexpr Width width_of(const hardware::DeviceSpec& spec) {
+  return {spec.multiprocessors, spec.architecture.most_threads, spec.architecture.most_blocks};
+}
+
 // A grid sized to the small card is quick to run, and its loops go round more than once. One sized
-// to the large card has more blocks than a block may have threads.
-inline constexpr Width small_width{4, 1024, 16};
-inline constexpr Width large_width{132, 2048, 32};
-inline constexpr std::size_t large_memory_bytes = std::size_t{80} << 30;
+// to the large card, an H100, has more blocks than a block may have threads.
+inline constexpr const hardware::DeviceSpec& large_card = hardware::device_specs[0];
+inline constexpr Width large_width = width_of(large_card);
+inline constexpr Width small_width{4, hardware::turing.most_threads, hardware::turing.most_blocks};
 
 struct Card {
   int architecture = 80;
@@ -33,10 +39,11 @@ inline constexpr unsigned max_grid_height = 65535;
 inline constexpr cudaError_t bad_launch_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
-// The most that any card allows, so that code tuned for a large one still runs.
-inline constexpr std::size_t most_shared_bytes = 227 << 10;
+// The most that any card allows, so that code tuned for a large one still runs. The card keeps 1 KB
+// for itself.
+inline constexpr std::size_t most_shared_bytes = hardware::hopper.shared_bytes - hardware::kib;
 // What the oldest card reports, so that code which asks takes its path for such a card.
-inline constexpr std::size_t shared_bytes_of_sm_75 = 64 << 10;
+inline constexpr std::size_t shared_bytes_of_sm_75 = hardware::turing.shared_bytes;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
 
 // Each quarter of a multiprocessor has 16,384 registers, and gives them to warps 256 at a time.

@@ -87,7 +87,7 @@ void start_sampling(std::uint64_t work_of_operation) {
   Context& context = device().context;
   context.work_of_sample = work_of_operation;
   context.memory.only_reserve(2 * work_of_operation);
-  device().card.memory_bytes = large_memory_bytes;
+  device().card.memory_bytes = large_card.memory_bytes;
   context.observers = {};
   context.observers.add(*device().checks.emplace_back(std::make_unique<Bounds>(device().reporter)));
   context.observers.add(

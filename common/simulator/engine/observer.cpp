@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace sim {
 namespace {
 
@@ -30,6 +32,13 @@ Trace Actor::trace() const {
   Trace whole = site->trace;
   whole.insert(whole.end(), operation->origin.begin(), operation->origin.end());
   return whole;
+}
+
+std::span<const Address> Access::sorted_addresses(PerLane<Address>& room) const {
+  auto* end = room.begin();
+  for (const int lane : EachLane{lanes}) *end++ = addresses[lane];
+  if (pattern == Pattern::scattered) std::sort(room.begin(), end);
+  return {room.begin(), end};
 }
 
 bool is_in_cooperative_groups(const Site* site) {

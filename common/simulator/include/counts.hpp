@@ -4,7 +4,12 @@
 #include <array>
 #include <bit>
 
+#include "common/simulator/include/device_spec.hpp"
+#include "common/simulator/include/request_shape.hpp"
+
 namespace profile {
+
+using namespace sim::hardware;
 
 struct Counts {
   // Instructions of a warp, as ptxas would make them. The rest are parts of the first.

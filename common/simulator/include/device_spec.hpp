@@ -1,10 +1,11 @@
-// The cards that a kernel's time can be estimated for.
+// The real cards. The simulator takes its limits from them, and the profiler estimates times on
+// them.
 #pragma once
 
-#include <span>
+#include <array>
 #include <string_view>
 
-namespace profile {
+namespace sim::hardware {
 
 // What one multiprocessor has. Rates are lanes in a cycle.
 struct Architecture {
@@ -18,7 +19,7 @@ struct Architecture {
   double tensor_rate;  // multiply-adds of halves into floats
 };
 
-struct GpuModel {
+struct DeviceSpec {
   std::string_view name;
   Architecture architecture;
   int multiprocessors;
@@ -35,11 +36,36 @@ struct GpuModel {
   double useful_l2_bytes() const { return l2_bytes / 2; }
 };
 
-// The first is the default.
-std::span<const GpuModel> gpu_models();
+inline constexpr double kib = 1 << 10;
+inline constexpr double mib = 1 << 20;
+inline constexpr double gib = 1 << 30;
+
+// The first card is the default. From the programming guide's tables of compute capabilities, and
+// NVIDIA's data sheets. Desktop cards add halves into floats at half the rate of their tensor
+// cores.
+// clang-format off
+//                            sm threads blocks  shared       L1    float double tensor
+inline constexpr Architecture turing{75,  1024,   16,   64 * kib,  96 * kib,  64,   2,   512};
+inline constexpr Architecture ampere{80,  2048,   32,  164 * kib, 192 * kib,  64,  32,  1024};
+inline constexpr Architecture rtx_30{86,  1536,   16,  100 * kib, 128 * kib, 128,   2,   256};
+inline constexpr Architecture rtx_40{89,  1536,   24,  100 * kib, 128 * kib, 128,   2,   256};
+inline constexpr Architecture hopper{90,  2048,   32,  228 * kib, 256 * kib, 128,  64,  2048};
+
+inline constexpr std::array device_specs{
+    //       name                SMs  hertz    memory      L2      DRAM   PCIe
+    DeviceSpec{"H100",     hopper, 132, 1.98e9,  80 * gib, 50 * mib, 3352e9, 55e9, /*is_measured=*/true},
+    DeviceSpec{"H200",     hopper, 132, 1.98e9, 141 * gib, 50 * mib, 4800e9, 55e9},
+    DeviceSpec{"A100",     ampere, 108, 1.41e9,  40 * gib, 40 * mib, 1555e9, 25e9},
+    DeviceSpec{"T4",       turing,  40, 1.59e9,  16 * gib,  4 * mib,  320e9, 12e9},
+    DeviceSpec{"RTX 3060", rtx_30,  28, 1.78e9,  12 * gib,  3 * mib,  360e9, 25e9},
+    DeviceSpec{"RTX 3090", rtx_30,  82, 1.70e9,  24 * gib,  6 * mib,  936e9, 25e9},
+    DeviceSpec{"RTX 4060", rtx_40,  24, 2.46e9,   8 * gib, 24 * mib,  272e9, 12e9},
+    DeviceSpec{"RTX 4090", rtx_40, 128, 2.52e9,  24 * gib, 72 * mib, 1008e9, 25e9},
+};
+// clang-format on
 
 // Capitals, spaces and hyphens do not matter. Throws an error that lists the names.
-const GpuModel& gpu_model(std::string_view name);
+const DeviceSpec& device_spec(std::string_view name);
 
 // From tests/profile/gpu/microbenchmarks.cu, on an H100. They stand for every card.
 namespace measured {
@@ -65,4 +91,4 @@ inline constexpr double cost_of_coalesced_atomic = 1.18;
 inline constexpr double cycles_of_shared_retry = 3.1;
 
 }  // namespace measured
-}  // namespace profile
+}  // namespace sim::hardware

@@ -106,6 +106,8 @@ struct Access {
   const std::byte* memory = nullptr;   // the region's position 0
 
   std::size_t position(int lane) const { return region->position(addresses[lane]); }
+  // Those of the active lanes, in ascending order. They are kept in `room`.
+  std::span<const Address> sorted_addresses(PerLane<Address>& room) const;
 };
 
 // One lane's access has not been made. After one that is outside a live region but near it, the

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-namespace profile {
+namespace sim::hardware {
 
 inline constexpr int word_bytes = 4;
 inline constexpr int sector_bytes = 32;
@@ -38,6 +38,8 @@ struct RequestShape {
   }
 
   int ideal_sectors() const { return (bytes + sector_bytes - 1) / sector_bytes; }
+  // The same, if lanes that use part of a word are allowed all of it.
+  int sectors_for_words() const { return (words * word_bytes + sector_bytes - 1) / sector_bytes; }
   int ideal_passes() const { return (words + banks - 1) / banks; }
 
   int bytes = 0;  // different ones, as are the next three
@@ -49,4 +51,4 @@ struct RequestShape {
   int most_on_one_address = 0;
 };
 
-}  // namespace profile
+}  // namespace sim::hardware

@@ -12,7 +12,7 @@ constexpr double most_instructions_of_answer = 1e6;
 }  // namespace
 
 std::vector<Check> record_answer(const Path& program, const Answer& answer, const std::string& tag,
-                                 const Command& settings, const profile::GpuModel& gpu,
+                                 const Command& settings, const profile::DeviceSpec& gpu,
                                  const Path& folder) {
   TestRun run{.on = "simulator",
               .program = program,
@@ -25,7 +25,7 @@ std::vector<Check> record_answer(const Path& program, const Answer& answer, cons
 }
 
 Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
-                            const profile::GpuModel& gpu, const Path& folder) {
+                            const profile::DeviceSpec& gpu, const Path& folder) {
   Profile report = read_profile(
       tools, gpu, folder, [&](const Path& file, int line) { return answer.locate(file, line); });
   report.subject = answer.exercise().name;
@@ -33,7 +33,7 @@ Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
 }
 
 std::string estimate_for_grade(const Toolchain& tools, const Build& build, const Answer& answer) {
-  const profile::GpuModel& gpu = profile::gpu_models()[0];
+  const profile::DeviceSpec& gpu = profile::device_specs[0];
   const Path folder = answer.scratch() / "profile";
   try {
     const auto checks =

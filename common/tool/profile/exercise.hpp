@@ -8,11 +8,11 @@ namespace tool {
 
 // Runs the tests with that tag, and records them in `folder`. `settings` are name=number.
 std::vector<Check> record_answer(const Path& program, const Answer& answer, const std::string& tag,
-                                 const Command& settings, const profile::GpuModel& gpu,
+                                 const Command& settings, const profile::DeviceSpec& gpu,
                                  const Path& folder);
 
 Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
-                            const profile::GpuModel& gpu, const Path& folder);
+                            const profile::DeviceSpec& gpu, const Path& folder);
 
 // The lines about speed in a grade. Empty if there is no estimate to be had.
 std::string estimate_for_grade(const Toolchain& tools, const Build& build, const Answer& answer);

@@ -26,7 +26,7 @@ bool are_alike(const ProfiledLaunch& a, const ProfiledLaunch& b) {
 
 }  // namespace
 
-std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const ProfiledLaunch& launch) {
+std::vector<Metric> metrics_of(const profile::DeviceSpec& gpu, const ProfiledLaunch& launch) {
   const profile::Workload& workload = launch.analysis->workload;
   const profile::Estimate& estimate = launch.analysis->estimate;
   const profile::Counts& counts = workload.counts;

@@ -12,7 +12,7 @@ struct Metric {
 };
 
 // Leaves out those that the kernel has no use for.
-std::vector<Metric> metrics_of(const profile::GpuModel& gpu, const ProfiledLaunch& launch);
+std::vector<Metric> metrics_of(const profile::DeviceSpec& gpu, const ProfiledLaunch& launch);
 
 // "add<<<(4, 2), 256>>>"
 std::string spelling_of(const profile::OperationRecord& launch);

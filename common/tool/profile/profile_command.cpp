@@ -32,7 +32,7 @@ int publish(const Catalog& catalog, const Profile& report, const ProfileOptions&
   return 0;
 }
 
-int profile_exercise(const Catalog& catalog, const profile::GpuModel& gpu, const Machine& machine,
+int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, const Machine& machine,
                      const ProfileOptions& options) {
   const ChosenCase chosen = case_to_run(catalog, options.run);
   if (!is_started(catalog, chosen.exercise, chosen.folder))
@@ -84,7 +84,7 @@ void time_on_gpu(const Catalog& catalog, const Machine& machine, Program program
   add_measured_times(report, folder.path());
 }
 
-int profile_program(const Catalog& catalog, const profile::GpuModel& gpu, const Machine& machine,
+int profile_program(const Catalog& catalog, const profile::DeviceSpec& gpu, const Machine& machine,
                     const ProfileOptions& options) {
   const sys::ScratchFolder folder;
   const int status =
@@ -115,8 +115,8 @@ int profile_command(const Catalog& catalog, const ProfileOptions& options) {
        {options.html, "profile page",
         sys::text_with({"<!DOCTYPE html>\n<html lang=\"en\">\n", "<title>Profile of ",
                         "</style>\n<h1>Profile of "})}});
-  const profile::GpuModel& gpu =
-      options.card.empty() ? profile::gpu_models()[0] : profile::gpu_model(options.card);
+  const profile::DeviceSpec& gpu =
+      options.card.empty() ? profile::device_specs[0] : profile::device_spec(options.card);
   const Machine machine = examine_machine(catalog.tools);
   return names_program(catalog, options.run.what)
              ? profile_program(catalog, gpu, machine, options)

@@ -19,7 +19,7 @@ double waste_in(const profile::Counts& counts) {
 
 class Reader {
  public:
-  Reader(const Toolchain& tools, const profile::GpuModel& gpu, const Path& folder,
+  Reader(const Toolchain& tools, const profile::DeviceSpec& gpu, const Path& folder,
          const Locator& locator)
       : tools_(tools), gpu_(gpu), folder_(folder), locator_(locator) {}
 
@@ -106,7 +106,7 @@ class Reader {
   }
 
   const Toolchain& tools_;
-  const profile::GpuModel& gpu_;
+  const profile::DeviceSpec& gpu_;
   const Path& folder_;
   const Locator& locator_;
   std::map<std::string, std::map<std::string, profile::Resources>> resources_;  // by file of PTX
@@ -132,7 +132,7 @@ std::vector<OperationRecord> operations_of_calls(const Path& folder) {
 
 }  // namespace
 
-Profile read_profile(const Toolchain& tools, const profile::GpuModel& gpu, const Path& folder,
+Profile read_profile(const Toolchain& tools, const profile::DeviceSpec& gpu, const Path& folder,
                      const Locator& locator) {
   Profile report{&gpu};
   const Locator keeping_sources = [&](const Path& file, int line) {
@@ -175,7 +175,7 @@ void add_measured_times(Profile& report, const Path& folder) {
     launches[i]->measured_seconds = timed[i].seconds;
 }
 
-Command recording(const profile::GpuModel& gpu, const Path& folder, double most_instructions) {
+Command recording(const profile::DeviceSpec& gpu, const Path& folder, double most_instructions) {
   create_directories(folder);
   Command command{"env", "WORKBOOK_PROFILE=" + folder.string(),
                   "WORKBOOK_CARD=" + std::string(gpu.name),

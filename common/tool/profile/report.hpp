@@ -43,7 +43,7 @@ struct ProfiledCall {
 };
 
 struct Profile {
-  const profile::GpuModel* gpu;
+  const profile::DeviceSpec* gpu;
   std::string subject = {};
   std::vector<ProfiledCall> calls = {};
   std::string measured_on = {};
@@ -51,7 +51,7 @@ struct Profile {
 };
 
 // From the records in `folder`. Throws if a kernel could not be launched on that card.
-Profile read_profile(const Toolchain& tools, const profile::GpuModel& gpu, const Path& folder,
+Profile read_profile(const Toolchain& tools, const profile::DeviceSpec& gpu, const Path& folder,
                      const Locator& locator);
 
 // From the records of the same program on a real GPU.
@@ -59,6 +59,6 @@ void add_measured_times(Profile& report, const Path& folder);
 
 // What goes before a program's command, to record it in `folder`. Kernels with more instructions
 // than `most_instructions` are only sampled; with 0 none is.
-Command recording(const profile::GpuModel& gpu, const Path& folder, double most_instructions);
+Command recording(const profile::DeviceSpec& gpu, const Path& folder, double most_instructions);
 
 }  // namespace tool

@@ -10,7 +10,7 @@
 namespace tool {
 
 std::map<std::string, profile::Resources> resources_in(const Toolchain& tools, const Path& ptx,
-                                                       const profile::GpuModel& gpu) {
+                                                       const profile::DeviceSpec& gpu) {
   const std::string target = fmt::format("sm_{}", gpu.architecture.number);
   sys::write_file(
       ptx, boost::replace_first_copy(sys::read_file(ptx), ".target sm_80", ".target " + target));

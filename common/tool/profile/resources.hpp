@@ -10,6 +10,6 @@ namespace tool {
 
 // By symbol. Throws if the PTX is too new for the card.
 std::map<std::string, profile::Resources> resources_in(const Toolchain& tools, const Path& ptx,
-                                                       const profile::GpuModel& gpu);
+                                                       const profile::DeviceSpec& gpu);
 
 }  // namespace tool

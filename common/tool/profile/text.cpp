@@ -28,7 +28,7 @@ double share_of_card(const Profile& report, const ProfiledCall& call) {
       has_kind(call, Kind::library) || !std::ranges::all_of(call.launches, is_known))
     return 0;
   const bool crosses = has_kind(call, Kind::to_device) && has_kind(call, Kind::to_host);
-  double least = least_seconds(*report.gpu, call.minimum.bytes, call.minimum.operations);
+  double least = profile::least_seconds(*report.gpu, call.minimum.bytes, call.minimum.operations);
   if (crosses) least += call.minimum.bytes / report.gpu->pinned_bytes_per_second;
   return std::min(1.0, least / call.seconds);
 }

@@ -1,4 +1,4 @@
-// Measures the constants of a card, for common/simulator/formats/device_spec.cpp.
+// Measures the constants of a card, for common/simulator/include/device_spec.hpp.
 //
 //   ./workbook run --gpu tests/profile/gpu/microbenchmarks.cu
 #include <cstdio>

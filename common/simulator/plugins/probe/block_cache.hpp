@@ -6,9 +6,8 @@
 
 #include <unordered_map>
 
-#include "common/simulator/include/device_spec.hpp"
+#include "common/simulator/include/counts.hpp"
 #include "common/simulator/include/observer.hpp"
-#include "common/simulator/include/request_shape.hpp"
 
 namespace profile {
 

@@ -28,7 +28,8 @@ DramTraffic traffic_of(const Fetch& fetch) {
 
 class Extrapolator {
  public:
-  Extrapolator(const GpuModel& gpu, const sim::Grid& grid, Meter& meter, const BlockSample& sample)
+  Extrapolator(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter,
+               const BlockSample& sample)
       : gpu_(gpu), grid_(grid), tallies_(meter.tallies()), sample_(sample) {
     result_ = {.lines = meter.lines(),
                .blocks_run = sample.picks.size(),
@@ -150,7 +151,7 @@ class Extrapolator {
     }
   }
 
-  const GpuModel& gpu_;
+  const DeviceSpec& gpu_;
   const sim::Grid& grid_;
   const std::deque<BlockTally>& tallies_;
   const BlockSample& sample_;
@@ -160,7 +161,7 @@ class Extrapolator {
 
 }  // namespace
 
-Measurement extrapolate(const GpuModel& gpu, const sim::Grid& grid, Meter& meter,
+Measurement extrapolate(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter,
                         const BlockSample& sample) {
   return Extrapolator(gpu, grid, meter, sample).run();
 }

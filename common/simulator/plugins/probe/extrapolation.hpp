@@ -5,7 +5,7 @@
 
 namespace profile {
 
-Measurement extrapolate(const GpuModel& gpu, const sim::Grid& grid, Meter& meter,
+Measurement extrapolate(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter,
                         const BlockSample& sample);
 
 }  // namespace profile

@@ -22,7 +22,7 @@ struct Method {
 constexpr std::array methods{Method{Order::spread, true}, Method{Order::ascending, true},
                              Method{Order::spread, false}, Method{Order::ascending, false}};
 
-bool try_method(const GpuModel& gpu, const sim::Registry::Function& function, sim::Grid grid,
+bool try_method(const DeviceSpec& gpu, const sim::Registry::Function& function, sim::Grid grid,
                 const sys::Path& file, Method method) try {
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
   for (const int signal : {SIGINT, SIGSEGV, SIGABRT}) std::signal(signal, SIG_DFL);
@@ -43,7 +43,7 @@ bool try_method(const GpuModel& gpu, const sim::Registry::Function& function, si
 
 }  // namespace
 
-bool measure(const GpuModel& gpu, const sim::Registry::Function& function, const sim::Grid& grid,
+bool measure(const DeviceSpec& gpu, const sim::Registry::Function& function, const sim::Grid& grid,
              const sys::Path& file) {
   for (const Method method : methods) {
     if (method.order == Order::spread && grid.grid_barrier != 0) continue;

@@ -3,13 +3,13 @@
 
 #include "common/simulator/driver/registry.hpp"
 #include "common/simulator/engine/grid.hpp"
-#include "common/simulator/include/device_spec.hpp"
+#include "common/simulator/include/counts.hpp"
 #include "common/support/files.hpp"
 
 namespace profile {
 
 // Writes a Measurement to `file`. Returns false if no way of sampling got through.
-bool measure(const GpuModel& gpu, const sim::Registry::Function& function, const sim::Grid& grid,
+bool measure(const DeviceSpec& gpu, const sim::Registry::Function& function, const sim::Grid& grid,
              const sys::Path& file);
 
 }  // namespace profile

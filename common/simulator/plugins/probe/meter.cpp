@@ -17,7 +17,7 @@ double BlockTally::instructions() const {
   return sum;
 }
 
-Meter::Meter(const GpuModel& gpu, const sim::Grid& grid)
+Meter::Meter(const DeviceSpec& gpu, const sim::Grid& grid)
     : gpu_(gpu),
       warps_in_block_((sim::volume(grid.operation->block) + sim::warp_size - 1) / sim::warp_size) {
   const double warps = static_cast<double>(warps_in_block_);

@@ -24,7 +24,7 @@ struct BlockTally {
 
 class Meter : public sim::Observer {
  public:
-  Meter(const GpuModel& gpu, const sim::Grid& grid);
+  Meter(const DeviceSpec& gpu, const sim::Grid& grid);
 
   // A block's slot is its place among the tallies.
   std::deque<BlockTally>& tallies() { return tallies_; }
@@ -74,7 +74,7 @@ class Meter : public sim::Observer {
                      Counts& counts);
   bool joins_wide_load(const sim::Access& access);
 
-  const GpuModel& gpu_;
+  const DeviceSpec& gpu_;
   BlockCache::Reach reach_;
   std::size_t warps_in_block_;
   std::deque<BlockTally> tallies_;

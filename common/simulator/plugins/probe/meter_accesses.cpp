@@ -19,11 +19,8 @@ double fewest_wavefronts(int width) { return std::max(1, width / 8); }
 void Meter::on_access(const sim::Access& access) {
   const sim::Space space = access.region->space;
   if (access.kind.completes_async_copy || space == sim::Space::local) return;
-  sim::PerLane<std::uint64_t> sorted;
-  auto* end = sorted.begin();
-  for (const int lane : sim::EachLane{access.lanes}) *end++ = access.addresses[lane];
-  if (access.pattern == sim::Access::Pattern::scattered) std::sort(sorted.begin(), end);
-  const std::span addresses(sorted.begin(), end);
+  sim::PerLane<sim::Address> room;
+  const std::span addresses = access.sorted_addresses(room);
   const RequestShape shape(addresses, static_cast<int>(access.width));
 
   Counts counts;

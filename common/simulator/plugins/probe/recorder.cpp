@@ -21,7 +21,7 @@ constexpr double instructions_worth_a_warning = 1e9;
 
 class Recorder : public sim::Observer {
  public:
-  Recorder(sys::Path folder, const GpuModel& gpu, double most_instructions)
+  Recorder(sys::Path folder, const DeviceSpec& gpu, double most_instructions)
       : folder_(std::move(folder)), gpu_(gpu), most_instructions_(most_instructions) {}
 
   void on_enqueue(const sim::Operation& operation) override {
@@ -126,7 +126,7 @@ class Recorder : public sim::Observer {
   using Sides = std::array<std::uint64_t, 3>;
 
   sys::Path folder_;
-  const GpuModel& gpu_;
+  const DeviceSpec& gpu_;
   double most_instructions_;
   std::map<std::uint64_t, OperationRecord> waiting_;
   std::map<std::size_t, std::map<std::uint64_t, std::uint64_t>> ids_;  // by stream and place in it
@@ -156,7 +156,7 @@ extern "C" [[gnu::constructor(101)]] void start_recorder() {
   const char* card = std::getenv("WORKBOOK_CARD");
   const char* sample = std::getenv("WORKBOOK_SAMPLE");
   if (folder == nullptr || card == nullptr) return;
-  const GpuModel& gpu = gpu_model(card);
+  const DeviceSpec& gpu = device_spec(card);
   const double most_instructions = sample != nullptr ? std::stod(sample) : HUGE_VAL;
   sim::Device& device = sim::device();
   if (sample != nullptr) {
@@ -165,8 +165,7 @@ extern "C" [[gnu::constructor(101)]] void start_recorder() {
   } else {
     keep_only_cheap_checks(device);
   }
-  device.card.width = {gpu.multiprocessors, gpu.architecture.most_threads,
-                       gpu.architecture.most_blocks};
+  device.card.width = sim::width_of(gpu);
   auto* recorder = new Recorder(folder, gpu, most_instructions);
   sim::add_observer(*recorder);
   device.before_kernel = std::bind_front(&Recorder::before_kernel, recorder);
