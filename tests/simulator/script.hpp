@@ -82,7 +82,7 @@ struct Script {
 
   Kinds kinds() const {
     Kinds found;
-    for (const Hazard& hazard : hazards) found.push_back(hazard.topic);
+    for (const Diagnostic& diagnostic : hazards) found.push_back(spelling_of(diagnostic.code));
     return found;
   }
 
@@ -91,8 +91,8 @@ struct Script {
   Region tile{Space::shared, "tile", addresses::shared, 256, addresses::shared, 256,
               nullptr,       0,      {4, {8, 8}}};
   std::array<std::byte, 256> memory = {};  // what an access has left
-  std::vector<Hazard> hazards;
-  Reporter reporter{[this](const Hazard& hazard) { hazards.push_back(hazard); }};
+  std::vector<Diagnostic> hazards;
+  Reporter reporter{[this](const Diagnostic& diagnostic) { hazards.push_back(diagnostic); }};
   Check check{reporter};
   std::deque<Operation> operations;
   std::deque<Site> sites;

@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "common/simulator/include/codes.hpp"
 #include "common/tool/lessons.hpp"
 #include "common/topics/topics.hpp"
 
@@ -23,6 +24,14 @@ TEST_CASE("every cause of a failure leads to a section of its own") {
   for (const Topic& topic : topic::all) {
     INFO(topic.c_str());
     CHECK((section_to_read(catalog, last, topic) != without_cause) == topic.is_cause);
+  }
+}
+
+TEST_CASE("every code of the simulator is a topic of the course") {
+  for (int number = 0; number < static_cast<int>(sim::Code::unsupported); ++number) {
+    const std::string spelling = spelling_of(static_cast<sim::Code>(number));
+    INFO(spelling);
+    CHECK(std::ranges::count(topic::all, spelling, &Topic::c_str) == 1);
   }
 }
 

@@ -31,16 +31,17 @@ std::uint64_t steps_before_call = 0;
 
 Load load_of_call = Load::unknown;
 
-Finding finding_of(const sim::Hazard& hazard) {
-  Finding finding{hazard.topic, hazard.text, hazard.where, {}, hazard.others};
-  if (hazard.topic == topic::out_of_bounds) {
-    finding.topic = overrun_topic(hazard.buffer);
+Finding finding_of(const sim::Diagnostic& diagnostic) {
+  Finding finding{
+      spelling_of(diagnostic.code), diagnostic.text, diagnostic.where, {}, diagnostic.others};
+  if (diagnostic.code == sim::Code::out_of_bounds) {
+    finding.topic = overrun_topic(diagnostic.buffer);
     // A buffer that has taken a copy of the input is probably of the right size.
-    if (!hazard.allocation.empty() && !counter().has_copied_to_device()) {
+    if (!diagnostic.allocation.empty() && !counter().has_copied_to_device()) {
       finding.topic = topic::allocation_overrun;
-      finding.other = hazard.allocation;
+      finding.other = diagnostic.allocation;
     }
-  } else if (hazard.topic == topic::empty_launch && load_of_call != Load::unknown) {
+  } else if (diagnostic.code == sim::Code::empty_launch && load_of_call != Load::unknown) {
     finding.text += load_of_call == Load::empty
                         ? ".\nWhen there is nothing to do, leave the launch out"
                         : ".\nYet there is work to do. A division of whole numbers rounds down; "
@@ -49,21 +50,21 @@ Finding finding_of(const sim::Hazard& hazard) {
   return finding;
 }
 
-void forward(const sim::Hazard& hazard) {
-  const Finding finding = finding_of(hazard);
-  switch (hazard.severity) {
+void forward(const sim::Diagnostic& diagnostic) {
+  const Finding finding = finding_of(diagnostic);
+  switch (diagnostic.severity) {
     case sim::Severity::suspicion:
       return suspect(finding);
     case sim::Severity::remark:
     case sim::Severity::hazard:
       return report_finding(kind::hazards, finding);
     case sim::Severity::fatal:
-      if (hazard.topic != topic::endless_loop && hazard.topic != topic::past_32_bits)
+      if (diagnostic.code != sim::Code::endless_loop && diagnostic.code != sim::Code::past_32_bits)
         report_finding(kind::hazards, finding);
       return report_finding(kind::answers, finding);
     case sim::Severity::unsupported:
       leave_sample();
-      return report_event("not_checked", "the simulator lacks " + hazard.text);
+      return report_event("not_checked", "the simulator lacks " + diagnostic.text);
   }
 }
 

@@ -58,7 +58,7 @@ Region& take_back(void* pointer, bool is_pinned) {
   Resources& resources = device().resources;
   if (region != nullptr && !region->freed && region->is_described && !resources.is_alive(pointer)) {
     throw ApiError{cudaErrorInvalidValue,
-                   fmt::format("this code did not allocate {}", region->name), topic::foreign_free};
+                   fmt::format("this code did not allocate {}", region->name), Code::foreign_free};
   }
   if (region == nullptr || !resources.relinquish(pointer)) {
     throw ApiError{cudaErrorInvalidValue, "the pointer was not allocated, or is freed already"};

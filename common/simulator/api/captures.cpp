@@ -8,7 +8,7 @@ namespace {
 // The stack grows down, so what lies below `frame` belonged to a function that has returned.
 void check_locals(const Capture& capture, const void* frame) {
   if (capture.locals.empty() || capture.locals.begin()->first >= frame) return;
-  report({Severity::fatal, topic::dangling_copy,
+  report({Severity::fatal, Code::dangling_copy,
           "a copy keeps the address of a local variable, which is gone when the graph runs",
           capture.locals.begin()->second});
 }
@@ -17,9 +17,9 @@ const Queue::Stream& capturable(cudaStream_t stream) {
   const Queue::Stream& own = device().queue.stream(stream);
   if (own.number == 0)
     throw ApiError{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
-                   topic::capture};
+                   Code::capture};
   if (capture_of(stream))
-    throw ApiError{cudaErrorIllegalState, "the stream is being captured already", topic::capture};
+    throw ApiError{cudaErrorIllegalState, "the stream is being captured already", Code::capture};
   return own;
 }
 
@@ -50,14 +50,14 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
     if (graph != nullptr) *graph = nullptr;
     const std::shared_ptr<Capture> capture = capture_of(stream);
     if (!capture || capture->origin != &device().queue.stream(stream)) {
-      throw ApiError{cudaErrorIllegalState, "no capture began on this stream", topic::capture};
+      throw ApiError{cudaErrorIllegalState, "no capture began on this stream", Code::capture};
     }
     device().captures.end(*capture);
     capture->require_intact();
     if (!capture->is_joined()) {
       throw ApiError{cudaErrorStreamCaptureUnjoined,
                      "another stream has joined the capture, and this one has not waited for it",
-                     topic::capture};
+                     Code::capture};
     }
     check_locals(*capture, frame);
     if (graph != nullptr) *graph = capture->graph;

@@ -177,7 +177,7 @@ cudaError_t cudaDeviceReset() {
   api(__func__, [] {
     if (const auto* older = device().resources.from_earlier_period()) {
       report(
-          {Severity::fatal, topic::device_reset,
+          {Severity::fatal, Code::device_reset,
            fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
            host_trace()});
     }

@@ -20,7 +20,7 @@ CUevent_st& alive(cudaEvent_t event) {
 VectorClock work_before(cudaEvent_t event) {
   if (alive(event).capture)
     throw ApiError{cudaErrorCapturedEvent, "the event was recorded during a capture",
-                   topic::capture};
+                   Code::capture};
   return event->recorded.value_or(VectorClock{});
 }
 
@@ -30,11 +30,11 @@ double time_of(cudaEvent_t event, const std::string& role) {
     throw ApiError{
         cudaErrorInvalidResourceHandle,
         "the " + role + (event->is_timed ? " event was never recorded" : " event has no timing"),
-        topic::event};
+        Code::event};
   }
   if (!device().queue.is_finished(clock)) {
     throw ApiError{cudaErrorNotReady,
-                   "nothing has waited for the GPU to reach the " + role + " event", topic::event};
+                   "nothing has waited for the GPU to reach the " + role + " event", Code::event};
   }
   return device().queue.end_time(clock);
 }
@@ -86,7 +86,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     if (!event->recorded) return;
     capture->is_spoilt = true;
     throw ApiError{cudaErrorStreamCaptureIsolation,
-                   "a captured stream waits for an event from outside the capture", topic::capture};
+                   "a captured stream waits for an event from outside the capture", Code::capture};
   });
 }
 

@@ -69,7 +69,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     if (const auto capture = capture_of(stream)) {
       capture->is_spoilt = true;
       throw ApiError{cudaErrorStreamCaptureUnsupported, "a graph's launch cannot be captured",
-                     topic::capture};
+                     Code::capture};
     }
     device().captures.refuse_wait_for(own);
     alive(executable).launch(device().queue, own);

@@ -73,7 +73,7 @@ void watch_free(void* block) {
     return;
   const ReentrancyGuard guard;
   if (const Trace* copy = device().captures.copy_that_uses(block, malloc_usable_size(block))) {
-    report({Severity::fatal, topic::dangling_copy,
+    report({Severity::fatal, Code::dangling_copy,
             "a copy keeps the address of host memory that is freed before the graph runs", *copy});
   }
 }
@@ -148,8 +148,8 @@ void __tsan_atomic_signal_fence(int /*order*/) {}
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
   const ReentrancyGuard guard;
-  if (!device().reporter.is_first(topic::array_index, check)) return;
-  report({Severity::hazard, topic::array_index,
+  if (!device().reporter.is_first(Code::array_index, check)) return;
+  report({Severity::hazard, Code::array_index,
           fmt::format("host code uses index {} in an array of type {}",
                       static_cast<std::int32_t>(index), &check->array->name[0]),
           host_trace()});

@@ -30,16 +30,16 @@ void Convergence::on_barrier(const Barrier& barrier) {
   const auto stray = std::ranges::find_if(
       barrier.waiters, [&](const Waiter& waiter) { return !is_same_place(waiter, first); });
   if (stray == barrier.waiters.end() && !barrier.skipped_by) return;
-  if (!reporter_.is_first(topic::divergent_barrier, first.by.site)) return;
+  if (!reporter_.is_first(Code::divergent_barrier, first.by.site)) return;
   const std::string opening = who(first) + " waits at this barrier, but ";
   if (barrier.skipped_by) {
-    reporter_.report({Severity::hazard, topic::divergent_barrier,
+    reporter_.report({Severity::hazard, Code::divergent_barrier,
                       opening + first.by.operation->who(first.by.block, *barrier.skipped_by) +
                           " goes round it to the end of the kernel",
                       first.by.trace()});
   } else {
     reporter_.report({Severity::hazard,
-                      topic::divergent_barrier,
+                      Code::divergent_barrier,
                       opening + who(*stray) + " waits at another",
                       first.by.trace(),
                       {stray->by.trace()}});
@@ -49,8 +49,8 @@ void Convergence::on_barrier(const Barrier& barrier) {
 void Convergence::on_bad_warp_call(const BadWarpCall& call) {
   using Fault = BadWarpCall::Fault;
   const bool is_absent = call.fault == Fault::source_is_absent;
-  const Topic& topic = is_absent ? topic::absent_lane : topic::warp_mask;
-  if (!reporter_.is_first(topic, call.by.site)) return;
+  const Code code = is_absent ? Code::absent_lane : Code::warp_mask;
+  if (!reporter_.is_first(code, call.by.site)) return;
   const std::string what =
       is_absent
           ? fmt::format("takes a value from lane {}, which is not taking part", call.other_lane)
@@ -58,7 +58,7 @@ void Convergence::on_bad_warp_call(const BadWarpCall& call) {
           ? fmt::format("is lane {}, which the mask {:#x} leaves out", call.lane, call.mask)
           : fmt::format("waits for lane {}, which is in the mask {:#x} but never makes this call",
                         call.other_lane, call.mask);
-  reporter_.report({is_absent ? Severity::suspicion : Severity::hazard, topic,
+  reporter_.report({is_absent ? Severity::suspicion : Severity::hazard, code,
                     call.by.who(call.lane) + ' ' + what, call.by.trace()});
 }
 
@@ -75,29 +75,29 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
 
   if (deadlock.is_endless_loop) {
     return reporter_.report(
-        {Severity::fatal, topic::endless_loop,
+        {Severity::fatal, Code::endless_loop,
          who(places[0]) + " never finishes: it goes round a loop in which nothing changes",
          places[0].by.trace()});
   }
-  Hazard hazard{Severity::fatal, topic::deadlock, "the kernel never finishes", {}};
+  Diagnostic diagnostic{Severity::fatal, Code::deadlock, "the kernel never finishes", {}};
   for (const Waiter& waiter : places) {
-    hazard.text += (hazard.where.empty() ? ": " : ", and ") + account_of_wait(waiter);
-    if (hazard.where.empty()) {
-      hazard.where = waiter.by.trace();
+    diagnostic.text += (diagnostic.where.empty() ? ": " : ", and ") + account_of_wait(waiter);
+    if (diagnostic.where.empty()) {
+      diagnostic.where = waiter.by.trace();
     } else {
-      hazard.others.push_back(waiter.by.trace());
+      diagnostic.others.push_back(waiter.by.trace());
     }
   }
   if (deadlock.blocks_not_started > 0) {
-    hazard.text += fmt::format(". The card is full, so {} cannot start",
-                               counted(deadlock.blocks_not_started, "block"));
+    diagnostic.text += fmt::format(". The card is full, so {} cannot start",
+                                   counted(deadlock.blocks_not_started, "block"));
   }
-  reporter_.report(hazard);
+  reporter_.report(diagnostic);
 }
 
 void Convergence::on_narrow_counter(const NarrowCounter& counter) {
   reporter_.report(
-      {Severity::fatal, topic::past_32_bits,
+      {Severity::fatal, Code::past_32_bits,
        fmt::format(
            "{} goes round this loop until a counter reaches {}, but the counter has 32 bits",
            counter.by.who(counter.lane), counter.bound),

@@ -86,11 +86,11 @@ void Initialisation::check_read(const Access& access, const ByteSet& written) {
 }
 
 void Initialisation::report(const Access& access, int lane) {
-  if (!reporter_.is_first(topic::uninitialised, access.by.site)) return;
+  if (!reporter_.is_first(Code::uninitialised, access.by.site)) return;
   const Region& region = *access.region;
-  const auto say = [&](Severity severity, const Topic& topic, const std::string& state,
+  const auto say = [&](Severity severity, Code code, const std::string& state,
                        std::vector<Trace> others = {}) {
-    reporter_.report({severity, topic,
+    reporter_.report({severity, code,
                       account_of(access.by.who(lane), access.kind, region, access.addresses[lane],
                                  access.width) +
                           state,
@@ -99,24 +99,24 @@ void Initialisation::report(const Access& access, int lane) {
   ByteSet& targets = copy_targets_[access.by.slot];
   if (region.space == Space::shared && targets.has_room() &&
       targets.has_any(access.position(lane), access.width)) {
-    say(Severity::suspicion, topic::copy_in_flight,
+    say(Severity::suspicion, Code::copy_in_flight,
         ", before the asynchronous copy to it has been waited for");
   } else if (region.space == Space::shared) {
-    say(Severity::suspicion, topic::uninitialised_shared,
+    say(Severity::suspicion, Code::uninitialised_shared,
         ", which no thread of that block has written" + note_on_fragment(access.kind));
   } else if (region.garbage_byte >= 0) {
-    say(Severity::suspicion, topic::not_cleared, ", which still holds garbage");
+    say(Severity::suspicion, Code::not_cleared, ", which still holds garbage");
   } else if (region.is_described) {
     // Whoever described the buffer also fills it. That copy is yet to run, and will show the race.
-    say(Severity::suspicion, topic::race_between_streams, ", which is not filled yet");
+    say(Severity::suspicion, Code::race_between_streams, ", which is not filled yet");
   } else if (const Operation* late = overtaken_writer(region, *access.by.operation)) {
-    say(Severity::hazard, topic::race_between_streams,
+    say(Severity::hazard, Code::race_between_streams,
         fmt::format(" before the {} to it is done.\nThat is on another stream, and may return "
                     "before its bytes arrive",
                     late->name),
         {late->origin});
   } else {
-    say(Severity::hazard, topic::uninitialised, ", which nothing has written");
+    say(Severity::hazard, Code::uninitialised, ", which nothing has written");
   }
 }
 
@@ -125,10 +125,10 @@ void Initialisation::suspect_split_element(const Transfer& transfer) {
   const Region& region = *transfer.region;
   const std::size_t element = region.shape.element_size;
   if (element == 0 || element > sizeof(double) || transfer.start != region.start ||
-      transfer.bytes % element == 0 || !reporter_.is_first(topic::byte_count, &region))
+      transfer.bytes % element == 0 || !reporter_.is_first(Code::byte_count, &region))
     return;
   reporter_.report(
-      {Severity::suspicion, topic::byte_count,
+      {Severity::suspicion, Code::byte_count,
        fmt::format("{} is given {} of {}, where each element has {}", transfer.operation->name,
                    counted(transfer.bytes, "byte"), region.name, element),
        transfer.operation->origin});
@@ -145,11 +145,11 @@ void Initialisation::on_transfer(const Transfer& transfer) {
   for (std::size_t at = start; at < start + transfer.bytes;
        at += copied_piece - at % copied_piece) {
     if (written.has_any_of_piece(at, copied_piece)) continue;
-    if (!reporter_.is_first(topic::uninitialised, &region)) return;
+    if (!reporter_.is_first(Code::uninitialised, &region)) return;
     // A program may copy a whole buffer of which it has filled only a part.
     return reporter_.report(
         {written.has_any(start, transfer.bytes) ? Severity::remark : Severity::hazard,
-         topic::uninitialised,
+         Code::uninitialised,
          fmt::format("{} copies {}, which nothing has written", transfer.operation->name,
                      region.spell(region.base + at, 1)),
          transfer.operation->origin});
@@ -157,13 +157,13 @@ void Initialisation::on_transfer(const Transfer& transfer) {
 }
 
 void Initialisation::on_unset_value(const UnsetValue& use) {
-  if (!reporter_.is_first(topic::unset_variable, use.by.site)) return;
+  if (!reporter_.is_first(Code::unset_variable, use.by.site)) return;
   std::string text = use.by.who(use.lane) + " uses a local variable that was never set";
   if (has_passed_barrier_ && !has_used_shared_)
     text +=
         ".\nIt has passed a barrier, but used nothing __shared__.\n"
         "Without that word, each thread has an array of its own";
-  reporter_.report({Severity::suspicion, topic::unset_variable, text, use.by.trace()});
+  reporter_.report({Severity::suspicion, Code::unset_variable, text, use.by.trace()});
 }
 
 void Initialisation::on_garbage(const Garbage& garbage) {

@@ -6,8 +6,8 @@
 
 namespace sim {
 void MatrixRules::on_matrix_call(const MatrixCall& call) {
-  if (call.alive != all_lanes && reporter_.is_first(topic::fragment_warp, call.by.site)) {
-    reporter_.report({Severity::hazard, topic::fragment_warp,
+  if (call.alive != all_lanes && reporter_.is_first(Code::fragment_warp, call.by.site)) {
+    reporter_.report({Severity::hazard, Code::fragment_warp,
                       fmt::format("{} uses a fragment, which needs all 32 lanes of its warp, but "
                                   "lane {} has finished or does not exist",
                                   call.by.who(first_of(call.alive)), first_of(~call.alive)),
@@ -23,9 +23,9 @@ void MatrixRules::check_agreement(const Actor& by, const MatrixCall::Placement& 
   for (const int lane : EachLane{placement.lanes}) {
     const bool is_same_start = placement.starts[lane] == placement.starts[first];
     if (is_same_start && placement.strides[lane] == placement.strides[first]) continue;
-    if (!reporter_.is_first(topic::fragment_warp, by.site)) return;
+    if (!reporter_.is_first(Code::fragment_warp, by.site)) return;
     return reporter_.report(
-        {Severity::hazard, topic::fragment_warp,
+        {Severity::hazard, Code::fragment_warp,
          fmt::format("{} and {} give different {} for one fragment, but all the lanes of a warp "
                      "must give the same",
                      by.who(first), by.who(lane),
@@ -44,7 +44,7 @@ void MatrixRules::check_alignment(const Actor& by, const MatrixCall::Placement& 
   const std::uint64_t stride = placement.strides[lane];
   const std::uint64_t stride_bytes = stride * placement.element_bits / 8;
   if (excess == 0 && stride_bytes % of_stride == 0) return;
-  if (!reporter_.is_first(topic::fragment_alignment, by.site)) return;
+  if (!reporter_.is_first(Code::fragment_alignment, by.site)) return;
   const std::string what =
       stride_bytes % of_stride != 0
           ? fmt::format(
@@ -55,7 +55,7 @@ void MatrixRules::check_alignment(const Actor& by, const MatrixCall::Placement& 
                 "a pointer that lies {0} bytes past a multiple of {1}, but it must be "
                 "aligned to {1} bytes",
                 excess, of_start);
-  reporter_.report({Severity::hazard, topic::fragment_alignment,
+  reporter_.report({Severity::hazard, Code::fragment_alignment,
                     by.who(lane) + " gives a fragment " + what, by.trace()});
 }
 

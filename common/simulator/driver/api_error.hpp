@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/simulator/include/codes.hpp"
 #include "common/simulator/include/trace.hpp"
-#include "common/topics/topics.hpp"
 
 namespace sim {
 
@@ -15,7 +15,7 @@ namespace sim {
 struct ApiError {
   cudaError_t error;
   std::string reason;
-  Topic topic = topic::failed_call;
+  Code code = Code::failed_call;
   Trace where = {};  // the call itself if empty
   std::vector<Trace> others = {};
 };
@@ -25,7 +25,7 @@ inline void refuse_negative_size(std::size_t bytes, cudaError_t error) {
   const auto narrow = static_cast<int>(bytes);
   if (narrow >= 0 || static_cast<std::size_t>(narrow) != bytes) return;
   throw ApiError{error, "its size comes from an int that holds " + std::to_string(narrow),
-                 topic::past_32_bits};
+                 Code::past_32_bits};
 }
 
 }  // namespace sim

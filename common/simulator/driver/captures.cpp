@@ -9,7 +9,7 @@ namespace sim {
 void Capture::require_intact() const {
   if (!is_spoilt) return;
   throw ApiError{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
-                 topic::capture};
+                 Code::capture};
 }
 
 void Capture::add(const Queue::Stream& stream, Work work) {
@@ -69,7 +69,7 @@ void Captures::refuse_if(const std::function<bool(const Capture&)>& is_in_the_wa
   for (const auto& capture : active_) {
     if (is_in_the_way(*capture)) refuses = capture->is_spoilt = true;
   }
-  if (refuses) throw ApiError{error, reason, topic::capture};
+  if (refuses) throw ApiError{error, reason, Code::capture};
 }
 
 void Captures::refuse_wait_for(const Queue::Stream& stream) {

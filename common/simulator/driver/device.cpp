@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::uint64_t work_of_call = 2000;
 
-void print(const Hazard& hazard) {
-  fmt::print(stderr, "simulator: {}: {}\n", hazard.topic.c_str(), hazard.text);
+void print(const Diagnostic& diagnostic) {
+  fmt::print(stderr, "simulator: {}: {}\n", spelling_of(diagnostic.code), diagnostic.text);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
     const bool at_call = failure.where.empty();
     // A program may well ask for too much memory, and then make do with less.
     report({failure.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
-            failure.topic,
+            failure.code,
             at_call ? fmt::format("{} fails with {}, because {}", name,
                                   cudaGetErrorName(failure.error), failure.reason)
                     : failure.reason,

@@ -57,7 +57,7 @@ inline constinit thread_local cudaError_t last_error = cudaSuccess;
 cudaError_t api(const char* name, const std::function<void()>& body = [] {});
 
 inline Region* region_at(const void* pointer) { return device().context.memory.find(pointer); }
-inline void report(const Hazard& hazard) { device().reporter.report(hazard); }
+inline void report(const Diagnostic& diagnostic) { device().reporter.report(diagnostic); }
 
 template <auto listen, typename Event>
 void tell(const Event& event) {

@@ -52,7 +52,7 @@ std::string objection(const Kernel& kernel, const LaunchRequest& request) {
 void check_shape(const Kernel& kernel, const LaunchRequest& request) {
   const auto refuse = [&](cudaError_t error, const std::string& reason) {
     throw ApiError{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
-                   volume(request.grid) == 0 ? topic::empty_launch : topic::bad_launch,
+                   volume(request.grid) == 0 ? Code::empty_launch : Code::bad_launch,
                    request.origin};
   };
   if (const std::string reason = objection(kernel, request); !reason.empty())
@@ -63,7 +63,7 @@ void check_shape(const Kernel& kernel, const LaunchRequest& request) {
                    fmt::format("kernel {} is not launched, because each thread needs {} registers. "
                                "There are enough for {} threads, and a block has {}",
                                kernel.name, kernel.registers, most_threads, volume(request.block)),
-                   topic::too_many_registers, request.origin};
+                   Code::too_many_registers, request.origin};
   }
   const std::uint64_t room = blocks_that_fit(device().card.width, kernel, request);
   if (request.is_cooperative && volume(request.grid) > room) {
@@ -83,7 +83,7 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
     Address word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
     if (const Region* variable = device().registry.variable_copied_at(word)) {
-      report({Severity::fatal, topic::symbol_address,
+      report({Severity::fatal, Code::symbol_address,
               fmt::format("kernel {} is given the address of {} as host code sees it", kernel.name,
                           variable->name),
               request.origin});

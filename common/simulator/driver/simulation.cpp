@@ -57,7 +57,7 @@ void check_idle() {
   const Operation* waiting = device().queue.newest_pending();
   if (waiting == nullptr) return;
   report(
-      {Severity::fatal, topic::unfinished_work,
+      {Severity::fatal, Code::unfinished_work,
        waiting->name + " is still waiting to run, on " +
            (waiting->stream == 0 ? "the default stream" : "a stream that nothing has waited for"),
        waiting->origin});
@@ -66,14 +66,13 @@ void check_idle() {
 void check_leaks() {
   const Resources::Resource* leak = device().resources.piling_up();
   if (leak == nullptr) return;
-  report({Severity::hazard, topic::leak,
+  report({Severity::hazard, Code::leak,
           "every call makes " + leak->what + " here, and never gives it back", leak->origin});
 }
 
 void exit_unsupported(const std::string& what, const Trace& where) {
   const ReentrancyGuard guard;
-  report({Severity::unsupported, Topic{Spelling("unsupported")}, what,
-          where.empty() ? host_trace() : where});
+  report({Severity::unsupported, Code::unsupported, what, where.empty() ? host_trace() : where});
   std::fflush(nullptr);
   std::_Exit(2);
 }

@@ -20,12 +20,12 @@ bool is_on_device(const Pitched& side) {
 
 // Refuses a range that leaves its allocation, or that should be the device's and is pageable.
 void check_range(const Pitched& side, const Box& box, bool for_device, const char* role) {
-  const auto refuse = [](std::string reason, const Topic& topic) {
-    throw ApiError{cudaErrorInvalidValue, std::move(reason), topic};
+  const auto refuse = [](std::string reason, Code code) {
+    throw ApiError{cudaErrorInvalidValue, std::move(reason), code};
   };
   if (const Region* variable = device().registry.variable_copied_at(address_of(side.start))) {
     refuse(fmt::format("it is given the address of {} as host code sees it", variable->name),
-           topic::symbol_address);
+           Code::symbol_address);
   }
   if (box.height * box.depth > 1 && box.width > side.row_pitch) {
     throw ApiError{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
@@ -35,12 +35,12 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
     if (!for_device && side.start != nullptr) return;
     return refuse(
         fmt::format("its {} is {}", role, side.start == nullptr ? "null" : "a host pointer"),
-        topic::host_pointer);
+        Code::host_pointer);
   }
   if (region->freed) {
     throw ApiError{.error = cudaErrorInvalidValue,
                    .reason = fmt::format("its {} has been freed", role),
-                   .topic = topic::use_after_free,
+                   .code = Code::use_after_free,
                    .others = {region->disposal}};
   }
   const std::size_t bytes =
@@ -49,7 +49,7 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
   if (!region->holds(address_of(side.start), bytes)) {
     refuse(fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
                        region->name, counted(region->size, "byte")),
-           topic::byte_count);
+           Code::byte_count);
   }
 }
 
@@ -62,7 +62,7 @@ void check_copy(const Copy& copy) {
   check_range(copy.source, copy.box, from_device, "source");
   if (copy.kind != cudaMemcpyDefault &&
       ((is_on_device(copy.target) && !to_device) || (is_on_device(copy.source) && !from_device))) {
-    report({Severity::hazard, topic::copy_direction,
+    report({Severity::hazard, Code::copy_direction,
             "a copy's cudaMemcpyKind says host where the pointer is a device pointer",
             host_trace()});
   }

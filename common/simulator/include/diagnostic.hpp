@@ -4,11 +4,10 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <string_view>
 #include <utility>
 
+#include "common/simulator/include/codes.hpp"
 #include "common/simulator/include/trace.hpp"
-#include "common/topics/topics.hpp"
 
 namespace sim {
 
@@ -20,9 +19,9 @@ enum class Severity {
   unsupported,  // valid CUDA that the simulator cannot run
 };
 
-struct Hazard {
+struct Diagnostic {
   Severity severity;
-  Topic topic;
+  Code code;
   std::string text;
   Trace where;
   std::vector<Trace> others = {};  // the other places, where there are any
@@ -38,20 +37,20 @@ struct Unsupported {
 
 class Reporter {
  public:
-  using Handler = std::function<void(const Hazard&)>;
+  using Handler = std::function<void(const Diagnostic&)>;
 
   explicit Reporter(Handler handler) : handler_(std::move(handler)) {}
 
   // Returns the one that it replaces.
   Handler set_handler(Handler handler) { return std::exchange(handler_, std::move(handler)); }
-  void report(const Hazard& hazard) {
-    handler_(hazard);
+  void report(const Diagnostic& diagnostic) {
+    handler_(diagnostic);
     counter_ = nullptr;
   }
 
-  // True once for each topic and place. Ask before spending time on a report's text.
-  bool is_first(const Topic& topic, const void* place) {
-    std::uint64_t& count = seen_[{place, topic}];
+  // True once for each code and place. Ask before spending time on a report's text.
+  bool is_first(Code code, const void* place) {
+    std::uint64_t& count = seen_[{place, code}];
     if (count == 0) counter_ = &count;
     return count++ == 0;
   }
@@ -62,7 +61,7 @@ class Reporter {
  private:
   Handler handler_;
   const std::uint64_t* counter_ = nullptr;
-  std::map<std::pair<const void*, std::string_view>, std::uint64_t> seen_;
+  std::map<std::pair<const void*, Code>, std::uint64_t> seen_;
 };
 
 }  // namespace sim

@@ -79,11 +79,11 @@ void run_in_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
   for (const int signal : {SIGINT, SIGALRM, SIGSEGV}) std::signal(signal, SIG_DFL);
   alarm(most_seconds);
-  std::vector<Hazard> suspicions;
+  std::vector<Diagnostic> suspicions;
   Reporter::Handler report;
-  report = reporter.set_handler([&](const Hazard& hazard) {
-    if (hazard.severity == Severity::suspicion) return suspicions.push_back(hazard);
-    if (first == nullptr) report(hazard);
+  report = reporter.set_handler([&](const Diagnostic& diagnostic) {
+    if (diagnostic.severity == Severity::suspicion) return suspicions.push_back(diagnostic);
+    if (first == nullptr) report(diagnostic);
   });
   if (first != nullptr) trial.module.context().garbage = 0;
   run_kernel(trial, outcome);

@@ -23,18 +23,18 @@ void RaceReports::add(const Race& race) {
       sites_[reader.site] != nullptr) {
     deferred_.try_emplace(sites_[reader.site], race);
   } else if (reporter_.is_first(
-                 race.distance == Distance::same_warp ? topic::race_in_warp : topic::race_in_block,
+                 race.distance == Distance::same_warp ? Code::race_in_warp : Code::race_in_block,
                  sites_[race.mine.site])) {
     // A flag that is read plainly is the cause of any race on the data behind it.
     if (race.distance == Distance::other_block) report_deferred();
-    reporter_.report(hazard_of(race));
+    reporter_.report(diagnostic_of(race));
   }
 }
 
 void RaceReports::report_deferred() {
   for (const auto& [site, race] : std::exchange(deferred_, {})) {
-    if (!cas_loads_.contains(site) && reporter_.is_first(topic::race_in_block, site))
-      reporter_.report(hazard_of(race));
+    if (!cas_loads_.contains(site) && reporter_.is_first(Code::race_in_block, site))
+      reporter_.report(diagnostic_of(race));
   }
 }
 
@@ -45,7 +45,7 @@ Trace RaceReports::trace_of(Stamp stamp) const {
   return operation == nullptr ? site->trace : Actor{.operation = operation, .site = site}.trace();
 }
 
-Hazard RaceReports::hazard_of(const Race& race) const {
+Diagnostic RaceReports::diagnostic_of(const Race& race) const {
   const auto& [region, address, mine, theirs, distance, lacks_only_fence] = race;
   const std::string element =
       region->spell(address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes), 1);
@@ -53,7 +53,7 @@ Hazard RaceReports::hazard_of(const Race& race) const {
   const Timeline::Owner& they = timeline_.owner(theirs.time);
   if (they.operation == nullptr) {
     return {Severity::hazard,
-            topic::missing_synchronisation,
+            Code::missing_synchronisation,
             fmt::format("host code {} {} without waiting for {}, which {} it", verb_of(theirs),
                         element, me.operation->name, verb_of(mine)),
             trace_of(theirs),
@@ -64,7 +64,7 @@ Hazard RaceReports::hazard_of(const Race& race) const {
                               me.operation->graph_launch == they.operation->graph_launch;
     return {
         Severity::hazard,
-        is_one_graph ? topic::race_in_graph : topic::race_between_streams,
+        is_one_graph ? Code::race_in_graph : Code::race_between_streams,
         fmt::format("{} {} {}, and {} {} it {}; neither waits for the other", me.operation->name,
                     verb_of(mine), element, they.operation->name, verb_of(theirs),
                     is_one_graph ? "in another branch of the graph" : "on another stream"),
@@ -72,9 +72,9 @@ Hazard RaceReports::hazard_of(const Race& race) const {
         {they.operation->origin}};
   }
 
-  const auto [topic, lacking] = cause_of(race);
+  const auto [code, lacking] = cause_of(race);
   return {Severity::hazard,
-          topic,
+          code,
           fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
                       verb_of(mine), element, they.operation->who(they.block, theirs.thread),
                       verb_of(theirs), lacking),
@@ -92,29 +92,29 @@ std::string RaceReports::lacking_order(const Race& race) const {
              : "";
 }
 
-std::pair<Topic, std::string> RaceReports::cause_of(const Race& race) const {
+std::pair<Code, std::string> RaceReports::cause_of(const Race& race) const {
   if (race.lacks_only_fence) {
-    return {topic::missing_fence,
+    return {Code::missing_fence,
             "and the first has made no wide enough fence since it saw the other's flag or lock"};
   }
   if (race.distance == Distance::other_block) {
     if (race.mine.strength == Strength::block_atomic ||
         race.theirs.strength == Strength::block_atomic) {
-      return {topic::race_between_blocks,
+      return {Code::race_between_blocks,
               "but a _block atomic is no atomic to other blocks. Give it the device's scope"};
     }
     if (hands_over_ && !is_update(race.mine) && !is_update(race.theirs))
-      return {topic::unsafe_handover, "and nothing puts the two in order"};
-    return {topic::race_between_blocks, "and blocks run in any order" + lacking_order(race)};
+      return {Code::unsafe_handover, "and nothing puts the two in order"};
+    return {Code::race_between_blocks, "and blocks run in any order" + lacking_order(race)};
   }
   if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {
-    return {topic::race_in_block,
+    return {Code::race_in_block,
             "with no barrier in between.\nAn asynchronous copy may write at any time from its "
             "start until its thread has waited for it"};
   }
-  return {race.region->space != Space::shared    ? topic::race_in_global
-          : race.distance == Distance::same_warp ? topic::race_in_warp
-                                                 : topic::race_in_block,
+  return {race.region->space != Space::shared    ? Code::race_in_global
+          : race.distance == Distance::same_warp ? Code::race_in_warp
+                                                 : Code::race_in_block,
           "with no barrier in between"};
 }
 

@@ -53,9 +53,9 @@ class RaceReports {
   void report_deferred();
 
  private:
-  Hazard hazard_of(const Race& race) const;
-  // Of a race within one kernel: its topic, and the end of its sentence.
-  std::pair<Topic, std::string> cause_of(const Race& race) const;
+  Diagnostic diagnostic_of(const Race& race) const;
+  // Of a race within one kernel: its code, and the end of its sentence.
+  std::pair<Code, std::string> cause_of(const Race& race) const;
   std::string lacking_order(const Race& race) const;
   Trace trace_of(Stamp stamp) const;
 

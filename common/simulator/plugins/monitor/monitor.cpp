@@ -30,25 +30,27 @@ class Monitor : public Observer {
     }
   }
 
-  void add(const Hazard& hazard) {
+  void add(const Diagnostic& diagnostic) {
     const std::uint64_t* counter = device().reporter.counter_of_report();
-    const auto [known, is_new] = faults_.try_emplace({hazard.topic, hazard.where, hazard.severity});
+    const auto [known, is_new] =
+        faults_.try_emplace({diagnostic.code, diagnostic.where, diagnostic.severity});
     counter != nullptr ? known->second.counters.push_back(counter) : void(++known->second.reports);
     if (!is_new) return;
 
     static const auto& mention = *new std::regex(R"(<buffer (\d+)>)");
-    for (std::sregex_iterator found(hazard.text.begin(), hazard.text.end(), mention), end;
+    for (std::sregex_iterator found(diagnostic.text.begin(), diagnostic.text.end(), mention), end;
          found != end; ++found) {
       events_.write("buffer", {.text = found->str(),
                                .places = {buffers_.at(std::stoul(found->str(1)))->origin}});
     }
-    std::vector<Trace> places = hazard.others;
-    places.insert(places.begin(), hazard.where);
-    const char* event = hazard.severity == Severity::unsupported ? "lack"
-                        : hazard.severity == Severity::suspicion ? "suspicion"
-                        : hazard.severity == Severity::remark    ? "note"
-                                                                 : "hazard";
-    events_.write(event, {.topic = hazard.topic, .text = hazard.text, .places = places});
+    std::vector<Trace> places = diagnostic.others;
+    places.insert(places.begin(), diagnostic.where);
+    const char* event = diagnostic.severity == Severity::unsupported ? "lack"
+                        : diagnostic.severity == Severity::suspicion ? "suspicion"
+                        : diagnostic.severity == Severity::remark    ? "note"
+                                                                     : "hazard";
+    events_.write(
+        event, {.topic = spelling_of(diagnostic.code), .text = diagnostic.text, .places = places});
   }
 
   void finish() {
@@ -74,7 +76,7 @@ class Monitor : public Observer {
     for (const auto& [key, fault] : faults_) {
       std::uint64_t count = fault.reports;
       for (const std::uint64_t* counter : fault.counters) count += *counter;
-      events_.write("count", {.topic = std::get<std::string>(key),
+      events_.write("count", {.topic = spelling_of(std::get<Code>(key)),
                               .text = std::to_string(count),
                               .places = {std::get<Trace>(key)}});
     }
@@ -101,7 +103,7 @@ class Monitor : public Observer {
 
   EventFile events_;
   std::vector<const Region*> buffers_;
-  std::map<std::tuple<std::string, Trace, Severity>, Fault> faults_;
+  std::map<std::tuple<Code, Trace, Severity>, Fault> faults_;
   bool has_told_of_times_ = false;
 };
 
@@ -150,7 +152,7 @@ extern "C" [[gnu::constructor(102)]] void start_monitor() {
   const char* seed = std::getenv("WORKBOOK_SEED");
   if (report_file == nullptr || seed == nullptr) return;
   monitor = new Monitor(report_file);
-  on_hazard([](const Hazard& hazard) { monitor->add(hazard); });
+  on_hazard([](const Diagnostic& diagnostic) { monitor->add(diagnostic); });
   add_observer(*monitor);
   if (isatty(STDERR_FILENO) != 0) add_observer(*new ProgressLine);
   set_seed(std::stoull(seed));
