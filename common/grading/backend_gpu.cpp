@@ -44,7 +44,7 @@ SampleOutcome run_as_sample(std::uint64_t /*work*/, const std::function<void()>&
   return {};
 }
 
-void leave_sample() {}
+void leave_sample(sim::ChildStatus /*status*/, std::string_view /*reason*/) {}
 
 bool is_sample() { return false; }
 

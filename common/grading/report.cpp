@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/grading/backend.hpp"
+#include "common/grading/sampling.hpp"
 #include "common/simulator/include/event_file.hpp"
 
 namespace grading {
@@ -64,6 +65,7 @@ void note(const std::string& text) { report_event("note", text); }
 
 void report_last_words(const char* event, const char* topic, const char* text) {
   events.write_in_signal_handler(event, topic, text, backend::trace());
+  backend::leave_sample(sim::ChildStatus::found);
   std::_Exit(EXIT_FAILURE);
 }
 

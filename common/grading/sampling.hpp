@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "common/simulator/include/child.hpp"
+
 namespace grading::backend {
 
 struct SampleOutcome {
@@ -22,8 +24,9 @@ struct SampleOutcome {
 // 0, none is, and every check is made.
 SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function<void()>& body);
 
-// Ends a copy that can prove nothing more, and fails nobody. In the original it returns.
-void leave_sample();
+// Ends a copy. In the original it returns. An inconclusive sample fails nobody, but it is counted,
+// and the student is told the reason.
+void leave_sample(sim::ChildStatus status, std::string_view reason = {});
 
 // Whether operations may be cut short.
 bool is_sample();

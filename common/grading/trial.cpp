@@ -29,7 +29,7 @@ void blame_student_for(const std::function<void()>& call) {
   try {
     call();
   } catch (const std::bad_alloc&) {
-    backend::leave_sample();  // this machine may have less memory than the size needs
+    backend::leave_sample(sim::ChildStatus::inconclusive, "this machine has too little memory");
     fail({topic::exception, "the code asks for more host memory than there is"});
   } catch (const std::exception& error) {
     fail({topic::exception, fmt::format("the code throws an exception:\n  {}", error.what())});

@@ -40,7 +40,7 @@ struct Watch {
 
 // `symptom` is null if the call was getting somewhere.
 [[noreturn]] void run_out(const char* symptom) {
-  backend::leave_sample();
+  backend::leave_sample(sim::ChildStatus::inconclusive, "it is too much work to simulate");
   if (watch.is_tiny && symptom != nullptr) stop(topic::endless_loop, symptom);
   report_last_words("too_slow", "", "");
 }

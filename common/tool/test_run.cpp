@@ -59,8 +59,11 @@ class Report {
       const std::string topic = event.value("topic", "");
       add({event.value("kind", blamed_for(topic)), topic, text, trial_, places_in(event)});
     } else if (name == "passed") {
+      note_inconclusive_samples();
       passed_.insert(kind_);
       --unfinished_[kind_];
+    } else if (name == "sample" || name == "inconclusive_sample") {
+      count_sample(name == "sample", text);
     } else if (name == "note") {
       add_note(text);
     } else if (name == "too_slow") {
@@ -158,6 +161,21 @@ class Report {
     notes += (notes.empty() ? "" : "\n") + (trial_.empty() ? text : "With " + trial_ + ": " + text);
   }
 
+  void count_sample(bool is_conclusive, const std::string& reason) {
+    ++samples_;
+    const std::string trial = std::exchange(trial_, {});
+    if (!is_conclusive && inconclusive_++ == 0)
+      first_inconclusive_ = (trial.empty() ? "" : "with " + trial + ", ") + "because " + reason;
+  }
+
+  void note_inconclusive_samples() {
+    if (inconclusive_ > 0) {
+      add_note(fmt::format("Not checked: {} of the {} sampled cases, first {}.", inconclusive_,
+                           samples_, first_inconclusive_));
+    }
+    samples_ = inconclusive_ = 0;
+  }
+
   void too_slow() {
     if (large_) {
       add_note("left out, with all that is larger, because it would take too long");
@@ -173,6 +191,9 @@ class Report {
   bool progressing_ = false;
   bool accounted_for_ = false;
   bool stopped_by_failure_ = false;
+  int samples_ = 0;  // these three are of the present test
+  int inconclusive_ = 0;
+  std::string first_inconclusive_;
   std::string unchecked_because_;
   std::optional<Finding> suspicion_;  // these two are the first in the present case
   std::optional<Finding> hazard_;

@@ -63,7 +63,7 @@ void forward(const sim::Diagnostic& diagnostic) {
         report_finding(kind::hazards, finding);
       return report_finding(kind::answers, finding);
     case sim::Severity::unsupported:
-      leave_sample();
+      leave_sample(sim::ChildStatus::inconclusive, "the simulator lacks " + diagnostic.text);
       return report_event("not_checked", "the simulator lacks " + diagnostic.text);
   }
 }

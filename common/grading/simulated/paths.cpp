@@ -1,11 +1,10 @@
 #include "common/grading/simulated/paths.hpp"
 
-#include <sys/mman.h>
-
 #include <set>
 #include <utility>
 
 #include "common/grading/options.hpp"
+#include "common/simulator/include/child.hpp"
 #include "common/simulator/include/coverage.hpp"
 #include "common/simulator/include/event_file.hpp"
 
@@ -16,8 +15,7 @@ namespace {
 // A hash table, made before any copy of the process is.
 constexpr std::size_t size = 1 << 17;
 auto* const slots =
-    static_cast<std::uint64_t*>(mmap(nullptr, size * sizeof(std::uint64_t), PROT_READ | PROT_WRITE,
-                                     MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    static_cast<std::uint64_t*>(sim::share_with_children(size * sizeof(std::uint64_t)));
 
 }  // namespace
 

@@ -1,10 +1,6 @@
 // A sample runs in a copy of the process, so that it can end at any point and leave nothing behind.
 #include "common/grading/sampling.hpp"
 
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <catch2/internal/catch_test_failure_exception.hpp>
 #include <cstring>
@@ -34,6 +30,7 @@ struct Record {
 
 Record* record = nullptr;  // only in the copy
 Footprint* footprint = nullptr;
+std::uint64_t work_before_sample = 0;
 
 // Grids of two blocks, of more than a warp has lanes or a block has threads, and so on, take paths
 // of their own through the same instructions.
@@ -80,10 +77,11 @@ class SampleMonitor : public Observer {
     copies_out_ = copies_out_ || !transfer.writes;
   }
   void on_end(const Operation& /*operation*/) override {
-    if (copies_out_ && is_cut_short()) leave_sample();
+    if (copies_out_ && is_cut_short()) leave_sample(ChildStatus::clean);
   }
   void on_host_access(const HostAccess& access) override {
-    if (!access.writes && access.region->is_on_host() && is_cut_short()) leave_sample();
+    if (!access.writes && access.region->is_on_host() && is_cut_short())
+      leave_sample(ChildStatus::clean);
   }
 
   const Region& region_at(const void* start) const {
@@ -100,8 +98,21 @@ class SampleMonitor : public Observer {
 
 SampleMonitor* monitor = nullptr;
 
-[[noreturn]] void run_in_copy(std::uint64_t work_of_operation, const std::function<void()>& body) {
-  record->work = progress().work;
+// Hands the search what this sample has learned, so that it can choose the next.
+void fill_in_record() {
+  limit_work(UINT64_MAX, nullptr);
+  watch_host_code(false);
+  record->work = progress().work - work_before_sample;
+  record->has_new_code = publish_coverage();
+  std::vector<std::uint64_t> constants = compared_constants();
+  std::ranges::sort(constants);
+  constants.erase(std::ranges::unique(constants).begin(), constants.end());
+  record->constant_count = std::min(constants.size(), record->constants.size());
+  std::copy_n(constants.begin(), record->constant_count, record->constants.begin());
+}
+
+ChildStatus run_in_copy(std::uint64_t work_of_operation, const std::function<void()>& body) {
+  work_before_sample = progress().work;
   if (work_of_operation != 0) {
     start_sampling(work_of_operation);
     look_for_races_in_sample();
@@ -111,33 +122,30 @@ SampleMonitor* monitor = nullptr;
   try {
     body();
   } catch (const Catch::TestFailureException&) {
-    _exit(EXIT_FAILURE);
+    return ChildStatus::found;
   } catch (...) {
-    leave_sample();  // the test could not be set up
+    fill_in_record();
+    throw;
   }
-  leave_sample();
-  std::abort();
+  fill_in_record();
+  return ChildStatus::clean;
 }
 
 }  // namespace
 
 SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function<void()>& body) {
-  static void* const shared =
-      mmap(nullptr, sizeof(Record), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   // The first of each does work that no copy then has to repeat.
   publish_coverage();
   fixed_trace();
-  Record& result = *new (shared) Record;
+  auto& result = fresh_record<Record>();
+  result.work = work_of_operation;  // what one that is killed costs the search
   std::fflush(nullptr);
-  const pid_t copy = fork();
-  if (copy == 0) {
+  const auto [status, reason] = run_in_child([&] {
     record = &result;
-    run_in_copy(work_of_operation, body);
-  }
-  int status = 0;
-  if (copy < 0 || waitpid(copy, &status, 0) < 0)
-    throw std::runtime_error("a sample cannot be started");
-  return {WIFEXITED(status) && WEXITSTATUS(status) == EXIT_FAILURE,
+    return run_in_copy(work_of_operation, body);
+  });
+  report_event(status == ChildStatus::inconclusive ? "inconclusive_sample" : "sample", reason);
+  return {status == ChildStatus::found,
           result.has_new_code,
           result.has_new_grid,
           result.work,
@@ -145,18 +153,10 @@ SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function
           {result.constants.begin(), result.constants.begin() + result.constant_count}};
 }
 
-void leave_sample() {
+void leave_sample(ChildStatus status, std::string_view reason) {
   if (record == nullptr) return;
-  limit_work(UINT64_MAX, nullptr);
-  watch_host_code(false);
-  record->work = progress().work - record->work;
-  record->has_new_code = publish_coverage();
-  std::vector<std::uint64_t> constants = compared_constants();
-  std::ranges::sort(constants);
-  constants.erase(std::ranges::unique(constants).begin(), constants.end());
-  record->constant_count = std::min(constants.size(), record->constants.size());
-  std::copy_n(constants.begin(), record->constant_count, record->constants.begin());
-  _exit(EXIT_SUCCESS);
+  if (status != ChildStatus::found) fill_in_record();  // a failure ends the search
+  end_child(status, reason);
 }
 
 bool is_sample() { return footprint != nullptr; }

@@ -1,13 +1,12 @@
 #include "common/simulator/plugins/trial_runs.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
 
 #include "common/simulator/engine/scheduler.hpp"
+#include "common/simulator/include/child.hpp"
 
 namespace sim {
 namespace {
@@ -26,6 +25,7 @@ struct Outcome {
   bool has_read_garbage = false;
 };
 
+// A trial is only of the start of a kernel, so it is over when it has used its steps or its time.
 struct OutOfSteps {};
 
 class Recorder : public Observer {
@@ -69,19 +69,27 @@ void run_kernel(const TrialRun& trial, Outcome& outcome) try {
   run_grid(context, grid);
   context.observers.tell<&Observer::on_end>(*grid.operation);
   outcome.is_complete = true;
-} catch (...) {
-  return;  // a hazard has been reported, and a lack may not matter
+} catch (const OutOfSteps&) {
+  return;
+} catch (const KernelStopped&) {
+  return;  // the checks have said why
 }
 
+volatile ChildStatus trial_status = ChildStatus::clean;  // only in a child
+
 // `first` is the outcome with the usual garbage, where this run is to have other garbage.
-void run_in_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first,
-                 Outcome& outcome) {
-  for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
-  for (const int signal : {SIGINT, SIGALRM, SIGSEGV}) std::signal(signal, SIG_DFL);
+void check_in_child(const TrialRun& trial, Reporter& reporter, const Outcome* first,
+                    Outcome& outcome) {
+  detach_child();
+  std::signal(SIGALRM, [](int) { end_child(trial_status); });
   alarm(most_seconds);
   std::vector<Diagnostic> suspicions;
-  Reporter::Handler report;
-  report = reporter.set_handler([&](const Diagnostic& diagnostic) {
+  Reporter::Handler original;
+  const auto report = [&](const Diagnostic& diagnostic) {
+    trial_status = ChildStatus::found;
+    original(diagnostic);
+  };
+  original = reporter.set_handler([&](const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::suspicion) return suspicions.push_back(diagnostic);
     if (first == nullptr) report(diagnostic);
   });
@@ -101,15 +109,17 @@ void run_in_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first
 }
 
 Outcome run_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first = nullptr) {
-  static void* const shared =
-      mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  Outcome& outcome = *new (shared) Outcome;
-  const pid_t copy = fork();
-  if (copy == 0) {
-    run_in_copy(trial, reporter, first, outcome);
-    _exit(0);
+  auto& outcome = fresh_record<Outcome>();
+  const auto [status, reason] = run_in_child([&]() -> ChildStatus {
+    check_in_child(trial, reporter, first, outcome);
+    return trial_status;
+  });
+  if (status == ChildStatus::inconclusive) {
+    reporter.report({Severity::remark, Code::inconclusive,
+                     fmt::format("An extra check of {} was not finished, because {}",
+                                 trial.grid.operation->name, reason),
+                     trial.grid.operation->origin});
   }
-  if (copy > 0) waitpid(copy, nullptr, 0);
   return outcome;
 }
 

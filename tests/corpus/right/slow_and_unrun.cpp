@@ -33,3 +33,13 @@ TEST_CASE("vector_add: copies a and then adds b") {
               ">>>(a, nullptr, out, n);\n  add<<<blocks, block_size, 0, stream>>>(out, b, out, n);")
       .passes();
 }
+
+TEST_CASE("vector_add: a pass says which samples were killed") {
+  if (corpus::machine().gpu_works) SKIP("a GPU runs the largest sizes in the test's own process");
+  Answer answer("vector_add");
+  answer.include("csignal")
+      .change("  if (n == 0) return;", "  if (n > 1 << 28) raise(SIGKILL);\n  if (n == 0) return;")
+      .passes();
+  answer.says("sampled cases, first with n = 268435457");
+  answer.says("because it was killed");
+}

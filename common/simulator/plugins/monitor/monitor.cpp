@@ -31,6 +31,8 @@ class Monitor : public Observer {
   }
 
   void add(const Diagnostic& diagnostic) {
+    // What stops a trial run may stop the program too, which is then all that needs saying.
+    if (diagnostic.code == Code::inconclusive) return inconclusive_.push_back(diagnostic);
     const std::uint64_t* counter = device().reporter.counter_of_report();
     const auto [known, is_new] =
         faults_.try_emplace({diagnostic.code, diagnostic.where, diagnostic.severity});
@@ -60,6 +62,11 @@ class Monitor : public Observer {
                        waiting->name),
            waiting->origin);
       api("the program's end", [] { device().queue.finish_everything(); });
+    }
+    if (!inconclusive_.empty()) {
+      note(fmt::format("{}. That happened to {} in all", inconclusive_[0].text,
+                       counted(inconclusive_.size(), "check")),
+           inconclusive_[0].where);
     }
     std::erase_if(buffers_, [](const Region* buffer) {
       return !device().resources.is_alive(as_pointer(buffer->start));
@@ -104,6 +111,7 @@ class Monitor : public Observer {
   EventFile events_;
   std::vector<const Region*> buffers_;
   std::map<std::tuple<Code, Trace, Severity>, Fault> faults_;
+  std::vector<Diagnostic> inconclusive_;
   bool has_told_of_times_ = false;
 };
 
