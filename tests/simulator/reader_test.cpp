@@ -8,6 +8,7 @@
 #include "common/simulator/engine/scheduler.hpp"
 #include "common/simulator/include/diagnostic.hpp"
 #include "common/simulator/isa/decoder/module.hpp"
+#include "common/simulator/plugins/register_checks.hpp"
 #include "common/support/files.hpp"
 
 using Catch::Matchers::ContainsSubstring;
@@ -16,7 +17,10 @@ namespace {
 
 // Why the text cannot be read and decoded, or nothing. A bad instruction counts only if it is run.
 std::string objection_to(const std::string& text, const char* kernel_to_run = nullptr) try {
+  sim::UnsetValues unset_values;
+  sim::NarrowCounters narrow_counters;
   sim::Context context;
+  context.passes = {&unset_values, &narrow_counters};
   sim::Module module(context, text);
   for (const auto& [name, function] : module.syntax().functions) module.kernel(name);
   const sim::Operation one_thread;

@@ -10,6 +10,9 @@
 #include "common/simulator/checks/initialisation.hpp"
 #include "common/simulator/checks/matrix_rules.hpp"
 #include "common/simulator/checks/races/races.hpp"
+#include "common/simulator/plugins/debugger/lines.hpp"
+#include "common/simulator/plugins/kernel_coverage.hpp"
+#include "common/simulator/plugins/register_checks.hpp"
 
 namespace sim {
 namespace {
@@ -33,6 +36,7 @@ Device::Device() : reporter(print) {
   checks.push_back(std::make_unique<Convergence>(reporter));
   checks.push_back(std::make_unique<MatrixRules>(reporter));
   for (const auto& check : checks) context.observers.add(*check);
+  context.passes = {new LineStops, new UnsetValues, new NarrowCounters, new KernelCoverage};
 }
 
 Device& device() {

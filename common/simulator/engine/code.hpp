@@ -30,7 +30,6 @@ struct Instruction {
   Lanes guard_inversion = 0;
   Register<bool> guard = {};
   std::uint32_t trace = 0;  // in DecodedFunction::traces
-  mutable bool has_run = false;
 };
 
 // Part of a call's frame in local memory.

@@ -9,6 +9,7 @@
 #include "common/simulator/engine/memory/memory.hpp"
 #include "common/simulator/engine/memory/texture.hpp"
 #include "common/simulator/include/observer.hpp"
+#include "common/simulator/include/pass.hpp"
 #include "common/simulator/include/simulation.hpp"
 #include "common/simulator/include/start_order.hpp"
 
@@ -24,6 +25,7 @@ struct KernelStopped {
 struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repeatable
   Memory memory;
   Observers observers;
+  std::vector<Pass*> passes;
   std::deque<Site> sites;
   std::deque<Texture> textures;  // and surfaces; an object is its number here, from 1
   std::mt19937_64 random;        // see set_seed()

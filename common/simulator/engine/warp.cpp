@@ -58,10 +58,7 @@ void Warp::run_path() {
     if (instruction.is_guarded) {
       lanes &= registers[instruction.guard].lanes ^ instruction.guard_inversion;
     }
-    if (lanes != 0) {
-      instruction.has_run = true;
-      instruction.execute(instruction.operands.get(), *this, lanes);
-    }
+    if (lanes != 0) instruction.execute(instruction.operands.get(), *this, lanes);
     ++count;
   } while (path_.next < limit_);
   context_.progress.steps += count * threads;

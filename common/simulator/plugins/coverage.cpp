@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/simulator/driver/device.hpp"
+#include "common/simulator/plugins/kernel_coverage.hpp"
 
 extern "C" char __executable_start;  // NOLINT: the linker's name
 
@@ -52,13 +53,9 @@ void watch_host_code(bool watches) { is_watching = watches; }
 
 void visit_coverage(const std::function<void(std::uintptr_t, const Trace&)>& visit) {
   const ReentrancyGuard guard;
-  for (const Kernel* kernel : device().registry.all_kernels()) {
-    for (const auto& [address, code] : kernel->functions) {
-      for (const Instruction& instruction : code.instructions) {
-        if (instruction.has_run) visit(address_of(&instruction), code.traces[instruction.trace]);
-      }
-    }
-  }
+  device().registry.all_kernels();
+  for (const KernelCoverage::Entry& entry : KernelCoverage::executed())
+    visit(address_of(entry.instruction), *entry.place);
   for (const std::uint64_t block : std::span(host_blocks.in_order, host_blocks.count))
     visit(block, {{block}});
 }

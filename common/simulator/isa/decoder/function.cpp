@@ -3,9 +3,7 @@
 
 #include "common/simulator/engine/block.hpp"
 #include "common/simulator/include/diagnostic.hpp"
-#include "common/simulator/isa/decoder/guards.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
-#include "common/simulator/plugins/debugger/lines.hpp"
 
 namespace sim {
 namespace {
@@ -37,22 +35,23 @@ class FunctionDecoder {
       : symbols_(symbols),
         function_(symbols.function),
         is_debug_(symbols.module.syntax().is_debug),
-        stops_at_lines_(is_debug_ && is_built_for_debugger()),
+        passes_(symbols.module.context().passes),
         code_(code),
         flow_(function_),
         hints_(load_hints(function_, flow_, is_debug_)),
-        narrow_comparisons_(narrow_comparisons(function_, flow_)),
-        rows_(function_, flow_, code, stops_at_lines_),
+        rows_(
+            function_, flow_, code,
+            std::ranges::any_of(
+                passes_, [&](const Pass* pass) { return pass->keeps_registers(symbols.module); })),
         emitter_(code),
         starts_(flow_.blocks.size()),
         latches_(flow_.blocks.size()) {
     if (is_debug_ && function_.is_kernel) closing_brace_ = closing_brace(function_);
-    if (is_debug_) may_be_unset_ = may_be_unset(function_);
   }
 
   void decode() {
     make_traces();
-    if (is_debug_) emit_unset_values();
+    for (Pass* pass : passes_) pass->begin_function(decoding_);
     for (place_ = 0; place_ < flow_.order.size(); ++place_) {
       const auto [block, is_latch] = flow_.order[place_];
       (is_latch ? latches_ : starts_)[block] = code_.instructions.size();
@@ -65,6 +64,7 @@ class FunctionDecoder {
     for (const auto& [jump, block, goes_back] : jumps_) {
       jump->target = (goes_back && latches_[block] ? latches_[block] : starts_[block]).value_or(0);
     }
+    for (Pass* pass : passes_) pass->end_function(decoding_);
   }
 
  private:
@@ -86,35 +86,10 @@ class FunctionDecoder {
     }
   }
 
-  // So that a local variable that is never set spoils the answer every time.
-  void emit_unset_values() {
-    const std::size_t first = code_.parameters.empty()
-                                  ? 0
-                                  : code_.parameters.back().offset + code_.parameters.back().bytes;
-    const bool has_locals =
-        std::ranges::count(function_.variables, ptx::StateSpace::local, &ptx::Variable::space) > 0;
-    emitter_.emit_vectorised([rows = rows_.lasting_bytes(), first = (first + 3) / 4 * 4,
-                              end = has_locals ? code_.frame_bytes : 0](Warp& warp, Lanes lanes) {
-      PerLane<std::uint64_t> unset;
-      std::memset(unset.data(), unset_byte, sizeof unset);
-      const auto* words = reinterpret_cast<const std::uint32_t*>(unset.data());
-      for (std::uint32_t at = 0; at < rows[0]; at += row_bytes[0]) {
-        blend(warp.registers.at<std::uint32_t>({Bank::narrow, at}), words, lanes);
-      }
-      for (std::uint32_t at = 0; at < rows[1]; at += row_bytes[1]) {
-        blend(warp.registers.at<std::uint64_t>({Bank::wide, at}), unset.data(), lanes);
-      }
-      for (std::size_t at = first; at < end; at += 4) {
-        blend(warp.stack.row(warp.present_call().frame + at), words, lanes);
-      }
-    });
-  }
-
   void decode_block(std::size_t index) {
     const BasicBlock& block = flow_.blocks[index];
     for (std::size_t i = block.first; i < block.end; ++i) {
       emitter_.model.trace = function_.statements[i].location + 1;
-      if (stops_at_lines_) emit_line_stop(symbols_, rows_, emitter_, i, i == block.first);
       if (i == closing_brace_) {
         emitter_.emit([](Warp& warp, Lanes lanes) { warp.block().on_end_of_kernel(warp, lanes); });
       }
@@ -134,22 +109,21 @@ class FunctionDecoder {
     const std::size_t jumps_before = jumps_.size();
     try {
       Decoder decoder(symbols_, rows_, emitter_, statement, hints_[index]);
-      if (symbols_.module.instrument) symbols_.module.instrument(decoder, flow_, rows_, index);
+      for (Pass* pass : passes_) pass->before_statement(decoding_, decoder, index);
       if (statement.guard) {
         emitter_.model.guard =
             decoder.source<bool>({statement.guard->kind, false, statement.guard->index});
         emitter_.model.guard_inversion = statement.guard->negated ? all_lanes : 0;
         emitter_.model.is_guarded = true;
       }
+      for (Pass* pass : passes_) pass->before_instruction(decoder);
       if (statement.name() == "bra" || statement.name() == "brx") {
         decode_branch(decoder, !statement.guard);
       } else {
-        if (is_debug_) watch_for_unset_values(decoder, may_be_unset_);
         decode_instruction(decoder);
       }
       decoder.finish();
-      if (narrow_comparisons_.contains(index))
-        watch_narrow_comparison(decoder, narrow_comparisons_[index]);
+      for (Pass* pass : passes_) pass->after_instruction(decoder, index);
     } catch (const ptx::Error& error) {
       code_.instructions.resize(before);
       jumps_.resize(jumps_before);
@@ -197,14 +171,13 @@ class FunctionDecoder {
   const Symbols& symbols_;
   const ptx::Function& function_;
   bool is_debug_;
-  bool stops_at_lines_;
+  const std::vector<Pass*>& passes_;
   DecodedFunction& code_;
   Flow flow_;
   std::vector<LoadHints> hints_;
-  std::map<std::size_t, NarrowComparison> narrow_comparisons_;
-  std::vector<bool> may_be_unset_;
   Rows rows_;
   Emitter emitter_;
+  Decoding decoding_{symbols_, flow_, rows_, emitter_, code_};
   std::optional<std::size_t> closing_brace_;
   std::size_t place_ = 0;  // in the flow's order
   std::vector<std::optional<std::uint32_t>> starts_;

@@ -1,17 +1,11 @@
 // A module that is loaded on the device: its variables, and the kernels decoded so far.
 #pragma once
 
-#include <functional>
-
 #include "common/simulator/engine/code.hpp"
 #include "common/simulator/engine/context.hpp"
 #include "common/simulator/ptx/debug_info.hpp"
 
 namespace sim {
-
-class Decoder;
-struct Flow;
-class Rows;
 
 class Module {
  public:
@@ -35,9 +29,6 @@ class Module {
   Context& context() const { return context_; }
   const ptx::Module& syntax() const { return *syntax_; }
   const ptx::DebugInfo& debug_info() const { return *debug_info_; }
-
-  // For a profiler, which adds instructions of its own before each statement.
-  std::function<void(Decoder&, const Flow&, const Rows&, std::size_t statement)> instrument;
 
  private:
   explicit Module(const Module* optimised);

@@ -44,10 +44,16 @@ std::optional<SymbolAddress> location_of(const Symbols& symbols, const ptx::Home
 
 }  // namespace
 
-bool is_built_for_debugger() { return simulator_mirrors != nullptr; }
+bool LineStops::keeps_registers(const Module& module) const {
+  return module.syntax().is_debug && simulator_mirrors != nullptr;
+}
 
-void emit_line_stop(const Symbols& symbols, Rows& rows, Emitter& emitter, std::size_t statement,
-                    bool starts_block) {
+void LineStops::before_statement(const Decoding& decoding, Decoder& decoder,
+                                 std::size_t statement) {
+  const Symbols& symbols = decoding.symbols;
+  if (!keeps_registers(symbols.module)) return;
+  const bool starts_block =
+      decoding.flow.blocks[decoding.flow.block_of[statement]].first == statement;
   const ptx::Function& function = symbols.function;
   const int location = function.statements[statement].location;
   const Mirror* mirror = mirror_of(function.name);
@@ -65,11 +71,11 @@ void emit_line_stop(const Symbols& symbols, Rows& rows, Emitter& emitter, std::s
     variable.is_in_place = is_shown_in_place(symbols.module.syntax(), function, source);
     for (const ptx::Home& home : source.homes) {
       if (!variable.is_in_place && !covers(function, home, statement)) continue;
-      variable.row = row_named(function, rows, home.reg);
+      variable.row = row_named(function, decoding.rows, home.reg);
       if (!home.symbol.empty()) variable.location = location_of(symbols, home);
     }
   }
-  emitter.emit(std::move(stop));
+  decoder.emit(std::move(stop));
 }
 
 }  // namespace sim

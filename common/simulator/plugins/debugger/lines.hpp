@@ -1,14 +1,15 @@
-// Makes the instruction that shows a debugger a new line.
+// The pass that shows a debugger each new line that has a mirror.
 #pragma once
 
 #include "common/simulator/isa/decoder/decoder.hpp"
 
 namespace sim {
 
-bool is_built_for_debugger();
-
-// Emits nothing unless the statement starts a line that has a mirror.
-void emit_line_stop(const Symbols& symbols, Rows& rows, Emitter& emitter, std::size_t statement,
-                    bool starts_block);
+class LineStops : public Pass {
+ public:
+  // True only for code built with -G, in a program that has mirrors.
+  bool keeps_registers(const Module& module) const override;
+  void before_statement(const Decoding& decoding, Decoder& decoder, std::size_t statement) override;
+};
 
 }  // namespace sim

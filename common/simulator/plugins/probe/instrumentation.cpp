@@ -9,19 +9,18 @@ using sim::Decoder;
 using sim::Lanes;
 using sim::Warp;
 
-class Instrumenter {
+class Instrumenter : public sim::Pass {
  public:
   Instrumenter(Meter& meter, bool skips_loops) : meter_(meter), skips_loops_(skips_loops) {}
 
-  void before_statement(Decoder& decoder, const sim::Flow& flow, const sim::Rows& rows,
-                        std::size_t index) {
-    const Plan& plan = plan_for(decoder.symbols.function, flow);
+  void before_statement(const sim::Decoding& decoding, Decoder& decoder,
+                        std::size_t index) override {
+    const Plan& plan = plan_for(decoder.symbols.function, decoding.flow);
     for (std::size_t loop = plan.first_loop; const auto& [first, comparisons] : plan.loops) {
       if (first == index) {
         decoder.emit(
-            [&meter = meter_, loop, lasting = rows.lasting_bytes()](Warp& warp, Lanes lanes) {
-              meter.begin_turn(warp, lanes, loop, lasting);
-            });
+            [&meter = meter_, loop, lasting = decoding.rows.lasting_bytes()](
+                Warp& warp, Lanes lanes) { meter.begin_turn(warp, lanes, loop, lasting); });
       }
       const auto comparison = std::ranges::find(comparisons, index);
       if (comparison != comparisons.end())
@@ -105,8 +104,7 @@ class Instrumenter {
 
 sim::Kernel& instrumented(sim::Module& module, const std::string& symbol,
                           const sim::Kernel& original, Meter& meter, bool skips_loops) {
-  module.instrument =
-      std::bind_front(&Instrumenter::before_statement, new Instrumenter(meter, skips_loops));
+  module.context().passes.push_back(new Instrumenter(meter, skips_loops));
   sim::Kernel& kernel = *decode_kernel(module, module.syntax().functions.at(symbol)).release();
   std::copy_n(original.arguments->bytes, original.arguments->size, kernel.arguments->bytes);
   return kernel;
