@@ -20,7 +20,7 @@ Region* allocate(Space space, std::size_t bytes, const char* function) {
   Region* region = bytes > free_bytes()
                        ? nullptr
                        : memory.allocate(space, bytes, fmt::format("the buffer from {}", function));
-  if (region == nullptr && bytes <= free_bytes() && device().context.is_sampling())
+  if (region == nullptr && bytes <= free_bytes() && memory.only_reserves())
     throw Unsupported{"room to reserve so much memory"};
   refuse_negative_size(bytes, cudaErrorMemoryAllocation);
   if (region == nullptr)

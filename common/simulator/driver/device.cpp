@@ -39,6 +39,14 @@ Device::Device() : reporter(print) {
   context.passes = {new LineStops, new UnsetValues, new NarrowCounters, new KernelCoverage};
 }
 
+bool Device::afford(std::uint64_t work) {
+  for (LaunchPolicy* policy : policies) {
+    if (!policy->allows(work)) return false;
+  }
+  context.spend(work);
+  return true;
+}
+
 Device& device() {
   static Device& instance = *new Device;
   return instance;

@@ -10,11 +10,16 @@
 #include "common/simulator/driver/registry.hpp"
 #include "common/simulator/driver/resources.hpp"
 #include "common/simulator/engine/grid.hpp"
+#include "common/simulator/include/launch_policy.hpp"
+#include "common/simulator/include/simulation.hpp"
 
 namespace sim {
 
 struct Device {
   Device();
+
+  // Spends work that cannot be done in part, unless a policy leaves it out.
+  bool afford(std::uint64_t work);
 
   Card card;
   Context context;
@@ -25,9 +30,7 @@ struct Device {
   Captures captures;
   Resources resources;
   std::deque<CUgraph_st> graphs;  // never shrinks, so a stale handle is recognised
-  bool makes_trial_runs = false;  // see trial_runs.hpp
-  // For a profiler. The kernel has its arguments, and is left out if this returns false.
-  std::function<bool(const Registry::Function&, const Grid&)> before_kernel;
+  std::vector<LaunchPolicy*> policies;
   std::recursive_mutex mutex;
 };
 

@@ -6,7 +6,6 @@
 
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/engine/scheduler.hpp"
-#include "common/simulator/plugins/trial_runs.hpp"
 
 namespace sim {
 namespace {
@@ -120,15 +119,15 @@ Region& make_grid_barrier() {
   return *region;
 }
 
-void try_if_new(const void* function, const Grid& grid, const std::vector<std::byte>& arguments) {
-  constexpr std::size_t most_shapes = 3;
-  Registry::Function& registered = device().registry.function(function);
-  if (!device().makes_trial_runs || registered.tried_shapes.size() == most_shapes) return;
-  if (!registered.tried_shapes.emplace(volume(grid.operation->grid), volume(grid.operation->block))
-           .second)
-    return;
-  make_trial_runs({*registered.object->module, registered.symbol, grid, arguments},
-                  device().reporter);
+// Returns the virtual nanoseconds that it took.
+std::uint64_t run_as_planned(const Registry::Function& function, const Grid& grid) {
+  Schedule schedule;
+  for (LaunchPolicy* policy : device().policies)
+    policy->plan({grid, *function.object->module, function.symbol}, schedule);
+  if (schedule.is_skipped) return 0;
+  const GridOutcome outcome = run_grid(device().context, grid, schedule);
+  if (!outcome.is_finished) std::ranges::for_each(device().policies, &LaunchPolicy::on_unfinished);
+  return outcome.nanoseconds;
 }
 
 double run_kernel(const void* function, Grid grid, const std::vector<std::byte>& arguments,
@@ -139,10 +138,7 @@ double run_kernel(const void* function, Grid grid, const std::vector<std::byte>&
   Region* barrier = is_cooperative ? &make_grid_barrier() : nullptr;
   if (barrier != nullptr) grid.grid_barrier = barrier->start;
   learn_element_sizes(*grid.kernel, arguments);
-  try_if_new(function, grid, arguments);
-  const auto& before_kernel = device().before_kernel;
-  const bool runs = !before_kernel || before_kernel(device().registry.function(function), grid);
-  const std::uint64_t nanoseconds = runs ? run_grid(context, grid) : 0;
+  const std::uint64_t nanoseconds = run_as_planned(device().registry.function(function), grid);
   if (barrier != nullptr) {
     tell<&Observer::on_free>(*barrier);
     context.memory.release(*barrier);

@@ -23,7 +23,6 @@ class Registry {
   struct Function {
     Object* object;
     std::string symbol;
-    std::set<std::pair<std::uint64_t, std::uint64_t>> tried_shapes = {};
     std::vector<std::byte> latest_arguments = {};
     std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
   };

@@ -12,8 +12,16 @@
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
 #include "common/simulator/engine/warp.hpp"
+#include "common/simulator/plugins/sampling.hpp"
+#include "common/simulator/plugins/start_orders.hpp"
 
 namespace sim {
+namespace {
+
+StartOrders start_orders;
+Sampling* sampling = nullptr;
+
+}  // namespace
 
 void on_hazard(Reporter::Handler handler) { device().reporter.set_handler(std::move(handler)); }
 
@@ -26,9 +34,10 @@ void present_architecture(int architecture) { device().card.architecture = archi
 void set_seed(std::uint64_t seed) { device().context.random.seed(seed); }
 
 void set_start_order(StartOrder order) {
-  const int narrowing = large_width.multiprocessors / device().card.width.multiprocessors;
-  device().context.start_order = order;
-  device().context.card_divisor = order == StartOrder::backwards ? narrowing : 1;
+  auto& policies = device().policies;
+  if (std::ranges::count(policies, &start_orders) == 0)
+    policies.insert(policies.begin(), &start_orders);
+  start_orders.order = order;
 }
 
 void describe(const void* start, std::size_t count, std::size_t element_size, std::string name) {
@@ -84,8 +93,7 @@ void limit_work(std::uint64_t most, void (*on_excess)()) {
 
 void start_sampling(std::uint64_t work_of_operation) {
   Context& context = device().context;
-  context.work_of_sample = work_of_operation;
-  context.memory.only_reserve(2 * work_of_operation);
+  device().policies.push_back(sampling = new Sampling(context, work_of_operation));
   device().card.memory_bytes = large_card.memory_bytes;
   context.observers = {};
   context.observers.add(*device().checks.emplace_back(std::make_unique<Bounds>(device().reporter)));
@@ -101,7 +109,7 @@ void look_for_races_in_sample() {
       std::make_unique<Races>(device().reporter, Races::Extent::sample)));
 }
 
-bool is_cut_short() { return device().context.is_cut_short; }
+bool is_cut_short() { return sampling != nullptr && sampling->is_cut_short(); }
 
 void fill_on_demand(void* start, std::span<const std::byte> period) {
   Region& region = *region_at(start);

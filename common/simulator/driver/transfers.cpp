@@ -87,7 +87,7 @@ std::byte* touch(const Operation* operation, Address start, std::size_t bytes, b
   return region->freed ? nullptr : region->bytes + region->position(start);
 }
 
-bool afford(const Box& box) { return device().context.afford(box.bytes() / bytes_per_work); }
+bool afford(const Box& box) { return device().afford(box.bytes() / bytes_per_work); }
 
 double run_copy(const Copy& copy, const Operation* operation) {
   const Box& box = copy.box;

@@ -10,8 +10,7 @@
 #include "common/simulator/engine/memory/texture.hpp"
 #include "common/simulator/include/observer.hpp"
 #include "common/simulator/include/pass.hpp"
-#include "common/simulator/include/simulation.hpp"
-#include "common/simulator/include/start_order.hpp"
+#include "common/simulator/include/progress.hpp"
 
 namespace sim {
 
@@ -34,26 +33,12 @@ struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repea
   std::uint64_t garbage = poison_bits;    // in new shared memory, and from an absent lane
   const Warp* running = nullptr;
 
-  StartOrder start_order = StartOrder::shuffled;  // see set_start_order()
-  std::uint64_t card_divisor = 1;  // a large card's room for blocks is divided by this
-
   std::uint64_t most_work = UINT64_MAX;  // see limit_work()
   void (*on_excess)() = nullptr;
-  std::uint64_t work_of_sample = 0;  // see start_sampling()
-  bool is_cut_short = false;
 
   void spend(std::uint64_t work) {
     progress.work += work;
     if (progress.work > most_work) on_excess();
-  }
-
-  bool is_sampling() const { return work_of_sample != 0; }
-  // Spends work that cannot be done in part, unless it is too much for a sample.
-  bool afford(std::uint64_t work) {
-    const bool is_too_much = is_sampling() && work > work_of_sample;
-    is_cut_short = is_cut_short || is_too_much;
-    if (!is_too_much) spend(work);
-    return !is_too_much;
   }
 
   const Site& add_site(Trace trace) {

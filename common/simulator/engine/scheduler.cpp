@@ -10,10 +10,9 @@
 namespace sim {
 namespace {
 
-constexpr std::uint64_t fewest_resident_blocks = 3;
 constexpr std::uint64_t most_resident_warps = 48;  // until blocks wait for each other
-constexpr std::uint64_t blocks_in_crowd = 100;
-constexpr int longest_turn = 64;  // in backward branches
+constexpr int longest_turn = 64;                   // in backward branches
+constexpr int equal_turn = 2;
 constexpr int rounds_before_more_blocks = 8;
 constexpr int rounds_to_prove_deadlock = 16;
 constexpr std::uint64_t work_of_warp = 20;  // to start it and to end it
@@ -21,15 +20,13 @@ constexpr std::size_t most_states_kept = 1 << 20;
 
 class Scheduler {
  public:
-  Scheduler(Context& context, Grid& grid)
+  Scheduler(Context& context, Grid& grid, const Schedule& schedule)
       : context_(context),
         grid_(grid),
-        order_(volume(grid.operation->grid), context.random),
-        fewest_blocks_(context.start_order == StartOrder::crowded ? blocks_in_crowd
-                                                                  : fewest_resident_blocks) {
+        schedule_(schedule),
+        order_(volume(grid.operation->grid), schedule, context.random),
+        most_resident_(std::min(grid.most_resident_blocks, schedule.most_resident)) {
     context.progress.in_kernel = true;
-    if (context.is_sampling()) order_.put_ends_first();
-    if (context.start_order == StartOrder::backwards) order_.descend();
   }
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
@@ -38,35 +35,62 @@ class Scheduler {
     context_.running = nullptr;
   }
 
-  std::uint64_t run() {
+  GridOutcome run() {
     const std::uint64_t warps = (volume(grid_.operation->block) + warp_size - 1) / warp_size;
     const std::uint64_t usual = std::min(most_resident_warps / warps, 3 + context_.random() % 6);
-    admit(grid_.grid_barrier != 0  ? order_.left()
-          : context_.is_sampling() ? 2
-                                   : std::max(usual, fewest_blocks_));
-    while (unfinished_ > 0 && !has_used_samples(2)) run_round();
-    if (unfinished_ > 0 || order_.left() > 0) context_.is_cut_short = true;
-    return nanoseconds_;
+    admit(grid_.grid_barrier != 0 ? order_.left()
+                                  : std::min(std::max(usual, schedule_.fewest_resident_at_first),
+                                             schedule_.most_resident_at_first));
+    while (unfinished_ > 0 && may_go_on()) {
+      if (schedule_.stall != Schedule::Stall::stop) {
+        run_round();
+      } else if (!run_equal_round() && !fill_card()) {
+        break;
+      }
+    }
+    return {nanoseconds_, unfinished_ == 0 && order_.left() == 0};
   }
 
  private:
-  void admit(std::uint64_t count) {
-    for (; count > 0 && has_room(); --count) {
-      Block& block = blocks_.emplace_back(context_, grid_, blocks_.size());
-      block.start(order_.take());
-      for (Warp& warp : block.warps()) warps_.push_back(&warp);
-      ++unfinished_;
-    }
+  void add_block() {
+    Block& block = blocks_.emplace_back(context_, grid_, blocks_.size());
+    block.start(order_.take());
+    for (Warp& warp : block.warps()) warps_.push_back(&warp);
+    ++unfinished_;
   }
 
-  // After one sample's work no more blocks start. The rest have as much again in which to finish.
-  bool has_used_samples(int count) const {
-    return context_.is_sampling() &&
-           context_.progress.work - work_before_ > count * context_.work_of_sample;
+  void admit(std::uint64_t count) {
+    for (; count > 0 && has_room(); --count) add_block();
   }
-  bool has_next_block() const { return order_.left() > 0 && !has_used_samples(1); }
-  bool has_room() const {
-    return has_next_block() && blocks_.size() < grid_.most_resident_blocks / context_.card_divisor;
+
+  // Blocks that wait may need others, even if the schedule wants no more for their own sake.
+  bool fill_card() {
+    const std::uint64_t before = unfinished_;
+    while (order_.left() > 0 && unfinished_ < most_resident_) add_block();
+    return unfinished_ > before;
+  }
+
+  bool may_go_on() const { return !schedule_.may_go_on || schedule_.may_go_on(); }
+  bool has_next_block() const {
+    return order_.left() > 0 && (!schedule_.may_start_block || schedule_.may_start_block());
+  }
+  bool has_room() const { return has_next_block() && blocks_.size() < most_resident_; }
+
+  // Returns whether anything but polling has happened.
+  bool run_equal_round() {
+    const std::uint64_t changes_before = grid_.changes;
+    bool has_moved = false;
+    for (Block& block : blocks_) {
+      for (Warp& warp : block.warps()) {
+        if (!warp.can_run()) continue;
+        warp.take_turn(equal_turn);
+        has_moved = has_moved || !warp.polled_in_vain();
+        if (!block.is_finished()) continue;
+        replace(block);
+        break;
+      }
+    }
+    return has_moved || grid_.changes != changes_before;
   }
 
   // Whether one warp, watched for as long as it can run, has come back to an earlier state.
@@ -96,7 +120,7 @@ class Scheduler {
     bool has_new_state = false;
     std::ranges::shuffle(warps_, context_.random);
     for (Warp* warp : warps_) {
-      if (has_used_samples(2)) return;
+      if (!may_go_on()) return;
       if (!warp->can_run()) continue;
       warp->take_turn(is_suspect ? longest_turn : loops);
       has_run = true;
@@ -116,8 +140,8 @@ class Scheduler {
       report_deadlock();
     } else if (is_suspect) {
       repeating_rounds_ = has_new_state ? 0 : repeating_rounds_ + 1;
-      // Blocks that a sample has left out might have let these go on.
-      const bool is_proof = !context_.is_sampling() || order_.left() == 0;
+      const bool is_proof =
+          schedule_.stall == Schedule::Stall::prove_deadlock || order_.left() == 0;
       if (repeating_rounds_ == rounds_to_prove_deadlock && is_proof) report_deadlock();
       if (states_.size() > most_states_kept) states_ = {};
     } else if ((has_polled || (grid_.kernel->is_data_dependent && goes_in_circles())) &&
@@ -158,9 +182,9 @@ class Scheduler {
 
   Context& context_;
   Grid& grid_;
+  const Schedule& schedule_;
   BlockOrder order_;
-  std::uint64_t fewest_blocks_;  // that are resident at first
-  std::uint64_t work_before_ = context_.progress.work;
+  std::uint64_t most_resident_;
   std::deque<Block> blocks_;
   std::vector<Warp*> warps_;
   std::uint64_t unfinished_ = 0;
@@ -175,7 +199,7 @@ class Scheduler {
 
 }  // namespace
 
-void prepare_grid(Grid& grid) {
+GridOutcome run_grid(Context& context, Grid grid, const Schedule& schedule) {
   const dim3 shape = grid.operation->block;
   for (std::uint64_t thread = 0; thread < volume(shape) || thread % warp_size != 0; ++thread) {
     const uint3 index = unflatten(thread, shape);
@@ -186,12 +210,7 @@ void prepare_grid(Grid& grid) {
   Region& dynamic = grid.kernel->dynamic_shared();
   dynamic.size = grid.dynamic_shared_bytes;
   dynamic.capacity = dynamic.position(dynamic.start) + dynamic.size;
-}
-
-std::uint64_t run_grid(Context& context, Grid grid) {
-  prepare_grid(grid);
-  if (context.is_cut_short && grid.kernel->is_data_dependent) return 0;
-  return Scheduler(context, grid).run();
+  return Scheduler(context, grid, schedule).run();
 }
 
 }  // namespace sim

@@ -1,4 +1,4 @@
-// Runs a grid.
+// Runs a grid, or as much of it as its Schedule says.
 //
 // A few blocks are resident at a time, taken in an order drawn from the seed. In each round their
 // warps take one turn each, in a new order. When nothing happens but polling, the blocks may be
@@ -10,13 +10,16 @@
 
 #include "common/simulator/engine/context.hpp"
 #include "common/simulator/engine/grid.hpp"
+#include "common/simulator/include/launch_policy.hpp"
 
 namespace sim {
 
-// Returns the virtual nanoseconds that the slowest warp took. Throws KernelStopped or Unsupported.
-std::uint64_t run_grid(Context& context, Grid grid);
+struct GridOutcome {
+  std::uint64_t nanoseconds = 0;  // virtual ones, that the slowest warp took
+  bool is_finished = false;       // every block of the schedule has run to its end
+};
 
-// Fills in Grid::thread_index and sizes the dynamic shared memory, as run_grid() does.
-void prepare_grid(Grid& grid);
+// Throws KernelStopped or Unsupported.
+GridOutcome run_grid(Context& context, Grid grid, const Schedule& schedule = {});
 
 }  // namespace sim

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "common/simulator/include/diagnostic.hpp"
+#include "common/simulator/include/progress.hpp"
 
 namespace sim {
 
@@ -65,16 +66,6 @@ void fill_on_demand(void* start, std::span<const std::byte> period);
 
 // The rest are for a watchdog, and are safe to call in a signal handler.
 
-struct Progress {
-  std::uint64_t calls = 0;   // of the runtime
-  std::uint64_t blocks = 0;  // that have finished
-  std::uint64_t steps = 0;   // instructions, counted for each thread
-  std::uint64_t work = 0;    // the same on every machine; the unit is a plain instruction of a warp
-  // Launches in a row that were like the last of their kernel, with no other work between them and
-  // no new value in any comparison of watched host code.
-  std::uint64_t repeats = 0;
-  bool in_kernel = false;
-};
 Progress progress();
 
 FixedTrace fixed_trace();

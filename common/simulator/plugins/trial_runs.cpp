@@ -7,6 +7,7 @@
 
 #include "common/simulator/engine/scheduler.hpp"
 #include "common/simulator/include/child.hpp"
+#include "common/simulator/isa/decoder/module.hpp"
 
 namespace sim {
 namespace {
@@ -15,6 +16,11 @@ constexpr std::uint64_t most_steps = 1 << 26;
 constexpr std::uint64_t few_steps = 1 << 22;
 constexpr unsigned most_seconds = 5;  // for a loop that touches no memory
 constexpr int most_orders = 32;
+constexpr std::size_t most_shapes = 3;
+
+struct TrialRun : PendingLaunch {
+  bool is_optimised = false;
+};
 
 // What a copy leaves for the original.
 struct Outcome {
@@ -64,8 +70,9 @@ void run_kernel(const TrialRun& trial, Outcome& outcome) try {
   context.observers.add(*new Recorder(context.progress, outcome));
   Grid grid = trial.grid;
   if (!trial.is_optimised) grid.kernel = trial.module.unoptimised().release()->kernel(trial.symbol);
-  if (grid.kernel == nullptr || grid.kernel->arguments->size != trial.arguments.size()) return;
-  std::ranges::copy(trial.arguments, grid.kernel->arguments->bytes);
+  const std::vector<std::byte>& arguments = grid.operation->arguments;
+  if (grid.kernel == nullptr || grid.kernel->arguments->size != arguments.size()) return;
+  std::ranges::copy(arguments, grid.kernel->arguments->bytes);
   run_grid(context, grid);
   context.observers.tell<&Observer::on_end>(*grid.operation);
   outcome.is_complete = true;
@@ -125,17 +132,19 @@ Outcome run_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first
 
 }  // namespace
 
-void make_trial_runs(const TrialRun& trial, Reporter& reporter) {
-  if (!trial.module.has_unoptimised_form()) return;
-  const Outcome first = run_copy(trial, reporter);
-  if (first.has_read_garbage) run_copy(trial, reporter, &first);
+void TrialRuns::plan(const PendingLaunch& launch, Schedule& /*schedule*/) {
+  const Operation& operation = *launch.grid.operation;
+  auto& shapes = shapes_[launch.grid.kernel];
+  if (!launch.module.has_unoptimised_form() || shapes.size() == most_shapes ||
+      !shapes.emplace(volume(operation.grid), volume(operation.block)).second)
+    return;
+  const Outcome first = run_copy({launch}, reporter_);
+  if (first.has_read_garbage) run_copy({launch}, reporter_, &first);
   if (!first.is_complete || !first.has_fenced || first.steps > few_steps) return;
-  std::mt19937_64& random = trial.module.context().random;
+  std::mt19937_64& random = launch.module.context().random;
   for (int order = 1; order < most_orders; ++order) {
     random.seed(random());
-    TrialRun again = trial;
-    again.is_optimised = order % 2 == 1;
-    run_copy(again, reporter);
+    run_copy({launch, /*is_optimised=*/order % 2 == 1}, reporter_);
   }
 }
 

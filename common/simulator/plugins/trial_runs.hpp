@@ -5,21 +5,25 @@
 //  - with other garbage, if it reads any, to learn whether its results depend on that.
 #pragma once
 
-#include "common/simulator/engine/grid.hpp"
+#include <set>
+
+#include "common/simulator/engine/code.hpp"
 #include "common/simulator/include/diagnostic.hpp"
-#include "common/simulator/isa/decoder/module.hpp"
+#include "common/simulator/include/launch_policy.hpp"
 
 namespace sim {
 
-struct TrialRun {
-  const Module& module;
-  const std::string& symbol;
-  const Grid& grid;
-  std::span<const std::byte> arguments;
-  bool is_optimised = false;
-};
+// A kernel is tried at its first few shapes, if its module has an unoptimised form.
+class TrialRuns : public LaunchPolicy {
+ public:
+  explicit TrialRuns(Reporter& reporter) : reporter_(reporter) {}
 
-// Returns once the copies have ended. Does nothing if the module has no unoptimised form.
-void make_trial_runs(const TrialRun& trial, Reporter& reporter);
+  void plan(const PendingLaunch& launch, Schedule& schedule) override;
+
+ private:
+  Reporter& reporter_;
+  // The numbers of blocks and of threads that each kernel has been tried with.
+  std::map<const Kernel*, std::set<std::pair<std::uint64_t, std::uint64_t>>> shapes_;
+};
 
 }  // namespace sim

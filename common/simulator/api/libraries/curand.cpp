@@ -28,7 +28,7 @@ curandStatus_t generate(const char* name,
                         Parameters... parameters) {
   const auto found = device_generators().find(generator);
   if (found == device_generators().end()) return real(generator, out, n, parameters...);
-  std::vector<std::byte> values(device().context.afford(n) ? n * sizeof(T) : 0);
+  std::vector<std::byte> values(device().afford(n) ? n * sizeof(T) : 0);
   const curandStatus_t status =
       values.empty() && n > 0
           ? CURAND_STATUS_SUCCESS

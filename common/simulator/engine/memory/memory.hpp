@@ -24,6 +24,7 @@ class Memory {
   // From now on a large allocation is zeros that cost nothing until used, and is never given back.
   // One of up to `dense_bytes` is expected to be used in full.
   void only_reserve(std::size_t dense_bytes) { dense_bytes_ = dense_bytes; }
+  bool only_reserves() const { return dense_bytes_ != 0; }
   // Makes the program's own memory a pinned region.
   Region& adopt(void* start, std::size_t bytes, std::string name);
   // The region stays, marked as freed, so that a stale pointer is recognised.

@@ -9,7 +9,9 @@
 
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/include/event_file.hpp"
+#include "common/simulator/include/simulation.hpp"
 #include "common/simulator/plugins/monitor/progress_line.hpp"
+#include "common/simulator/plugins/trial_runs.hpp"
 
 namespace sim {
 namespace {
@@ -165,7 +167,9 @@ extern "C" [[gnu::constructor(102)]] void start_monitor() {
   if (isatty(STDERR_FILENO) != 0) add_observer(*new ProgressLine);
   set_seed(std::stoull(seed));
   if (std::getenv("WORKBOOK_LARGE_CARD") != nullptr) present_large_card();
-  device().makes_trial_runs = !device().before_kernel;  // a profile looks for no hazards
+  // A profile looks for no hazards.
+  if (std::getenv("WORKBOOK_PROFILE") == nullptr)
+    device().policies.push_back(new TrialRuns(device().reporter));
   setlinebuf(stdout);  // what is printed before a crash is still seen
   handle_signals();
   std::atexit([] {

@@ -40,7 +40,7 @@ class Extrapolator {
 
   Measurement run() {
     for (std::size_t i = 0; i < weights_.size(); ++i) {
-      const BlockTally& tally = tallies_[sample_.picks[i].slot];
+      const BlockTally& tally = tallies_[sample_.picks[i].tally];
       for (std::size_t line = 0; line < tally.lines.size(); ++line)
         result_.lines[line].counts.add(tally.lines[line], weights_[i]);
       result_.slowest_block_cycles = std::max(result_.slowest_block_cycles, tally.cycles);
@@ -56,7 +56,7 @@ class Extrapolator {
     std::vector<double> work;
     work.reserve(sample_.picks.size());
     for (const BlockSample::Pick& pick : sample_.picks)
-      work.push_back(tallies_[pick.slot].instructions());
+      work.push_back(tallies_[pick.tally].instructions());
     const auto is_long = [least = share_of_brief_block * std::ranges::max(work)](double amount) {
       return amount >= least;
     };
@@ -67,7 +67,7 @@ class Extrapolator {
     for (std::size_t i = 0; i < work.size(); ++i) {
       weights_.push_back(is_long(work[i]) ? result_.working_blocks / long_ones : each);
       result_.block_cycles +=
-          weights_[i] * tallies_[sample_.picks[i].slot].cycles / result_.working_blocks;
+          weights_[i] * tallies_[sample_.picks[i].tally].cycles / result_.working_blocks;
     }
   }
 
@@ -97,7 +97,7 @@ class Extrapolator {
     };
     std::map<const sim::Region*, Use> uses;
     for (std::size_t i = 0; i < weights_.size(); ++i) {
-      const std::vector<Fetch>& fetches = tallies_[sample_.picks[i].slot].cache.fetches();
+      const std::vector<Fetch>& fetches = tallies_[sample_.picks[i].tally].cache.fetches();
       for (const Fetch& fetch : fetches) {
         const double times =
             weights_[i] * fetch.weight *
@@ -142,7 +142,7 @@ class Extrapolator {
   void find_busiest_address() {
     std::map<std::uint64_t, double> totals;
     for (std::size_t i = 0; i < weights_.size(); ++i) {
-      for (const auto& [address, cycles] : tallies_[sample_.picks[i].slot].atomic_cycles) {
+      for (const auto& [address, cycles] : tallies_[sample_.picks[i].tally].atomic_cycles) {
         const bool is_shared = totals.contains(address);
         const double total = totals[address] += weights_[i] * cycles;
         result_.busiest_address_cycles =

@@ -102,8 +102,8 @@ class Instrumenter : public sim::Pass {
 
 }  // namespace
 
-sim::Kernel& instrumented(sim::Module& module, const std::string& symbol,
-                          const sim::Kernel& original, Meter& meter, bool skips_loops) {
+sim::Kernel& instrumented(sim::Module& module, std::string_view symbol, const sim::Kernel& original,
+                          Meter& meter, bool skips_loops) {
   module.context().passes.push_back(new Instrumenter(meter, skips_loops));
   sim::Kernel& kernel = *decode_kernel(module, module.syntax().functions.at(symbol)).release();
   std::copy_n(original.arguments->bytes, original.arguments->size, kernel.arguments->bytes);

@@ -7,7 +7,7 @@
 namespace profile {
 
 // For a copy of the process: the kernel is never freed. It has the arguments of `original`.
-sim::Kernel& instrumented(sim::Module& module, const std::string& symbol,
-                          const sim::Kernel& original, Meter& meter, bool skips_loops);
+sim::Kernel& instrumented(sim::Module& module, std::string_view symbol, const sim::Kernel& original,
+                          Meter& meter, bool skips_loops);
 
 }  // namespace profile

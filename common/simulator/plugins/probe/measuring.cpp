@@ -1,6 +1,5 @@
 #include "common/simulator/plugins/probe/measuring.hpp"
 
-#include "common/simulator/engine/scheduler.hpp"
 #include "common/simulator/include/child.hpp"
 #include "common/simulator/plugins/probe/extrapolation.hpp"
 #include "common/simulator/plugins/probe/instrumentation.hpp"
@@ -17,17 +16,17 @@ struct Method {
 constexpr std::array methods{Method{Order::spread, true}, Method{Order::ascending, true},
                              Method{Order::spread, false}, Method{Order::ascending, false}};
 
-bool try_method(const DeviceSpec& gpu, const sim::Registry::Function& function, sim::Grid grid,
-                const sys::Path& file, Method method) {
+bool try_method(const DeviceSpec& gpu, const sim::PendingLaunch& launch, const sys::Path& file,
+                Method method) {
   sim::detach_child();
-  sim::Module& module = *function.object->module;
-  sim::Context& context = module.context();
+  sim::Grid grid = launch.grid;
+  sim::Context& context = launch.module.context();
   Meter meter(gpu, grid);
   context.observers = {};
   context.observers.add(meter);
   context.most_work = UINT64_MAX;
-  grid.kernel = &instrumented(module, function.symbol, *grid.kernel, meter, method.skips_loops);
-  prepare_grid(grid);
+  grid.kernel =
+      &instrumented(launch.module, launch.symbol, *grid.kernel, meter, method.skips_loops);
   const std::optional<BlockSample> sample = run_sample(context, grid, meter, method.order);
   if (sample) write_measurement(file, extrapolate(gpu, grid, meter, *sample));
   return sample.has_value();
@@ -35,14 +34,13 @@ bool try_method(const DeviceSpec& gpu, const sim::Registry::Function& function, 
 
 }  // namespace
 
-bool measure(const DeviceSpec& gpu, const sim::Registry::Function& function, const sim::Grid& grid,
-             const sys::Path& file) {
+bool measure(const DeviceSpec& gpu, const sim::PendingLaunch& launch, const sys::Path& file) {
   for (const Method method : methods) {
-    if (method.order == Order::spread && grid.grid_barrier != 0) continue;
+    if (method.order == Order::spread && launch.grid.grid_barrier != 0) continue;
     // If the fault is the kernel's, the original finds it and says so.
     const sim::ChildOutcome outcome = sim::run_in_child([&] {
-      return try_method(gpu, function, grid, file, method) ? sim::ChildStatus::clean
-                                                           : sim::ChildStatus::inconclusive;
+      return try_method(gpu, launch, file, method) ? sim::ChildStatus::clean
+                                                   : sim::ChildStatus::inconclusive;
     });
     if (outcome.status == sim::ChildStatus::clean) return true;
   }

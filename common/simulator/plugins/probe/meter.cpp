@@ -34,18 +34,32 @@ Meter::Meter(const DeviceSpec& gpu, const sim::Grid& grid)
 }
 
 void Meter::on_block_start(const sim::BlockStart& start) {
+  if (start.slot == blocks_.size()) blocks_.emplace_back();
+  ResidentBlock& block = blocks_[start.slot];
+  end_block(block);
   tallies_.push_back({start.block, BlockCache(reach_)});
-  warps_.emplace_back(warps_in_block_);
+  block = {&tallies_.back(), std::vector<WarpState>(warps_in_block_)};
+  latest_ = block.tally;
 }
 
-void Meter::end_block(std::size_t slot) {
-  for (const WarpState& warp : warps_[slot])
-    tallies_[slot].cycles = std::max(tallies_[slot].cycles, warp.clock.now());
-  warps_[slot] = std::vector<WarpState>();
+void Meter::end_block(const ResidentBlock& block) {
+  for (const WarpState& warp : block.warps)
+    block.tally->cycles = std::max(block.tally->cycles, warp.clock.now());
+}
+
+void Meter::end_blocks() {
+  std::ranges::for_each(blocks_, end_block);
+  blocks_.clear();
+}
+
+void Meter::count_steps(std::size_t slot, std::uint64_t steps) {
+  latest_ = blocks_[slot].tally;
+  blocks_[slot].tally->steps += steps;
+  steps_ += steps;
 }
 
 Meter::WarpState& Meter::state_of(const sim::Warp& warp) {
-  return warps_[warp.block().slot()][warp.index()];
+  return blocks_[warp.block().slot()].warps[warp.index()];
 }
 
 std::size_t Meter::line_of(const sim::Site& site) {
@@ -63,7 +77,7 @@ std::size_t Meter::line_of(const sim::Site& site) {
 }
 
 Counts& Meter::counts_in(std::size_t slot, std::size_t line) {
-  std::vector<Counts>& lines = tallies_[slot].lines;
+  std::vector<Counts>& lines = blocks_[slot].tally->lines;
   if (line >= lines.size()) lines.resize(lines_.size());
   return lines[line];
 }
@@ -74,7 +88,7 @@ void Meter::step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size
   first_register_ = first_register;
   line_ = line_of(*actor.site);
   warp_ = &state_of(warp);
-  ++tallies_[actor.slot].steps;
+  count_steps(actor.slot, 1);
   if (cost.role == Cost::Role::branches || cost.role == Cost::Role::stores)
     warp_->wide_loads.clear();
 
@@ -121,11 +135,11 @@ void Meter::begin_turn(sim::Warp& warp, sim::Lanes lanes, std::size_t loop,
 }
 
 // Such a statement takes as long to simulate as many others, so it uses up more of a sample.
-void Meter::on_matrix_call(const sim::MatrixCall& call) { tallies_[call.by.slot].steps += 64; }
+void Meter::on_matrix_call(const sim::MatrixCall& call) { count_steps(call.by.slot, 64); }
 
 void Meter::on_barrier(const sim::Barrier& barrier) {
   if (barrier.waiters.empty()) return;
-  std::vector<WarpState>& warps = warps_[barrier.waiters[0].by.slot];
+  std::vector<WarpState>& warps = blocks_[barrier.waiters[0].by.slot].warps;
   double latest = 0;
   for (const WarpState& warp : warps) latest = std::max(latest, warp.clock.now());
   for (const sim::Waiter& waiter : barrier.waiters)

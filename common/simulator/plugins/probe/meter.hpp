@@ -26,9 +26,12 @@ class Meter : public sim::Observer {
  public:
   Meter(const DeviceSpec& gpu, const sim::Grid& grid);
 
-  // A block's slot is its place among the tallies.
+  // In the order in which their blocks started.
   std::deque<BlockTally>& tallies() { return tallies_; }
-  void end_block(std::size_t slot);
+  std::uint64_t steps() const { return steps_; }
+  std::uint64_t steps_of_latest_block() const { return latest_->steps; }
+  // Once the blocks that have started will run no further.
+  void end_blocks();
 
   // With no counts: those are in the tallies.
   const std::vector<Line>& lines() const { return lines_; }
@@ -61,6 +64,13 @@ class Meter : public sim::Observer {
     std::vector<std::uint64_t> wide_loads;  // see joins_wide_load()
   };
 
+  struct ResidentBlock {
+    BlockTally* tally = nullptr;
+    std::vector<WarpState> warps;
+  };
+
+  static void end_block(const ResidentBlock& block);
+  void count_steps(std::size_t slot, std::uint64_t steps);
   WarpState& state_of(const sim::Warp& warp);
   std::size_t line_of(const sim::Site& site);
   Counts& counts_in(std::size_t slot, std::size_t line);
@@ -78,7 +88,9 @@ class Meter : public sim::Observer {
   BlockCache::Reach reach_;
   std::size_t warps_in_block_;
   std::deque<BlockTally> tallies_;
-  std::deque<std::vector<WarpState>> warps_;  // by slot
+  std::deque<ResidentBlock> blocks_;    // by slot
+  const BlockTally* latest_ = nullptr;  // to start or to run
+  std::uint64_t steps_ = 0;
   std::vector<Line> lines_;
   std::vector<double> wastes_;  // of each line's request
   std::map<sim::Trace, std::size_t> line_by_trace_;

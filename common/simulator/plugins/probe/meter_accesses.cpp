@@ -85,7 +85,7 @@ double Meter::access_shared(const sim::Access& access, const RequestShape& shape
 
 double Meter::access_global(const sim::Access& access, std::span<const std::uint64_t> addresses,
                             const RequestShape& shape, Counts& counts) {
-  const auto [sectors, lines] = tallies_[access.by.slot].cache.touch(
+  const auto [sectors, lines] = blocks_[access.by.slot].tally->cache.touch(
       access, addresses, {access.by.warp, warp_->position, line_, warp_->weight});
   counts.global_requests = 1;
   counts.sectors = shape.sectors;
@@ -116,7 +116,7 @@ void Meter::queue_atomics(const sim::Access& access, std::span<const std::uint64
     counts.atomic_cycles += cycles;
     counts.l2_cost += std::max(cost_of_scattered_atomic,
                                cost_of_coalesced_atomic * static_cast<double>(end - first));
-    tallies_[access.by.slot].atomic_cycles[*first / bytes_of_queue] += warp_->weight * cycles;
+    blocks_[access.by.slot].tally->atomic_cycles[*first / bytes_of_queue] += warp_->weight * cycles;
     first = end;
   }
 }

@@ -19,7 +19,7 @@ using Kind = OperationRecord::Kind;
 constexpr int most_measurements_of_shape = 8;
 constexpr double instructions_worth_a_warning = 1e9;
 
-class Recorder : public sim::Observer {
+class Recorder : public sim::Observer, public sim::LaunchPolicy {
  public:
   Recorder(sys::Path folder, const DeviceSpec& gpu, double most_instructions)
       : folder_(std::move(folder)), gpu_(gpu), most_instructions_(most_instructions) {}
@@ -61,18 +61,19 @@ class Recorder : public sim::Observer {
     ++ended_;
   }
 
-  bool before_kernel(const sim::Registry::Function& function, const sim::Grid& grid) {
+  void plan(const sim::PendingLaunch& launch, sim::Schedule& schedule) override {
+    const sim::Grid& grid = launch.grid;
     const sim::Operation& operation = *grid.operation;
     OperationRecord& record = waiting_.at(operation.id);
     record.kind = Kind::kernel;
     record.name = operation.kernel;
-    record.symbol = function.symbol;
+    record.symbol = launch.symbol;
     record.grid = {operation.grid.x, operation.grid.y, operation.grid.z};
     record.block = {operation.block.x, operation.block.y, operation.block.z};
     record.dynamic_shared_bytes = grid.dynamic_shared_bytes;
-    record.ptx_file = ptx_file_of(*function.object->module);
+    record.ptx_file = ptx_file_of(launch.module);
 
-    const Known known = measurement_for(function, grid, record);
+    const Known known = measurement_for(launch, record);
     record.measurement_file = known.file;
     record.is_left_out = known.instructions > most_instructions_;
     if (!record.is_left_out && known.instructions > instructions_worth_a_warning &&
@@ -80,7 +81,7 @@ class Recorder : public sim::Observer {
       fmt::print(stderr, "Kernel {} will take long to simulate. --sample leaves its results out.\n",
                  record.name);
     }
-    return !record.is_left_out;
+    if (record.is_left_out) schedule.is_skipped = true;
   }
 
  private:
@@ -95,8 +96,8 @@ class Recorder : public sim::Observer {
   };
 
   // A program may launch one kernel a million times. The later launches are taken to be alike.
-  Known measurement_for(const sim::Registry::Function& function, const sim::Grid& grid,
-                        const OperationRecord& record) {
+  Known measurement_for(const sim::PendingLaunch& launch, const OperationRecord& record) {
+    const sim::Grid& grid = launch.grid;
     const sim::Region& memory = *grid.kernel->arguments;
     const std::vector arguments(memory.bytes, memory.bytes + memory.size);
     LaunchesOfShape& shape = shapes_[{record.symbol, record.grid, record.block}];
@@ -109,7 +110,7 @@ class Recorder : public sim::Observer {
     ++shape.measurements;
     shape.latest = {};
     const std::string file = fmt::format("{}.json", record.id);
-    if (measure(gpu_, function, grid, folder_ / file)) {
+    if (measure(gpu_, launch, folder_ / file)) {
       const Measurement measurement = read_measurement(folder_ / file);
       shape.latest = {file, measurement.total().instructions};
     }
@@ -168,7 +169,7 @@ extern "C" [[gnu::constructor(101)]] void start_recorder() {
   device.card.width = sim::width_of(gpu);
   auto* recorder = new Recorder(folder, gpu, most_instructions);
   sim::add_observer(*recorder);
-  device.before_kernel = std::bind_front(&Recorder::before_kernel, recorder);
+  device.policies.push_back(recorder);
 }
 
 }  // namespace profile

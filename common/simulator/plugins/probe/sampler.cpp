@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/simulator/engine/block.hpp"
+#include "common/simulator/engine/scheduler.hpp"
 
 namespace profile {
 namespace {
@@ -33,7 +33,7 @@ class Sampler {
     std::uint64_t number = blocks_ / 3;
     for (std::uint64_t i = 0; i < std::min(blocks_, most_picks) && !sample_.is_cut_short; ++i) {
       number = (number + stride) % blocks_;
-      if (steps_ > steps_of_sample && !slots_.contains(number)) {
+      if (meter_.steps() > steps_of_sample && !tallies_by_block_.contains(number)) {
         try_briefly(number);
         continue;
       }
@@ -42,10 +42,10 @@ class Sampler {
           index.x > 0 ? 1U : 0, index.y > 0 ? shape.x : 0,
           index.z > 0 ? std::uint64_t{shape.x} * shape.y : 0};
       BlockSample::Pick pick{};
-      const std::optional<std::size_t> slot = run_alone(number);
-      if (!slot) return std::nullopt;
-      pick.slot = *slot;
-      for (std::size_t side = 0; side < 3 && steps_ < most_steps / 2; ++side) {
+      const std::optional<std::size_t> tally = run_alone(number);
+      if (!tally) return std::nullopt;
+      pick.tally = *tally;
+      for (std::size_t side = 0; side < 3 && meter_.steps() < most_steps / 2; ++side) {
         if (distances[side] != 0) pick.neighbours[side] = run_alone(number - distances[side]);
       }
       sample_.picks.push_back(pick);
@@ -53,85 +53,64 @@ class Sampler {
     return sample_;
   }
 
-  // A block that waits goes to the back of the queue, behind a new one.
   std::optional<BlockSample> ascending() {
-    std::deque<std::unique_ptr<sim::Block>> waiting;
-    std::uint64_t next = 0;
-    for (std::size_t in_vain = 0; in_vain <= waiting.size() && !sample_.is_cut_short;) {
-      const bool wants_more = steps_ < steps_of_sample && next < most_picks;
-      if (next < blocks_ &&
-          (waiting.empty() ? wants_more : waiting.size() < grid_.most_resident_blocks))
-        waiting.push_front(start(next++)), in_vain = 0;
-      if (waiting.empty()) return sample_;
-      std::unique_ptr<sim::Block> block = std::move(waiting.front());
-      waiting.pop_front();
-      const std::uint64_t changes = grid_.changes;
-      const State state = run(*block, most_steps);
-      in_vain = state == State::waits && grid_.changes == changes ? in_vain + 1 : 0;
-      if (state == State::waits) {
-        waiting.push_back(std::move(block));
-        continue;
-      }
-      sample_.is_cut_short = state == State::is_too_long;
-      sample_.picks.push_back({block->slot()});
-      if (block->slot() > 0) sample_.picks.back().neighbours[0] = block->slot() - 1;
+    const std::deque<BlockTally>& tallies = meter_.tallies();
+    const auto wants_more = [&] {
+      return meter_.steps() < steps_of_sample && tallies.size() < most_picks;
+    };
+    const State state = run({.may_start_block = wants_more}, most_steps);
+    if (state == State::waits) return std::nullopt;
+    sample_.is_cut_short = state == State::is_too_long;
+    for (std::size_t tally = 0; tally < tallies.size(); ++tally) {
+      sample_.picks.push_back({tally});
+      if (tally > 0) sample_.picks.back().neighbours[0] = tally - 1;
     }
-    return sample_.is_cut_short ? std::optional(sample_) : std::nullopt;
+    return sample_;
   }
 
  private:
   enum class State { has_finished, waits, is_too_long };
 
-  std::unique_ptr<sim::Block> start(std::uint64_t number) {
-    auto block = std::make_unique<sim::Block>(context_, grid_, meter_.tallies().size());
-    block->start(number);
-    return block;
+  // One block at a time, unless they wait for each other, until one has made `limit` steps.
+  State run(sim::Schedule schedule, std::uint64_t limit) {
+    const std::uint64_t finished_before = context_.progress.blocks;
+    const std::size_t first = meter_.tallies().size();
+    schedule.order = sim::Schedule::Order::ascending;
+    schedule.most_resident_at_first = 1;
+    schedule.stall = sim::Schedule::Stall::stop;
+    schedule.may_go_on = [&] { return meter_.steps_of_latest_block() < limit; };
+    run_grid(context_, grid_, schedule);
+    const bool is_too_long = !schedule.may_go_on();
+    meter_.end_blocks();
+    if (context_.progress.blocks - finished_before == meter_.tallies().size() - first)
+      return State::has_finished;
+    return is_too_long ? State::is_too_long : State::waits;
   }
 
-  State run(sim::Block& block, std::uint64_t limit) {
-    const BlockTally& tally = meter_.tallies()[block.slot()];
-    const std::uint64_t before = tally.steps;
-    bool has_moved = true;
-    while (!block.is_finished() && tally.steps < limit && std::exchange(has_moved, false)) {
-      for (sim::Warp& warp : block.warps()) {
-        if (!warp.can_run()) continue;
-        const std::uint64_t changes = grid_.changes;
-        warp.take_turn(2);
-        has_moved = has_moved || !warp.polled_in_vain() || grid_.changes != changes;
-      }
-    }
-    steps_ += tally.steps - before;
-    if (!block.is_finished() && tally.steps < limit) return State::waits;
-    meter_.end_block(block.slot());
-    return block.is_finished() ? State::has_finished : State::is_too_long;
-  }
-
-  // Returns its slot, unless it waits for another block.
+  // Returns the number of its tally, unless it waits for another block.
   std::optional<std::size_t> run_alone(std::uint64_t number) {
-    if (slots_.contains(number)) return slots_[number];
-    const std::unique_ptr<sim::Block> block = start(number);
-    const State state = run(*block, most_steps);
+    if (tallies_by_block_.contains(number)) return tallies_by_block_[number];
+    const State state = run({.first_block = number, .most_blocks = 1}, most_steps);
     if (state == State::waits) return std::nullopt;
     sample_.is_cut_short = sample_.is_cut_short || state == State::is_too_long;
-    longest_ = std::max(longest_, meter_.tallies()[block->slot()].steps);
-    return slots_[number] = block->slot();
+    longest_ = std::max(longest_, meter_.tallies().back().steps);
+    return tallies_by_block_[number] = meter_.tallies().size() - 1;
   }
 
   void try_briefly(std::uint64_t number) {
-    if (steps_ > most_steps) return;
-    const std::unique_ptr<sim::Block> block = start(number);
+    if (meter_.steps() > most_steps) return;
     const auto limit =
         static_cast<std::uint64_t>(share_of_brief_block * static_cast<double>(longest_));
-    run(*block, limit) == State::has_finished ? sample_.picks.push_back({block->slot()})
-                                              : void(++sample_.abandoned);
+    run({.first_block = number, .most_blocks = 1}, limit) == State::has_finished
+        ? sample_.picks.push_back({meter_.tallies().size() - 1})
+        : void(++sample_.abandoned);
   }
 
   sim::Context& context_;
   sim::Grid& grid_;
   Meter& meter_;
   std::uint64_t blocks_;
-  std::map<std::uint64_t, std::size_t> slots_;  // by the block's number
-  std::uint64_t steps_ = 0;
+  std::map<std::uint64_t, std::size_t> tallies_by_block_;
   std::uint64_t longest_ = 0;
   BlockSample sample_;
 };

@@ -12,7 +12,7 @@ namespace profile {
 struct BlockSample {
   // A block that stands for others, and those that start before it along each side of the grid.
   struct Pick {
-    std::size_t slot;
+    std::size_t tally;
     std::array<std::optional<std::size_t>, 3> neighbours = {};
   };
 
