@@ -16,7 +16,7 @@ foreach(source IN LISTS examples)
 
   add_executable(${simulated})
   workbook_simulated_sources(${simulated} "${source}")
-  target_link_libraries(${simulated} PRIVATE simulator)
+  target_link_libraries(${simulated} PRIVATE simulated_curand)
   set_target_properties(${simulated} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE CXX)
   add_executable(${real} "${source}")
   target_link_libraries(${real} PRIVATE CUDA::curand)

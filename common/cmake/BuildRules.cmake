@@ -11,7 +11,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The simulator's reports hold offsets into the program, which must therefore be relocatable.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_link_options($<$<LINK_LANGUAGE:CXX>:-pie>)
+add_link_options("$<$<AND:$<LINK_LANGUAGE:CXX>,$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:-pie>")
 
 list(GET CUDAToolkit_INCLUDE_DIRS 0 WORKBOOK_CUDA_INCLUDE)
 include_directories("${PROJECT_SOURCE_DIR}")

@@ -15,8 +15,6 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/crc.hpp REQUIRED)
-find_library(OPENBLAS_LIBRARY openblas)
-find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 
 include(FetchContent)
 FetchContent_Declare(Catch2

@@ -9,7 +9,7 @@
 
 #include "common/grading/activity.hpp"
 #include "common/grading/queued_work.hpp"
-#include "common/simulator/include/simulation.hpp"
+#include "common/simulator/include/progress.hpp"
 #include "common/simulator/include/start_order.hpp"
 
 namespace grading::backend {
@@ -41,7 +41,7 @@ std::vector<QueuedWork> record_work(const std::function<void()>& body);
 // How the simulator starts the blocks of the next call. A GPU keeps to its own order.
 void start_blocks(sim::StartOrder order);
 
-// See sim::limit_work.
+// See sim::Simulation::limit_work.
 void limit_work(std::uint64_t most, void (*on_excess)());
 
 // Safe in a signal handler.

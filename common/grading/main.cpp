@@ -10,6 +10,7 @@
 #include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/report.hpp"
+#include "common/simulator/include/config.hpp"
 
 namespace {
 
@@ -85,12 +86,13 @@ int main(int argc, char** argv) try {
               Opt(options().coverage_file, "file")["--coverage"]("where to list what has run") |
               Opt(options().sanitized)["--sanitized"]("running under compute-sanitizer") |
               Opt(options().debugging)["--debugging"]("running under a debugger") |
-              Opt(options().large_card)["--large-card"]("simulate many multiprocessors") |
-              Opt(options().sm_75)["--sm-75"]("simulate the oldest card") |
               Opt(options().unoptimised)["--unoptimised"]("the kernels were compiled with -G") |
               Opt(Catch::Clara::accept_many, add_choice, "name=number")["--set"]("for [.run]"));
   if (session.applyCommandLine(argc, argv) != 0) return EXIT_FAILURE;
   if (session.configData().listTags) return session.run();
+  const sim::Config config = sim::Config::from_environment();
+  options().large_card = config.large_card;
+  options().sm_75 = config.architecture == 75;
   if (!options().report_file.empty()) open_report(options().report_file);
   setlinebuf(stdout);  // what is printed before a crash is still seen
   backend::start();

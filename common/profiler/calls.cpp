@@ -1,14 +1,14 @@
 #include "common/profiler/calls.hpp"
 
-#include <cstdlib>
-
+#include "common/simulator/include/config.hpp"
 #include "common/simulator/include/profile_records.hpp"
 
 namespace profile {
 namespace {
 
 void mark(const OperationRecord& operation) {
-  if (const char* folder = std::getenv("WORKBOOK_PROFILE")) append_operation(folder, operation);
+  static const std::string folder = sim::Config::from_environment().profile.folder;
+  if (!folder.empty()) append_operation(folder, operation);
 }
 
 }  // namespace

@@ -1,18 +1,17 @@
 // Linked into every program for a GPU, where the linker's --wrap option sends launches here. If
-// WORKBOOK_PROFILE names a folder, each launch is timed and recorded there. Graphs are not.
+// the Config names a folder for a profile, each launch is timed and recorded there. Graphs are not.
 #include <cuda_runtime_api.h>
 
-#include <cstdlib>
-
+#include "common/simulator/include/config.hpp"
 #include "common/simulator/include/profile_records.hpp"
 
 namespace {
 
 template <typename Launch>
 cudaError_t timed(dim3 grid, dim3 block, cudaStream_t stream, const Launch& launch) {
-  const char* folder = std::getenv("WORKBOOK_PROFILE");
+  static const auto& folder = *new std::string(sim::Config::from_environment().profile.folder);
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  if (folder == nullptr || cudaStreamIsCapturing(stream, &capture) != cudaSuccess ||
+  if (folder.empty() || cudaStreamIsCapturing(stream, &capture) != cudaSuccess ||
       capture != cudaStreamCaptureStatusNone)
     return launch();
 

@@ -65,7 +65,7 @@ void add_host_code(const Toolchain& tools, const Answer& answer, const Path& pro
       has_run = true;  // a function's first instructions come before its first block
     } else if (text.starts_with(' ')) {
       if (starts_block) has_run = blocks.contains(std::strtoull(text.c_str(), nullptr, 16));
-      starts_block = text.ends_with("<__sanitizer_cov_trace_pc>");
+      starts_block = text.ends_with("<__sanitizer_cov_trace_pc@plt>");
       if (place && !starts_block) lines[*place] |= has_run;
     }
   }
@@ -81,7 +81,8 @@ std::string lines_never_run(const Toolchain& tools, const Answer& answer, const 
   for (const std::string& text : sys::lines_of(sys::read_file(answer.scratch() / coverage_file))) {
     const auto event = nlohmann::json::parse(text, nullptr, false);
     for (const CallStack& trace : event.is_object() ? places_in(event) : std::vector<CallStack>()) {
-      host_blocks.insert(trace.addresses.begin(), trace.addresses.end());
+      for (const auto& [library, addresses] : trace.host)
+        host_blocks.insert(addresses.begin(), addresses.end());
       for (const auto& [file, line] : trace.lines) lines[{plain(answer, file), line}] = true;
     }
   }

@@ -33,8 +33,14 @@ std::vector<CallStack> places_in(const nlohmann::json& event) {
   for (const nlohmann::json& frames : event.value("places", nlohmann::json::array())) {
     CallStack& trace = places.emplace_back();
     for (const nlohmann::json& frame : frames) {
-      if (frame.is_array()) trace.lines.push_back({frame.at(0).get<std::string>(), frame.at(1)});
-      if (frame.is_number() && frame != 0) trace.addresses.push_back(frame);
+      if (frame.is_array()) {
+        trace.lines.push_back({frame.at(0).get<std::string>(), frame.at(1)});
+      } else if (frame.is_object() || (frame.is_number() && frame != 0)) {
+        const Path library = frame.is_object() ? frame.value("library", "") : "";
+        if (trace.host.empty() || trace.host.back().library != library)
+          trace.host.push_back({library});
+        trace.host.back().addresses.push_back(frame.is_object() ? frame.at("address") : frame);
+      }
     }
   }
   return places;
@@ -55,7 +61,11 @@ std::vector<Location> locate_all(const Path& program, const std::vector<CallStac
   std::vector<Location> locations;
   for (const CallStack& trace : traces) {
     std::optional<Location> location = locate_first(trace.lines, locator);
-    if (!location) location = locate_first(sys::source_lines(program, trace.addresses), locator);
+    for (const auto& [library, addresses] : trace.host) {
+      if (!location)
+        location = locate_first(sys::source_lines(library.empty() ? program : library, addresses),
+                                locator);
+    }
     if (location && std::ranges::count(locations, *location) == 0) locations.push_back(*location);
   }
   return locations;

@@ -12,10 +12,16 @@ namespace tool {
 
 // Innermost call first: in a kernel, and then on the host.
 struct CallStack {
-  std::vector<sys::SourceLine> lines;
-  std::vector<std::uintptr_t> addresses;
+  // Calls in a row that are in one file of machine code.
+  struct HostCalls {
+    Path library;  // empty for the program
+    std::vector<std::uintptr_t> addresses = {};
+  };
 
-  bool empty() const { return lines.empty() && addresses.empty(); }
+  std::vector<sys::SourceLine> lines;
+  std::vector<HostCalls> host;
+
+  bool empty() const { return lines.empty() && host.empty(); }
 };
 
 std::vector<CallStack> places_in(const nlohmann::json& event);

@@ -38,8 +38,8 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
               options.seed.value_or(fresh_seed()), {},      debugger};
   for (const std::string& setting : settings) run.options = run.options + Command{"--set", setting};
   if (options.debug) run.options.emplace_back("--debugging");
-  if (options.debug && build.has_debug_ptx) run.ptx = debug_ptx;
-  if (options.large_card) run.options.emplace_back("--large-card");
+  if (options.debug && build.has_debug_ptx) run.simulator.run_ptx = {debug_ptx};
+  run.simulator.large_card = options.large_card;
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),
              options.gpu ? "GPU" : "simulator", run.seed);
   std::fflush(stdout);

@@ -39,7 +39,7 @@ std::vector<Check> failures_unoptimised(TestRun run, const std::string& stage, c
   if (!build.has_debug_ptx) return {};
   run.stages = {stage};
   run.kinds = {};
-  run.ptx = debug_ptx;
+  run.simulator.run_ptx = {debug_ptx};
   run.name = "unoptimised";
   run.options.emplace_back("--unoptimised");
   std::vector<Check> failures = run_tests(run, answer);
@@ -93,16 +93,22 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
   // Code that fits its launch to the card may be right only on a small one.
   if (build.asks_about_card) {
     checks = overruled(
-        checks, new_failures(checks, {run.on, run.program, {"[large]"}, {}, seed, {"--large-card"}},
-                             answer));
+        checks,
+        new_failures(checks,
+                     {run.on, run.program, {"[large]"}, {}, seed, {}, {}, {.large_card = true}},
+                     answer));
   }
   if (!build.sm_75.ptx.empty()) {
-    checks = overruled(
-        checks,
-        new_failures(
-            checks,
-            {run.on, run.program, {small_cases}, {}, seed, {"--sm-75"}, {}, build.sm_75.ptx},
-            answer));
+    checks = overruled(checks, new_failures(checks,
+                                            {run.on,
+                                             run.program,
+                                             {small_cases},
+                                             {},
+                                             seed,
+                                             {},
+                                             {},
+                                             {.architecture = 75, .run_ptx = {build.sm_75.ptx}}},
+                                            answer));
   }
   const auto answers = std::ranges::find(checks, kind::answers, &Check::kind);
   if (std::ranges::count(checks, Status::failed, &Check::status) == 0 &&

@@ -10,6 +10,7 @@
 #include <optional>
 #include <set>
 
+#include "common/tool/build.hpp"
 #include "common/tool/coverage.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/places.hpp"
@@ -214,20 +215,29 @@ Check failure(const Finding& finding, const TestRun& run, const Answer& answer) 
 
 }  // namespace
 
+Command environment_for(const sim::Config& config) {
+  Command command{"env", config.environment_entry()};
+  // Or a real GPU's first launch would include the loading of its kernel.
+  if (!config.profile.folder.empty()) command.emplace_back("CUDA_MODULE_LOADING=EAGER");
+  return command;
+}
+
 Command TestRun::command() const {
-  const Command environment{"env", "WORKBOOK_RUN_PTX=" + ptx.string(),
-                            "WORKBOOK_DEBUG_PTX=debug.ptx"};
-  return environment + wrapper + Command{program} + stages + Command{"--reporter",
-                                                                     "events",
-                                                                     "--abort",
-                                                                     "--order",
-                                                                     "decl",
-                                                                     "--seed",
-                                                                     std::to_string(seed),
-                                                                     "--report",
-                                                                     report_file(*this),
-                                                                     "--coverage",
-                                                                     coverage_file} +
+  sim::Config config = simulator;
+  config.debug_ptx = {debug_ptx};
+  config.records_coverage = true;
+  return environment_for(config) + wrapper + Command{program} + stages +
+         Command{"--reporter",
+                 "events",
+                 "--abort",
+                 "--order",
+                 "decl",
+                 "--seed",
+                 std::to_string(seed),
+                 "--report",
+                 report_file(*this),
+                 "--coverage",
+                 coverage_file} +
          options;
 }
 

@@ -5,9 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "common/simulator/include/config.hpp"
 #include "common/tool/answer.hpp"
 
 namespace tool {
+
+// The words that start a program with this configuration.
+Command environment_for(const sim::Config& config);
 
 struct TestRun {
   std::string on;  // simulator or gpu
@@ -16,8 +20,8 @@ struct TestRun {
   std::vector<std::string> kinds;  // the checks that these tests make
   std::uint64_t seed = 0;
   Command options = {};
-  Command wrapper = {};   // such as compute-sanitizer and its options
-  Path ptx = {};          // for the simulator to run in place of the program's own
+  Command wrapper = {};  // such as compute-sanitizer and its options
+  sim::Config simulator = {};
   std::string name = {};  // tells its files from those of other runs at the same time
 
   Command command() const;

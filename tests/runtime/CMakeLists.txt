@@ -6,7 +6,7 @@ target_compile_options(runtime_cases PRIVATE -O0)
 
 add_executable(runtime_on_simulator main.cpp)
 workbook_simulated_sources(runtime_on_simulator kernels.cu)
-target_link_libraries(runtime_on_simulator PRIVATE runtime_cases simulator)
+target_link_libraries(runtime_on_simulator PRIVATE runtime_cases simulated_curand)
 
 add_executable(runtime_on_gpu main.cpp kernels.cu)
 target_link_libraries(runtime_on_gpu PRIVATE runtime_cases)

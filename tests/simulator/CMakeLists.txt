@@ -13,6 +13,11 @@ foreach(form lineinfo G)
 endforeach()
 target_compile_definitions(simulator_tests PRIVATE SAMPLES="${CMAKE_CURRENT_BINARY_DIR}")
 
+add_test(NAME simulator.builds_alone COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/alone.sh" "${CMAKE_COMMAND}"
+         "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
+         "-Dfmt_DIR=${fmt_DIR}" "-Dnlohmann_json_DIR=${nlohmann_json_DIR}")
+set_tests_properties(simulator.builds_alone PROPERTIES LABELS long)
+
 # Not built by default: see benchmark.sh.
 add_executable(simulator_benchmark EXCLUDE_FROM_ALL benchmark.cpp)
 foreach(name ch02/vector_add ch03/tree_dot ch04/tiled_gram ch04/fast_gram ch05/philox_uniform)

@@ -22,7 +22,7 @@ std::vector<Counts> simulated() {
   static std::array<sim::Traffic, patterns> observers;
   std::vector<Counts> counts(patterns);
   for (int number = 0; number < patterns; ++number) {
-    sim::add_observer(observers[number]);
+    sim::simulation().add_observer(observers[number]);
     run_pattern(number);
     for (const sim::AccessSite& site : observers[number].sites()) {
       counts[number][(site.is_shared ? 2 : 0) + (site.is_store ? 1 : 0)] += site.cost;

@@ -37,14 +37,14 @@ void ActivityCounter::on_copy_request(const CopyRequest& request) {
 
 void ActivityCounter::on_start(const Operation& operation) {
   if (operation.kernel.empty()) return;
-  steps_before_launch_ = progress().steps;
+  steps_before_launch_ = simulation().progress().steps;
   activity_.launches.push_back({operation.kernel, operation.origin, volume(operation.grid),
                                 volume(operation.block), operation.arguments});
 }
 
 void ActivityCounter::on_end(const Operation& operation) {
   if (!operation.kernel.empty() && !activity_.launches.empty())
-    activity_.launches.back().steps = progress().steps - steps_before_launch_;
+    activity_.launches.back().steps = simulation().progress().steps - steps_before_launch_;
 }
 
 void ActivityCounter::on_block_start(const BlockStart& start) {

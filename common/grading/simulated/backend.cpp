@@ -10,7 +10,7 @@
 #include "common/grading/simulated/leftovers.hpp"
 #include "common/grading/simulated/paths.hpp"
 #include "common/grading/simulated/work_recorder.hpp"
-#include "common/simulator/include/coverage.hpp"
+#include "common/simulator/include/simulation.hpp"
 
 namespace grading::backend {
 namespace {
@@ -73,43 +73,43 @@ void forward(const sim::Diagnostic& diagnostic) {
 const bool is_simulator = true;
 
 void start() {
-  sim::on_hazard(forward);
-  if (options().large_card) sim::present_large_card();
-  if (options().sm_75) sim::present_architecture(75);
-  sim::add_observer(counter());
-  sim::add_observer(leftovers());
+  sim::simulation().on_diagnostic(forward);
+  sim::simulation().add_observer(counter());
+  sim::simulation().add_observer(leftovers());
 }
 
 void describe(const void* start, std::size_t count, std::size_t element_size,
               const std::string& name) {
-  sim::describe(start, count, element_size, name);
+  sim::simulation().describe(start, count, element_size, name);
 }
 
-void mark_as_garbage(void* start, unsigned char byte) { sim::fill_with_garbage(start, byte); }
+void mark_as_garbage(void* start, unsigned char byte) {
+  sim::simulation().fill_with_garbage(start, byte);
+}
 
 void begin_case() { leftovers().begin_case(); }
 
 void before_call(std::uint64_t seed, Load load) {
   load_of_call = load;
-  sim::set_seed(seed);
-  sim::restart();
+  sim::simulation().set_seed(seed);
+  sim::simulation().restart();
   counter().restart(std::exchange(to_watch, {}), options().kind == kind::technique);
-  steps_before_call = sim::progress().steps;
+  steps_before_call = sim::simulation().progress().steps;
 }
 
-void check_idle() { sim::check_idle(); }
+void check_idle() { sim::simulation().check_idle(); }
 
 Activity after_call() {
-  sim::set_start_order(sim::StartOrder::shuffled);
-  sim::check_leaks();
+  sim::simulation().set_start_order(sim::StartOrder::shuffled);
+  sim::simulation().check_leaks();
   if (!is_sample()) publish_coverage();
   Activity activity = counter().activity();
-  activity.steps = sim::progress().steps - steps_before_call;
+  activity.steps = sim::simulation().progress().steps - steps_before_call;
   return activity;
 }
 
 void count_activity() {
-  if (is_sample()) sim::add_observer(counter());
+  if (is_sample()) sim::simulation().add_observer(counter());
 }
 
 void watch(const Watchlist& list) { to_watch = list; }
@@ -118,7 +118,7 @@ std::vector<QueuedWork> record_work(const std::function<void()>& body) {
   // Added on first use, so that other tests do not pay for it. An observer is never destroyed.
   static WorkRecorder* const recorder = [] {
     auto* added = new WorkRecorder;
-    sim::add_observer(*added);
+    sim::simulation().add_observer(*added);
     return added;
   }();
   recorder->restart();
@@ -126,17 +126,17 @@ std::vector<QueuedWork> record_work(const std::function<void()>& body) {
   return recorder->work();
 }
 
-void start_blocks(sim::StartOrder order) { sim::set_start_order(order); }
+void start_blocks(sim::StartOrder order) { sim::simulation().set_start_order(order); }
 
 void limit_work(std::uint64_t most, void (*on_excess)()) {
-  sim::limit_work(most, on_excess);
-  sim::watch_host_code(on_excess != nullptr);
+  sim::simulation().limit_work(most, on_excess);
+  sim::simulation().watch_host_code(on_excess != nullptr);
 }
 
-sim::FixedTrace trace() { return sim::fixed_trace(); }
+sim::FixedTrace trace() { return sim::simulation().fixed_trace(); }
 
-sim::Progress progress() { return sim::progress(); }
+sim::Progress progress() { return sim::simulation().progress(); }
 
-bool is_device_address(const void* pointer) { return sim::is_device_address(pointer); }
+bool is_device_address(const void* pointer) { return sim::simulation().is_device_address(pointer); }
 
 }  // namespace grading::backend

@@ -53,7 +53,7 @@ std::vector<std::size_t> Footprint::final_bytes(Address address) const {
 void Footprint::on_start(const Operation& operation) {
   launches_ += operation.kernel.empty() ? 0 : 1;
   blocks_started_ = 0;
-  blocks_finished_before_ = progress().blocks;
+  blocks_finished_before_ = simulation().progress().blocks;
   for (Array& array : arrays_) {
     array.most_by_one_block = 0;
     array.stores.clear();
@@ -98,7 +98,7 @@ void Footprint::on_transfer(const Transfer& transfer) {
 void Footprint::on_end(const Operation& operation) {
   if (operation.kernel.empty()) return;
   is_known_ = is_known_ && blocks_started_ > 0 &&
-              progress().blocks - blocks_finished_before_ == blocks_started_;
+              simulation().progress().blocks - blocks_finished_before_ == blocks_started_;
   const auto left_out = static_cast<double>(volume(operation.grid) - blocks_started_);
   for (Array& array : arrays_) {
     array.words_reached +=

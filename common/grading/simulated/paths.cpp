@@ -5,8 +5,8 @@
 
 #include "common/grading/options.hpp"
 #include "common/simulator/include/child.hpp"
-#include "common/simulator/include/coverage.hpp"
 #include "common/simulator/include/event_file.hpp"
+#include "common/simulator/include/simulation.hpp"
 
 namespace grading {
 
@@ -31,7 +31,7 @@ bool is_new_feature(std::uint64_t feature) {
 bool publish_coverage() {
   std::set<sim::Frame> places;
   bool has_news = false;
-  sim::visit_coverage([&](std::uintptr_t identity, const sim::Trace& place) {
+  sim::simulation().visit_coverage([&](std::uintptr_t identity, const sim::Trace& place) {
     if (!is_new_feature(identity)) return;
     has_news = true;
     places.insert(place.begin(), place.end());

@@ -3,15 +3,13 @@
 
 #include <algorithm>
 #include <catch2/internal/catch_test_failure_exception.hpp>
-#include <cstring>
 #include <map>
 #include <ranges>
 
 #include "common/grading/report.hpp"
 #include "common/grading/simulated/footprint.hpp"
 #include "common/grading/simulated/paths.hpp"
-#include "common/simulator/engine/memory/periodic_contents.hpp"
-#include "common/simulator/include/coverage.hpp"
+#include "common/simulator/include/simulation.hpp"
 
 namespace grading::backend {
 namespace {
@@ -46,7 +44,7 @@ std::uint64_t hash_of_kernel(const Operation& launch) {
 // One of 64 bits. The instances of a template have one name, and are launched by different code.
 std::uint64_t bit_of(const Operation& launch) {
   std::uint64_t hash = hash_of_kernel(launch);
-  for (const Frame& frame : launch.origin | std::views::take(6))
+  for (const Frame& frame : launch.origin | std::views::take(3))
     hash = (hash + frame.address) * 0x9e3779b97f4a7c15;
   return std::uint64_t{1} << (hash >> 58);
 }
@@ -77,10 +75,10 @@ class SampleMonitor : public Observer {
     copies_out_ = copies_out_ || !transfer.writes;
   }
   void on_end(const Operation& /*operation*/) override {
-    if (copies_out_ && is_cut_short()) leave_sample(ChildStatus::clean);
+    if (copies_out_ && simulation().is_cut_short()) leave_sample(ChildStatus::clean);
   }
   void on_host_access(const HostAccess& access) override {
-    if (!access.writes && access.region->is_on_host() && is_cut_short())
+    if (!access.writes && access.region->is_on_host() && simulation().is_cut_short())
       leave_sample(ChildStatus::clean);
   }
 
@@ -100,11 +98,11 @@ SampleMonitor* monitor = nullptr;
 
 // Hands the search what this sample has learned, so that it can choose the next.
 void fill_in_record() {
-  limit_work(UINT64_MAX, nullptr);
-  watch_host_code(false);
-  record->work = progress().work - work_before_sample;
+  simulation().limit_work(UINT64_MAX, nullptr);
+  simulation().watch_host_code(false);
+  record->work = simulation().progress().work - work_before_sample;
   record->has_new_code = publish_coverage();
-  std::vector<std::uint64_t> constants = compared_constants();
+  std::vector<std::uint64_t> constants = simulation().compared_constants();
   std::ranges::sort(constants);
   constants.erase(std::ranges::unique(constants).begin(), constants.end());
   record->constant_count = std::min(constants.size(), record->constants.size());
@@ -112,12 +110,11 @@ void fill_in_record() {
 }
 
 ChildStatus run_in_copy(std::uint64_t work_of_operation, const std::function<void()>& body) {
-  work_before_sample = progress().work;
+  work_before_sample = simulation().progress().work;
   if (work_of_operation != 0) {
-    start_sampling(work_of_operation);
-    look_for_races_in_sample();
-    add_observer(*(monitor = new SampleMonitor));
-    add_observer(*(footprint = new Footprint));
+    simulation().start_sampling(work_of_operation);
+    simulation().add_observer(*(monitor = new SampleMonitor));
+    simulation().add_observer(*(footprint = new Footprint));
   }
   try {
     body();
@@ -136,7 +133,7 @@ ChildStatus run_in_copy(std::uint64_t work_of_operation, const std::function<voi
 SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function<void()>& body) {
   // The first of each does work that no copy then has to repeat.
   publish_coverage();
-  fixed_trace();
+  simulation().fixed_trace();
   auto& result = fresh_record<Record>();
   result.work = work_of_operation;  // what one that is killed costs the search
   std::fflush(nullptr);
@@ -166,10 +163,10 @@ void follow(void* start) {
 }
 
 void fill_periodically(void* start, std::size_t /*bytes*/, std::span<const std::byte> period) {
-  fill_on_demand(start, period);
+  simulation().fill_on_demand(start, period);
 }
 
-bool is_whole() { return !is_cut_short(); }
+bool is_whole() { return !simulation().is_cut_short(); }
 
 std::optional<std::size_t> untouched_byte(const void* array) {
   return footprint->untouched_byte(address_of(array), is_whole());
@@ -180,10 +177,7 @@ std::vector<std::size_t> final_bytes(const void* array) {
 }
 
 void peek(void* target, const void* source, std::size_t bytes) {
-  const Region& region = monitor->region_at(source);
-  // An array that is updated in place may have parts that the call has had no need to touch.
-  if (region.contents) region.contents->provide(address_of(source), bytes);
-  std::memcpy(target, region.bytes + region.position(address_of(source)), bytes);
+  simulation().peek(target, source, bytes);
 }
 
 }  // namespace grading::backend

@@ -1,6 +1,6 @@
 // The runtime's functions that only affect speed or a profiler. There are no caches here, and
 // managed memory never moves, so they change nothing.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 using sim::api;
 

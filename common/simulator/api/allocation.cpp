@@ -1,7 +1,7 @@
 // The runtime's functions that allocate and free memory.
 #include <fmt/format.h>
 
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 using namespace sim;
 
@@ -27,7 +27,7 @@ Region* allocate(Space space, std::size_t bytes, const char* function) {
     throw ApiError{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
   region->origin = host_trace();
   device().resources.acquire(as_pointer(region->start), counted(bytes, "byte") + " of memory");
-  tell<&Observer::on_allocate>(*region);
+  device().tell<&Observer::on_allocate>(*region);
   return region;
 }
 
@@ -49,7 +49,7 @@ cudaError_t allocate_now(const char* function, Space space, void** pointer, std:
 }
 
 Region& take_back(void* pointer, bool is_pinned) {
-  Region* region = region_at(pointer);
+  Region* region = device().region_at(pointer);
   if (region != nullptr && region->is_registered) region = nullptr;
   if (region != nullptr && (region->space == Space::pinned) != is_pinned) {
     throw ApiError{cudaErrorInvalidValue,
@@ -68,7 +68,7 @@ Region& take_back(void* pointer, bool is_pinned) {
 }
 
 void release(Region& region) {
-  tell<&Observer::on_free>(region);
+  device().tell<&Observer::on_free>(region);
   device().context.memory.release(region);
 }
 
@@ -123,8 +123,9 @@ cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stre
     if (region != nullptr) region->is_stream_ordered = true;
     *pointer = start_of(region);
     // The memory is ready at once here, but the stream still has to be waited for.
-    if (!capture_of(stream))
-      enqueue(stream, {operation_of("cudaMallocAsync"), [](const Operation&) { return 0.0; }});
+    if (!device().capture_of(stream))
+      device().enqueue(stream,
+                       {operation_of("cudaMallocAsync"), [](const Operation&) { return 0.0; }});
   });
 }
 
@@ -132,11 +133,11 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&] {
     if (pointer == nullptr) return;
     Region& region = take_back(pointer, false);
-    if (capture_of(stream)) return;  // the graph owns it now, and uses it at every launch
-    enqueue(stream, {operation_of("cudaFreeAsync"), [&region](const Operation&) {
-                       release(region);
-                       return 0.0;
-                     }});
+    if (device().capture_of(stream)) return;  // the graph owns it now, and uses it at every launch
+    device().enqueue(stream, {operation_of("cudaFreeAsync"), [&region](const Operation&) {
+                                release(region);
+                                return 0.0;
+                              }});
   });
 }
 
@@ -161,7 +162,7 @@ cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&] {
-    Region* region = region_at(pointer);
+    Region* region = device().region_at(pointer);
     if (region != nullptr && !region->is_registered)
       throw ApiError{cudaErrorInvalidValue, "it was allocated, not registered"};
     if (region == nullptr || !device().resources.relinquish(pointer)) {
@@ -175,7 +176,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsigned /*flags*/) {
   return api(__func__, [&] {
-    if (region_at(pointer) == nullptr)
+    if (device().region_at(pointer) == nullptr)
       throw ApiError{cudaErrorInvalidValue, "the memory is not pinned"};
     *device_pointer = pointer;
   });
@@ -184,7 +185,7 @@ cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsig
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return api(__func__, [&] {
     *attributes = {};
-    const Region* region = region_at(pointer);
+    const Region* region = device().region_at(pointer);
     if (region == nullptr || region->is_on_host())
       attributes->hostPointer = const_cast<void*>(pointer);
     if (region == nullptr) return;

@@ -1,5 +1,5 @@
 // The runtime's functions that capture a stream's work in a graph.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 using namespace sim;
 
@@ -8,9 +8,10 @@ namespace {
 // The stack grows down, so what lies below `frame` belonged to a function that has returned.
 void check_locals(const Capture& capture, const void* frame) {
   if (capture.locals.empty() || capture.locals.begin()->first >= frame) return;
-  report({Severity::fatal, Code::dangling_copy,
-          "a copy keeps the address of a local variable, which is gone when the graph runs",
-          capture.locals.begin()->second});
+  device().report(
+      {Severity::fatal, Code::dangling_copy,
+       "a copy keeps the address of a local variable, which is gone when the graph runs",
+       capture.locals.begin()->second});
 }
 
 const Queue::Stream& capturable(cudaStream_t stream) {
@@ -18,7 +19,7 @@ const Queue::Stream& capturable(cudaStream_t stream) {
   if (own.number == 0)
     throw ApiError{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
                    Code::capture};
-  if (capture_of(stream))
+  if (device().capture_of(stream))
     throw ApiError{cudaErrorIllegalState, "the stream is being captured already", Code::capture};
   return own;
 }
@@ -40,7 +41,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
     device().resources.require(graph, "graph");
     const Queue::Stream& own = capturable(stream);
     device().captures.begin(own, mode, graph);
-    capture_of(stream)->wait(own, {dependencies, dependencies + count});
+    device().capture_of(stream)->wait(own, {dependencies, dependencies + count});
   });
 }
 
@@ -48,7 +49,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   const void* frame = __builtin_frame_address(0);
   return api(__func__, [&] {
     if (graph != nullptr) *graph = nullptr;
-    const std::shared_ptr<Capture> capture = capture_of(stream);
+    const std::shared_ptr<Capture> capture = device().capture_of(stream);
     if (!capture || capture->origin != &device().queue.stream(stream)) {
       throw ApiError{cudaErrorIllegalState, "no capture began on this stream", Code::capture};
     }
@@ -68,7 +69,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   return api(__func__, [&] {
-    const std::shared_ptr<Capture> capture = capture_of(stream);
+    const std::shared_ptr<Capture> capture = device().capture_of(stream);
     *status = !capture             ? cudaStreamCaptureStatusNone
               : capture->is_spoilt ? cudaStreamCaptureStatusInvalidated
                                    : cudaStreamCaptureStatusActive;

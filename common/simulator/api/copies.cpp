@@ -1,5 +1,5 @@
 // The runtime's functions that copy and set memory.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
@@ -12,13 +12,14 @@ using std::size_t;
 using Stream = std::optional<cudaStream_t>;
 
 cudaError_t copy(const Copy& request, Stream stream = {}) {
-  return api(request.function, [&] { enqueue_copy(request, stream.value_or(nullptr), !stream); });
+  return api(request.function,
+             [&] { enqueue_copy(device(), request, stream.value_or(nullptr), !stream); });
 }
 
 cudaError_t fill(const char* function, const Pitched& target, int value, const Box& box,
                  Stream stream = {}) {
   return api(function, [&] {
-    enqueue_fill({function, target, box, static_cast<std::uint32_t>(value)},
+    enqueue_fill(device(), {function, target, box, static_cast<std::uint32_t>(value)},
                  stream.value_or(nullptr), !stream);
   });
 }
@@ -29,14 +30,15 @@ cudaError_t copy_with_symbol(Copy request, Pitched Copy::* side, size_t offset,
   return api(request.function, [&] {
     (request.*side).start =
         as_pointer(device().registry.variable((request.*side).start).start + offset);
-    enqueue_copy(request, stream.value_or(nullptr), !stream);
+    enqueue_copy(device(), request, stream.value_or(nullptr), !stream);
   });
 }
 
 cudaError_t copy_box(const char* function, const cudaMemcpy3DParms& parameters,
                      Stream stream = {}) {
   return api(function, [&] {
-    enqueue_copy(copy_of(function, parameters), stream.value_or(nullptr), !stream);
+    enqueue_copy(device(), copy_of(device(), function, parameters), stream.value_or(nullptr),
+                 !stream);
   });
 }
 

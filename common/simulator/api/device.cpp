@@ -1,11 +1,11 @@
 // The runtime's functions that describe the card.
-#include "common/simulator/driver/device.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
+
+#include "common/simulator/api/api.hpp"
 
 using namespace sim;
 
@@ -176,7 +176,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   api(__func__, [] {
     if (const auto* older = device().resources.from_earlier_period()) {
-      report(
+      device().report(
           {Severity::fatal, Code::device_reset,
            fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
            host_trace()});

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 namespace {
 

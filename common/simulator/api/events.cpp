@@ -1,5 +1,5 @@
 // The runtime's functions for events.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 using namespace sim;
 
@@ -60,12 +60,12 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return api(__func__, [&] {
-    alive(event).capture = capture_of(stream);
+    alive(event).capture = device().capture_of(stream);
     if (event->capture) {
       event->capture->require_intact();
       event->captured = event->capture->tails[&device().queue.stream(stream)];
     } else {
-      event->recorded = enqueue(stream, {});
+      event->recorded = device().enqueue(stream, {});
     }
   });
 }
@@ -81,8 +81,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
       return event->capture->wait(device().queue.stream(stream), event->captured);
     }
     const VectorClock awaited = work_before(event);
-    const auto capture = capture_of(stream);
-    if (!capture) return void(enqueue(stream, {}, awaited));
+    const auto capture = device().capture_of(stream);
+    if (!capture) return void(device().enqueue(stream, {}, awaited));
     if (!event->recorded) return;
     capture->is_spoilt = true;
     throw ApiError{cudaErrorStreamCaptureIsolation,

@@ -40,7 +40,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
     *executable = &executables.emplace_back(CUgraphExec_st{steps_of_alive(graph)});
     device().resources.acquire(*executable, "an executable graph");
     const auto has_work = [](const Step& step) { return step.work.run != nullptr; };
-    tell<&Observer::on_instantiate>(
+    device().tell<&Observer::on_instantiate>(
         static_cast<std::size_t>(std::ranges::count_if((*executable)->steps, has_work)));
   });
 }
@@ -66,7 +66,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t /*stream*/)
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return api(__func__, [&] {
     const Queue::Stream& own = device().queue.stream(stream);
-    if (const auto capture = capture_of(stream)) {
+    if (const auto capture = device().capture_of(stream)) {
       capture->is_spoilt = true;
       throw ApiError{cudaErrorStreamCaptureUnsupported, "a graph's launch cannot be captured",
                      Code::capture};

@@ -1,5 +1,5 @@
 // The runtime's functions that ask about a kernel.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/driver/launches.hpp"
 
 using namespace sim;
@@ -20,7 +20,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     *attributes = {};
     attributes->maxThreadsPerBlock = most_threads(kernel);
     attributes->sharedSizeBytes = kernel.static_shared_bytes;
-    attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(function));
+    attributes->maxDynamicSharedSizeBytes =
+        static_cast<int>(dynamic_shared_limit(device(), function));
     attributes->numRegs = kernel.registers;
     attributes->ptxVersion =
         registry.load(*registry.function(function).object).syntax().architecture;
@@ -48,8 +49,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
   return api(__func__, [&] {
     if (block_size <= 0) throw ApiError{cudaErrorInvalidValue, "the block has no threads"};
     const Kernel& kernel = device().registry.kernel(function);
-    const bool can_launch =
-        block_size <= most_threads(kernel) && shared_bytes <= dynamic_shared_limit(function);
+    const bool can_launch = block_size <= most_threads(kernel) &&
+                            shared_bytes <= dynamic_shared_limit(device(), function);
     *blocks = can_launch ? occupancy(device().card.width, block_size,
                                      kernel.static_shared_bytes + shared_bytes, kernel.registers)
                          : 0;

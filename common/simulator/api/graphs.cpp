@@ -90,8 +90,9 @@ cudaError_t cudaGraphAddMemcpyNode(Node* node, cudaGraph_t graph, const Node* af
 cudaError_t cudaGraphAddMemcpyNode1D(Node* node, cudaGraph_t graph, const Node* after, size_t count,
                                      void* target, const void* source, size_t bytes,
                                      cudaMemcpyKind kind) {
-  return add(__func__, node, graph, after, count,
-             [&] { return copy_work({"a copy node", {target}, {source}, {bytes}, kind}); });
+  return add(__func__, node, graph, after, count, [&] {
+    return copy_work(device(), {"a copy node", {target}, {source}, {bytes}, kind});
+  });
 }
 
 cudaError_t cudaGraphAddMemsetNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 namespace sim {
 namespace {

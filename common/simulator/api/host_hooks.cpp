@@ -7,8 +7,8 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/api/host_functions.hpp"
-#include "common/simulator/driver/device.hpp"
 
 namespace sim {
 namespace {
@@ -24,7 +24,7 @@ constinit const Memory* memory = nullptr;
   static auto& sites = *new std::unordered_map<const void*, const Site*>;
   const Site*& site = sites[caller];
   if (site == nullptr) site = &device().context.add_site(host_trace());
-  tell<&Observer::on_host_access>(HostAccess{site, region, address, bytes, writes});
+  device().tell<&Observer::on_host_access>(HostAccess{site, region, address, bytes, writes});
 }
 
 [[gnu::always_inline]] inline void watch(const volatile void* pointer, std::size_t bytes,
@@ -57,7 +57,7 @@ void watch_swap(const void* pointer) {
   if (memory == nullptr || ReentrancyGuard::is_held || !memory->may_be_on_host(address_of(pointer)))
     return;
   const ReentrancyGuard guard;
-  tell<&Observer::on_host_swap>(HostSwap{address_of(pointer)});
+  device().tell<&Observer::on_host_swap>(HostSwap{address_of(pointer)});
 }
 
 // Counted beforehand, so that a sample ends before it fills gigabytes.
@@ -73,8 +73,9 @@ void watch_free(void* block) {
     return;
   const ReentrancyGuard guard;
   if (const Trace* copy = device().captures.copy_that_uses(block, malloc_usable_size(block))) {
-    report({Severity::fatal, Code::dangling_copy,
-            "a copy keeps the address of host memory that is freed before the graph runs", *copy});
+    device().report({Severity::fatal, Code::dangling_copy,
+                     "a copy keeps the address of host memory that is freed before the graph runs",
+                     *copy});
   }
 }
 
@@ -149,20 +150,17 @@ void __tsan_atomic_signal_fence(int /*order*/) {}
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
   const ReentrancyGuard guard;
   if (!device().reporter.is_first(Code::array_index, check)) return;
-  report({Severity::hazard, Code::array_index,
-          fmt::format("host code uses index {} in an array of type {}",
-                      static_cast<std::int32_t>(index), &check->array->name[0]),
-          host_trace()});
+  device().report({Severity::hazard, Code::array_index,
+                   fmt::format("host code uses index {} in an array of type {}",
+                               static_cast<std::int32_t>(index), &check->array->name[0]),
+                   host_trace()});
 }
-
-decltype(std::memmove) __real_memmove;
-decltype(std::memset) __real_memset;
 
 void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {
   spend_on(bytes);
   watch(source, bytes, false);
   watch(target, bytes, true);
-  return __real_memmove(target, source, bytes);
+  return std::memmove(target, source, bytes);
 }
 [[gnu::alias("__wrap_memmove")]] void* __wrap_memcpy(void* target, const void* source,
                                                      std::size_t bytes);
@@ -170,19 +168,18 @@ void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {
 void* __wrap_memset(void* target, int byte, std::size_t bytes) {
   spend_on(bytes);
   watch(target, bytes, true);
-  return __real_memset(target, byte, bytes);
+  return std::memset(target, byte, bytes);
 }
 
 // free, and operator delete for an object and for an array.
-#define SIM_FREE(name)              \
-  void __real_##name(void* block);  \
+#define SIM_FREE(name, release)     \
   void __wrap_##name(void* block) { \
     watch_free(block);              \
-    __real_##name(block);           \
+    release(block);                 \
   }
-SIM_FREE(free)
-SIM_FREE(_ZdlPv)
-SIM_FREE(_ZdaPv)
+SIM_FREE(free, std::free)
+SIM_FREE(_ZdlPv, ::operator delete)
+SIM_FREE(_ZdaPv, ::operator delete[])
 void __wrap__ZdlPvm(void* block, std::size_t /*bytes*/) { __wrap__ZdlPv(block); }
 }
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)

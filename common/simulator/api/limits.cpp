@@ -1,5 +1,5 @@
 // The runtime's functions for limits and memory pools.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 
 using namespace sim;
 

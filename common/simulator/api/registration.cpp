@@ -1,6 +1,6 @@
 // The functions that nvcc's own code calls, to register an object and to launch its kernels. Their
 // names and parameters are those of the toolkit's crt/host_runtime.h.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/driver/launches.hpp"
 
 using namespace sim;
@@ -22,7 +22,7 @@ thread_local auto& origin_of_launch = *new Trace;
 Registry::Object& object_of(void** handle) { return *reinterpret_cast<Registry::Object*>(handle); }
 
 cudaError_t launch(LaunchRequest request, cudaStream_t stream) {
-  return api("a kernel launch", [&] { enqueue(stream, kernel_work(request)); });
+  return api("a kernel launch", [&] { device().enqueue(stream, kernel_work(device(), request)); });
 }
 
 }  // namespace
@@ -58,6 +58,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* fat_binary) {
+  trace_library_at(fat_binary);
   return reinterpret_cast<void**>(&device().registry.add_object(fat_binary));
 }
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}

@@ -1,6 +1,6 @@
 // The runtime's functions for streams.
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/api/host_functions.hpp"
-#include "common/simulator/driver/device.hpp"
 
 using namespace sim;
 
@@ -53,22 +53,23 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api(__func__, [&] { device().queue.finish(end_of(stream)); });
+  return api(__func__, [&] { device().queue.finish(device().end_of(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   bool is_finished = false;
   const cudaError_t error =
-      api(__func__, [&] { is_finished = device().queue.poll(end_of(stream)); });
+      api(__func__, [&] { is_finished = device().queue.poll(device().end_of(stream)); });
   return error == cudaSuccess && !is_finished ? cudaErrorNotReady : error;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return api(__func__, [&] { enqueue(stream, host_work([=] { function(data); })); });
+  return api(__func__, [&] { device().enqueue(stream, host_work([=] { function(data); })); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
-  return api(__func__,
-             [&] { enqueue(stream, host_work([=] { callback(stream, cudaSuccess, data); })); });
+  return api(__func__, [&] {
+    device().enqueue(stream, host_work([=] { callback(stream, cudaSuccess, data); }));
+  });
 }

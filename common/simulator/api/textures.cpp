@@ -1,6 +1,6 @@
 // The runtime's functions for arrays, texture objects and surface objects. An array is device
 // memory whose rows follow one another.
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
@@ -74,7 +74,7 @@ cudaError_t copy(Copy request, Pitched Copy::* side, cudaArray_const_t array, si
   return api(request.function, [&] {
     const Image& image = image_in(array);
     request.*side = {as_pointer(image.row(row, 0) + byte), image.pitch};
-    enqueue_copy(request, stream.value_or(nullptr), !stream);
+    enqueue_copy(device(), request, stream.value_or(nullptr), !stream);
   });
 }
 

@@ -5,14 +5,7 @@
 
 #include <cstdio>
 
-#include "common/simulator/checks/bounds.hpp"
-#include "common/simulator/checks/convergence.hpp"
-#include "common/simulator/checks/initialisation.hpp"
-#include "common/simulator/checks/matrix_rules.hpp"
-#include "common/simulator/checks/races/races.hpp"
-#include "common/simulator/plugins/debugger/lines.hpp"
-#include "common/simulator/plugins/kernel_coverage.hpp"
-#include "common/simulator/plugins/register_checks.hpp"
+#include "common/simulator/engine/warp.hpp"
 
 namespace sim {
 namespace {
@@ -25,18 +18,15 @@ void print(const Diagnostic& diagnostic) {
 
 }  // namespace
 
-Device::Device() : reporter(print) {
+Device::Device(const Config& config)
+    : card{config.architecture, config.large_card ? large_width : small_width},
+      reporter(print),
+      registry(context, config.run_ptx, config.debug_ptx) {
+  context.random.seed(config.seed);
   // The checks need memory too, and so does the rest of the machine.
   const std::size_t physical =
       static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   card.memory_bytes = std::min(card.memory_bytes, physical / 3);
-  checks.push_back(std::make_unique<Bounds>(reporter));
-  checks.push_back(std::make_unique<Races>(reporter));
-  checks.push_back(std::make_unique<Initialisation>(reporter));
-  checks.push_back(std::make_unique<Convergence>(reporter));
-  checks.push_back(std::make_unique<MatrixRules>(reporter));
-  for (const auto& check : checks) context.observers.add(*check);
-  context.passes = {new LineStops, new UnsetValues, new NarrowCounters, new KernelCoverage};
 }
 
 bool Device::afford(std::uint64_t work) {
@@ -47,18 +37,24 @@ bool Device::afford(std::uint64_t work) {
   return true;
 }
 
-Device& device() {
-  static Device& instance = *new Device;
-  return instance;
+FixedTrace Device::fixed_trace() const {
+  return context.running != nullptr ? context.running->fixed_trace() : fixed_host_trace();
 }
 
-cudaError_t api(const char* name, const std::function<void()>& body) {
+void Device::exit_unsupported(const Unsupported& unsupported) {
   const ReentrancyGuard guard;
-  Queue& queue = device().queue;
+  report({Severity::unsupported, Code::unsupported, unsupported.what,
+          unsupported.where.empty() ? host_trace() : unsupported.where});
+  std::fflush(nullptr);
+  std::_Exit(2);
+}
+
+cudaError_t Device::call(const char* name, const std::function<void()>& body) {
+  const ReentrancyGuard guard;
   tell<&Observer::on_call>(std::string_view(name));
   queue.count_call();
-  ++device().context.progress.calls;
-  device().context.spend(work_of_call);
+  ++context.progress.calls;
+  context.spend(work_of_call);
   try {
     if (queue.sticky_error == cudaSuccess) body();
   } catch (const ApiError& failure) {
@@ -72,32 +68,28 @@ cudaError_t api(const char* name, const std::function<void()>& body) {
             at_call ? host_trace() : failure.where, failure.others});
     return last_error = failure.error;
   } catch (const Unsupported& unsupported) {
-    exit_unsupported(unsupported.what, unsupported.where);
+    exit_unsupported(unsupported);
   } catch (const ptx::Error& error) {
-    exit_unsupported(std::string("a way to read this: ") + error.what(), {});
+    exit_unsupported({std::string("a way to read this: ") + error.what()});
   }
   return queue.sticky_error;
 }
 
-VectorClock enqueue(cudaStream_t stream, Work work, const VectorClock& after) {
-  if (work.type != cudaGraphNodeTypeKernel) device().context.progress.repeats = 0;
-  const Queue::Stream& own = device().queue.stream(stream);
-  if (const auto capture = device().captures.of(own)) {
+VectorClock Device::enqueue(cudaStream_t stream, Work work, const VectorClock& after) {
+  if (work.type != cudaGraphNodeTypeKernel) context.progress.repeats = 0;
+  const Queue::Stream& own = queue.stream(stream);
+  if (const auto capture = captures.of(own)) {
     capture->add(own, std::move(work));
     return {};
   }
-  device().captures.refuse_wait_for(own);
-  return device().queue.enqueue(own, std::move(work), after);
+  captures.refuse_wait_for(own);
+  return queue.enqueue(own, std::move(work), after);
 }
 
-VectorClock end_of(cudaStream_t stream) {
-  const Queue::Stream& own = device().queue.stream(stream);
-  device().captures.refuse_wait_for(own);
-  return device().queue.end_of(own);
-}
-
-std::shared_ptr<Capture> capture_of(cudaStream_t stream) {
-  return device().captures.of(device().queue.stream(stream));
+VectorClock Device::end_of(cudaStream_t stream) {
+  const Queue::Stream& own = queue.stream(stream);
+  captures.refuse_wait_for(own);
+  return queue.end_of(own);
 }
 
 }  // namespace sim

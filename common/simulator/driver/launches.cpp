@@ -18,7 +18,7 @@ std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
 }
 
 // What is wrong with the shape of a launch, or nothing.
-std::string objection(const Kernel& kernel, const LaunchRequest& request) {
+std::string objection(Device& device, const Kernel& kernel, const LaunchRequest& request) {
   const dim3 grid = request.grid;
   const dim3 block = request.block;
   const auto sides = [](dim3 shape) {
@@ -39,7 +39,7 @@ std::string objection(const Kernel& kernel, const LaunchRequest& request) {
     return fmt::format("gridDim.y or gridDim.z is {}, and the limit is {}",
                        std::max(grid.y, grid.z), max_grid_height);
   }
-  const std::size_t limit = dynamic_shared_limit(request.function);
+  const std::size_t limit = dynamic_shared_limit(device, request.function);
   if (request.shared_bytes <= limit) return "";
   const std::size_t declared = kernel.static_shared_bytes;
   return fmt::format(
@@ -48,13 +48,13 @@ std::string objection(const Kernel& kernel, const LaunchRequest& request) {
       limit + declared);
 }
 
-void check_shape(const Kernel& kernel, const LaunchRequest& request) {
+void check_shape(Device& device, const Kernel& kernel, const LaunchRequest& request) {
   const auto refuse = [&](cudaError_t error, const std::string& reason) {
     throw ApiError{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
                    volume(request.grid) == 0 ? Code::empty_launch : Code::bad_launch,
                    request.origin};
   };
-  if (const std::string reason = objection(kernel, request); !reason.empty())
+  if (const std::string reason = objection(device, kernel, request); !reason.empty())
     refuse(bad_launch_shape, reason);
   const std::uint64_t most_threads = most_warps_with(kernel.registers) * warp_size;
   if (volume(request.block) > most_threads) {
@@ -64,7 +64,7 @@ void check_shape(const Kernel& kernel, const LaunchRequest& request) {
                                kernel.name, kernel.registers, most_threads, volume(request.block)),
                    Code::too_many_registers, request.origin};
   }
-  const std::uint64_t room = blocks_that_fit(device().card.width, kernel, request);
+  const std::uint64_t room = blocks_that_fit(device.card.width, kernel, request);
   if (request.is_cooperative && volume(request.grid) > room) {
     refuse(cudaErrorCooperativeLaunchTooLarge,
            fmt::format("its {} blocks must all be resident, and this card holds {}",
@@ -72,7 +72,8 @@ void check_shape(const Kernel& kernel, const LaunchRequest& request) {
   }
 }
 
-std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest& request) {
+std::vector<std::byte> copy_arguments(Device& device, const Kernel& kernel,
+                                      const LaunchRequest& request) {
   std::vector<std::byte> bytes(kernel.arguments->size);
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     std::memcpy(&bytes[kernel.parameters[i].offset], request.arguments[i],
@@ -81,38 +82,40 @@ std::vector<std::byte> copy_arguments(const Kernel& kernel, const LaunchRequest&
   for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
-    if (const Region* variable = device().registry.variable_copied_at(word)) {
-      report({Severity::fatal, Code::symbol_address,
-              fmt::format("kernel {} is given the address of {} as host code sees it", kernel.name,
-                          variable->name),
-              request.origin});
+    if (const Region* variable = device.registry.variable_copied_at(word)) {
+      device.report({Severity::fatal, Code::symbol_address,
+                     fmt::format("kernel {} is given the address of {} as host code sees it",
+                                 kernel.name, variable->name),
+                     request.origin});
     }
   }
   return bytes;
 }
 
-void count_repeats(Registry::Function& function, const std::vector<std::byte>& arguments) {
-  std::uint64_t& repeats = device().context.progress.repeats;
+void count_repeats(Device& device, Registry::Function& function,
+                   const std::vector<std::byte>& arguments) {
+  std::uint64_t& repeats = device.context.progress.repeats;
   repeats = std::exchange(function.latest_arguments, arguments) == arguments ? repeats + 1 : 0;
 }
 
 // cudaMalloc knows only bytes. Reports count in the elements that the latest kernel sees there.
-void learn_element_sizes(const Kernel& kernel, const std::vector<std::byte>& arguments) {
+void learn_element_sizes(Device& device, const Kernel& kernel,
+                         const std::vector<std::byte>& arguments) {
   for (std::size_t i = 0; i < kernel.element_sizes.size(); ++i) {
     if (kernel.element_sizes[i] == 0) continue;
     Address address = 0;
     std::memcpy(&address, &arguments[kernel.parameters[i].offset], sizeof address);
-    Region* region = device().context.memory.find(address);
+    Region* region = device.context.memory.find(address);
     if (region != nullptr && !region->origin.empty() && !region->is_described)
       region->shape = {kernel.element_sizes[i]};
   }
 }
 
 // Cooperative groups expect the size of this memory in its first word, and count in its second.
-Region& make_grid_barrier() {
+Region& make_grid_barrier(Device& device) {
   const std::array<std::uint32_t, 2> words{sizeof words, 0};
   Region* region =
-      device().context.memory.allocate(Space::device, sizeof words, "the grid's barrier");
+      device.context.memory.allocate(Space::device, sizeof words, "the grid's barrier");
   if (region == nullptr) throw Unsupported{"the memory for a grid's barrier"};
   region->starts_initialised = true;
   std::memcpy(region->bytes, words.data(), sizeof words);
@@ -120,27 +123,28 @@ Region& make_grid_barrier() {
 }
 
 // Returns the virtual nanoseconds that it took.
-std::uint64_t run_as_planned(const Registry::Function& function, const Grid& grid) {
+std::uint64_t run_as_planned(Device& device, const Registry::Function& function, const Grid& grid) {
   Schedule schedule;
-  for (LaunchPolicy* policy : device().policies)
+  for (LaunchPolicy* policy : device.policies)
     policy->plan({grid, *function.object->module, function.symbol}, schedule);
   if (schedule.is_skipped) return 0;
-  const GridOutcome outcome = run_grid(device().context, grid, schedule);
-  if (!outcome.is_finished) std::ranges::for_each(device().policies, &LaunchPolicy::on_unfinished);
+  const GridOutcome outcome = run_grid(device.context, grid, schedule);
+  if (!outcome.is_finished) std::ranges::for_each(device.policies, &LaunchPolicy::on_unfinished);
   return outcome.nanoseconds;
 }
 
-double run_kernel(const void* function, Grid grid, const std::vector<std::byte>& arguments,
-                  bool is_cooperative) {
-  Context& context = device().context;
+double run_kernel(Device& device, const void* function, Grid grid,
+                  const std::vector<std::byte>& arguments, bool is_cooperative) {
+  Context& context = device.context;
   std::ranges::copy(arguments, grid.kernel->arguments->bytes);
-  grid.others_may_write = device().queue.has_work_beside(*grid.operation);
-  Region* barrier = is_cooperative ? &make_grid_barrier() : nullptr;
+  grid.others_may_write = device.queue.has_work_beside(*grid.operation);
+  Region* barrier = is_cooperative ? &make_grid_barrier(device) : nullptr;
   if (barrier != nullptr) grid.grid_barrier = barrier->start;
-  learn_element_sizes(*grid.kernel, arguments);
-  const std::uint64_t nanoseconds = run_as_planned(device().registry.function(function), grid);
+  learn_element_sizes(device, *grid.kernel, arguments);
+  const std::uint64_t nanoseconds =
+      run_as_planned(device, device.registry.function(function), grid);
   if (barrier != nullptr) {
-    tell<&Observer::on_free>(*barrier);
+    device.tell<&Observer::on_free>(*barrier);
     context.memory.release(*barrier);
   }
   return static_cast<double>(nanoseconds) / 1000;
@@ -148,26 +152,26 @@ double run_kernel(const void* function, Grid grid, const std::vector<std::byte>&
 
 }  // namespace
 
-std::size_t dynamic_shared_limit(const void* function) {
-  const std::size_t declared = device().registry.kernel(function).static_shared_bytes;
-  return device().registry.function(function).most_dynamic_shared_bytes.value_or(
+std::size_t dynamic_shared_limit(Device& device, const void* function) {
+  const std::size_t declared = device.registry.kernel(function).static_shared_bytes;
+  return device.registry.function(function).most_dynamic_shared_bytes.value_or(
       default_shared_bytes - std::min(declared, default_shared_bytes));
 }
 
-Work kernel_work(const LaunchRequest& request) {
-  Kernel& kernel = device().registry.kernel(request.function);
-  check_shape(kernel, request);
+Work kernel_work(Device& device, const LaunchRequest& request) {
+  Kernel& kernel = device.registry.kernel(request.function);
+  check_shape(device, kernel, request);
   const Grid grid{.kernel = &kernel,
                   .dynamic_shared_bytes = request.shared_bytes,
                   .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
-                  .multiprocessors = device().card.width.multiprocessors};
-  const std::vector<std::byte> arguments = copy_arguments(kernel, request);
-  count_repeats(device().registry.function(request.function), arguments);
-  const auto run = [grid, function = request.function,
+                  .multiprocessors = device.card.width.multiprocessors};
+  const std::vector<std::byte> arguments = copy_arguments(device, kernel, request);
+  count_repeats(device, device.registry.function(request.function), arguments);
+  const auto run = [&device, grid, function = request.function,
                     is_cooperative = request.is_cooperative](const Operation& operation) {
     Grid running = grid;
     running.operation = &operation;
-    return run_kernel(function, running, operation.arguments, is_cooperative);
+    return run_kernel(device, function, running, operation.arguments, is_cooperative);
   };
   return {{.name = "kernel " + kernel.name,
            .origin = request.origin,

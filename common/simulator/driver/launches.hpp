@@ -5,6 +5,8 @@
 
 namespace sim {
 
+struct Device;
+
 struct LaunchRequest {
   const void* function = nullptr;
   dim3 grid = {};
@@ -16,9 +18,9 @@ struct LaunchRequest {
 };
 
 // The arguments are copied. Throws an ApiError.
-Work kernel_work(const LaunchRequest& request);
+Work kernel_work(Device& device, const LaunchRequest& request);
 
 // The dynamic shared memory that a launch of the function may ask for.
-std::size_t dynamic_shared_limit(const void* function);
+std::size_t dynamic_shared_limit(Device& device, const void* function);
 
 }  // namespace sim

@@ -1,6 +1,5 @@
 #include "common/simulator/driver/registry.hpp"
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
@@ -10,11 +9,9 @@
 namespace sim {
 namespace {
 
-// The first of the variable's files that mentions the symbol, or nothing.
-std::string listed_ptx(const char* variable, const std::string& symbol) {
-  const char* list = std::getenv(variable);
-  std::istringstream paths(list == nullptr ? "" : list);
-  for (std::string path; std::getline(paths, path);) {
+// The first of the files that mentions the symbol, or nothing.
+std::string listed_ptx(const std::vector<std::string>& paths, const std::string& symbol) {
+  for (const std::string& path : paths) {
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();
     if (text.view().find(symbol) != std::string::npos) return std::move(text).str();
@@ -37,10 +34,10 @@ void Registry::add_variable(Object& object, const void* on_host, std::size_t byt
 
 Module& Registry::load(Object& object) {
   if (!object.module) {
-    std::string text = listed_ptx("WORKBOOK_RUN_PTX", object.first_symbol);
+    std::string text = listed_ptx(run_ptx_, object.first_symbol);
     if (text.empty()) text = embedded_ptx(object.fat_binary);
     object.module = std::make_unique<Module>(context_, std::move(text),
-                                             listed_ptx("WORKBOOK_DEBUG_PTX", object.first_symbol));
+                                             listed_ptx(debug_ptx_, object.first_symbol));
   }
   return *object.module;
 }

@@ -1,12 +1,6 @@
 // The kernels and variables that nvcc's objects register as the program starts.
-//
-// An object's PTX is read when something of it is first used. Two environment variables list files
-// of other PTX for the same sources, a file to a line:
-//   WORKBOOK_RUN_PTX     is run in place of the object's own;
-//   WORKBOOK_DEBUG_PTX   was compiled with -G, and gives reports the shapes of arrays.
+// An object's PTX is read when something of it is first used.
 #pragma once
-
-#include <set>
 
 #include "common/simulator/isa/decoder/module.hpp"
 
@@ -27,7 +21,9 @@ class Registry {
     std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
   };
 
-  explicit Registry(Context& context) : context_(context) {}
+  // The lists are those of the Config.
+  Registry(Context& context, std::vector<std::string> run_ptx, std::vector<std::string> debug_ptx)
+      : context_(context), run_ptx_(std::move(run_ptx)), debug_ptx_(std::move(debug_ptx)) {}
 
   Object& add_object(const void* fat_binary) { return objects_.emplace_back(Object{fat_binary}); }
   void add_function(Object& object, const void* on_host, const char* symbol);
@@ -56,6 +52,8 @@ class Registry {
   };
 
   Context& context_;
+  std::vector<std::string> run_ptx_;
+  std::vector<std::string> debug_ptx_;
   std::deque<Object> objects_;
   std::map<const void*, Function> functions_;
   std::map<Address, Variable> variables_;

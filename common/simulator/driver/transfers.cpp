@@ -13,24 +13,27 @@ namespace {
 constexpr double bytes_per_microsecond = 10'000;
 constexpr std::size_t bytes_per_work = 32;
 
-bool is_pageable(const Pitched& side) { return region_at(side.start) == nullptr; }
-bool is_on_device(const Pitched& side) {
-  return !is_pageable(side) && !region_at(side.start)->is_on_host();
+bool is_pageable(Device& device, const Pitched& side) {
+  return device.region_at(side.start) == nullptr;
+}
+bool is_on_device(Device& device, const Pitched& side) {
+  return !is_pageable(device, side) && !device.region_at(side.start)->is_on_host();
 }
 
 // Refuses a range that leaves its allocation, or that should be the device's and is pageable.
-void check_range(const Pitched& side, const Box& box, bool for_device, const char* role) {
+void check_range(Device& device, const Pitched& side, const Box& box, bool for_device,
+                 const char* role) {
   const auto refuse = [](std::string reason, Code code) {
     throw ApiError{cudaErrorInvalidValue, std::move(reason), code};
   };
-  if (const Region* variable = device().registry.variable_copied_at(address_of(side.start))) {
+  if (const Region* variable = device.registry.variable_copied_at(address_of(side.start))) {
     refuse(fmt::format("it is given the address of {} as host code sees it", variable->name),
            Code::symbol_address);
   }
   if (box.height * box.depth > 1 && box.width > side.row_pitch) {
     throw ApiError{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
   }
-  const Region* region = region_at(side.start);
+  const Region* region = device.region_at(side.start);
   if (region == nullptr) {
     if (!for_device && side.start != nullptr) return;
     return refuse(
@@ -53,23 +56,23 @@ void check_range(const Pitched& side, const Box& box, bool for_device, const cha
   }
 }
 
-void check_copy(const Copy& copy) {
+void check_copy(Device& device, const Copy& copy) {
   const bool to_device =
       copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice;
   const bool from_device =
       copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice;
-  check_range(copy.target, copy.box, to_device, "target");
-  check_range(copy.source, copy.box, from_device, "source");
-  if (copy.kind != cudaMemcpyDefault &&
-      ((is_on_device(copy.target) && !to_device) || (is_on_device(copy.source) && !from_device))) {
-    report({Severity::hazard, Code::copy_direction,
-            "a copy's cudaMemcpyKind says host where the pointer is a device pointer",
-            host_trace()});
+  check_range(device, copy.target, copy.box, to_device, "target");
+  check_range(device, copy.source, copy.box, from_device, "source");
+  if (copy.kind != cudaMemcpyDefault && ((is_on_device(device, copy.target) && !to_device) ||
+                                         (is_on_device(device, copy.source) && !from_device))) {
+    device.report({Severity::hazard, Code::copy_direction,
+                   "a copy's cudaMemcpyKind says host where the pointer is a device pointer",
+                   host_trace()});
   }
-  if (is_on_device(copy.target) != is_on_device(copy.source)) {
+  if (is_on_device(device, copy.target) != is_on_device(device, copy.source)) {
     const Trace origin = host_trace();
-    tell<&Observer::on_copy_request>(
-        CopyRequest{is_on_device(copy.target), copy.box.bytes(), &origin});
+    device.tell<&Observer::on_copy_request>(
+        CopyRequest{is_on_device(device, copy.target), copy.box.bytes(), &origin});
   }
 }
 
@@ -79,25 +82,27 @@ Address start_of_row(const Pitched& side, const Box& box, std::size_t row) {
 }
 
 // Tells the observers, and returns where the bytes really are: nowhere, if they have been freed.
-std::byte* touch(const Operation* operation, Address start, std::size_t bytes, bool writes) {
-  const Region* region = device().context.memory.find(start);
+std::byte* touch(Device& device, const Operation* operation, Address start, std::size_t bytes,
+                 bool writes) {
+  const Region* region = device.context.memory.find(start);
   if (region == nullptr) return static_cast<std::byte*>(as_pointer(start));
   if (operation != nullptr)
-    tell<&Observer::on_transfer>(Transfer{operation, region, start, bytes, writes});
+    device.tell<&Observer::on_transfer>(Transfer{operation, region, start, bytes, writes});
   return region->freed ? nullptr : region->bytes + region->position(start);
 }
 
-bool afford(const Box& box) { return device().afford(box.bytes() / bytes_per_work); }
+bool afford(Device& device, const Box& box) { return device.afford(box.bytes() / bytes_per_work); }
 
-double run_copy(const Copy& copy, const Operation* operation) {
+double run_copy(Device& device, const Copy& copy, const Operation* operation) {
   const Box& box = copy.box;
-  const bool is_made = afford(box);
+  const bool is_made = afford(device, box);
   for (std::size_t row = 0; row < box.height * box.depth; ++row) {
-    const std::byte* from = touch(operation, start_of_row(copy.source, box, row), box.width, false);
-    std::byte* to = touch(operation, start_of_row(copy.target, box, row), box.width, true);
+    const std::byte* from =
+        touch(device, operation, start_of_row(copy.source, box, row), box.width, false);
+    std::byte* to = touch(device, operation, start_of_row(copy.target, box, row), box.width, true);
     if (from == nullptr || to == nullptr) break;
     if (!is_made) continue;
-    const Region* source = region_at(copy.source.start);
+    const Region* source = device.region_at(copy.source.start);
     if (source != nullptr && source->contents)
       source->contents->provide(start_of_row(copy.source, box, row), box.width);
     std::memmove(to, from, box.width);
@@ -105,12 +110,12 @@ double run_copy(const Copy& copy, const Operation* operation) {
   return static_cast<double>(box.bytes()) / bytes_per_microsecond;
 }
 
-double run_fill(const Fill& fill, const Operation& operation) {
+double run_fill(Device& device, const Fill& fill, const Operation& operation) {
   const Box& box = fill.box;
-  const bool is_made = afford(box);
+  const bool is_made = afford(device, box);
   for (std::size_t row = 0; row < box.height * box.depth; ++row) {
     const Address start = start_of_row(fill.target, box, row);
-    std::byte* to = touch(&operation, start, box.width, true);
+    std::byte* to = touch(device, &operation, start, box.width, true);
     if (to == nullptr) break;
     if (!is_made) continue;
     if (fill.value_bytes > 1) {
@@ -120,17 +125,20 @@ double run_fill(const Fill& fill, const Operation& operation) {
     }
     std::memset(to, static_cast<int>(fill.value), box.width);
     // Garbage that is written again is still garbage.
-    const Region* region = region_at(fill.target.start);
+    const Region* region = device.region_at(fill.target.start);
     if (std::cmp_equal(region->garbage_byte, fill.value & 0xff))
-      tell<&Observer::on_garbage>(Garbage{region, start, box.width});
+      device.tell<&Observer::on_garbage>(Garbage{region, start, box.width});
   }
   return 0;
 }
 
 // `staged` keeps the source alive, where it is a snapshot.
-Work unchecked_work(const Copy& copy, const std::shared_ptr<std::vector<std::byte>>& staged = {}) {
+Work unchecked_work(Device& device, const Copy& copy,
+                    const std::shared_ptr<std::vector<std::byte>>& staged = {}) {
   return {operation_of(copy.function, copy.target.start),
-          [copy, staged](const Operation& operation) { return run_copy(copy, &operation); },
+          [&device, copy, staged](const Operation& operation) {
+            return run_copy(device, copy, &operation);
+          },
           cudaGraphNodeTypeMemcpy};
 }
 
@@ -139,23 +147,23 @@ Pitched packed(const std::vector<std::byte>& bytes, const Box& box) {
 }
 
 // A copy from pageable memory returns once its source is staged, perhaps before it has landed.
-void stage(Copy copy, cudaStream_t stream, bool is_synchronous) {
-  if (is_synchronous) device().queue.finish(end_of(stream));
-  if (!afford(copy.box)) return void(enqueue(stream, unchecked_work(copy)));
+void stage(Device& device, Copy copy, cudaStream_t stream, bool is_synchronous) {
+  if (is_synchronous) device.queue.finish(device.end_of(stream));
+  if (!afford(device, copy.box)) return void(device.enqueue(stream, unchecked_work(device, copy)));
   const auto staged = std::make_shared<std::vector<std::byte>>(copy.box.bytes());
-  run_copy({copy.function, packed(*staged, copy.box), copy.source, copy.box}, nullptr);
+  run_copy(device, {copy.function, packed(*staged, copy.box), copy.source, copy.box}, nullptr);
   copy.source = packed(*staged, copy.box);
-  enqueue(stream, unchecked_work(copy, staged));
+  device.enqueue(stream, unchecked_work(device, copy, staged));
 }
 
 }  // namespace
 
-Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters) {
+Copy copy_of(Device& device, const char* function, const cudaMemcpy3DParms& parameters) {
   // Where there is an array, widths count its texels.
   cudaExtent extent = parameters.extent;
   const auto side = [&](cudaArray_t array, cudaPitchedPtr memory, cudaPos at) -> Pitched {
     if (array != nullptr) {
-      device().resources.require(array, "array");
+      device.resources.require(array, "array");
       const Image& image = array->image;
       memory = {as_pointer(image.start), image.pitch, image.sides[0], image.sides[1]};
       at.x *= image.texel_bytes();
@@ -171,64 +179,68 @@ Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters) {
           parameters.kind};
 }
 
-Work copy_work(const Copy& copy) {
+Work copy_work(Device& device, const Copy& copy) {
   if (copy.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemcpy};
-  check_copy(copy);
-  return unchecked_work(copy);
+  check_copy(device, copy);
+  return unchecked_work(device, copy);
 }
 
-Work fill_work(const Fill& fill) {
+Work fill_work(Device& device, const Fill& fill) {
   if (fill.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemset};
-  check_range(fill.target, fill.box, true, "target");
+  check_range(device, fill.target, fill.box, true, "target");
   return {operation_of(fill.function, fill.target.start),
-          [fill](const Operation& operation) { return run_fill(fill, operation); },
+          [&device, fill](const Operation& operation) { return run_fill(device, fill, operation); },
           cudaGraphNodeTypeMemset};
 }
 
-void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous) {
+void enqueue_copy(Device& device, const Copy& copy, cudaStream_t stream, bool is_synchronous) {
   if (copy.box.bytes() == 0) return;
-  check_copy(copy);
-  if (const auto capture = capture_of(stream)) {
+  check_copy(device, copy);
+  if (const auto capture = device.capture_of(stream)) {
     for (const Pitched& side : {copy.source, copy.target}) {
       const bool is_on_stack = side.start > __builtin_frame_address(0);
-      if (is_pageable(side))
+      if (is_pageable(device, side))
         (is_on_stack ? capture->locals : capture->heap)[side.start] = host_trace();
     }
-  } else if (is_pageable(copy.source) && is_on_device(copy.target)) {
-    return stage(copy, stream, is_synchronous);
+  } else if (is_pageable(device, copy.source) && is_on_device(device, copy.target)) {
+    return stage(device, copy, stream, is_synchronous);
   }
   // One to pageable memory always waits, and one within the device never does.
-  const VectorClock done = enqueue(stream, unchecked_work(copy));
-  const bool is_within_device = is_on_device(copy.target) && is_on_device(copy.source);
-  if (is_pageable(copy.target) || is_pageable(copy.source) || (is_synchronous && !is_within_device))
-    device().queue.finish(done);
+  const VectorClock done = device.enqueue(stream, unchecked_work(device, copy));
+  const bool is_within_device =
+      is_on_device(device, copy.target) && is_on_device(device, copy.source);
+  if (is_pageable(device, copy.target) || is_pageable(device, copy.source) ||
+      (is_synchronous && !is_within_device))
+    device.queue.finish(done);
 }
 
-void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous) {
+void enqueue_fill(Device& device, const Fill& fill, cudaStream_t stream, bool is_synchronous) {
   if (fill.box.bytes() == 0) return;
-  const VectorClock done = enqueue(stream, fill_work(fill));
-  if (is_synchronous && region_at(fill.target.start)->is_on_host()) device().queue.finish(done);
+  const VectorClock done = device.enqueue(stream, fill_work(device, fill));
+  if (is_synchronous && device.region_at(fill.target.start)->is_on_host())
+    device.queue.finish(done);
 }
 
-std::byte* touch_for_library(const Operation* operation, const Pitched& memory, Box box,
-                             bool writes) {
+std::byte* touch_for_library(Device& device, const Operation* operation, const Pitched& memory,
+                             Box box, bool writes) {
   if (box.bytes() == 0) return nullptr;
   if (box.width == memory.row_pitch) box = {box.bytes()};
-  if (operation == nullptr) check_range(memory, box, true, "operand");
+  if (operation == nullptr) check_range(device, memory, box, true, "operand");
   for (std::size_t row = 0; row < box.height && operation != nullptr; ++row) {
-    if (touch(operation, start_of_row(memory, box, row), box.width, writes) == nullptr)
+    if (touch(device, operation, start_of_row(memory, box, row), box.width, writes) == nullptr)
       throw KernelStopped{cudaErrorIllegalAddress};
   }
-  return touch(nullptr, address_of(memory.start), box.width, writes);
+  return touch(device, nullptr, address_of(memory.start), box.width, writes);
 }
 
-void enqueue_write(const char* function, void* target, std::size_t bytes,
+void enqueue_write(Device& device, const char* function, void* target, std::size_t bytes,
                    std::vector<std::byte> values, cudaStream_t stream) {
   const auto staged = std::make_shared<std::vector<std::byte>>(std::move(values));
   const Copy copy{function, {target}, {staged->data()}, {bytes}};
-  check_range(copy.target, copy.box, true, "target");
-  if (staged->empty()) return enqueue_fill({function, copy.target, copy.box}, stream, false);
-  enqueue(stream, unchecked_work(copy, staged));
+  check_range(device, copy.target, copy.box, true, "target");
+  if (staged->empty())
+    return enqueue_fill(device, {function, copy.target, copy.box}, stream, false);
+  device.enqueue(stream, unchecked_work(device, copy, staged));
 }
 
 }  // namespace sim

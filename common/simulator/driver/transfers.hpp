@@ -10,6 +10,8 @@ struct cudaArray {  // NOLINT(readability-identifier-naming): what a cudaArray_t
 
 namespace sim {
 
+struct Device;
+
 // Rows of bytes, in slices.
 struct Box {
   std::size_t width = 0;
@@ -42,21 +44,21 @@ struct Fill {
 };
 
 // These throw an ApiError.
-Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters);
-Work copy_work(const Copy& copy);
-Work fill_work(const Fill& fill);
+Copy copy_of(Device& device, const char* function, const cudaMemcpy3DParms& parameters);
+Work copy_work(Device& device, const Copy& copy);
+Work fill_work(Device& device, const Fill& fill);
 
 // Queue the work, and wait for it where the real runtime would.
-void enqueue_copy(const Copy& copy, cudaStream_t stream, bool is_synchronous);
-void enqueue_fill(const Fill& fill, cudaStream_t stream, bool is_synchronous);
+void enqueue_copy(Device& device, const Copy& copy, cudaStream_t stream, bool is_synchronous);
+void enqueue_fill(Device& device, const Fill& fill, cudaStream_t stream, bool is_synchronous);
 
 // Queues the writing of `values`, as the work of a library's function. A sample may leave them out.
-void enqueue_write(const char* function, void* target, std::size_t bytes,
+void enqueue_write(Device& device, const char* function, void* target, std::size_t bytes,
                    std::vector<std::byte> values, cudaStream_t stream);
 
 // For a library's work. Returns where the memory really is, and tells the observers of the access.
 // With no operation, it checks the range instead, and may throw an ApiError.
-std::byte* touch_for_library(const Operation* operation, const Pitched& memory, Box box,
-                             bool writes);
+std::byte* touch_for_library(Device& device, const Operation* operation, const Pitched& memory,
+                             Box box, bool writes);
 
 }  // namespace sim

@@ -13,7 +13,4 @@ enum class StartOrder {
   crowded
 };
 
-// For the kernels that run from now on.
-void set_start_order(StartOrder order);
-
 }  // namespace sim

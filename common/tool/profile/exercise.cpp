@@ -18,7 +18,7 @@ std::vector<Check> record_answer(const Path& program, const Answer& answer, cons
               .program = program,
               .stages = {tag},
               .kinds = {kind::answers},
-              .wrapper = recording(gpu, folder, most_instructions_of_answer),
+              .simulator = recording(gpu, folder, most_instructions_of_answer),
               .name = "profile"};
   for (const std::string& setting : settings) run.options = run.options + Command{"--set", setting};
   return run_tests(run, answer);

@@ -11,6 +11,7 @@
 #include "common/tool/programs/running.hpp"
 #include "common/tool/subject.hpp"
 #include "common/tool/terminal.hpp"
+#include "common/tool/test_run.hpp"
 
 namespace tool {
 namespace {
@@ -76,9 +77,9 @@ void time_on_gpu(const Catalog& catalog, const Machine& machine, Program program
   const sys::ScratchFolder folder;
   const GpuLock lock(machine, GpuLock::Use::exclusive);
   if (!built.executable.empty())
-    sys::run(
-        recording(*report.gpu, folder.path(), 0) + Command{built.executable} + options.arguments,
-        ".", {.memory_bytes = sys::unlimited});
+    sys::run(environment_for(recording(*report.gpu, folder.path(), 0)) + Command{built.executable} +
+                 options.arguments,
+             ".", {.memory_bytes = sys::unlimited});
   show_progress("");
   report.measured_on = machine.gpu_name;
   add_measured_times(report, folder.path());

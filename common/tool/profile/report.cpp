@@ -175,14 +175,16 @@ void add_measured_times(Profile& report, const Path& folder) {
     launches[i]->measured_seconds = timed[i].seconds;
 }
 
-Command recording(const profile::DeviceSpec& gpu, const Path& folder, double most_instructions) {
+sim::Config recording(const profile::DeviceSpec& gpu, const Path& folder,
+                      double most_instructions) {
   create_directories(folder);
-  Command command{"env", "WORKBOOK_PROFILE=" + folder.string(),
-                  "WORKBOOK_CARD=" + std::string(gpu.name),
-                  "CUDA_MODULE_LOADING=EAGER"};  // or a real GPU's first launch would include it
-  if (most_instructions > 0)
-    command.push_back(fmt::format("WORKBOOK_SAMPLE={}", most_instructions));
-  return command;
+  // Races and garbage are for `run` and `grade`, and looking for them is most of the simulator's
+  // work.
+  sim::Config config{
+      .checks = {sim::Checker::bounds, sim::Checker::convergence},
+      .profile = {folder, std::string(gpu.name), static_cast<std::uint64_t>(most_instructions)}};
+  if (most_instructions > 0) config.checks.push_back(sim::Checker::matrix_rules);
+  return config;
 }
 
 }  // namespace tool

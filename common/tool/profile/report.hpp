@@ -6,6 +6,7 @@
 #include "common/profiler/advice.hpp"
 #include "common/profiler/calls.hpp"
 #include "common/profiler/timeline.hpp"
+#include "common/simulator/include/config.hpp"
 #include "common/tool/places.hpp"
 
 namespace tool {
@@ -57,8 +58,8 @@ Profile read_profile(const Toolchain& tools, const profile::DeviceSpec& gpu, con
 // From the records of the same program on a real GPU.
 void add_measured_times(Profile& report, const Path& folder);
 
-// What goes before a program's command, to record it in `folder`. Kernels with more instructions
+// The configuration that records a program in `folder`. Kernels with more instructions
 // than `most_instructions` are only sampled; with 0 none is.
-Command recording(const profile::DeviceSpec& gpu, const Path& folder, double most_instructions);
+sim::Config recording(const profile::DeviceSpec& gpu, const Path& folder, double most_instructions);
 
 }  // namespace tool

@@ -47,7 +47,7 @@ Command libraries_for_gpu(const Toolchain& tools) {
 }
 
 // Returns the errors, if there are any. A program may mention much that it never calls, so each
-// function that the simulator lacks gets a stand-in that says so.
+// function of a library that the simulator lacks gets a stand-in that says so.
 std::string link(const Catalog& catalog, const Program& program, const BuildFolder& folder,
                  const Command& inputs) {
   const Command linker = Command{catalog.tools.cxx, "-pie", "-fopenmp", "-o", "program"};

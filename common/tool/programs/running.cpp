@@ -1,7 +1,6 @@
 #include "common/tool/programs/running.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <csignal>
@@ -13,6 +12,7 @@
 #include "common/tool/launcher.hpp"
 #include "common/tool/programs/findings.hpp"
 #include "common/tool/terminal.hpp"
+#include "common/tool/test_run.hpp"
 
 namespace tool {
 namespace {
@@ -55,14 +55,14 @@ Program program_of(const RunOptions& options) {
   return program;
 }
 
-int run_program(const Catalog& catalog, const RunOptions& options, const Command& wrapper) {
+int run_program(const Catalog& catalog, const RunOptions& options, sim::Config config) {
   Program program = program_of(options);
   const Machine machine = options.gpu ? machine_with_gpu(catalog.tools) : Machine();
   if (options.gpu) program.gpu_architecture = machine.architecture;
   const Command debugger =
       options.debug ? debugger_command(catalog.tools, "main", options.gpu) : Command();
 
-  build_targets({"monitor"});
+  build_targets({"program_libraries"});
   show_progress("Building " + options.what[0] + "...");
   const BuiltProgram built = build_program(catalog, program);
   show_progress("");
@@ -73,15 +73,14 @@ int run_program(const Catalog& catalog, const RunOptions& options, const Command
 
   const sys::ScratchFolder scratch;
   const std::uint64_t seed = options.seed.value_or(fresh_seed());
-  const std::string debug_ptx = fmt::format("{}", fmt::join(built.debug_ptx, "\n"));
-  Command environment{"env", "WORKBOOK_REPORT=" + (scratch / "events").string(),
-                      fmt::format("WORKBOOK_SEED={}", seed),
-                      (options.debug ? "WORKBOOK_RUN_PTX=" : "WORKBOOK_DEBUG_PTX=") + debug_ptx};
-  if (options.large_card) environment.emplace_back("WORKBOOK_LARGE_CARD=1");
+  config.seed = seed;
+  config.report_file = scratch / "events";
+  config.large_card = options.large_card;
+  (options.debug ? config.run_ptx : config.debug_ptx) = built.debug_ptx;
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
   const int status = sys::run_attached(
-      environment + wrapper + debugger + Command{built.executable} + options.arguments, ".",
+      environment_for(config) + debugger + Command{built.executable} + options.arguments, ".",
       !options.debug);
   sys::forget_interrupt();  // it has stopped the program, or was meant for the debugger
 

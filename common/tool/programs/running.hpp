@@ -1,6 +1,7 @@
 // `workbook run` for a program of the user's own.
 #pragma once
 
+#include "common/simulator/include/config.hpp"
 #include "common/tool/commands.hpp"
 #include "common/tool/programs/program.hpp"
 
@@ -11,7 +12,7 @@ bool is_compilable(const Path& name);
 
 Program program_of(const RunOptions& options);
 
-// Builds it, runs it after the words in `wrapper`, reports, and returns the exit status.
-int run_program(const Catalog& catalog, const RunOptions& options, const Command& wrapper = {});
+// Builds it, runs it, reports, and returns the exit status.
+int run_program(const Catalog& catalog, const RunOptions& options, sim::Config config = {});
 
 }  // namespace tool

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/driver/transfers.hpp"
 
 struct cublasContext {  // NOLINT(readability-identifier-naming): what a cublasHandle_t points to
@@ -58,7 +58,7 @@ class BlasCall {
                      "a size is negative, or a leading dimension is too small"};
     }
     return reinterpret_cast<T*>(
-        touch_for_library(operation_, matrix.side(), matrix.box(), is_written));
+        touch_for_library(device(), operation_, matrix.side(), matrix.box(), is_written));
   }
 
   const Operation* operation_;

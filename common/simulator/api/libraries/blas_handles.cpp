@@ -26,8 +26,8 @@ cublasStatus_t copy(const char* name, std::size_t rows, std::size_t columns,
                      {rows * element_size, columns},
                      kind};
   const auto copy_and_wait = [&] {
-    enqueue_copy(request, nullptr, true);
-    device().queue.finish(end_of(nullptr));
+    enqueue_copy(device(), request, nullptr, true);
+    device().queue.finish(device().end_of(nullptr));
   };
   return api(name, copy_and_wait) == cudaSuccess ? CUBLAS_STATUS_SUCCESS
                                                  : CUBLAS_STATUS_MAPPING_ERROR;
@@ -43,8 +43,8 @@ cublasStatus_t sim::call_blas(const char* name, cublasHandle_t handle,
       body(BlasCall(&operation));
       return 0.0;
     };
-    enqueue(handle->stream, {operation_of(name), run, cudaGraphNodeTypeKernel});
-    if (waits) device().queue.finish(end_of(handle->stream));
+    device().enqueue(handle->stream, {operation_of(name), run, cudaGraphNodeTypeKernel});
+    if (waits) device().queue.finish(device().end_of(handle->stream));
   });
 }
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/api/api.hpp"
 #include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
@@ -35,7 +35,7 @@ curandStatus_t generate(const char* name,
           : real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
   if (status != CURAND_STATUS_SUCCESS || n == 0) return status;
   const cudaError_t error = api("curandGenerate", [&] {
-    enqueue_write(name, out, n * sizeof(T), std::move(values), found->second);
+    enqueue_write(device(), name, out, n * sizeof(T), std::move(values), found->second);
   });
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }

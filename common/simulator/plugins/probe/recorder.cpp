@@ -1,15 +1,10 @@
-// Linked into every program for the simulator. If WORKBOOK_PROFILE names a folder, each operation
-// is recorded there, as on the card in WORKBOOK_CARD. WORKBOOK_SAMPLE is the most instructions that
-// a kernel may have and still be run whole.
+#include "common/simulator/plugins/probe/recorder.hpp"
+
 #include <fmt/format.h>
 
-#include <cstdlib>
-
-#include "common/simulator/checks/bounds.hpp"
-#include "common/simulator/checks/convergence.hpp"
-#include "common/simulator/driver/device.hpp"
 #include "common/simulator/include/profile_records.hpp"
 #include "common/simulator/plugins/probe/measuring.hpp"
+#include "common/simulator/plugins/sampling.hpp"
 
 namespace profile {
 namespace {
@@ -142,34 +137,18 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
   bool has_warned_ = false;
 };
 
-// Races and garbage are for `run` and `grade`, and looking for them is most of the simulator's
-// work.
-void keep_only_cheap_checks(sim::Device& device) {
-  device.context.observers = {};
-  device.context.observers.add(*new sim::Bounds(device.reporter));
-  device.context.observers.add(*new sim::Convergence(device.reporter));
-}
-
 }  // namespace
 
-extern "C" [[gnu::constructor(101)]] void start_recorder() {
-  const char* folder = std::getenv("WORKBOOK_PROFILE");
-  const char* card = std::getenv("WORKBOOK_CARD");
-  const char* sample = std::getenv("WORKBOOK_SAMPLE");
-  if (folder == nullptr || card == nullptr) return;
-  const DeviceSpec& gpu = device_spec(card);
-  const double most_instructions = sample != nullptr ? std::stod(sample) : HUGE_VAL;
-  sim::Device& device = sim::device();
-  if (sample != nullptr) {
-    sim::start_sampling(static_cast<std::uint64_t>(4 * most_instructions));
+void install_recorder(sim::Device& device, const sim::Config::Profile& config) {
+  const DeviceSpec& gpu = device_spec(config.card);
+  const bool samples = config.most_instructions != 0;
+  if (samples) {
+    device.install<sim::Sampling>(device.context, 4 * config.most_instructions);
     device.card.memory_bytes = static_cast<std::size_t>(gpu.memory_bytes);
-  } else {
-    keep_only_cheap_checks(device);
   }
   device.card.width = sim::width_of(gpu);
-  auto* recorder = new Recorder(folder, gpu, most_instructions);
-  sim::add_observer(*recorder);
-  device.policies.push_back(recorder);
+  device.install<Recorder>(config.folder, gpu,
+                           samples ? static_cast<double>(config.most_instructions) : HUGE_VAL);
 }
 
 }  // namespace profile

@@ -1,28 +1,28 @@
-// Linked into a program that `workbook run` has built. Writes what the simulator finds to the file
-// that WORKBOOK_REPORT names, and sees to the program's end.
+#include "common/simulator/plugins/monitor.hpp"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
-#include <regex>
 
-#include "common/simulator/driver/device.hpp"
 #include "common/simulator/include/event_file.hpp"
-#include "common/simulator/include/simulation.hpp"
-#include "common/simulator/plugins/monitor/progress_line.hpp"
-#include "common/simulator/plugins/trial_runs.hpp"
+#include "common/simulator/plugins/progress_line.hpp"
 
 namespace sim {
 namespace {
 
+constexpr std::string_view buffer_mark = "<buffer ";
+
 class Monitor : public Observer {
  public:
-  explicit Monitor(const char* report_file) { events_.open(report_file); }
+  Monitor(Device& device, const std::string& report_file) : device_(device) {
+    events_.open(report_file);
+  }
 
   // The `workbook` program finds a name for each buffer, from the line that allocated it.
   void on_allocate(const Region& region) override {
-    const_cast<Region&>(region).name = fmt::format("<buffer {}>", buffers_.size());
+    const_cast<Region&>(region).name = fmt::format("{}{}>", buffer_mark, buffers_.size());
     buffers_.push_back(&region);
   }
 
@@ -35,17 +35,19 @@ class Monitor : public Observer {
   void add(const Diagnostic& diagnostic) {
     // What stops a trial run may stop the program too, which is then all that needs saying.
     if (diagnostic.code == Code::inconclusive) return inconclusive_.push_back(diagnostic);
-    const std::uint64_t* counter = device().reporter.counter_of_report();
+    const std::uint64_t* counter = device_.reporter.counter_of_report();
     const auto [known, is_new] =
         faults_.try_emplace({diagnostic.code, diagnostic.where, diagnostic.severity});
     counter != nullptr ? known->second.counters.push_back(counter) : void(++known->second.reports);
     if (!is_new) return;
 
-    static const auto& mention = *new std::regex(R"(<buffer (\d+)>)");
-    for (std::sregex_iterator found(diagnostic.text.begin(), diagnostic.text.end(), mention), end;
-         found != end; ++found) {
-      events_.write("buffer", {.text = found->str(),
-                               .places = {buffers_.at(std::stoul(found->str(1)))->origin}});
+    const std::string& text = diagnostic.text;
+    for (auto at = text.find(buffer_mark); at != std::string::npos;
+         at = text.find(buffer_mark, at + 1)) {
+      const std::size_t number = std::strtoull(&text[at + buffer_mark.size()], nullptr, 10);
+      if (number < buffers_.size())
+        events_.write("buffer",
+                      {.text = buffers_[number]->name, .places = {buffers_[number]->origin}});
     }
     std::vector<Trace> places = diagnostic.others;
     places.insert(places.begin(), diagnostic.where);
@@ -57,21 +59,23 @@ class Monitor : public Observer {
         event, {.topic = spelling_of(diagnostic.code), .text = diagnostic.text, .places = places});
   }
 
+  Device& device() const { return device_; }
+
   void finish() {
-    if (const Operation* waiting = device().queue.newest_pending()) {
+    if (const Operation* waiting = device_.queue.newest_pending()) {
       note(fmt::format("The program ends without waiting for {}. It was run here, but a GPU may "
                        "drop it and what it prints.",
                        waiting->name),
            waiting->origin);
-      api("the program's end", [] { device().queue.finish_everything(); });
+      device_.call("the program's end", [&] { device_.queue.finish_everything(); });
     }
     if (!inconclusive_.empty()) {
       note(fmt::format("{}. That happened to {} in all", inconclusive_[0].text,
                        counted(inconclusive_.size(), "check")),
            inconclusive_[0].where);
     }
-    std::erase_if(buffers_, [](const Region* buffer) {
-      return !device().resources.is_alive(as_pointer(buffer->start));
+    std::erase_if(buffers_, [&](const Region* buffer) {
+      return !device_.resources.is_alive(as_pointer(buffer->start));
     });
     std::size_t bytes = 0;
     for (const Region* buffer : buffers_) bytes += buffer->size;
@@ -94,10 +98,10 @@ class Monitor : public Observer {
   void write_last_words(const char* event) const {
     std::array<char, 256> text{};
     const Operation* kernel =
-        device().context.progress.in_kernel ? device().queue.running() : nullptr;
+        device_.context.progress.in_kernel ? device_.queue.running() : nullptr;
     fmt::format_to_n(text.data(), text.size() - 1, "{}",
                      kernel == nullptr ? "host code" : std::string_view(kernel->name));
-    events_.write_in_signal_handler(event, "", text.data(), fixed_trace());
+    events_.write_in_signal_handler(event, "", text.data(), device_.fixed_trace());
   }
 
  private:
@@ -110,6 +114,7 @@ class Monitor : public Observer {
     events_.write("note", {.text = text, .places = {where}});
   }
 
+  Device& device_;
   EventFile events_;
   std::vector<const Region*> buffers_;
   std::map<std::tuple<Code, Trace, Severity>, Fault> faults_;
@@ -131,21 +136,24 @@ void die_of(int signal, const char* event) {
 void on_interrupt() {
   static volatile std::sig_atomic_t interrupts = 0;
   interrupts = interrupts + 1;
-  if (interrupts == 1 && progress().in_kernel) return limit_work(0, on_interrupt);
-  die_of(SIGINT, "interrupted");
+  Context& context = monitor->device().context;
+  if (interrupts > 1 || !context.progress.in_kernel) return die_of(SIGINT, "interrupted");
+  context.on_excess = on_interrupt;
+  context.most_work = 0;
 }
 
 void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
   if (signal == SIGINT) return on_interrupt();
-  die_of(signal,
-         signal == SIGSEGV && is_device_address(cause->si_addr) ? "device_pointer" : "crash");
+  die_of(signal, signal == SIGSEGV && monitor->device().is_device_address(cause->si_addr)
+                     ? "device_pointer"
+                     : "crash");
 }
 
 void handle_signals() {
   static std::array<char, 1 << 17> memory;  // the crash may be the ordinary stack overflowing
   const stack_t stack{memory.data(), 0, memory.size()};
   sigaltstack(&stack, nullptr);
-  fixed_trace();  // the first one loads the unwinder, which a handler may not do
+  fixed_host_trace();  // the first one loads the unwinder, which a handler may not do
   struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
@@ -155,21 +163,10 @@ void handle_signals() {
 
 }  // namespace
 
-// Runs before the program's own constructors, so its work at the end comes after their destructors.
-extern "C" [[gnu::constructor(102)]] void start_monitor() {
-  const std::ios_base::Init streams;
-  const char* report_file = std::getenv("WORKBOOK_REPORT");
-  const char* seed = std::getenv("WORKBOOK_SEED");
-  if (report_file == nullptr || seed == nullptr) return;
-  monitor = new Monitor(report_file);
-  on_hazard([](const Diagnostic& diagnostic) { monitor->add(diagnostic); });
-  add_observer(*monitor);
-  if (isatty(STDERR_FILENO) != 0) add_observer(*new ProgressLine);
-  set_seed(std::stoull(seed));
-  if (std::getenv("WORKBOOK_LARGE_CARD") != nullptr) present_large_card();
-  // A profile looks for no hazards.
-  if (std::getenv("WORKBOOK_PROFILE") == nullptr)
-    device().policies.push_back(new TrialRuns(device().reporter));
+void install_monitor(Device& device, const std::string& report_file) {
+  monitor = &device.install<Monitor>(device, report_file);
+  device.reporter.set_handler([](const Diagnostic& diagnostic) { monitor->add(diagnostic); });
+  if (isatty(STDERR_FILENO) != 0) device.install<ProgressLine>();
   setlinebuf(stdout);  // what is printed before a crash is still seen
   handle_signals();
   std::atexit([] {

@@ -1,4 +1,4 @@
-#include "common/simulator/plugins/monitor/progress_line.hpp"
+#include "common/simulator/plugins/progress_line.hpp"
 
 #include <fmt/format.h>
 

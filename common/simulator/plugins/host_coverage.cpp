@@ -1,16 +1,11 @@
-#include "common/simulator/include/coverage.hpp"
+#include "common/simulator/plugins/host_coverage.hpp"
 
-#include <algorithm>
-
-#include "common/simulator/driver/device.hpp"
-#include "common/simulator/plugins/kernel_coverage.hpp"
-
-extern "C" char __executable_start;  // NOLINT: the linker's name
+#include "common/simulator/include/reentrancy_guard.hpp"
 
 namespace sim {
 namespace {
 
-// A set that calls no library code, since that may be instrumented too. When full it takes no more.
+// A set that needs no lock, though host code may have threads. When full it takes no more.
 struct Words {
   static constexpr std::size_t size = 1 << 14;
 
@@ -29,9 +24,9 @@ struct Words {
 constinit Words host_blocks{};
 constinit Words host_constants{};
 
-constinit bool is_watching = false;
+constinit Context* watcher = nullptr;
 
-bool is_watched() { return is_watching && !ReentrancyGuard::is_held; }
+bool is_watched() { return watcher != nullptr && !ReentrancyGuard::is_held; }
 
 void note_constant(std::uint64_t constant) {
   if (is_watched()) host_constants.insert(constant);
@@ -43,30 +38,20 @@ void note_operands(const void* place, std::uint64_t left, std::uint64_t right) {
   if (!is_watched()) return;
   std::uint64_t& latest = latest_operands[reinterpret_cast<std::uintptr_t>(place) % Words::size];
   const std::uint64_t operands = left * 0x9e3779b97f4a7c15 + right;
-  if (latest != operands) device().context.progress.repeats = 0;
+  if (latest != operands) watcher->progress.repeats = 0;
   latest = operands;
 }
 
 }  // namespace
 
-void watch_host_code(bool watches) { is_watching = watches; }
+void cover_host_code(Context* context) { watcher = context; }
 
-void visit_coverage(const std::function<void(std::uintptr_t, const Trace&)>& visit) {
-  const ReentrancyGuard guard;
-  device().registry.all_kernels();
-  for (const KernelCoverage::Entry& entry : KernelCoverage::executed())
-    visit(address_of(entry.instruction), *entry.place);
-  for (const std::uint64_t block : std::span(host_blocks.in_order, host_blocks.count))
-    visit(block, {{block}});
+std::span<const std::uint64_t> covered_host_blocks() {
+  return {host_blocks.in_order, host_blocks.count};
 }
 
-std::vector<std::uint64_t> compared_constants() {
-  const ReentrancyGuard guard;
-  std::vector<std::uint64_t> constants(host_constants.in_order,
-                                       host_constants.in_order + host_constants.count);
-  for (const Kernel* kernel : device().registry.all_kernels())
-    constants.insert(constants.end(), kernel->constants.begin(), kernel->constants.end());
-  return constants;
+std::span<const std::uint64_t> constants_of_host_code() {
+  return {host_constants.in_order, host_constants.count};
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -74,8 +59,9 @@ extern "C" {
 
 void __sanitizer_cov_trace_pc() {
   if (!is_watched()) return;
-  host_blocks.insert(static_cast<char*>(__builtin_return_address(0)) - &__executable_start);
-  device().context.spend(1);
+  const Frame block = host_frame(__builtin_return_address(0));
+  if (block.library == nullptr) host_blocks.insert(block.address);
+  watcher->spend(1);
 }
 
 #define SIM_COMPARISONS(bytes, T)                                    \

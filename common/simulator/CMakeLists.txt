@@ -1,0 +1,83 @@
+# The simulator. It also builds alone, with only common/support beside it: cmake -S common/simulator
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.25)
+  project(CudaSimulator LANGUAGES CXX)
+  if(CMAKE_VERSION VERSION_LESS 3.26)  # Debian 12's fails unless it finds this library, which CUDA has dropped
+    add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+  endif()
+  find_package(CUDAToolkit 12.4 REQUIRED)
+  find_package(Threads REQUIRED)
+  find_package(fmt 9 REQUIRED)
+  find_package(nlohmann_json 3.10 REQUIRED)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  include_directories(../..)
+  include_directories(SYSTEM ${CUDAToolkit_INCLUDE_DIRS})
+  add_subdirectory(../support support)
+endif()
+
+# Programs that do not link the simulator need these two as well, to read PTX and what a run leaves.
+add_folders(ptx ptx OPTIONS -O1)
+target_link_libraries(ptx PUBLIC fmt::fmt)
+add_folders(formats formats OPTIONS -O0)
+target_link_libraries(formats PUBLIC support PRIVATE nlohmann_json::nlohmann_json)
+
+# A register's bits are read as many types, and only the PTX may fuse a multiplication and an addition.
+# The last two make calls and thread-local variables as quick as they are in a program.
+set(exact -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-semantic-interposition -ftls-model=initial-exec)
+set(lanes -O2 -ftree-vectorize -fvect-cost-model=dynamic)
+add_library(instructions OBJECT)
+add_library(engine OBJECT)
+add_library(simulator SHARED $<TARGET_OBJECTS:instructions> $<TARGET_OBJECTS:engine>)
+add_folders(instructions isa/instructions OPTIONS ${exact} ${lanes})
+add_folders(engine engine engine/memory checks checks/races OPTIONS ${exact} ${lanes})
+add_folders(simulator isa/decoder driver plugins plugins/debugger plugins/probe api OPTIONS ${exact} -O1 APART follower)
+foreach(target instructions engine)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+endforeach()
+target_link_libraries(simulator PUBLIC ptx formats Threads::Threads)
+# A program's own copies of inline functions have the host's hooks in them, so must not replace ours.
+target_link_options(simulator PRIVATE -Wl,-Bsymbolic-functions,--exclude-libs=ALL,--no-undefined)
+
+# Every function of the toolkit's runtime exists. These weak ones give way to those that api/ defines.
+get_target_property(runtime CUDA::cudart_static IMPORTED_LOCATION)
+execute_process(COMMAND "${CMAKE_NM}" --extern-only --defined-only "${runtime}" OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " T (__)?cuda[A-Z][A-Za-z0-9_]*" functions "${symbols}")
+set(source "namespace sim {\n[[noreturn]] void exit_unsupported(const char* function);\n}\n")
+foreach(function IN LISTS functions)
+  string(SUBSTRING "${function}" 3 -1 symbol)
+  string(REGEX REPLACE "_v[0-9]$" "" name ${symbol})
+  string(APPEND source "extern \"C\" [[gnu::weak]] void ${symbol}() { sim::exit_unsupported(\"${name}\"); }\n")
+endforeach()
+file(CONFIGURE OUTPUT unsupported.cpp CONTENT "${source}")
+add_library(unsupported OBJECT "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
+target_compile_options(unsupported PRIVATE -O0)
+target_link_libraries(simulator PRIVATE unsupported)
+
+# The linker sends a program's calls of these to the simulator.
+set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv)
+set(wrapped_curand curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
+    curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble
+    curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
+list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
+list(TRANSFORM wrapped_curand PREPEND "-Wl,--wrap=")
+target_link_options(simulator INTERFACE ${wrapped})
+
+# These two are apart, so that only a program that calls them loads the large libraries behind them.
+add_library(simulated_curand STATIC api/libraries/curand.cpp)
+target_link_libraries(simulated_curand PUBLIC simulator CUDA::curand ${wrapped_curand})
+target_compile_options(simulated_curand PRIVATE -O1)
+find_library(OPENBLAS_LIBRARY openblas)
+find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
+if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
+  add_library(simulated_cublas STATIC api/libraries/blas_handles.cpp api/libraries/blas_routines.cpp)
+  target_include_directories(simulated_cublas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
+  target_link_libraries(simulated_cublas PUBLIC simulator "${OPENBLAS_LIBRARY}")
+endif()
+
+# For a link that CMake does not make: all of the above but cuBLAS, in order.
+set(libraries $<TARGET_FILE:simulated_curand> ${wrapped} ${wrapped_curand})
+foreach(target simulator CUDA::curand)
+  list(APPEND libraries "$<TARGET_LINKER_FILE:${target}>" "-Wl,-rpath,$<TARGET_FILE_DIR:${target}>")
+endforeach()
+set_property(GLOBAL PROPERTY simulator_link_line ${libraries})

@@ -1,0 +1,49 @@
+// All that a simulation is told before it starts. The program that starts a simulated process hands
+// this on in one environment variable.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sim {
+
+enum class Checker {
+  bounds,
+  races,
+  races_without_shadow,  // only those in shared memory, and between copies
+  initialisation,
+  convergence,
+  matrix_rules
+};
+
+struct Config {
+  std::uint64_t seed = 0;  // of the order in which blocks and warps run
+  int architecture = 80;
+  bool large_card = false;  // as wide as an H100
+  std::vector<Checker> checks = {Checker::bounds, Checker::races, Checker::initialisation,
+                                 Checker::convergence, Checker::matrix_rules};
+
+  // Files of other PTX for the program's sources. The first are run in place of an object's own.
+  // The second were compiled with -G, and give reports the shapes of arrays.
+  std::vector<std::string> run_ptx = {};
+  std::vector<std::string> debug_ptx = {};
+
+  bool records_coverage = false;
+  // If this is set, what is found goes there as events, and so does the way the program ends.
+  std::string report_file = {};
+
+  // If the folder is set, each operation is recorded there, as on that card.
+  struct Profile {
+    std::string folder = {};
+    std::string card = {};
+    std::uint64_t most_instructions = 0;  // unless 0, a kernel with more is only sampled
+  } profile = {};
+
+  // The default if the variable is not set. Throws if it cannot be read.
+  static Config from_environment();
+  // NAME=VALUE
+  std::string environment_entry() const;
+};
+
+}  // namespace sim

@@ -1,0 +1,30 @@
+# A student waits for this build before their first verdict, and most of a file's time goes on the
+# headers that it shares with its neighbours. So each folder is compiled as one file, which means that
+# private names must differ within a folder, and only what is worth it is optimised.
+#
+# add_folders(LIBRARY FOLDER... [APART NAME...] [EXCEPT NAME...] [OPTIONS FLAG...])
+function(add_folders library)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "APART;EXCEPT;OPTIONS")
+  if(NOT TARGET ${library})
+    add_library(${library} STATIC)
+  endif()
+  set_target_properties(${library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
+    file(GLOB files CONFIGURE_DEPENDS "${folder}/*.cpp")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    foreach(file IN LISTS files)
+      get_filename_component(name "${file}" NAME_WE)
+      if(name IN_LIST arg_EXCEPT)
+        continue()
+      elseif(NOT name IN_LIST arg_APART)
+        set_source_files_properties("${file}" PROPERTIES UNITY_GROUP ${group})
+      endif()
+      target_sources(${library} PRIVATE "${file}")
+    endforeach()
+  endforeach()
+  target_compile_options(${library} PRIVATE ${arg_OPTIONS})
+endfunction()
+
+add_folders(support . OPTIONS -O0)
+target_link_libraries(support PUBLIC fmt::fmt)
+target_compile_definitions(support PRIVATE WORKBOOK_ADDR2LINE="${CMAKE_ADDR2LINE}")
