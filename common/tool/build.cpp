@@ -6,7 +6,7 @@
 #include <future>
 #include <regex>
 
-#include "common/simulator/ptx/mirror_source.hpp"
+#include "common/simulator/include/ptx_tools.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/inspection.hpp"
 #include "common/tool/nvcc.hpp"
@@ -26,7 +26,7 @@ sys::Outcome link(const Toolchain& tools, const Answer& answer, const Command& o
 
 // Returns the object that lets gdb follow the student's kernels.
 Path compile_mirrors(const Toolchain& tools, const Answer& answer) {
-  const std::array modules{sim::ptx::read(sys::read_file(answer.scratch() / debug_ptx))};
+  const std::vector modules{sys::read_file(answer.scratch() / debug_ptx)};
   sys::write_file(
       answer.scratch() / "mirrors.cpp",
       sim::mirror_source(modules, [&](const std::string& file) { return answer.owns(file); }));

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "common/simulator/ptx/syntax.hpp"
+#include "common/simulator/include/ptx_tools.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/places.hpp"
 
@@ -24,19 +24,11 @@ std::string plain(const Answer& answer, const std::string& file) {
 
 // Only the optimised PTX counts as code, since only small cases run without optimisation.
 void add_device_code(const Answer& answer, Lines& lines) {
-  const sim::ptx::Module module =
-      sim::ptx::read(sys::read_file(answer.scratch() / (answer.exercise().name + ".ptx")));
-  std::map<int, std::string> own_files;
-  for (const auto& [number, file] : module.files) {
-    if (answer.owns(file)) own_files[number] = plain(answer, file);
-  }
-  for (const auto& [name, function] : module.functions) {
-    for (const sim::ptx::Statement& statement : function.statements) {
-      for (int i = statement.location; i >= 0; i = function.locations[i].inlined_at) {
-        const sim::ptx::Location& at = function.locations[i];
-        if (own_files.contains(at.file)) lines.try_emplace({own_files[at.file], at.line});
-      }
-    }
+  const Path ptx = answer.scratch() / (answer.exercise().name + ".ptx");
+  std::map<std::string, bool> is_own;  // by file, since asking is slow
+  for (const auto& [file, line] : sim::lines_with_code(sys::read_file(ptx))) {
+    if (!is_own.contains(file)) is_own[file] = answer.owns(file);
+    if (is_own[file]) lines.try_emplace({plain(answer, file), line});
   }
 }
 

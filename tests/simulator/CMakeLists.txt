@@ -11,7 +11,7 @@ foreach(form lineinfo G)
             "-I${PROJECT_SOURCE_DIR}" "${sample}" -o sample-${form}.ptx)
   target_sources(simulator_tests PRIVATE sample-${form}.ptx)
 endforeach()
-target_compile_definitions(simulator_tests PRIVATE SAMPLES="${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(simulator_tests PRIVATE SAMPLES="${CMAKE_CURRENT_BINARY_DIR}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 add_test(NAME simulator.builds_alone COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/alone.sh" "${CMAKE_COMMAND}"
          "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."

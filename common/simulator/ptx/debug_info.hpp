@@ -1,6 +1,8 @@
 // The names and types of variables, from the DWARF that nvcc writes into PTX under -G.
 #pragma once
 
+#include <algorithm>
+
 #include "common/simulator/ptx/syntax.hpp"
 
 namespace sim::ptx {
@@ -55,5 +57,15 @@ class DebugInfo {
   std::map<std::string_view, SourceVariable> by_symbol_;
   std::map<std::string_view, std::vector<SourceVariable>> by_function_;
 };
+
+// Whether the variable stays in one place that the host can point to, or must be copied.
+inline bool is_shown_in_place(const Module& module, const Function& function,
+                              const SourceVariable& variable) {
+  if (variable.homes.empty()) return false;
+  const std::string_view symbol = variable.homes[0].symbol;
+  const auto own = std::ranges::find(function.variables, symbol, &Variable::name);
+  return own != function.variables.end() ? own->space == StateSpace::shared
+                                         : module.variables.contains(symbol);
+}
 
 }  // namespace sim::ptx

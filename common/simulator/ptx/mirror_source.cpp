@@ -1,11 +1,13 @@
-#include "common/simulator/ptx/mirror_source.hpp"
-
+// Writes the C++ of the mirrors.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cctype>
 #include <set>
+
+#include "common/simulator/include/ptx_tools.hpp"
+#include "common/simulator/ptx/debug_info.hpp"
 
 namespace sim {
 namespace {
@@ -120,8 +122,11 @@ constexpr const char* follow =
 
 }  // namespace
 
-std::string mirror_source(std::span<const ptx::Module> modules,
+std::string mirror_source(const std::vector<std::string>& texts,
                           const std::function<bool(const std::string&)>& is_shown) {
+  std::vector<ptx::Module> modules;
+  modules.reserve(texts.size());
+  for (const std::string& text : texts) modules.push_back(ptx::read(text));
   std::string functions;
   std::string table;
   std::vector<ptx::DebugInfo> infos(modules.begin(), modules.end());

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "common/simulator/ptx/mirror_source.hpp"
+#include "common/simulator/include/ptx_tools.hpp"
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/programs/compilation.hpp"
 #include "common/tool/tokens.hpp"
@@ -114,9 +114,8 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
     const bool is_for_gpu = !program.gpu_architecture.empty();
     Command inputs = compiled.objects;
     if (program.for_debugger && !is_for_gpu) {
-      std::vector<sim::ptx::Module> modules;
-      for (const std::string& ptx : compiled.debug_ptx)
-        modules.push_back(sim::ptx::read(sys::read_file(ptx)));
+      std::vector<std::string> modules;
+      for (const std::string& ptx : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
       compile_support(catalog, folder, "mirrors",
                       sim::mirror_source(modules, [&](const std::string& file) {
                         return is_users(catalog, file);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/simulator/plugins/debugger/follower.hpp"
-#include "common/simulator/ptx/mirror_source.hpp"
 
 namespace sim {
 namespace {
