@@ -35,19 +35,20 @@ class EventReporter : public Catch::StreamingReporterBase {
                                              : kind::answers;
     options().as_graph = tagged("graph");
     options().is_large = tagged("large") || tagged("gpu") || tagged("search");
-    report_event(options().is_large ? "large_test" : "test", options().kind);
+    report_event(options().is_large ? sim::EventType::large_test : sim::EventType::test,
+                 options().kind);
   }
 
   // What the student's code throws is caught in Trial, so this is not the student's doing.
   void assertionEnded(const Catch::AssertionStats& stats) override {
     if (stats.assertionResult.getResultType() == Catch::ResultWas::ThrewException) {
-      report_event("not_checked", std::string(stats.assertionResult.getMessage()));
+      report_event(sim::EventType::not_checked, std::string(stats.assertionResult.getMessage()));
     }
   }
 
   void testCaseEnded(const Catch::TestCaseStats& stats) override {
     if (stats.totals.assertions.allPassed() && stats.totals.assertions.passed > 0) {
-      report_event("passed");
+      report_event(sim::EventType::passed);
     }
     StreamingReporterBase::testCaseEnded(stats);
   }
@@ -97,9 +98,9 @@ int main(int argc, char** argv) try {
   setlinebuf(stdout);  // what is printed before a crash is still seen
   backend::start();
   const bool passed = run_stages(session);
-  report_event("done");
+  report_event(sim::EventType::done);
   return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const std::exception& error) {
-  report_event("not_checked", error.what());
+  report_event(sim::EventType::not_checked, error.what());
   return EXIT_FAILURE;
 }

@@ -7,7 +7,6 @@
 
 #include "common/grading/backend.hpp"
 #include "common/grading/sampling.hpp"
-#include "common/simulator/include/event_file.hpp"
 
 namespace grading {
 namespace {
@@ -19,7 +18,7 @@ constinit std::optional<int> hazards_held_back;
 
 void open_report(const std::string& path) { events.open(path); }
 
-void report_event(std::string_view event, std::string_view text) {
+void report_event(sim::EventType event, std::string_view text) {
   events.write(event, {.text = text});
 }
 
@@ -27,7 +26,8 @@ void report_finding(std::string_view kind, const Finding& finding) {
   if (kind == kind::hazards && hazards_held_back) return void(++*hazards_held_back);
   std::vector<sim::Trace> places{finding.where, finding.other};
   places.insert(places.end(), finding.further.begin(), finding.further.end());
-  events.write("finding", {kind, finding.topic, finding.text, places});
+  events.write(kind == kind::suspicion ? sim::EventType::suspicion : sim::EventType::failure,
+               {kind, finding.topic, finding.text, places});
 }
 
 bool has_hazards(const std::function<void()>& body) {
@@ -61,9 +61,9 @@ void suspect(const Finding& cause) { report_finding(kind::suspicion, cause); }
 
 void give_up(const std::string& reason) { throw std::runtime_error(reason); }
 
-void note(const std::string& text) { report_event("note", text); }
+void note(const std::string& text) { report_event(sim::EventType::note, text); }
 
-void report_last_words(const char* event, const char* topic, const char* text) {
+void report_last_words(sim::EventType event, const char* topic, const char* text) {
   events.write_in_signal_handler(event, topic, text, backend::trace());
   backend::leave_sample(sim::ChildStatus::found);
   std::_Exit(EXIT_FAILURE);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/simulator/include/trace.hpp"
+#include "common/simulator/include/event_file.hpp"
 #include "common/topics/topics.hpp"
 
 namespace grading {
@@ -50,9 +50,9 @@ void report_finding(std::string_view kind, const Finding& finding);
 bool has_hazards(const std::function<void()>& body);
 
 void open_report(const std::string& path);
-void report_event(std::string_view event, std::string_view text = "");
+void report_event(sim::EventType event, std::string_view text = "");
 
 // For signal handlers: allocates nothing, and ends the program. `text` must need no escaping.
-[[noreturn]] void report_last_words(const char* event, const char* topic, const char* text);
+[[noreturn]] void report_last_words(sim::EventType event, const char* topic, const char* text);
 
 }  // namespace grading

@@ -58,7 +58,7 @@ void Trial::begin(std::string description) {
     description +=
         fmt::format(", on a card with {} multiprocessors", workbook::multiprocessor_count());
   }
-  report_event("case", description);
+  report_event(sim::EventType::new_case, description);
   backend::begin_case();
   description_ = std::move(description);
 }

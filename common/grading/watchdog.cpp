@@ -35,14 +35,14 @@ struct Watch {
 } watch;
 
 [[noreturn]] void stop(const Topic& topic, const char* text) {
-  report_last_words("died", topic.c_str(), text);
+  report_last_words(sim::EventType::died, topic.c_str(), text);
 }
 
 // `symptom` is null if the call was getting somewhere.
 [[noreturn]] void run_out(const char* symptom) {
   backend::leave_sample(sim::ChildStatus::inconclusive, "it is too much work to simulate");
   if (watch.is_tiny && symptom != nullptr) stop(topic::endless_loop, symptom);
-  report_last_words("too_slow", "", "");
+  report_last_words(sim::EventType::too_slow, "", "");
 }
 
 void on_excess() {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "common/simulator/include/ptx_tools.hpp"
@@ -70,9 +69,8 @@ std::string lines_never_run(const Toolchain& tools, const Answer& answer, const 
   Lines lines;
   add_device_code(answer, lines);
   std::set<std::uintptr_t> host_blocks;
-  for (const std::string& text : sys::lines_of(sys::read_file(answer.scratch() / coverage_file))) {
-    const auto event = nlohmann::json::parse(text, nullptr, false);
-    for (const CallStack& trace : event.is_object() ? places_in(event) : std::vector<CallStack>()) {
+  for (const sim::Event& event : sim::read_events(answer.scratch() / coverage_file)) {
+    for (const sim::CallStack& trace : event.places) {
       for (const auto& [library, addresses] : trace.host)
         host_blocks.insert(addresses.begin(), addresses.end());
       for (const auto& [file, line] : trace.lines) lines[{plain(answer, file), line}] = true;

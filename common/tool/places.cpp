@@ -1,7 +1,6 @@
 #include "common/tool/places.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <regex>
 #include <utility>
 
@@ -16,8 +15,7 @@ bool begins_a_type(const std::string& code) {
   return std::regex_match(code.substr(0, 200), head);
 }
 
-std::optional<Location> locate_first(const std::vector<sys::SourceLine>& lines,
-                                     const Locator& locator) {
+std::optional<Location> locate_first(const auto& lines, const Locator& locator) {
   for (const auto& [file, line] : lines) {
     auto location = locator(file, line);
     if (location && !begins_a_type(location->code)) return location;
@@ -26,25 +24,6 @@ std::optional<Location> locate_first(const std::vector<sys::SourceLine>& lines,
 }
 
 }  // namespace
-
-// A dying program pads its trace with zeros.
-std::vector<CallStack> places_in(const nlohmann::json& event) {
-  std::vector<CallStack> places;
-  for (const nlohmann::json& frames : event.value("places", nlohmann::json::array())) {
-    CallStack& trace = places.emplace_back();
-    for (const nlohmann::json& frame : frames) {
-      if (frame.is_array()) {
-        trace.lines.push_back({frame.at(0).get<std::string>(), frame.at(1)});
-      } else if (frame.is_object() || (frame.is_number() && frame != 0)) {
-        const Path library = frame.is_object() ? frame.value("library", "") : "";
-        if (trace.host.empty() || trace.host.back().library != library)
-          trace.host.push_back({library});
-        trace.host.back().addresses.push_back(frame.is_object() ? frame.at("address") : frame);
-      }
-    }
-  }
-  return places;
-}
 
 std::optional<Location> read_location(const Path& file, int line, const std::string& shown) {
   if (!is_regular_file(file)) return std::nullopt;
@@ -56,15 +35,15 @@ std::optional<Location> read_location(const Path& file, int line, const std::str
   return Location{shown, line, code};
 }
 
-std::vector<Location> locate_all(const Path& program, const std::vector<CallStack>& traces,
+std::vector<Location> locate_all(const Path& program, const std::vector<sim::CallStack>& traces,
                                  const Locator& locator) {
   std::vector<Location> locations;
-  for (const CallStack& trace : traces) {
+  for (const sim::CallStack& trace : traces) {
     std::optional<Location> location = locate_first(trace.lines, locator);
     for (const auto& [library, addresses] : trace.host) {
       if (!location)
-        location = locate_first(sys::source_lines(library.empty() ? program : library, addresses),
-                                locator);
+        location = locate_first(
+            sys::source_lines(library.empty() ? program : Path(library), addresses), locator);
     }
     if (location && std::ranges::count(locations, *location) == 0) locations.push_back(*location);
   }

@@ -1,68 +1,94 @@
-// How a test program's events become a verdict, for cases that only a GPU can run.
-#include "common/grading/report.hpp"
-
+// What one run's events show.
 #include <catch2/catch_test_macros.hpp>
 #include <fstream>
-#include <functional>
 
-#include "common/tool/test_run.hpp"
-
-using namespace grading;
+#include "common/tool/run_report.hpp"
 
 namespace {
 
-const Finding cause{"past-32-bits", "the last indices do not fit in 32 bits"};
-const Finding symptom{"tail-unwritten", "out[8] to out[9] are never written"};
+using sim::Event;
+using tool::RunReport;
+using tool::Status;
+using enum sim::EventType;
 
-// The verdict on one test, whose case with n = 10 has a suspicion and goes on with `rest`.
-tool::Check verdict_on(const std::function<void(const sys::Path& report)>& rest) {
-  const tool::Catalog catalog = tool::Catalog::load(BUILD_FOLDER);
-  const tool::Exercise& exercise = catalog.exercises.front();
-  const tool::Answer answer(catalog, exercise, catalog.root / "solutions");
-  const tool::TestRun run{"gpu", answer.scratch() / "tests", {}, {"answers"}};
-  const sys::Path report = answer.scratch() / "tests.report";
-  open_report(report);
-  report_event("test", "answers");
-  report_event("case", "n = 10");
-  suspect(cause);
-  rest(report);
-  return tool::read_report(run, answer, {}).front();
+const Event cause{suspicion, "the last indices do not fit in 32 bits", "past-32-bits"};
+const Event symptom{failure, "out[8] to out[9] are never written", "tail-unwritten", "answers"};
+
+// Of one test, whose case with n = 10 goes on with `rest`.
+RunReport report_on(std::vector<Event> rest, const sys::Outcome& outcome = {},
+                    bool was_progressing = false) {
+  rest.insert(rest.begin(), {{test, "answers"}, {new_case, "n = 10"}});
+  return {rest, outcome, was_progressing};
+}
+
+tool::Check answers_of(const RunReport& report) {
+  REQUIRE(report.failures().empty());
+  return report.unfailed("answers", "simulator");
 }
 
 }  // namespace
 
 TEST_CASE("a suspicion alone fails nothing") {
-  const tool::Check check = verdict_on([](const auto&) {
-    report_event("passed");
-    report_event("done");
-  });
-  CHECK(check.status == tool::Status::passed);
+  const tool::Check check = answers_of(report_on({cause, {passed}, {done}}));
+  CHECK(check.status == Status::passed);
   CHECK(check.message.empty());
 }
 
 TEST_CASE("a suspicion explains a wrong value") {
-  const tool::Check check = verdict_on([](const auto&) { report_finding("answers", symptom); });
-  CHECK(check.topic == cause.topic);
-  CHECK(check.message ==
-        "With n = 10, the last indices do not fit in 32 bits.\n"
-        "In the end out[8] to out[9] are still garbage.");
+  const RunReport::Failure first = report_on({cause, symptom}).failures().at(0);
+  CHECK(first.topic == cause.topic);
+  CHECK(first.trial == "n = 10");
+  CHECK(first.text ==
+        "the last indices do not fit in 32 bits.\nIn the end out[8] to out[9] are still garbage");
 }
 
-TEST_CASE("a suspicion is only offered for a kernel that runs out of time on a GPU") {
-  const tool::Check check = verdict_on([](const sys::Path& report) {
-    std::ofstream(report, std::ios::app)
-        << R"({"event":"died","topic":"endless-loop","text":"time is up","where":[0,0]})" << '\n';
-  });
-  CHECK(check.topic == cause.topic);
-  CHECK(check.message ==
-        "With n = 10, time is up.\n"
-        "That may be because the last indices do not fit in 32 bits.");
+TEST_CASE("a suspicion is only offered for a kernel that runs out of time") {
+  const RunReport::Failure first =
+      report_on({cause, {died, "time is up", "endless-loop"}}).failures().at(0);
+  CHECK(first.topic == cause.topic);
+  CHECK(first.text == "time is up.\nThat may be because the last indices do not fit in 32 bits");
 }
 
 TEST_CASE("a suspicion ends with its case") {
-  const tool::Check check = verdict_on([](const auto&) {
-    report_event("case", "n = 11");
-    report_finding("answers", symptom);
-  });
-  CHECK(check.topic == symptom.topic);
+  CHECK(report_on({cause, {new_case, "n = 11"}, symptom}).failures().at(0).topic == symptom.topic);
+}
+
+TEST_CASE("a run with no closing event has failed") {
+  CHECK(report_on({{passed}}).failures().at(0).topic == "crash");
+}
+
+TEST_CASE("a time limit fails only a run that was stuck") {
+  const sys::Outcome late{sys::Ending::out_of_time, 0, ""};
+  CHECK(report_on({}, late, false).failures().at(0).topic == "limit");
+  CHECK(answers_of(report_on({}, late, true)).status == Status::not_checked);
+}
+
+TEST_CASE("inconclusive samples fail nobody, and are counted") {
+  const tool::Check check = answers_of(report_on({{sample},
+                                                  {new_case, "n = 20"},
+                                                  {inconclusive_sample, "it was killed"},
+                                                  {inconclusive_sample, "of something else"},
+                                                  {passed},
+                                                  {done}}));
+  CHECK(check.status == Status::passed);
+  CHECK(check.message ==
+        "Not checked: 2 of the 3 sampled cases, first with n = 20, because it was killed.");
+}
+
+TEST_CASE("events are read as they were written, apart from a line that is cut short") {
+  const sys::ScratchFolder scratch;
+  sim::EventFile file;
+  file.open(scratch / "events");
+  file.write(failure,
+             {"hazards", "leak", "a \"text\"", {{{.file = "a.cu", .line = 3}, {.address = 16}}}});
+  file.write_in_signal_handler(died, "crash", "it aborts", {{{.address = 32, .library = "/a.so"}}});
+  std::ofstream(scratch / "events", std::ios::app) << R"({"event":0,"te)";
+
+  const std::vector<Event> events = sim::read_events(scratch / "events");
+  REQUIRE(events.size() == 2);
+  CHECK(events[0].text == "a \"text\"");
+  CHECK(events[0].places.at(0).lines.at(0) == std::pair<std::string, int>("a.cu", 3));
+  CHECK(events[0].places.at(0).host.at(0).addresses == std::vector<std::uintptr_t>{16});
+  CHECK(events[1].type == died);
+  CHECK(events[1].places.at(0).host.at(0).library == "/a.so");
 }

@@ -64,7 +64,7 @@ void forward(const sim::Diagnostic& diagnostic) {
       return report_finding(kind::answers, finding);
     case sim::Severity::unsupported:
       leave_sample(sim::ChildStatus::inconclusive, "the simulator lacks " + diagnostic.text);
-      return report_event("not_checked", "the simulator lacks " + diagnostic.text);
+      return report_event(sim::EventType::not_checked, "the simulator lacks " + diagnostic.text);
   }
 }
 

@@ -42,7 +42,7 @@ bool publish_coverage() {
     opened.open(options().coverage_file);
     return opened;
   }();
-  file.write("ran", {.places = {sim::Trace(places.begin(), places.end())}});
+  file.write(sim::EventType::ran, {.places = {sim::Trace(places.begin(), places.end())}});
   return true;
 }
 

@@ -141,7 +141,9 @@ SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function
     record = &result;
     return run_in_copy(work_of_operation, body);
   });
-  report_event(status == ChildStatus::inconclusive ? "inconclusive_sample" : "sample", reason);
+  report_event(status == ChildStatus::inconclusive ? sim::EventType::inconclusive_sample
+                                                   : sim::EventType::sample,
+               reason);
   return {status == ChildStatus::found,
           result.has_new_code,
           result.has_new_grid,

@@ -46,15 +46,15 @@ class Monitor : public Observer {
          at = text.find(buffer_mark, at + 1)) {
       const std::size_t number = std::strtoull(&text[at + buffer_mark.size()], nullptr, 10);
       if (number < buffers_.size())
-        events_.write("buffer",
+        events_.write(EventType::buffer,
                       {.text = buffers_[number]->name, .places = {buffers_[number]->origin}});
     }
     std::vector<Trace> places = diagnostic.others;
     places.insert(places.begin(), diagnostic.where);
-    const char* event = diagnostic.severity == Severity::unsupported ? "lack"
-                        : diagnostic.severity == Severity::suspicion ? "suspicion"
-                        : diagnostic.severity == Severity::remark    ? "note"
-                                                                     : "hazard";
+    const EventType event = diagnostic.severity == Severity::unsupported ? EventType::not_checked
+                            : diagnostic.severity == Severity::suspicion ? EventType::suspicion
+                            : diagnostic.severity == Severity::remark    ? EventType::note
+                                                                         : EventType::failure;
     events_.write(
         event, {.topic = spelling_of(diagnostic.code), .text = diagnostic.text, .places = places});
   }
@@ -89,19 +89,19 @@ class Monitor : public Observer {
     for (const auto& [key, fault] : faults_) {
       std::uint64_t count = fault.reports;
       for (const std::uint64_t* counter : fault.counters) count += *counter;
-      events_.write("count", {.topic = spelling_of(std::get<Code>(key)),
-                              .text = std::to_string(count),
-                              .places = {std::get<Trace>(key)}});
+      events_.write(EventType::count, {.topic = spelling_of(std::get<Code>(key)),
+                                       .places = {std::get<Trace>(key)},
+                                       .count = count});
     }
   }
 
-  void write_last_words(const char* event) const {
+  void write_last_words(EventType event, const char* topic) const {
     std::array<char, 256> text{};
     const Operation* kernel =
         device_.context.progress.in_kernel ? device_.queue.running() : nullptr;
     fmt::format_to_n(text.data(), text.size() - 1, "{}",
                      kernel == nullptr ? "host code" : std::string_view(kernel->name));
-    events_.write_in_signal_handler(event, "", text.data(), device_.fixed_trace());
+    events_.write_in_signal_handler(event, topic, text.data(), device_.fixed_trace());
   }
 
  private:
@@ -111,7 +111,7 @@ class Monitor : public Observer {
   };
 
   void note(const std::string& text, const Trace& where = {}) const {
-    events_.write("note", {.text = text, .places = {where}});
+    events_.write(EventType::note, {.text = text, .places = {where}});
   }
 
   Device& device_;
@@ -124,9 +124,9 @@ class Monitor : public Observer {
 
 Monitor* monitor = nullptr;
 
-void die_of(int signal, const char* event) {
+void die_of(int signal, EventType event, const char* topic = "") {
   ReentrancyGuard::is_held = true;
-  monitor->write_last_words(event);
+  monitor->write_last_words(event, topic);
   std::signal(signal, SIG_DFL);
   raise(signal);
 }
@@ -137,16 +137,16 @@ void on_interrupt() {
   static volatile std::sig_atomic_t interrupts = 0;
   interrupts = interrupts + 1;
   Context& context = monitor->device().context;
-  if (interrupts > 1 || !context.progress.in_kernel) return die_of(SIGINT, "interrupted");
+  if (interrupts > 1 || !context.progress.in_kernel) return die_of(SIGINT, EventType::interrupted);
   context.on_excess = on_interrupt;
   context.most_work = 0;
 }
 
 void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
   if (signal == SIGINT) return on_interrupt();
-  die_of(signal, signal == SIGSEGV && monitor->device().is_device_address(cause->si_addr)
-                     ? "device_pointer"
-                     : "crash");
+  const bool is_on_device =
+      signal == SIGSEGV && monitor->device().is_device_address(cause->si_addr);
+  die_of(signal, EventType::died, is_on_device ? "device-pointer" : "");
 }
 
 void handle_signals() {

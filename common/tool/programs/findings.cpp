@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "common/tool/answer.hpp"
@@ -16,10 +15,12 @@
 namespace tool {
 namespace {
 
+using sim::EventType;
+
 constexpr std::size_t most_findings = 20;
 
 struct Finding {
-  std::string event;
+  sim::EventType event;
   Check check;
   std::uint64_t count = 0;
 };
@@ -40,24 +41,30 @@ class Reader {
   Reader(const Catalog& catalog, const Path& executable)
       : catalog_(catalog), executable_(executable) {}
 
-  void read(const nlohmann::json& event) {
-    const std::string name = event.value("event", "");
-    Check check{.message = event.value("text", ""),
-                .topic = event.value("topic", ""),
-                .locations = locations_in(event)};
-    if (name == "buffer") return void(buffers_[check.message] = check.locations);
+  void read(const sim::Event& event) {
+    const sim::EventType type = event.type;
+    Check check{.message = event.text, .topic = event.topic, .locations = locations_in(event)};
+    if (type == EventType::died && check.topic == topic::device_pointer) {
+      // The hooks in host code report the access before it crashes, if they see it.
+      const auto topic_of = [](const Finding& finding) { return finding.check.topic; };
+      check.message = "host code touches device memory";
+      if (std::ranges::count(findings, check.topic, topic_of) == 0)
+        findings.push_back({EventType::failure, check});
+      return;
+    }
+    if (type == EventType::buffer) return void(buffers_[check.message] = check.locations);
     const auto known = std::ranges::find_if(findings, [&](const Finding& finding) {
       const auto& places = finding.check.locations;
       return !check.topic.empty() && finding.check.topic == check.topic &&
              places.empty() == check.locations.empty() &&
              (places.empty() || places[0] == check.locations[0]);
     });
-    if (name == "count" && known != findings.end()) known->count += std::stoull(check.message);
-    if (name == "count") return;
+    if (type == EventType::count && known != findings.end()) known->count += event.count;
+    if (type == EventType::count) return;
     if (known == findings.end()) {
-      findings.push_back({name, check});
-    } else if (name == "hazard" && known->event != name) {
-      *known = {name, check};
+      findings.push_back({type, check});
+    } else if (type == EventType::failure && known->event != type) {
+      *known = {type, check};
     }
   }
 
@@ -79,8 +86,8 @@ class Reader {
   std::vector<Finding> findings;
 
  private:
-  std::vector<Location> locations_in(const nlohmann::json& event) const {
-    return locate_all(executable_, places_in(event), [&](const Path& file, int line) {
+  std::vector<Location> locations_in(const sim::Event& event) const {
+    return locate_all(executable_, event.places, [&](const Path& file, int line) {
       return is_users(catalog_, file) ? read_location(file, line, display_path(file))
                                       : std::nullopt;
     });
@@ -93,13 +100,14 @@ class Reader {
 
 std::string heading_of(const Finding& finding) {
   const std::string times = finding.count > 1 ? fmt::format(", {} times", finding.count) : "";
-  if (finding.event == "note") return "Note";
-  if (finding.event == "suspicion")
+  if (finding.event == EventType::note) return "Note";
+  if (finding.event == EventType::suspicion)
     return fmt::format("A possible cause of the program's failure ({}{})", finding.check.topic,
                        times);
-  if (finding.event == "interrupted") return "STOPPED";
-  return finding.event == "crash" ? "CRASHED"
-                                  : fmt::format("HAZARD ({}{})", finding.check.topic, times);
+  if (finding.event == EventType::interrupted) return "STOPPED";
+  return finding.event == EventType::died
+             ? "CRASHED"
+             : fmt::format("HAZARD ({}{})", finding.check.topic, times);
 }
 
 }  // namespace
@@ -107,17 +115,14 @@ std::string heading_of(const Finding& finding) {
 Findings read_findings(const Catalog& catalog, const Path& executable, const Path& events,
                        bool has_failed) {
   Reader reader(catalog, executable);
-  for (const std::string& line : sys::lines_of(exists(events) ? sys::read_file(events) : "")) {
-    const auto event = nlohmann::json::parse(line, nullptr, false);
-    if (event.is_object()) reader.read(event);
-  }
+  for (const sim::Event& event : sim::read_events(events)) reader.read(event);
 
   Findings all;
   std::size_t hazards = 0;
   for (Finding& finding : reader.findings) {
     Check& check = finding.check;
-    if (finding.event == "suspicion" && !has_failed) continue;
-    if (finding.event == "lack") {
+    if (finding.event == EventType::suspicion && !has_failed) continue;
+    if (finding.event == EventType::not_checked) {
       all.has_lack = true;
       const std::string place =
           check.locations.empty()
@@ -126,18 +131,9 @@ Findings read_findings(const Catalog& catalog, const Path& executable, const Pat
       all.text += "workbook: the simulator lacks " + printable(check.message) + place + '\n';
       continue;
     }
-    if (finding.event == "device_pointer") {
-      if (std::ranges::count(reader.findings, topic::device_pointer,
-                             [](const Finding& other) { return other.check.topic; }) > 0)
-        continue;
-      finding = {"hazard",
-                 {.message = "host code touches device memory",
-                  .topic = topic::device_pointer,
-                  .locations = check.locations}};
-    }
-    if (finding.event == "interrupted" || finding.event == "crash")
+    if (finding.event == EventType::interrupted || finding.event == EventType::died)
       check.message = "The program was in " + check.message;
-    if (finding.event == "hazard" && ++hazards > most_findings) continue;
+    if (finding.event == EventType::failure && ++hazards > most_findings) continue;
     check.message = reader.completed(check.message);
     all.text += heading_of(finding) + '\n' + explain_failure(check);
   }
