@@ -60,7 +60,8 @@ class Grader {
                                            answer_.exercise().needs_whole_gpu);
     // The contract's largest sizes may fill the card's memory.
     if (checks.front().status == Status::passed)
-      checks = with_search(checks, run_on_gpu(program, "[search]", kind::answers, true));
+      checks = verdict({{Purpose::main, checks},
+                        {Purpose::search, run_on_gpu(program, "[search]", kind::answers, true)}});
     add(checks);
     const bool hung = std::ranges::count(checks, topic::endless_loop, &Check::topic) > 0;
     if (hung || stops_at(kind::answers)) {

@@ -54,7 +54,8 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   }
   sys::throw_if_interrupted();
   std::vector<Check> checks = read_report(run, answer, {sys::Ending::exited, status, ""});
-  if (!options.gpu) checks = overruled(checks, failures_unoptimised(run, "[run]", build, answer));
+  if (!options.gpu)
+    checks = verdict({{Purpose::main, checks}, run_unoptimised(run, "[run]", build, answer)});
   if (show_checks(checks, exercise) != 0) return 1;
   fmt::print("{}\n", coloured(Status::passed, exercise.name + ": this case is right."));
   return 0;

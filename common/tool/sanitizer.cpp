@@ -4,11 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <regex>
 
 #include "common/tool/diagnostics.hpp"
 #include "common/tool/test_run.hpp"
+#include "common/tool/verdict.hpp"
 
 namespace tool {
 namespace {
@@ -115,7 +115,7 @@ Check run_sanitizers(const Machine& machine, const Answer& answer, const Path& p
     return {kind::hazards, "gpu", Status::not_checked, "compute-sanitizer is not installed"};
   }
   const GpuLock lock(machine, GpuLock::Use::shared);
-  Check verdict{kind::hazards, "gpu", Status::passed};
+  Check overall{kind::hazards, "gpu", Status::passed};
   for (const auto& [tool, options] : tools) {
     const Path log = answer.scratch() / (tool + ".log");
     // A failed call is for the tests to judge: code may expect one, and deal with it.
@@ -133,20 +133,16 @@ Check run_sanitizers(const Machine& machine, const Answer& answer, const Path& p
     Check check = read_sanitizer_log(tool, exists(log) ? sys::read_file(log) : "", answer);
     if (check.status == Status::failed) return check;
     if (check.status == Status::passed && answers.status != Status::passed) {
-      // Threads are scheduled differently under the tools, which can bring out a race. But this
-      // code has run to its end without them, so a crash, a limit or an error of CUDA is the tool's
-      // own.
-      constexpr std::array own_faults{topic::endless_loop, topic::limit,     topic::crash,
-                                      topic::exit,         topic::exception, topic::cuda_error};
-      const bool is_tools = std::ranges::count(own_faults, answers.topic) > 0;
+      // Threads are scheduled differently under the tools, which can bring out a race.
+      const bool is_tools = is_forgiven(Purpose::sanitizer, answers.topic);
       check = {kind::hazards, "gpu", is_tools ? Status::not_checked : answers.status,
                fmt::format("Under compute-sanitizer's {}: {}", tool, answers.message),
                answers.topic};
     }
     if (check.status == Status::failed) return check;
-    if (check.status == Status::not_checked) verdict = check;
+    if (check.status == Status::not_checked) overall = check;
   }
-  return verdict;
+  return overall;
 }
 
 }  // namespace tool
