@@ -32,8 +32,11 @@ std::uint64_t steps_before_call = 0;
 Load load_of_call = Load::unknown;
 
 Finding finding_of(const sim::Diagnostic& diagnostic) {
-  Finding finding{
-      spelling_of(diagnostic.code), diagnostic.text, diagnostic.where, {}, diagnostic.others};
+  Finding finding{spelling_of(diagnostic.code),
+                  message_of(diagnostic),
+                  diagnostic.where,
+                  {},
+                  diagnostic.others};
   if (diagnostic.code == sim::Code::out_of_bounds) {
     finding.topic = overrun_topic(diagnostic.buffer);
     // A buffer that has taken a copy of the input is probably of the right size.

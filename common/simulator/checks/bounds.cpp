@@ -28,6 +28,7 @@ Diagnostic outside(const Region& region, const std::string& account, Trace where
                       region.name.starts_with("the ") ? "it" : region.name, region.extent()),
           std::move(where),
           {},
+          Note::none,
           region.name,
           region.is_described ? Trace() : region.origin};
 }
@@ -44,17 +45,13 @@ Diagnostic far_from_any_region(const StrayAccess& access) {
       access.by.trace()};
 }
 
-std::string note_on_outside(const StrayAccess& access) {
-  if (access.region->freed) {
-    return access.by.operation->graph_launch != 0
-               ? ".\nA graph keeps the pointers that it was recorded with"
-               : "";
-  }
-  const bool is_pack =
-      access.region->shape.element_size != 0 && access.width > access.region->shape.element_size;
-  if (is_pack && !access.kind.is_fragment && access.region->holds(access.address, 1))
-    return ".\nThe pack starts inside, but its last element must exist too";
-  return note_on_fragment(access.kind);
+Note note_on_outside(const StrayAccess& access) {
+  const Region& region = *access.region;
+  if (region.freed)
+    return access.by.operation->graph_launch != 0 ? Note::graph_keeps_pointers : Note::none;
+  if (access.kind.is_fragment) return Note::fragment_takes_tile;
+  const bool is_pack = region.shape.element_size != 0 && access.width > region.shape.element_size;
+  return is_pack && region.holds(access.address, 1) ? Note::pack_ends_outside : Note::none;
 }
 
 Diagnostic diagnostic_of(const StrayAccess& access) {
@@ -64,7 +61,7 @@ Diagnostic diagnostic_of(const StrayAccess& access) {
   const std::string account = account_of(who, access.kind, region, access.address, access.width);
   if (access.fault == StrayAccess::Fault::outside) {
     Diagnostic diagnostic = outside(region, account, access.by.trace());
-    diagnostic.text += note_on_outside(access);
+    diagnostic.note = note_on_outside(access);
     return diagnostic;
   }
   if (access.fault == StrayAccess::Fault::read_only) {

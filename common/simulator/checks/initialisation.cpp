@@ -89,12 +89,12 @@ void Initialisation::report(const Access& access, int lane) {
   if (!reporter_.is_first(Code::uninitialised, access.by.site)) return;
   const Region& region = *access.region;
   const auto say = [&](Severity severity, Code code, const std::string& state,
-                       std::vector<Trace> others = {}) {
+                       Note note = Note::none, std::vector<Trace> others = {}) {
     reporter_.report({severity, code,
                       account_of(access.by.who(lane), access.kind, region, access.addresses[lane],
                                  access.width) +
                           state,
-                      access.by.trace(), std::move(others)});
+                      access.by.trace(), std::move(others), note});
   };
   ByteSet& targets = copy_targets_[access.by.slot];
   if (region.space == Space::shared && targets.has_room() &&
@@ -103,7 +103,8 @@ void Initialisation::report(const Access& access, int lane) {
         ", before the asynchronous copy to it has been waited for");
   } else if (region.space == Space::shared) {
     say(Severity::suspicion, Code::uninitialised_shared,
-        ", which no thread of that block has written" + note_on_fragment(access.kind));
+        ", which no thread of that block has written",
+        access.kind.is_fragment ? Note::fragment_takes_tile : Note::none);
   } else if (region.garbage_byte >= 0) {
     say(Severity::suspicion, Code::not_cleared, ", which still holds garbage");
   } else if (region.is_described) {
@@ -111,9 +112,7 @@ void Initialisation::report(const Access& access, int lane) {
     say(Severity::suspicion, Code::race_between_streams, ", which is not filled yet");
   } else if (const Operation* late = overtaken_writer(region, *access.by.operation)) {
     say(Severity::hazard, Code::race_between_streams,
-        fmt::format(" before the {} to it is done.\nThat is on another stream, and may return "
-                    "before its bytes arrive",
-                    late->name),
+        fmt::format(" before the {} to it is done", late->name), Note::copy_on_other_stream,
         {late->origin});
   } else {
     say(Severity::hazard, Code::uninitialised, ", which nothing has written");
@@ -158,12 +157,12 @@ void Initialisation::on_transfer(const Transfer& transfer) {
 
 void Initialisation::on_unset_value(const UnsetValue& use) {
   if (!reporter_.is_first(Code::unset_variable, use.by.site)) return;
-  std::string text = use.by.who(use.lane) + " uses a local variable that was never set";
-  if (has_passed_barrier_ && !has_used_shared_)
-    text +=
-        ".\nIt has passed a barrier, but used nothing __shared__.\n"
-        "Without that word, each thread has an array of its own";
-  reporter_.report({Severity::suspicion, Code::unset_variable, text, use.by.trace()});
+  reporter_.report(
+      {.severity = Severity::suspicion,
+       .code = Code::unset_variable,
+       .text = use.by.who(use.lane) + " uses a local variable that was never set",
+       .where = use.by.trace(),
+       .note = has_passed_barrier_ && !has_used_shared_ ? Note::nothing_is_shared : Note::none});
 }
 
 void Initialisation::on_garbage(const Garbage& garbage) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "common/simulator/engine/warp.hpp"
+#include "common/simulator/include/wording.hpp"
 
 namespace sim {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr std::uint64_t work_of_call = 2000;
 
 void print(const Diagnostic& diagnostic) {
-  fmt::print(stderr, "simulator: {}: {}\n", spelling_of(diagnostic.code), diagnostic.text);
+  fmt::print(stderr, "simulator: {}: {}\n", spelling_of(diagnostic.code), message_of(diagnostic));
 }
 
 }  // namespace

@@ -135,7 +135,7 @@ double run_fill(Device& device, const Fill& fill, const Operation& operation) {
 // `staged` keeps the source alive, where it is a snapshot.
 Work unchecked_work(Device& device, const Copy& copy,
                     const std::shared_ptr<std::vector<std::byte>>& staged = {}) {
-  return {operation_of(copy.function, copy.target.start),
+  return {operation_of(copy.function, copy.target.start, copy.purpose),
           [&device, copy, staged](const Operation& operation) {
             return run_copy(device, copy, &operation);
           },
@@ -188,7 +188,7 @@ Work copy_work(Device& device, const Copy& copy) {
 Work fill_work(Device& device, const Fill& fill) {
   if (fill.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemset};
   check_range(device, fill.target, fill.box, true, "target");
-  return {operation_of(fill.function, fill.target.start),
+  return {operation_of(fill.function, fill.target.start, fill.purpose),
           [&device, fill](const Operation& operation) { return run_fill(device, fill, operation); },
           cudaGraphNodeTypeMemset};
 }
@@ -233,13 +233,15 @@ std::byte* touch_for_library(Device& device, const Operation* operation, const P
   return touch(device, nullptr, address_of(memory.start), box.width, writes);
 }
 
-void enqueue_write(Device& device, const char* function, void* target, std::size_t bytes,
-                   std::vector<std::byte> values, cudaStream_t stream) {
+void enqueue_random_numbers(Device& device, const char* function, void* target, std::size_t bytes,
+                            std::vector<std::byte> values, cudaStream_t stream) {
   const auto staged = std::make_shared<std::vector<std::byte>>(std::move(values));
-  const Copy copy{function, {target}, {staged->data()}, {bytes}};
+  const Copy copy{function, {target},          {staged->data()},
+                  {bytes},  cudaMemcpyDefault, Operation::Kind::random_numbers};
   check_range(device, copy.target, copy.box, true, "target");
   if (staged->empty())
-    return enqueue_fill(device, {function, copy.target, copy.box}, stream, false);
+    return enqueue_fill(device, {function, copy.target, copy.box, 0, 1, copy.purpose}, stream,
+                        false);
   device.enqueue(stream, unchecked_work(device, copy, staged));
 }
 

@@ -33,6 +33,7 @@ struct Copy {
   Pitched source;
   Box box;
   cudaMemcpyKind kind = cudaMemcpyDefault;
+  Operation::Kind purpose = Operation::Kind::copy;
 };
 
 struct Fill {
@@ -41,6 +42,7 @@ struct Fill {
   Box box;
   std::uint32_t value = 0;
   std::size_t value_bytes = 1;
+  Operation::Kind purpose = Operation::Kind::other;
 };
 
 // These throw an ApiError.
@@ -52,9 +54,9 @@ Work fill_work(Device& device, const Fill& fill);
 void enqueue_copy(Device& device, const Copy& copy, cudaStream_t stream, bool is_synchronous);
 void enqueue_fill(Device& device, const Fill& fill, cudaStream_t stream, bool is_synchronous);
 
-// Queues the writing of `values`, as the work of a library's function. A sample may leave them out.
-void enqueue_write(Device& device, const char* function, void* target, std::size_t bytes,
-                   std::vector<std::byte> values, cudaStream_t stream);
+// Queues the writing of `values`, as the work of cuRAND's function. A sample may leave them out.
+void enqueue_random_numbers(Device& device, const char* function, void* target, std::size_t bytes,
+                            std::vector<std::byte> values, cudaStream_t stream);
 
 // For a library's work. Returns where the memory really is, and tells the observers of the access.
 // With no operation, it checks the range instead, and may throw an ApiError.

@@ -17,8 +17,10 @@ struct Work {
 };
 
 // The operation of the runtime function that is being called.
-inline Operation operation_of(std::string name, const void* target = nullptr) {
-  return {.name = std::move(name), .origin = host_trace(), .target = address_of(target)};
+inline Operation operation_of(std::string name, const void* target = nullptr,
+                              Operation::Kind kind = Operation::Kind::other) {
+  return {
+      .name = std::move(name), .origin = host_trace(), .target = address_of(target), .kind = kind};
 }
 
 }  // namespace sim

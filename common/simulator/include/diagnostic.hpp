@@ -19,14 +19,28 @@ enum class Severity {
   unsupported,  // valid CUDA that the simulator cannot run
 };
 
+// Something more that the evidence shows. wording.hpp has the sentences.
+enum class Note {
+  none,
+  graph_keeps_pointers,
+  pack_ends_outside,
+  fragment_takes_tile,
+  copy_on_other_stream,
+  nothing_is_shared,
+  flag_is_plain,
+  lock_lacks_fences,
+  copy_is_in_flight
+};
+
 struct Diagnostic {
   Severity severity;
   Code code;
-  std::string text;
+  std::string text;  // one sentence, with no full stop
   Trace where;
   std::vector<Trace> others = {};  // the other places, where there are any
-  std::string buffer = {};         // the one that is overrun
-  Trace allocation = {};           // of that buffer, if the program made it
+  Note note = Note::none;
+  std::string buffer = {};  // the one that is overrun
+  Trace allocation = {};    // of that buffer, if the program made it
 };
 
 // Thrown at valid CUDA that the simulator cannot run. `what` continues "the simulator lacks ".

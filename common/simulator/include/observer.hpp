@@ -23,6 +23,8 @@ using VectorClock = std::map<std::size_t, std::uint64_t>;
 
 // A kernel, a copy or another piece of work in a stream.
 struct Operation {
+  enum class Kind { other, copy, random_numbers };
+
   std::uint64_t id = 0;
   std::string name = {};  // such as "kernel add" or "cudaMemcpy"
   Trace origin = {};
@@ -34,6 +36,7 @@ struct Operation {
   std::vector<std::byte> arguments = {};
   Address target = 0;              // where a copy or a fill starts to write
   std::uint64_t graph_launch = 0;  // the same for the nodes of one launch of a graph
+  Kind kind = Kind::other;
 
   // "thread 3 of block 0", or "thread (1, 2) of block (0, 5)".
   std::string who(std::uint64_t block_number, int thread) const;

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "common/simulator/include/event_file.hpp"
+#include "common/simulator/include/wording.hpp"
 #include "common/simulator/plugins/progress_line.hpp"
 
 namespace sim {
@@ -56,7 +57,8 @@ class Monitor : public Observer {
                             : diagnostic.severity == Severity::remark    ? EventType::note
                                                                          : EventType::failure;
     events_.write(
-        event, {.topic = spelling_of(diagnostic.code), .text = diagnostic.text, .places = places});
+        event,
+        {.topic = spelling_of(diagnostic.code), .text = message_of(diagnostic), .places = places});
   }
 
   Device& device() const { return device_; }

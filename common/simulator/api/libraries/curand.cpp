@@ -35,7 +35,7 @@ curandStatus_t generate(const char* name,
           : real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
   if (status != CURAND_STATUS_SUCCESS || n == 0) return status;
   const cudaError_t error = api("curandGenerate", [&] {
-    enqueue_write(device(), name, out, n * sizeof(T), std::move(values), found->second);
+    enqueue_random_numbers(device(), name, out, n * sizeof(T), std::move(values), found->second);
   });
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }

@@ -72,27 +72,26 @@ Diagnostic RaceReports::diagnostic_of(const Race& race) const {
         {they.operation->origin}};
   }
 
-  const auto [code, lacking] = cause_of(race);
+  const auto [code, lacking, note] = cause_of(race);
   return {Severity::hazard,
           code,
           fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
                       verb_of(mine), element, they.operation->who(they.block, theirs.thread),
                       verb_of(theirs), lacking),
           trace_of(mine),
-          {trace_of(theirs)}};
+          {trace_of(theirs)},
+          note};
 }
 
 // Where the kernel seems to have tried to put a read after a write.
-std::string RaceReports::lacking_order(const Race& race) const {
-  if (race.mine.writes == race.theirs.writes) return "";
+Note RaceReports::lacking_order(const Race& race) const {
+  if (race.mine.writes == race.theirs.writes) return Note::none;
   if (is_update(race.mine) || is_update(race.theirs))
-    return hands_over_ ? ".\nIf the read waits for a flag, it must be volatile or atomic" : "";
-  return has_signalled_
-             ? ".\nIf a lock or a ticket is to order them, it needs a __threadfence() on each side"
-             : "";
+    return hands_over_ ? Note::flag_is_plain : Note::none;
+  return has_signalled_ ? Note::lock_lacks_fences : Note::none;
 }
 
-std::pair<Code, std::string> RaceReports::cause_of(const Race& race) const {
+RaceReports::Cause RaceReports::cause_of(const Race& race) const {
   if (race.lacks_only_fence) {
     return {Code::missing_fence,
             "and the first has made no wide enough fence since it saw the other's flag or lock"};
@@ -105,12 +104,10 @@ std::pair<Code, std::string> RaceReports::cause_of(const Race& race) const {
     }
     if (hands_over_ && !is_update(race.mine) && !is_update(race.theirs))
       return {Code::unsafe_handover, "and nothing puts the two in order"};
-    return {Code::race_between_blocks, "and blocks run in any order" + lacking_order(race)};
+    return {Code::race_between_blocks, "and blocks run in any order", lacking_order(race)};
   }
   if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {
-    return {Code::race_in_block,
-            "with no barrier in between.\nAn asynchronous copy may write at any time from its "
-            "start until its thread has waited for it"};
+    return {Code::race_in_block, "with no barrier in between", Note::copy_is_in_flight};
   }
   return {race.region->space != Space::shared    ? Code::race_in_global
           : race.distance == Distance::same_warp ? Code::race_in_warp

@@ -55,8 +55,13 @@ class RaceReports {
  private:
   Diagnostic diagnostic_of(const Race& race) const;
   // Of a race within one kernel: its code, and the end of its sentence.
-  std::pair<Code, std::string> cause_of(const Race& race) const;
-  std::string lacking_order(const Race& race) const;
+  struct Cause {
+    Code code;
+    const char* ending;
+    Note note = Note::none;
+  };
+  Cause cause_of(const Race& race) const;
+  Note lacking_order(const Race& race) const;
   Trace trace_of(Stamp stamp) const;
 
   Reporter& reporter_;

@@ -26,7 +26,7 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
                                                         .stream = operation.stream,
                                                         .waited_for = ended_,
                                                         .is_in_graph = operation.graph_launch != 0};
-    if (operation.name.starts_with("curand")) record.kind = Kind::library;
+    if (operation.kind == sim::Operation::Kind::random_numbers) record.kind = Kind::library;
     for (const auto& [stream, count] : operation.waits_for) {
       const auto later = ids_[stream].upper_bound(count);
       if (later != ids_[stream].begin()) record.after.push_back(std::prev(later)->second);
@@ -47,8 +47,7 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
   void on_end(const sim::Operation& operation) override {
     OperationRecord record = waiting_.extract(operation.id).mapped();
     if (record.kind != Kind::kernel) record.bytes = sides_.read + sides_.written;
-    if (record.name.find("emcpy") != std::string::npos &&
-        (sides_.read == 0 || sides_.written == 0)) {
+    if (operation.kind == sim::Operation::Kind::copy && (sides_.read == 0 || sides_.written == 0)) {
       record.kind = sides_.read == 0 ? Kind::to_device : Kind::to_host;
       record.is_pageable = !sides_.is_pinned;
     }
