@@ -81,10 +81,28 @@ TEST_CASE_METHOD(Learner, "what the simulator lacks is named in one line") {
   CHECK(call.code == 2);
   CHECK(call.output == "workbook: the simulator lacks cudaIpcGetMemHandle (main.cu:4)\n");
 
+  const sys::Outcome foreign =
+      run("extern \"C\" int cufftDestroy(int);\nint main() { cufftDestroy(0); }");
+  CHECK(foreign.code == 2);
+  CHECK_THAT(foreign.output, ContainsSubstring("the simulator lacks cufftDestroy"));
+
   const sys::Outcome library = run("#include <cudnn_of_tomorrow.h>\nint main() {}");
   CHECK(library.code == 2);
   CHECK(sys::lines_of(library.output).size() == 1);
   CHECK_THAT(library.output, ContainsSubstring("<cudnn_of_tomorrow.h>"));
+}
+
+TEST_CASE_METHOD(Learner, "a trial run that proves nothing gets a note") {
+  const sys::Outcome outcome = run(R"(
+      __global__ void odd() {
+      #ifdef __CUDACC_DEBUG__
+        asm volatile("frobnicate;");
+      #endif
+      }
+      int main() { odd<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.output, ContainsSubstring("An extra check of kernel odd was not "
+                                               "finished, because the simulator lacks"));
 }
 
 TEST_CASE_METHOD(Learner, "a kernel that nothing waits for is run, with notes and no hazard") {

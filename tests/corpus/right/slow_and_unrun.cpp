@@ -43,3 +43,22 @@ TEST_CASE("vector_add: a pass says which samples were killed") {
   answer.says("sampled cases, first with n = 268435457");
   answer.says("because it was killed");
 }
+
+TEST_CASE("vector_add: a function that the simulator lacks matters only where it is called") {
+  if (corpus::machine().gpu_works) SKIP("a GPU has the function");
+  const auto calling_when = [](const std::string& condition) {
+    Answer answer("vector_add");
+    return answer
+        .change("  if (n == 0) return;",
+                "  if (" + condition + ") cudaIpcCloseMemHandle(nullptr);\n  if (n == 0) return;")
+        .grade();
+  };
+  for (const auto& [condition, status] :
+       {std::pair("n > 0", tool::Status::not_checked), {"n > 1 << 28", tool::Status::passed}}) {
+    const tool::Result result = calling_when(condition);
+    INFO(result.explanation);
+    CHECK(result.status == status);
+    CHECK(result.explanation.find("the simulator lacks cudaIpcCloseMemHandle") !=
+          std::string::npos);
+  }
+}
