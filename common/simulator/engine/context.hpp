@@ -27,7 +27,7 @@ struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repea
   std::vector<Pass*> passes;
   std::deque<Site> sites;
   std::deque<Texture> textures;  // and surfaces; an object is its number here, from 1
-  std::mt19937_64 random;        // see set_seed()
+  std::mt19937_64 random;        // see Simulation::set_seed()
   Progress progress;
   std::size_t heap_bytes_left = 8 << 20;  // for malloc in kernels
   std::uint64_t garbage = poison_bits;    // in new shared memory, and from an absent lane

@@ -71,7 +71,8 @@ void run_kernel(const TrialRun& trial, Outcome& outcome) try {
   Grid grid = trial.grid;
   if (!trial.is_optimised) grid.kernel = trial.module.unoptimised().release()->kernel(trial.symbol);
   const std::vector<std::byte>& arguments = grid.operation->arguments;
-  if (grid.kernel == nullptr || grid.kernel->arguments->size != arguments.size()) return;
+  if (grid.kernel == nullptr || grid.kernel->arguments->size != arguments.size())
+    end_child(ChildStatus::inconclusive, "it is a different kernel when built with -G");
   std::ranges::copy(arguments, grid.kernel->arguments->bytes);
   run_grid(context, grid);
   context.observers.tell<&Observer::on_end>(*grid.operation);
