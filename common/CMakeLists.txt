@@ -47,7 +47,7 @@ set_property(GLOBAL PROPERTY workbook_gpu_libraries
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
 add_folders(tool tool tool/profile tool/programs EXCEPT main OPTIONS -O0)
-target_link_libraries(tool PUBLIC profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(tool PUBLIC toolchain profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
 
 # As a file of `workbook` itself it would wait for gpu_probe, and be compiled last, on one core.
 add_library(workbook_main OBJECT tool/main.cpp)

@@ -22,6 +22,7 @@ add_compile_options(
 
 # What nvcc needs to make an object for the simulator: PTX as plain text, with its lines, and host code
 # that calls the simulator's hooks. With DWARF 5, addr2line 2.40 names the wrong file for some lines.
+set(WORKBOOK_SIMULATED_ARCHITECTURE 80)
 set(WORKBOOK_SIMULATOR_FLAGS --no-compress -lineinfo
     -Xcompiler=-gdwarf-4,-g1,-fsanitize=thread,-fsanitize=bounds,--param=tsan-instrument-func-entry-exit=0
     -Xcompiler=--param=tsan-distinguish-volatile=1
@@ -35,7 +36,7 @@ function(workbook_simulated_sources target)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}.${name}.o")
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -arch=sm_80 ${WORKBOOK_SIMULATOR_FLAGS}
+      COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -arch=sm_${WORKBOOK_SIMULATED_ARCHITECTURE} ${WORKBOOK_SIMULATOR_FLAGS}
               --extended-lambda -Xcompiler=-fPIC "-I${PROJECT_SOURCE_DIR}" -MD -MF "${object}.d" -c "${source}" -o "${object}"
       DEPENDS "${source}"
       DEPFILE "${object}.d"

@@ -7,32 +7,33 @@
 #include <regex>
 
 #include "common/simulator/include/ptx_tools.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/tool/compilation.hpp"
 #include "common/tool/inspection.hpp"
-#include "common/tool/nvcc.hpp"
-#include "common/tool/symbols.hpp"
 
 namespace tool {
 namespace {
 
-// The answer comes first, so that its instrumented copies of std::fill and the like are the ones
-// used.
-sys::Outcome link(const Toolchain& tools, const Answer& answer, const Command& objects,
-                  const Command& libraries, const Path& program) {
-  return sys::run(Command{tools.cxx, "-pie", "-o", program} + objects +
-                      answer.exercise().test_objects + libraries,
-                  answer.scratch());
+using toolchain::first_error;
+using toolchain::Symbols;
+
+// Returns the first function that is not defined, or nothing if the program has been made. The
+// answer comes first, so that its instrumented copies of std::fill and the like are the ones used.
+std::string link_with_tests(const Toolchain& tools, const Answer& answer, const Command& objects,
+                            const Command& libraries, const Path& program) {
+  const sys::Outcome linked =
+      link(tools, answer.scratch(), program, objects + answer.exercise().test_objects + libraries);
+  if (linked.succeeded()) return "";
+  const Command missing = toolchain::undefined_functions(linked);
+  if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
+  return missing[0];
 }
 
 // Returns the object that lets gdb follow the student's kernels.
-Path compile_mirrors(const Toolchain& tools, const Answer& answer) {
-  const std::vector modules{sys::read_file(answer.scratch() / debug_ptx)};
-  sys::write_file(
-      answer.scratch() / "mirrors.cpp",
-      sim::mirror_source(modules, [&](const std::string& file) { return answer.owns(file); }));
-  sys::output_of({tools.cxx, "-std=c++20", "-w", "-g", "-fPIE", "-I.", "-c", "mirrors.cpp"},
-                 answer.scratch());
-  return "mirrors.o";
+std::string compile_mirrors(const Toolchain& tools, const Answer& answer) {
+  const std::string source =
+      sim::mirror_source({sys::read_file(answer.scratch() / debug_ptx)},
+                         [&](const std::string& file) { return answer.owns(file); });
+  return compile_generated(tools, answer.scratch(), "mirrors", source, ".");
 }
 
 // What is wrong with the functions that the answer defines, or nothing.
@@ -65,10 +66,9 @@ Check failed_build(const Topic& topic, std::string message) {
 void link_for_simulator(const Toolchain& tools, const Answer& answer, const Command& objects,
                         Build& build) {
   const Path program = answer.scratch() / "on_simulator";
-  const sys::Outcome linked = link(tools, answer, objects, tools.simulator_libraries, program);
-  if (linked.succeeded()) return void(build.simulator_program = program);
-  const std::string missing = undefined_function(linked.output);
-  if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
+  const std::string missing =
+      link_with_tests(tools, answer, objects, tools.simulator_libraries, program);
+  if (missing.empty()) return void(build.simulator_program = program);
   if (std::regex_search(missing, std::regex("^(grading|sim|Catch)::"))) {
     throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
   }
@@ -85,14 +85,15 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
 // The workbook's oldest card is an sm_75. Most answers are the same code there.
 OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer) {
   const Path ptx = answer.scratch() / (answer.exercise().name + ".ptx");
-  if (!mentions_architecture(answer) && suits_sm_75(tools, ptx)) return {};
+  if (!mentions_architecture(answer) && assemble(tools, ptx, "75", {"-Xptxas=-O0"}).succeeded())
+    return {};
   create_directory(answer.scratch() / "sm_75");
-  const sys::Outcome nvcc =
-      run_nvcc(tools, answer, "75",
-               {"-cubin", "-o", "sm_75/answer.cubin", "-lineinfo", "--keep", "--keep-dir=sm_75"});
+  const sys::Outcome nvcc = compile_answer(
+      tools, answer, "75",
+      {"-cubin", "-o", "sm_75/answer.cubin", "-lineinfo", "--keep", "--keep-dir=sm_75"});
   if (!nvcc.succeeded())
     return {.note = "This needs sm_80 or newer. For sm_75, such as a T4, nvcc says: " +
-                    first_error(nvcc)};
+                    first_error(nvcc).text};
   copy_file(answer.scratch() / "sm_75" / ptx.filename(), answer.scratch() / "sm_75.ptx");
   return {.ptx = "sm_75.ptx"};
 }
@@ -103,10 +104,10 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
                    bool for_debugger) {
   const auto start_nvcc = [&](const std::string& architecture, const Command& options) {
     return std::async(std::launch::async, [&, architecture, options] {
-      return run_nvcc(tools, answer, architecture, options);
+      return compile_answer(tools, answer, architecture, options);
     });
   };
-  auto unoptimised = start_nvcc("80", {"-ptx", "-G", "-o", debug_ptx});
+  auto unoptimised = start_nvcc(tools.simulated_architecture, {"-ptx", "-G", "-o", debug_ptx});
   auto for_gpu = !machine.gpu_works
                      ? std::future<sys::Outcome>()
                      : start_nvcc(machine.architecture,
@@ -121,15 +122,15 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
                                   "-Xcompiler=-fsanitize-coverage=trace-cmp"} +
                           tools.simulator_flags +
                           (for_debugger ? Command{"-Xcompiler=-g2"} : Command{});
-  const sys::Outcome nvcc = run_nvcc(tools, answer, "80", options);
+  const sys::Outcome nvcc = compile_answer(tools, answer, tools.simulated_architecture, options);
 
   Build build;
   build.check = judge_compilation(nvcc, answer);
   if (build.check.status == Status::failed) {
-    if (!builds_for_newer_card(tools, answer, options, nvcc)) return build;
+    if (!builds_for_newer_card(tools, target_of(answer, "", options), nvcc)) return build;
     build.check = {kind::build, "nvcc", Status::passed};
-    build.simulator_lack =
-        fmt::format("it needs a newer card than the simulator's sm_80 ({})", first_error(nvcc));
+    build.simulator_lack = fmt::format("it needs a newer card than the simulator's sm_{} ({})",
+                                       tools.simulated_architecture, first_error(nvcc).text);
   }
   const Path object = answer.scratch() / "answer.o";
   build.vendor_library = inspect(answer, answer.scratch() / (answer.exercise().name + ".cpp4.ii"));
@@ -155,7 +156,7 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
     build.gpu_lack = machine.problem;
   } else if (const sys::Outcome outcome = for_gpu.get(); !outcome.succeeded()) {
     build.gpu_lack = fmt::format("it does not build for this card, an sm_{} ({})",
-                                 machine.architecture, first_error(outcome));
+                                 machine.architecture, first_error(outcome).text);
   }
   return build;
 }
@@ -163,11 +164,9 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
 Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bool for_speed) {
   Path program = answer.scratch() / (for_speed ? "timed_on_gpu" : "on_gpu");
   const Command rivals = for_speed ? answer.exercise().speed_objects : Command{};
-  const sys::Outcome linked =
-      link(tools, answer, {"for_gpu.o"}, rivals + tools.gpu_libraries, program);
-  if (linked.succeeded()) return program;
-  const std::string missing = undefined_function(linked.output);
-  if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
+  const std::string missing =
+      link_with_tests(tools, answer, {"for_gpu.o"}, rivals + tools.gpu_libraries, program);
+  if (missing.empty()) return program;
   build.check = failed_build(topic::link, missing + " is used, but never defined.");
   return {};
 }

@@ -41,16 +41,22 @@ bool Exercise::has(const std::string& check) const {
 Catalog Catalog::load(const Path& build_folder) {
   const auto json = nlohmann::json::parse(sys::read_file(build_folder / "catalog.json"));
   const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
-  Catalog catalog{
-      text("root"),
-      build_folder,
-      {text("cxx"), text("nvcc"), text("nm"), text("objdump"), text("gpu_probe"),
-       text("nvcc_version"), text("architecture"), cmake_list(text("architectures")),
-       cmake_list(text("simulator_flags")), cmake_list(text("simulator_libraries")),
-       cmake_list(text("gpu_libraries")), cmake_list(text("program_libraries")),
-       cmake_list(text("timer_libraries")), text("cuda_include"), text("cuda_libraries")},
-      {}};
-  catalog.tools.addr2line = text("addr2line");
+  Catalog catalog{text("root"),
+                  build_folder,
+                  {{text("cxx"), text("nvcc"), text("nm"), text("objdump"), text("addr2line"),
+                    cmake_list(text("architectures"))},
+                   text("gpu_probe"),
+                   text("nvcc_version"),
+                   text("architecture"),
+                   text("simulated_architecture"),
+                   cmake_list(text("simulator_flags")),
+                   cmake_list(text("simulator_libraries")),
+                   cmake_list(text("gpu_libraries")),
+                   cmake_list(text("program_libraries")),
+                   cmake_list(text("timer_libraries")),
+                   text("cuda_include"),
+                   text("cuda_libraries")},
+                  {}};
   catalog.checkup_objects = cmake_list(text("checkup_objects"));
   for (const auto& entry : json.at("exercises")) {
     catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/support/process.hpp"
+#include "common/support/toolchain/toolchain.hpp"
 #include "common/tool/marking.hpp"
 
 namespace tool {
@@ -28,17 +28,16 @@ struct Exercise {
   Path file() const { return Path(chapter) / (name + ".cu"); }  // within a folder of answers
 };
 
-struct Toolchain {
-  Path cxx, nvcc, nm, objdump, gpu_probe;
+struct Toolchain : toolchain::Tools {
+  Path gpu_probe;
   std::string nvcc_version;
-  std::string architecture;                // used when there is no GPU, such as "75"
-  std::vector<std::string> architectures;  // all that nvcc can build for
-  Command simulator_flags;                 // for nvcc
+  std::string architecture;  // used when there is no GPU, such as "75"
+  std::string simulated_architecture;
+  Command simulator_flags;  // for nvcc
   Command simulator_libraries, gpu_libraries;
   Command program_libraries;  // for a program of the user's own, on the simulator
   Command timer_libraries;    // for one on a GPU
   Path cuda_include, cuda_libraries;
-  Path addr2line = {};
 };
 
 struct Catalog {

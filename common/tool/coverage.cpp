@@ -6,7 +6,7 @@
 #include <set>
 
 #include "common/simulator/include/ptx_tools.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 #include "common/tool/places.hpp"
 
 namespace tool {
@@ -85,7 +85,7 @@ std::string lines_never_run(const Toolchain& tools, const Answer& answer, const 
     if (!location || std::ranges::none_of(location->code, ::isalpha) || ++count > most_shown)
       continue;
     note += fmt::format("\n  {}:{}   {}", location->file, location->line,
-                        first_lines(location->code, 1));
+                        sys::first_lines(location->code, 1));
   }
   if (count > most_shown) note += fmt::format("\n  and {} more", count - most_shown);
   return count == 0

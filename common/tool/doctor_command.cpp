@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "common/support/excerpts.hpp"
 #include "common/tool/commands.hpp"
-#include "common/tool/diagnostics.hpp"
 #include "common/tool/grader.hpp"
 #include "common/tool/launcher.hpp"
 #include "common/tool/terminal.hpp"
@@ -21,9 +21,9 @@ void print_row(Status status, const std::string& subject, const std::string& tex
 
 void print_cure(const std::string& text) { fmt::print("{:17}{}\n", "", text); }
 
-void print_cure_for(const std::string& output) {
-  print_cure(first_lines(output, 3));
-  print_cure(output.find("unsupported GNU version") != std::string::npos
+void print_cure_for(const sys::Outcome& nvcc) {
+  print_cure(sys::first_lines(nvcc.output, 3));
+  print_cure(shows(nvcc, toolchain::Trouble::new_gcc)
                  ? "This g++ is too new for nvcc. ./workbook setup finds or installs an older one."
                  : "Run ./workbook setup to install what is missing and build afresh.");
 }
@@ -32,15 +32,12 @@ bool check_toolkit(const Catalog& catalog, const Machine& machine) {
   const Toolchain& tools = catalog.tools;
   const sys::ScratchFolder scratch;
   sys::write_file(scratch / "kernel.cu", "__global__ void kernel(int* out) { *out = 1; }\n");
-  const sys::Outcome nvcc = exists(tools.nvcc)
-                                ? sys::run({tools.nvcc, "-ccbin", tools.cxx, "-std=c++20",
-                                            "-arch=sm_" + machine.architecture, "-c", "kernel.cu"},
-                                           scratch.path())
-                                : sys::Outcome{{}, 1, tools.nvcc.string() + " is gone"};
+  const toolchain::Compiled nvcc =
+      compile(tools, {scratch.path(), "kernel.cu", machine.architecture, {"-c"}});
   print_row(nvcc.succeeded() ? Status::passed : Status::failed, "toolkit",
             fmt::format("CUDA {} ({}), building for sm_{} with {}", tools.nvcc_version,
                         tools.nvcc.string(), machine.architecture, tools.cxx.string()));
-  if (!nvcc.succeeded()) print_cure_for(nvcc.output);
+  if (!nvcc.succeeded()) print_cure_for(nvcc);
   return nvcc.succeeded();
 }
 

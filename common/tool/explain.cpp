@@ -9,8 +9,8 @@
 #include <cstring>
 #include <functional>
 
+#include "common/support/excerpts.hpp"
 #include "common/tool/answer.hpp"
-#include "common/tool/diagnostics.hpp"
 #include "common/tool/lessons.hpp"
 
 namespace tool {
@@ -79,13 +79,13 @@ std::string failed_body(const Catalog& catalog, const Exercise& exercise, const 
     return check.kind == kind::answers && check.status == Status::failed;
   });
   if (wrong != result.checks.end() && wrong->message != first.message) {
-    const bool continues = first_lines(wrong->message, 1).ends_with(':');
+    const bool continues = sys::first_lines(wrong->message, 1).ends_with(':');
     text += fmt::format("The answers fail too, {}. {}\n", where(*wrong),
-                        first_lines(wrong->message, continues ? 2 : 1));
+                        sys::first_lines(wrong->message, continues ? 2 : 1));
   }
   const Check& build = result.checks.front();
   if (build.status == Status::passed && !build.message.empty())
-    text += first_lines(build.message, 2) + '\n';
+    text += sys::first_lines(build.message, 2) + '\n';
   text += fmt::format("Read: {}.   Hint: ./workbook hint {}\n",
                       section_to_read(catalog, exercise, first.topic), exercise.name);
   const bool own = equivalent(grading.folder, catalog.student_folder());
@@ -111,7 +111,7 @@ std::string explain_failure(const Check& check) {
   // A compiler's message has the place in it already.
   for (const auto& [file, line, code] :
        check.kind == kind::build ? std::vector<Location>() : check.locations) {
-    text += fmt::format("{}:{}   {}\n", file, line, first_lines(code, 1));
+    text += fmt::format("{}:{}   {}\n", file, line, sys::first_lines(code, 1));
   }
   return indented(text + check.message) + indented(advice_on(check.topic));
 }
@@ -133,7 +133,7 @@ std::string problems_of(const Result& result, const Path& file) {
   for (const Location& location : locations) {
     text += fmt::format("{}:{}: error: {}\n", std::filesystem::absolute(location.file).string(),
                         location.line,
-                        boost::replace_all_copy(first_lines(first->message, 3), "\n", " "));
+                        boost::replace_all_copy(sys::first_lines(first->message, 3), "\n", " "));
   }
   return text;
 }

@@ -30,10 +30,10 @@ void require_free_name(const Catalog& catalog, const Path& contract, const std::
                   fmt::format("#include \"common/cuda/grid.hpp\"\n"
                               "namespace workbook {{ int block_size, double_each, {}; }}\n",
                               name));
-  Command nvcc{catalog.tools.nvcc,           "-ccbin", catalog.tools.cxx, "-std=c++20",
-               "-I" + catalog.root.string(), "-cuda",  "name.cu"};
-  if (exists(contract)) nvcc = nvcc + Command{"-include", contract};
-  if (!sys::run(nvcc, scratch.path()).succeeded())
+  Command options{"-I" + catalog.root.string(), "-cuda"};
+  if (exists(contract)) options = options + Command{"-include", contract};
+  if (!compile(catalog.tools, {scratch.path(), "name.cu", catalog.tools.architecture, options})
+           .succeeded())
     throw std::runtime_error("'" + name + "' means something else in C++ or in the workbook");
 }
 

@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace tool {
 namespace {
@@ -64,9 +64,10 @@ void RunReport::read(const sim::Event& event) {
 
 // Explains an end that the program did not announce.
 void RunReport::explain_end(const sys::Outcome& outcome, bool was_progressing) {
-  const std::string limit = limit_passed(outcome, limits_of_tests);
+  const std::string limit = sys::limit_passed(outcome, limits_of_tests);
   if (kind_.empty() && !accounted_for_ && outcome.code == 127) {
-    throw std::runtime_error("a test program cannot start:\n" + first_lines(outcome.output, 5));
+    throw std::runtime_error("a test program cannot start:\n" +
+                             sys::first_lines(outcome.output, 5));
   }
   if (outcome.ending == sys::Ending::out_of_time && was_progressing) {
     ran_out_of_time();
@@ -83,7 +84,7 @@ void RunReport::explain_end(const sys::Outcome& outcome, bool was_progressing) {
   for (Failure& failure : failures_) {
     const bool died = failure.topic == topic::exit || failure.topic == topic::crash;
     if (died && !outcome.output.empty())
-      failure.text += ". It last printed:\n" + last_lines(outcome.output, 3);
+      failure.text += ". It last printed:\n" + sys::last_lines(outcome.output, 3);
   }
 }
 

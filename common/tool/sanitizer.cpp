@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 #include "common/tool/test_run.hpp"
 #include "common/tool/verdict.hpp"
 
@@ -84,7 +84,8 @@ Check read_sanitizer_log(const std::string& tool, const std::string& log, const 
     if (line.starts_with("Saved host backtrace")) break;
     first_report.push_back(answer.with_student_paths(line.substr(0, 400)));
   }
-  const std::string report = first_lines(fmt::format("  {}", fmt::join(first_report, "\n  ")), 5);
+  const std::string report =
+      sys::first_lines(fmt::format("  {}", fmt::join(first_report, "\n  ")), 5);
   // It also counts as an error that it cannot attach to this device.
   const bool attached = !std::regex_search(
       report, std::regex("not supported|Failed to (initialize|allocate)|Internal Sanitizer Error|"

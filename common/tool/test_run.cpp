@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "common/support/excerpts.hpp"
 #include "common/tool/build.hpp"
 #include "common/tool/coverage.hpp"
-#include "common/tool/diagnostics.hpp"
 #include "common/tool/places.hpp"
 #include "common/tool/run_report.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 Path report_file(const TestRun& run) { return run.program.string() + run.name + ".report"; }
 
 Check failure(const RunReport::Failure& finding, const TestRun& run, const Answer& answer) {
-  std::string text = printable(answer.with_student_paths(finding.text));
+  std::string text = sys::printable(answer.with_student_paths(finding.text));
   if (text.find("\n ") == std::string::npos && text.find(":\n") == std::string::npos) text += '.';
   text = finding.trial.empty() ? "As it starts, " + text : "With " + finding.trial + ", " + text;
   const auto locator = [&](const Path& file, int line) { return answer.locate(file, line); };

@@ -1,6 +1,5 @@
 #include "common/tool/withheld.hpp"
 
-#include <cctype>
 #include <set>
 
 namespace tool {
@@ -20,23 +19,6 @@ std::vector<Path> withheld_folders(const Catalog& catalog) {
     if (!unreadable) folders.insert(folder);
   }
   return {folders.begin(), folders.end()};
-}
-
-std::vector<Path> prerequisites_in(const std::string& rules) {
-  std::set<std::string> words;
-  std::string word;
-  for (std::size_t i = 0; i < rules.size(); ++i) {
-    const std::string pair = rules.substr(i, 2);
-    if (pair == "\\ " || pair == "\\\t" || pair == "\\#" || pair == "$$") {
-      word += rules[++i];
-    } else if (pair == "\\\n" || std::isspace(static_cast<unsigned char>(rules[i])) != 0) {
-      if (!word.empty() && !word.ends_with(':')) words.insert(word);
-      word.clear();
-    } else {
-      word += rules[i];
-    }
-  }
-  return {words.begin(), words.end()};
 }
 
 }  // namespace tool

@@ -57,6 +57,19 @@ TEST_CASE_METHOD(Student, "an answer may not include a solution by any path") {
   }
 }
 
+TEST_CASE_METHOD(Student, "a syntax error is not compiled again with other flags") {
+  sys::write_file(root / "nvcc", "#!/bin/sh\necho >>\"${0%/*}/runs\"\nexec '" +
+                                     catalog.tools.nvcc.string() + "' \"$@\"\n");
+  permissions(root / "nvcc", std::filesystem::perms::owner_all);
+  json copy = json::parse(sys::read_file(root / "build/catalog.json"));
+  copy["nvcc"] = root / "nvcc";
+  sys::write_file(root / "build/catalog.json", copy.dump());
+  sys::write_file(file(first), "int one() { return 1 }");
+  CHECK_THAT(shell("CUDA_VISIBLE_DEVICES= build/workbook grade " + first.name).output,
+             ContainsSubstring("expected a"));
+  CHECK(sys::lines_of(sys::read_file(root / "runs")).size() == 2);  // with and without -G, at once
+}
+
 TEST_CASE_METHOD(Student, "a wrong command gives status 2 and says why") {
   const sys::Outcome unknown = workbook({"grade", "nonesuch"});
   CHECK(unknown.code == 2);

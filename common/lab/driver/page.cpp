@@ -7,7 +7,7 @@
 #include <regex>
 #include <sstream>
 
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace lab {
 namespace {
@@ -35,7 +35,7 @@ std::vector<std::string> wrapped(const std::string& text, std::size_t width) {
 // Keeps text from being read as Markdown, as HTML or as a command of Doxygen's.
 std::string escaped(const std::string& text) {
   static const std::regex special(R"([\\<>&|@#*`\[])");
-  return std::regex_replace(tool::printable(text), special, R"(\$&)");
+  return std::regex_replace(sys::printable(text), special, R"(\$&)");
 }
 
 // Headers are folded to the width of their figures, so that wide tables fit a terminal.
@@ -59,13 +59,13 @@ std::vector<Cells> with_folded_header(const std::vector<Cells>& rows) {
 
 void Page::add_paragraph(const std::string& text) {
   if (text.empty()) return;
-  text_ += tool::printable(fmt::format("{}\n\n", fmt::join(wrapped(text, line_width), "\n")));
+  text_ += sys::printable(fmt::format("{}\n\n", fmt::join(wrapped(text, line_width), "\n")));
   markdown_ += escaped(text) + "\n\n";
 }
 
 void Page::add_verbatim(const std::vector<std::string>& lines) {
   if (lines.empty()) return;
-  const std::string block = tool::printable(fmt::format("    {}\n\n", fmt::join(lines, "\n    ")));
+  const std::string block = sys::printable(fmt::format("    {}\n\n", fmt::join(lines, "\n    ")));
   text_ += block;
   markdown_ += block;
 }
@@ -83,7 +83,7 @@ void Page::add_table(const std::vector<Cells>& rows, std::size_t text_columns) {
       const std::string gap(widths[k] - width_of(row[k]), ' ');
       line += "  " + (k < text_columns ? row[k] + gap : gap + row[k]);
     }
-    text_ += tool::printable(line.erase(line.find_last_not_of(' ') + 1)) + "\n";
+    text_ += sys::printable(line.erase(line.find_last_not_of(' ') + 1)) + "\n";
   }
   text_ += "\n";
 

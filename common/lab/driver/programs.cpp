@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/support/excerpts.hpp"
 #include "common/support/parallel.hpp"
-#include "common/tool/diagnostics.hpp"
-#include "common/tool/nvcc.hpp"
-#include "common/tool/symbols.hpp"
+#include "common/tool/compilation.hpp"
 #include "common/tool/terminal.hpp"
 
 namespace lab {
@@ -25,7 +24,7 @@ Command read_list(const Path& file) { return sys::split(sys::read_file(file), ';
 std::string stand_ins(const tool::Toolchain& tools, Command inputs) {
   std::erase_if(inputs, [](const std::string& input) { return !input.ends_with(".o"); });
   std::string script = "/* Stand-ins */\n";
-  for (const std::string& symbol : tool::symbols(tools, {"--undefined-only"}, inputs)) {
+  for (const std::string& symbol : symbols(tools, {"--undefined-only"}, inputs)) {
     if (symbol.starts_with("_ZN8workbook")) {
       script += fmt::format("PROVIDE({} = lab_missing_function);\n", symbol);
     }
@@ -62,9 +61,9 @@ Path Programs::inputs_file(const std::string& chapter) const {
 
 sys::Outcome Programs::link(const std::string& chapter, const std::string& name,
                             const Command& answer) const {
-  const Command start{catalog_.tools.cxx, "-pie", "-o", scratch_ / name};
-  return sys::run(start + answer + read_list(inputs_file(chapter)) +
-                  Command{scratch_ / (chapter + ".ld")});
+  return toolchain::link(
+      catalog_.tools, scratch_.path(), name,
+      answer + read_list(inputs_file(chapter)) + Command{scratch_ / (chapter + ".ld")});
 }
 
 std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exercise>& exercises) {
@@ -88,18 +87,18 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
 Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder) const {
   if (!tool::is_started(catalog_, exercise, folder)) return {Status::skipped, "it is not started"};
   const tool::Answer answer(catalog_, exercise, folder);
-  const sys::Outcome nvcc = tool::run_nvcc(catalog_.tools, answer, machine_.architecture,
+  const sys::Outcome nvcc = compile_answer(catalog_.tools, answer, machine_.architecture,
                                            {"-c", "-o", "answer.o", "-O2", "-lineinfo"});
   const tool::Check compiled = tool::judge_compilation(nvcc, answer);
   if (compiled.status == tool::Status::failed) {
-    return {Status::failed, "it does not compile: " + tool::first_lines(compiled.message, 1)};
+    return {Status::failed, "it does not compile: " + sys::first_lines(compiled.message, 1)};
   }
   const sys::Outcome linked =
       link(exercise.chapter, exercise.name, {answer.scratch() / "answer.o"});
   if (linked.succeeded()) return {};
-  const std::string missing = tool::undefined_function(linked.output);
+  const Command missing = toolchain::undefined_functions(linked);
   return {Status::failed, missing.empty() ? "it does not link; ./workbook grade says why"
-                                          : missing + " is used, but never defined"};
+                                          : missing[0] + " is used, but never defined"};
 }
 
 void Programs::build_answers(const std::vector<tool::Exercise>& exercises, const Path& folder) {
@@ -124,9 +123,9 @@ Reply Programs::run(const std::string& name, const Command& request, const Sheet
   const sys::Outcome outcome = sys::run(
       wrapper + Command{scratch_ / name, file} + request + settings_, scratch_.path(), run_limits);
 
-  Reply reply{Status::failed, tool::last_lines(outcome.output, 1)};
+  Reply reply{Status::failed, sys::last_lines(outcome.output, 1)};
   if (exists(file)) reply.sheet = Sheet::read(file);
-  if (const std::string limit = tool::limit_passed(outcome, run_limits); !limit.empty()) {
+  if (const std::string limit = sys::limit_passed(outcome, run_limits); !limit.empty()) {
     reply.reason = "it " + limit;
   } else if (outcome.ending == sys::Ending::signalled) {
     reply.reason = fmt::format("it crashes ({})", strsignal(outcome.code));

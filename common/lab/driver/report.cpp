@@ -12,8 +12,8 @@
 #include "common/lab/driver/plot_data.hpp"
 #include "common/lab/driver/record.hpp"
 #include "common/lab/sheet/figures.hpp"
+#include "common/support/excerpts.hpp"
 #include "common/tool/answer.hpp"
-#include "common/tool/diagnostics.hpp"
 
 namespace lab {
 namespace {
@@ -114,9 +114,9 @@ Page experiment_page(const Sheet& sheet) {
 
 void show_experiment(const sys::Path& csv) {
   const Sheet sheet = Sheet::read(csv);
-  fmt::print("{}", tool::printable(fmt::format("== {} {}: {}\n\n", sheet.fact("chapter"),
-                                               csv.stem().string(), sheet.fact("title"))));
-  if (can_plot(sheet)) fmt::print("{}\n", tool::printable(text_plot(sheet)));
+  fmt::print("{}", sys::printable(fmt::format("== {} {}: {}\n\n", sheet.fact("chapter"),
+                                              csv.stem().string(), sheet.fact("title"))));
+  if (can_plot(sheet)) fmt::print("{}\n", sys::printable(text_plot(sheet)));
   fmt::print("{}", experiment_page(sheet).text());
   const sys::Path svg = sys::Path(csv).replace_extension(".svg");
   fmt::print("{}\n\n", tool::display_path(exists(svg) ? svg : csv));

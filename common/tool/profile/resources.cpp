@@ -2,24 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <regex>
-
-#include "common/tool/diagnostics.hpp"
 
 namespace tool {
 
 std::map<std::string, profile::Resources> resources_in(const Toolchain& tools, const Path& ptx,
                                                        const profile::DeviceSpec& gpu) {
-  const std::string target = fmt::format("sm_{}", gpu.architecture.number);
-  sys::write_file(
-      ptx, boost::replace_first_copy(sys::read_file(ptx), ".target sm_80", ".target " + target));
-  const sys::Outcome ptxas = sys::run(
-      {tools.nvcc, "-ccbin", tools.cxx, "-arch=" + target, "-cubin", "-Xptxas=-v", ptx.filename()},
-      ptx.parent_path());
+  const sys::Outcome ptxas =
+      assemble(tools, ptx, std::to_string(gpu.architecture.number), {"-Xptxas=-v"});
   if (!ptxas.succeeded())
-    throw std::runtime_error(
-        fmt::format("this does not build for the {} ({})", gpu.name, first_error(ptxas)));
+    throw std::runtime_error(fmt::format("this does not build for the {} ({})", gpu.name,
+                                         toolchain::first_error(ptxas).text));
 
   static const std::regex entry(R"(Compiling entry function '(.*?)')");
   static const std::regex figure(

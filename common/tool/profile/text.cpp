@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/support/excerpts.hpp"
 #include "common/support/figures.hpp"
-#include "common/tool/diagnostics.hpp"
 #include "common/tool/lessons.hpp"
 #include "common/tool/profile/output.hpp"
 
@@ -38,7 +38,8 @@ std::string percent(double share) {
 }
 
 std::string place_of(const Location& location) {
-  return fmt::format("{}:{}   {}", location.file, location.line, first_lines(location.code, 1));
+  return fmt::format("{}:{}   {}", location.file, location.line,
+                     sys::first_lines(location.code, 1));
 }
 
 std::string launch_text(const Catalog& catalog, const Profile& report, const LaunchGroup& group) {
@@ -113,7 +114,7 @@ std::string profile_text(const Catalog& catalog, const Profile& report) {
       text += '\n' + launch_text(catalog, report, group);
     text += '\n' + total_of(report, call) + '\n';
   }
-  return printable(text);
+  return sys::printable(text);
 }
 
 std::string profile_summary(const Profile& report) {

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <system_error>
 
 namespace tool {
@@ -90,19 +89,6 @@ void BuildFolder::update(const Path& product,
     states += state_of(path_ / input) + '\n';
   }
   if (!states.empty()) sys::write_file(record, states);
-}
-
-std::vector<Path> dependencies_in(const Path& list) {
-  // nvcc writes the product and a colon, and then a file to a line, with spaces escaped.
-  std::string text = sys::read_file(list);
-  text.erase(0, text.find(':') + 1);
-  std::vector<Path> files;
-  for (std::string line : sys::lines_of(text)) {
-    if (line.ends_with('\\')) line.pop_back();
-    line = sys::trimmed(boost::replace_all_copy(line, "\\ ", " "));
-    if (!line.empty()) files.emplace_back(line);
-  }
-  return files;
 }
 
 }  // namespace tool

@@ -31,7 +31,4 @@ class BuildFolder {
   int lock_;
 };
 
-// The files in a compiler's list of dependencies.
-std::vector<Path> dependencies_in(const Path& list);
-
 }  // namespace tool

@@ -3,27 +3,18 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <regex>
 
 #include "common/support/parallel.hpp"
 #include "common/tool/answer.hpp"
 #include "common/tool/characters.hpp"
-#include "common/tool/diagnostics.hpp"
 
 namespace tool {
 namespace {
 
+using toolchain::Trouble;
+
 constexpr sys::Limits compiler_limits{.time = std::chrono::seconds(1200),
                                       .memory_bytes = sys::unlimited};
-
-bool mentions(const sys::Outcome& outcome, const std::string& text) {
-  return outcome.output.find(text) != std::string::npos;
-}
-
-// Device code of one file uses that of another, which nvcc allows only with -rdc.
-bool reaches_across_files(const sys::Outcome& outcome) {
-  return mentions(outcome, "Unresolved extern") || mentions(outcome, "#20044");
-}
 
 class Compiler {
  public:
@@ -68,7 +59,7 @@ class Compiler {
     Compiled compiled;
     needs_one_group = false;
     for (const Step& step : steps) {
-      needs_one_group = needs_one_group || reaches_across_files(step.outcome);
+      needs_one_group = needs_one_group || shows(step.outcome, Trouble::symbol_of_other_file);
       if (step.product.ends_with(".o")) compiled.objects.push_back(step.product);
       if (step.product.ends_with(".ptx") && step.outcome.succeeded())
         compiled.debug_ptx.push_back(folder_ / step.product);
@@ -85,7 +76,7 @@ class Compiler {
     std::string source;
     std::string product;
     Command options;
-    sys::Outcome outcome = {};
+    toolchain::Compiled outcome = {};
   };
 
   static std::string link_name(std::size_t number) { return fmt::format("include{}", number); }
@@ -101,47 +92,43 @@ class Compiler {
                                          : "-Xcompiler=-O1,-fno-optimize-sibling-calls"};
   }
 
-  sys::Outcome run_nvcc(const Step& step, const std::string& standard,
-                        const std::string& architecture) const {
-    Command nvcc{catalog_.tools.nvcc,
-                 step.source,
-                 "-o",
-                 step.product,
-                 "-MD",
-                 "-MF",
-                 step.product + ".d",
-                 "-ccbin",
-                 catalog_.tools.cxx,
-                 "-arch=sm_" + architecture,
-                 "-Wno-deprecated-gpu-targets",
-                 "--extended-lambda",
-                 "--expt-relaxed-constexpr",
-                 "-Xcompiler=-fPIE,-fopenmp,-imacros,definitions.h"};
-    if (!step.source.ends_with(".c")) nvcc.push_back("-std=" + standard);
-    for (std::size_t i = 0; i < include_folders_.size(); ++i) nvcc.push_back("-I" + link_name(i));
-    return sys::run(nvcc + step.options, folder_.path(), compiler_limits);
+  toolchain::Target target_of(const Step& step) const {
+    Command options{"-o", step.product, "--extended-lambda",
+                    "-Xcompiler=-fopenmp,-imacros,definitions.h"};
+    for (std::size_t i = 0; i < include_folders_.size(); ++i)
+      options.push_back("-I" + link_name(i));
+    return {folder_.path(),
+            step.source,
+            is_for_gpu() ? program_.gpu_architecture : catalog_.tools.simulated_architecture,
+            options + step.options,
+            step.source.ends_with(".c") ? "" : "c++20",
+            compiler_limits};
   }
 
   void make(Step& step) const {
     folder_.update(step.product, [&] {
-      const std::string architecture = is_for_gpu() ? program_.gpu_architecture : "80";
-      step.outcome = run_nvcc(step, "c++20", architecture);
+      toolchain::Target target = target_of(step);
+      step.outcome = toolchain::compile(catalog_.tools, target);
       // nvcc's own default is C++17, and some programs are valid only in that.
-      if (!step.outcome.succeeded() && run_nvcc(step, "c++17", architecture).succeeded())
-        step.outcome = {};
-      if (!step.outcome.succeeded() || reaches_across_files(step.outcome))
+      if (!step.outcome.succeeded() && !target.standard.empty() &&
+          !shows(step.outcome, Trouble::punctuation)) {
+        target.standard = "c++17";
+        if (const auto older = toolchain::compile(catalog_.tools, target); older.succeeded())
+          step.outcome = older;
+      }
+      if (!step.outcome.succeeded() || shows(step.outcome, Trouble::symbol_of_other_file))
         return std::vector<Path>();
-      std::vector<Path> inputs = dependencies_in(folder_ / (step.product + ".d"));
+      std::vector<Path> inputs = step.outcome.inputs;
       inputs.insert(inputs.end(), {catalog_.tools.nvcc, catalog_.build / "workbook"});
       return inputs;
     });
   }
 
   std::string stray_character_in(const sys::Outcome& nvcc) const {
-    const auto [blamed, line] = first_error_place(nvcc);
+    const toolchain::Message error = toolchain::first_error(nvcc);
     std::vector<std::pair<Path, int>> suspects;
     for (const Path& file : program_.files) suspects.emplace_back(file, 0);
-    suspects.emplace_back(folder_ / blamed, line);
+    suspects.emplace_back(folder_ / error.file, error.line);
     for (const auto& [file, at] : suspects) {
       if (std::string stray = stray_character(file, display_path(file), at); !stray.empty())
         return stray;
@@ -156,21 +143,21 @@ class Compiler {
     for (std::size_t i = include_folders_.size(); i-- > 0;)
       boost::replace_all(output, link_name(i) + '/', (include_folders_[i] / "").string());
     boost::replace_all(output, (std::filesystem::current_path() / "").string(), "");
-    std::smatch header;
-    if (std::regex_search(output, header,
-                          std::regex(R"(fatal error: (.*): No such file.*\n.*#\s*include\s*<)"))) {
+    if (const std::string header = missing_library_header(step.outcome); !header.empty()) {
       throw std::runtime_error(fmt::format(
           "the program needs <{}>, which is not installed, or is in a folder that -I must name",
-          printable(header.str(1))));
+          header));
     }
-    if (mentions(step.outcome, "requires separate compilation"))
+    if (shows(step.outcome, Trouble::launch_in_kernel))
       throw std::runtime_error("the workbook cannot build kernels that launch kernels");
-    if (!is_for_gpu() && run_nvcc({step.source, "newer.o", {"-c"}}, "c++20", "90a").succeeded()) {
+    if (!is_for_gpu() &&
+        builds_for_newer_card(catalog_.tools, target_of({step.source, "newer.o", {"-c"}}),
+                              step.outcome)) {
       throw std::runtime_error(
-          fmt::format("the program needs a newer card than the simulator's sm_80 ({})",
-                      first_error(step.outcome)));
+          fmt::format("the program needs a newer card than the simulator's sm_{} ({})",
+                      catalog_.tools.simulated_architecture, first_error(step.outcome).text));
     }
-    return errors_in({step.outcome.ending, step.outcome.code, output}, compiler_limits);
+    return toolchain::errors_in({step.outcome.ending, step.outcome.code, output}, compiler_limits);
   }
 
   const Catalog& catalog_;

@@ -6,8 +6,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <regex>
 
+#include "common/support/excerpts.hpp"
 #include "common/tool/answer.hpp"
-#include "common/tool/diagnostics.hpp"
 #include "common/tool/explain.hpp"
 #include "common/tool/places.hpp"
 #include "common/tool/programs/program.hpp"
@@ -80,7 +80,7 @@ class Reader {
             fmt::format("\n{} is allocated at {}:{}.", variable.empty() ? "The buffer" : variable,
                         places[0].file, places[0].line);
     }
-    return printable(text);
+    return sys::printable(text);
   }
 
   std::vector<Finding> findings;
@@ -128,7 +128,7 @@ Findings read_findings(const Catalog& catalog, const Path& executable, const Pat
           check.locations.empty()
               ? ""
               : fmt::format(" ({}:{})", check.locations[0].file, check.locations[0].line);
-      all.text += "workbook: the simulator lacks " + printable(check.message) + place + '\n';
+      all.text += "workbook: the simulator lacks " + sys::printable(check.message) + place + '\n';
       continue;
     }
     if (finding.event == EventType::interrupted || finding.event == EventType::died)

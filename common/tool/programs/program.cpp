@@ -6,7 +6,7 @@
 #include <regex>
 
 #include "common/simulator/include/ptx_tools.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 #include "common/tool/programs/compilation.hpp"
 #include "common/tool/tokens.hpp"
 
@@ -18,14 +18,6 @@ bool is_from_library(const std::string& function) {
   static const std::regex name(
       R"((__cuda|__tsan|cu[A-Z]|cuda|cublas|curand|cufft|cusparse|cusolver|cudnn|nv|npp|nccl|MPI_|e?gl[A-Z]|glut|glew)\w*)");
   return std::regex_match(function, name);
-}
-
-void compile_support(const Catalog& catalog, const BuildFolder& folder, const std::string& name,
-                     const std::string& source) {
-  folder.write(name + ".cpp", source);
-  sys::output_of({catalog.tools.cxx, "-std=c++20", "-w", "-g", "-fPIE", "-I", catalog.root, "-c",
-                  name + ".cpp"},
-                 folder.path());
 }
 
 Command libraries_for_gpu(const Toolchain& tools) {
@@ -48,18 +40,20 @@ Command libraries_for_gpu(const Toolchain& tools) {
 
 // Returns the errors, if there are any. A program may mention much that it never calls, so each
 // function of a library that the simulator lacks gets a stand-in that says so.
-std::string link(const Catalog& catalog, const Program& program, const BuildFolder& folder,
-                 const Command& inputs) {
-  const Command linker = Command{catalog.tools.cxx, "-pie", "-fopenmp", "-o", "program"};
-  sys::Outcome linked = sys::run(linker + inputs, folder.path());
+std::string link_program(const Catalog& catalog, const Program& program, const BuildFolder& folder,
+                         const Command& inputs) {
+  const auto link_after = [&](const Command& objects) {
+    return link(catalog.tools, folder.path(), "program", Command{"-fopenmp"} + objects + inputs);
+  };
+  sys::Outcome linked = link_after({});
   std::string stand_ins;
-  for (const std::string& missing : undefined_functions(linked.output)) {
+  for (const std::string& missing : toolchain::undefined_functions(linked)) {
     if (missing == "main") {
       throw std::runtime_error(program.files[0].filename().string() +
                                " is not an exercise, and does not define main()");
     }
     if (!is_from_library(missing))
-      return printable(missing) + " is used, but none of the files defines it.";
+      return sys::printable(missing) + " is used, but none of the files defines it.";
     if (!program.gpu_architecture.empty())
       throw std::runtime_error("the program needs " + missing +
                                ", from a library that is not installed");
@@ -67,12 +61,12 @@ std::string link(const Catalog& catalog, const Program& program, const BuildFold
                              missing, std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
   }
   if (!stand_ins.empty()) {
-    compile_support(
-        catalog, folder, "missing",
-        "#include \"common/simulator/include/simulation.hpp\"\n#line 1 \"missing\"\n" + stand_ins);
-    linked = sys::run(linker + Command{"missing.o"} + inputs, folder.path());
+    stand_ins.insert(0,
+                     "#include \"common/simulator/include/simulation.hpp\"\n#line 1 \"missing\"\n");
+    linked = link_after(
+        {compile_generated(catalog.tools, folder.path(), "missing", stand_ins, catalog.root)});
   }
-  return linked.succeeded() ? "" : first_lines(linked.output, 8);
+  return linked.succeeded() ? "" : sys::first_lines(linked.output, 8);
 }
 
 }  // namespace
@@ -116,15 +110,14 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
     if (program.for_debugger && !is_for_gpu) {
       std::vector<std::string> modules;
       for (const std::string& ptx : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
-      compile_support(catalog, folder, "mirrors",
-                      sim::mirror_source(modules, [&](const std::string& file) {
-                        return is_users(catalog, file);
-                      }));
-      inputs.emplace_back("mirrors.o");
+      const std::string source = sim::mirror_source(
+          modules, [&](const std::string& file) { return is_users(catalog, file); });
+      inputs.push_back(
+          compile_generated(catalog.tools, folder.path(), "mirrors", source, catalog.root));
     }
     const Command libraries =
         is_for_gpu ? libraries_for_gpu(catalog.tools) : catalog.tools.program_libraries;
-    built.errors = link(catalog, program, folder, inputs + libraries);
+    built.errors = link_program(catalog, program, folder, inputs + libraries);
     std::vector<Path> files;
     for (const std::string& input :
          compiled.objects + libraries + Command{catalog.build / "catalog.json"}) {

@@ -9,7 +9,7 @@
 
 #include "common/course/classroom/gradebook/reports.hpp"
 #include "common/course/classroom/jobs/hidden.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 #include "common/tool/explain.hpp"
 
 namespace classes {
@@ -26,7 +26,7 @@ constexpr const char* counts_as_zero =
 Json test(const std::string& name, bool passed, const std::string& output) {
   return {{"name", name},
           {"status", passed ? "passed" : "failed"},
-          {"output", tool::printable(output)},
+          {"output", sys::printable(output)},
           {"output_format", "text"},
           {"visibility", "visible"}};
 }

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 #include "common/tool/explain.hpp"
 
 namespace classes {
@@ -113,7 +113,7 @@ std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const 
   for (const Cell& cell : row.cells) {
     text += "\n" + explanation(catalog, book.answers(row.student.key), cell, seed);
   }
-  return tool::printable(text);
+  return sys::printable(text);
 }
 
 }  // namespace classes

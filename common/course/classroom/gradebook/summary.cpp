@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "common/course/classroom/gradebook/reports.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace classes {
 
@@ -30,7 +30,7 @@ void Summary::add(const Row& row) {
     if (first == cell.result->checks.end()) continue;
     Failure& failure =
         failures_[shown(fmt::format("{}: {} ({})", exercise.name, first->kind, first->topic))];
-    if (failure.students++ == 0) failure.example = tool::first_lines(first->message, 1);
+    if (failure.students++ == 0) failure.example = sys::first_lines(first->message, 1);
   }
   if (!row.notes.empty()) {
     attention_ += fmt::format("  {}: {}. {}\n", name_and_id(row.student), row.status,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace classes {
 namespace {
@@ -33,12 +33,12 @@ std::string fault_shown_by(const Mark& reference) {
   if (!reference.result) return reference.fault;
   for (const Check& check : reference.result->checks) {
     if (check.status == Status::failed && check.kind != kind::speed)
-      return tool::first_lines(check.message, 3);
+      return sys::first_lines(check.message, 3);
   }
   return reference.result->status_of(kind::answers) == Status::passed
              ? ""
              : "its answers were not checked. " +
-                   tool::first_lines(reference.result->explanation, 3);
+                   sys::first_lines(reference.result->explanation, 3);
 }
 
 void excuse_slowness(Mark& mark, const Mark& reference) {

@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "common/course/classroom/jobs/plan.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace classes {
 
@@ -57,7 +57,7 @@ void grade_on_slurm(const tool::Catalog& catalog, const Gradebook& book, const P
     const bool has_id = std::regex_search(outcome.output, std::regex(R"((^|\n)\d+(;.*)?\n)"));
     if (!outcome.succeeded() && !has_id && !exists(book.work() / "task-0.log")) {
       throw std::runtime_error("Slurm did not take the job:\n" +
-                               tool::last_lines(outcome.output, 5));
+                               sys::last_lines(outcome.output, 5));
     }
   } catch (const sys::Interrupted&) {
     sys::run_attached(cancel_command(book));

@@ -14,8 +14,8 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "common/support/excerpts.hpp"
 #include "common/support/process.hpp"
-#include "common/tool/diagnostics.hpp"
 #include "common/tool/result.hpp"
 
 namespace {
@@ -95,7 +95,7 @@ int main(int argc, char** argv) try {
   fmt::print("{}",
              tool::json_text({{"limit", limit},
                               {"status", outcome.ending == sys::Ending::exited ? outcome.code : -1},
-                              {"output", tool::last_lines(outcome.output, 10)},
+                              {"output", sys::last_lines(outcome.output, 10)},
                               {"file", wrote ? sys::read_file(file) : ""}}));
   return 0;
 } catch (const std::exception& error) {

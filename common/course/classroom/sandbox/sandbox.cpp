@@ -8,7 +8,7 @@
 
 #include "common/course/classroom/sandbox/unprivileged_user.hpp"
 #include "common/course/classroom/sandbox/view.hpp"
-#include "common/tool/diagnostics.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace classes {
 namespace {
@@ -66,7 +66,7 @@ SandboxRun read_init(const sys::Outcome& outcome, std::chrono::seconds time) {
   const std::size_t start = std::min(outcome.output.find("{\n"), outcome.output.size());
   const auto json = nlohmann::json::parse(outcome.output.substr(start), nullptr, false);
   if (!outcome.succeeded() || !json.is_object()) {
-    return {.fault = "the sandbox failed: " + tool::first_lines(outcome.output, 3)};
+    return {.fault = "the sandbox failed: " + sys::first_lines(outcome.output, 3)};
   }
   return {json.at("limit"), "", json.at("status"), json.at("output"), json.at("file")};
 }

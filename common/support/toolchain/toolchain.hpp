@@ -1,0 +1,57 @@
+// The one way in which the workbook compiles and links while it runs.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/support/toolchain/messages.hpp"
+
+namespace toolchain {
+
+using sys::Command;
+using sys::Path;
+using sys::operator+;
+
+// An architecture is written like "80" or "90a".
+struct Tools {
+  Path cxx, nvcc, nm, objdump, addr2line;
+  std::vector<std::string> architectures;  // all that nvcc can build for
+};
+
+struct Target {
+  Path folder;  // where the compiler runs. The other paths are relative to it.
+  Path source;
+  std::string architecture;
+  Command options;                 // what to make, and where
+  std::string standard = "c++20";  // empty for C
+  sys::Limits limits = {};
+};
+
+struct Compiled : sys::Outcome {
+  // The files that were read. After a failure some may be missing, but not the one that is blamed.
+  std::vector<Path> inputs = {};
+};
+
+Compiled compile(const Tools& tools, const Target& target);
+
+// Whether a target that has failed to compile does so for one of the newest cards.
+bool builds_for_newer_card(const Tools& tools, Target target, const sys::Outcome& failure);
+
+// Runs ptxas on PTX that may have been made for another architecture. Its output has the resources
+// of each kernel if the options ask for them.
+sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& architecture,
+                      const Command& options);
+
+// Compiles C++ that the workbook has generated, in `folder`. Returns the object's name.
+std::string compile_generated(const Tools& tools, const Path& folder, const std::string& name,
+                              const std::string& source, const Path& include_folder);
+
+sys::Outcome link(const Tools& tools, const Path& folder, const Path& program,
+                  const Command& inputs);
+
+// The external symbols of object files. The options are nm's, such as --undefined-only.
+using Symbols = std::set<std::string>;
+Symbols symbols(const Tools& tools, const Command& options, const Command& files);
+
+}  // namespace toolchain
