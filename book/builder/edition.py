@@ -63,7 +63,7 @@ def manual_place(path: Path) -> tuple[int, str]:
 
 
 def read_weights(file: Path) -> dict[str, float]:
-    """As common/tool/marking.hpp has them."""
+    """As common/course/judge/marking.hpp has them."""
     weights = {"answers": 40.0, "hazards": 20.0, "technique": 20.0, "speed": 20.0}
     try:
         chosen = json.loads(read(file)).get("weights", {}) if file.exists() else {}

@@ -22,7 +22,7 @@ add_folders(lab_sheet sheet OPTIONS -O1)
 target_link_libraries(lab_sheet PUBLIC support)
 
 add_folders(lab_driver driver EXCEPT main)
-target_link_libraries(lab_driver PUBLIC lab_sheet tool)
+target_link_libraries(lab_driver PUBLIC lab_sheet judge)
 target_compile_options(lab_driver PUBLIC -O0)  # it waits for other programs
 add_executable(workbook-lab driver/main.cpp)
 target_link_libraries(workbook-lab PRIVATE lab_driver)

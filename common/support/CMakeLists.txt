@@ -1,10 +1,11 @@
 # A student waits for this build before their first verdict, and most of a file's time goes on the
 # headers that it shares with its neighbours. So each folder is compiled as one file, which means that
-# private names must differ within a folder, and only what is worth it is optimised.
+# private names must differ within a folder, and only what is worth it is optimised. AS_ONE joins
+# all the folders.
 #
-# add_folders(LIBRARY FOLDER... [APART NAME...] [EXCEPT NAME...] [OPTIONS FLAG...])
+# add_folders(LIBRARY FOLDER... [AS_ONE] [APART NAME...] [EXCEPT NAME...] [OPTIONS FLAG...])
 function(add_folders library)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "APART;EXCEPT;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "AS_ONE" "" "APART;EXCEPT;OPTIONS")
   if(NOT TARGET ${library})
     add_library(${library} STATIC)
   endif()
@@ -12,6 +13,9 @@ function(add_folders library)
   foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
     file(GLOB files CONFIGURE_DEPENDS "${folder}/*.cpp")
     string(MAKE_C_IDENTIFIER "${folder}" group)
+    if(arg_AS_ONE)
+      set(group ${library})
+    endif()
     foreach(file IN LISTS files)
       get_filename_component(name "${file}" NAME_WE)
       if(name IN_LIST arg_EXCEPT)

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "common/course/classroom/intake/archives.hpp"
-#include "common/tool/catalog.hpp"
+#include "common/course/judge/catalog.hpp"
 
 namespace classes {
 

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/tool/machine.hpp"
+#include "common/course/judge/machine.hpp"
 #include "tests/commands/student.hpp"
 
 namespace {

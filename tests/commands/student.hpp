@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "common/tool/catalog.hpp"
+#include "common/course/judge/catalog.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "common/tool/answer.hpp"
+#include "common/course/judge/answer.hpp"
 #include "tests/corpus/quotations.hpp"
 
 namespace corpus {

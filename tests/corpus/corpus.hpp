@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <string>
 
-#include "common/tool/grader.hpp"
+#include "common/course/judge/grader.hpp"
 
 namespace corpus {
 

@@ -1,5 +1,5 @@
 add_library(mutations STATIC mutations.cpp)
-target_link_libraries(mutations PUBLIC tool)
+target_link_libraries(mutations PUBLIC judge)
 
 add_executable(mutate mutate.cpp)
 target_link_libraries(mutate PRIVATE mutations)

@@ -6,8 +6,8 @@
 #include <atomic>
 #include <random>
 
+#include "common/course/judge/grader.hpp"
 #include "common/support/parallel.hpp"
-#include "common/tool/grader.hpp"
 #include "tests/mutation/mutations.hpp"
 
 namespace {

@@ -1,6 +1,6 @@
 file(GLOB files CONFIGURE_DEPENDS *.cpp)
 project_tests(profile ${files} ../commands/student.cpp)
-target_link_libraries(profile_tests PRIVATE tool)
+target_link_libraries(profile_tests PRIVATE judge)
 add_dependencies(profile_tests ready)
 
 add_test(NAME profile.figures COMMAND python3 -B "${PROJECT_SOURCE_DIR}/book/figures/draw.py" $<TARGET_FILE:workbook> --check)

@@ -1,7 +1,7 @@
 // The programs in right/, on the simulator and on a GPU.
 #include <catch2/internal/catch_test_registry.hpp>
 
-#include "common/tool/machine.hpp"
+#include "common/course/judge/machine.hpp"
 #include "tests/commands/student.hpp"
 
 namespace {

@@ -28,6 +28,11 @@ std::string layer_of(const std::string& file) {
 bool may_include(const std::string& file, const std::string& header) {
   if (header.starts_with("common/support/")) return true;
   if (file.starts_with("common/support/")) return false;
+  // The commands are on top, and the judge knows nothing of classes.
+  if (file.starts_with("common/") && header.starts_with("common/cli/"))
+    return file.starts_with("common/cli/");
+  if (file.starts_with("common/") && header.starts_with("common/course/classroom/"))
+    return file.starts_with("common/course/classroom/");
   if (!header.starts_with(simulator)) return !file.starts_with(simulator);
   if (layer_of(header) == "include") return true;
   return file.starts_with(simulator) &&
@@ -38,11 +43,12 @@ bool may_include(const std::string& file, const std::string& header) {
 }  // namespace
 
 TEST_CASE("the rules of layering refuse what they should") {
+  CHECK_FALSE(may_include("common/course/judge/grader.cpp", "common/cli/terminal.hpp"));
   CHECK_FALSE(may_include("common/support/files.cpp", "common/simulator/include/trace.hpp"));
   CHECK_FALSE(may_include("common/simulator/checks/bounds.cpp", "common/topics/topics.hpp"));
   CHECK_FALSE(may_include("common/simulator/engine/warp.cpp", "common/simulator/driver/queue.hpp"));
   CHECK_FALSE(may_include("common/simulator/include/pass.hpp", "common/simulator/ptx/syntax.hpp"));
-  CHECK_FALSE(may_include("common/tool/build.cpp", "common/simulator/ptx/syntax.hpp"));
+  CHECK_FALSE(may_include("common/course/judge/build.cpp", "common/simulator/ptx/syntax.hpp"));
 }
 
 TEST_CASE("every include keeps to the rules of layering") {

@@ -4,6 +4,6 @@ workbook_simulated_sources(traffic_tests patterns.cu)
 
 add_executable(patterns_on_gpu main.cpp patterns.cu)
 
-target_link_libraries(traffic_tests PRIVATE simulator tool)
+target_link_libraries(traffic_tests PRIVATE simulator judge)
 target_compile_definitions(traffic_tests PRIVATE PATTERNS_ON_GPU="$<TARGET_FILE:patterns_on_gpu>")
 add_dependencies(traffic_tests patterns_on_gpu grader)

@@ -4,8 +4,8 @@
 #include <boost/algorithm/string/join.hpp>
 #include <catch2/catch_test_macros.hpp>
 
+#include "common/course/judge/machine.hpp"
 #include "common/simulator/include/simulation.hpp"
-#include "common/tool/machine.hpp"
 #include "tests/traffic/patterns.hpp"
 
 namespace {

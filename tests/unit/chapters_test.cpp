@@ -2,8 +2,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "common/course/judge/lessons.hpp"
 #include "common/simulator/include/codes.hpp"
-#include "common/tool/lessons.hpp"
 #include "common/topics/topics.hpp"
 
 using namespace tool;

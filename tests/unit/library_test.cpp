@@ -1,8 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 
+#include "common/course/judge/places.hpp"
 #include "common/simulator/include/event_file.hpp"
 #include "common/simulator/include/simulation.hpp"
-#include "common/tool/places.hpp"
 
 void launch_with_no_blocks();
 

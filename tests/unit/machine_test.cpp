@@ -1,4 +1,4 @@
-#include "common/tool/machine.hpp"
+#include "common/course/judge/machine.hpp"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 #include <future>
 #include <optional>
 
-#include "common/tool/sanitizer.hpp"
+#include "common/course/judge/sanitizer.hpp"
 
 using namespace tool;
 using Catch::Matchers::ContainsSubstring;

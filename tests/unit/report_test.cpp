@@ -2,7 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <fstream>
 
-#include "common/tool/run_report.hpp"
+#include "common/course/judge/run_report.hpp"
 
 namespace {
 

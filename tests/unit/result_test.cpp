@@ -1,4 +1,4 @@
-#include "common/tool/result.hpp"
+#include "common/course/judge/result.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>

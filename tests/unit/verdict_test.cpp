@@ -1,9 +1,9 @@
 // How the runs of an answer's tests add up.
-#include "common/tool/verdict.hpp"
+#include "common/course/judge/verdict.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "common/tool/run_report.hpp"
+#include "common/course/judge/run_report.hpp"
 
 namespace {
 

@@ -12,12 +12,8 @@ if(NOT LibArchive_FOUND OR NOT YAML_CPP_INCLUDE_DIR OR NOT YAML_CPP_LIBRARY)
   return()
 endif()
 
-# All as one file, since its folders are small and share their headers.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
-list(FILTER sources EXCLUDE REGEX "/(main|init|worker)\\.cpp$")
-add_library(class STATIC ${sources})
-set_target_properties(class PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(class PUBLIC tool LibArchive::LibArchive PRIVATE "${YAML_CPP_LIBRARY}")
+add_folders(class . gradebook handout intake jobs sandbox AS_ONE EXCEPT main init worker)
+target_link_libraries(class PUBLIC judge LibArchive::LibArchive PRIVATE "${YAML_CPP_LIBRARY}")
 target_include_directories(class SYSTEM PRIVATE "${YAML_CPP_INCLUDE_DIR}")
 
 add_executable(workbook-class main.cpp)
@@ -25,10 +21,10 @@ target_link_libraries(workbook-class PRIVATE class)
 
 # These two run in the sandbox, which need not show the libraries above.
 add_executable(workbook-worker jobs/worker.cpp jobs/hidden.cpp jobs/mark.cpp)
-target_link_libraries(workbook-worker PRIVATE tool)
+target_link_libraries(workbook-worker PRIVATE judge)
 
 add_executable(workbook-sandbox-init sandbox/init.cpp)
-target_link_libraries(workbook-sandbox-init PRIVATE tool)
+target_link_libraries(workbook-sandbox-init PRIVATE judge)
 
 foreach(target class workbook-class workbook-worker workbook-sandbox-init)
   target_compile_options(${target} PRIVATE -O0)  # like the tool, these wait for other programs

@@ -11,10 +11,10 @@
 #include "common/course/classroom/intake/archives.hpp"
 #include "common/course/classroom/jobs/plan.hpp"
 #include "common/course/classroom/sandbox/view.hpp"
+#include "common/course/judge/answer.hpp"
+#include "common/course/judge/grader.hpp"
+#include "common/support/console.hpp"
 #include "common/support/parallel.hpp"
-#include "common/tool/answer.hpp"
-#include "common/tool/grader.hpp"
-#include "common/tool/terminal.hpp"
 
 namespace classes {
 namespace {
@@ -105,7 +105,7 @@ class ClassRun {
     const std::string grader = grader_fingerprint(catalog_) + std::to_string(plan_.seed);
     for (const Student& student : students_) {
       sys::throw_if_interrupted();
-      tool::show_progress(
+      sys::show_progress(
           fmt::format("Reading submission {} of {}...", intakes_.size() + 1, students_.size()));
       const Path taken = book_.work() / "answers";
       Intake& intake = intakes_.emplace_back(take_answers(catalog_, student, taken));
@@ -113,7 +113,7 @@ class ClassRun {
       intake.fingerprint = digest(grader + intake.fingerprint);
       plan_for(student, intake);
     }
-    tool::show_progress("");
+    sys::show_progress("");
     remove_all(unpacked);
   }
 

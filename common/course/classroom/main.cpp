@@ -7,8 +7,8 @@
 #include "common/course/classroom/handout/autograder.hpp"
 #include "common/course/classroom/handout/handout.hpp"
 #include "common/course/classroom/jobs/plan.hpp"
-#include "common/tool/exit_status.hpp"
-#include "common/tool/grader.hpp"
+#include "common/course/judge/grader.hpp"
+#include "common/support/console.hpp"
 
 namespace {
 
@@ -99,7 +99,7 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : tool::wrong_command_or_faulty_machine;
+    return app.exit(error) == 0 ? 0 : sys::wrong_command_or_faulty_machine;
   }
   const auto catalog =
       tool::Catalog::load(std::filesystem::canonical("/proc/self/exe").parent_path());
@@ -120,6 +120,6 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   std::setlocale(LC_CTYPE, "C.UTF-8");  // libarchive gives names in the locale's encoding
-  return tool::exit_status_of([&] { return run(argc, argv); },
-                              "Stopped. The same command goes on from here.\n");
+  return sys::exit_status_of([&] { return run(argc, argv); },
+                             "Stopped. The same command goes on from here.\n");
 }

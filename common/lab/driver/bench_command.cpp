@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "common/course/judge/answer.hpp"
 #include "common/lab/driver/bench_report.hpp"
 #include "common/lab/driver/programs.hpp"
 #include "common/lab/driver/record.hpp"
 #include "common/lab/sheet/bench_columns.hpp"
-#include "common/tool/answer.hpp"
-#include "common/tool/terminal.hpp"
+#include "common/support/console.hpp"
 
 namespace lab {
 namespace {
@@ -69,7 +69,7 @@ void measure_plain(const tool::Catalog& catalog, const tool::Machine& machine,
   programs.build_answers(exercises, tool::plain_folder(catalog));
   Sheet plain;
   for (const tool::Exercise& exercise : exercises) {
-    tool::show_progress("Timing the plain " + exercise.name + "...");
+    sys::show_progress("Timing the plain " + exercise.name + "...");
     measure(programs, exercise.name, options, plain);
   }
   for (Row& row : plain.rows) {
@@ -128,7 +128,7 @@ int bench_command(const tool::Catalog& catalog, const Options& options) {
   Sheet sheet = new_record(catalog, machine, options);
   sheet.columns = bench_columns;
   for (const tool::Exercise& exercise : exercises) {
-    tool::show_progress("Timing " + exercise.name + "...");
+    sys::show_progress("Timing " + exercise.name + "...");
     measure(programs, exercise.name, options, sheet);
     if (!options.settings.once) sheet.write(csv);
   }
@@ -137,7 +137,7 @@ int bench_command(const tool::Catalog& catalog, const Options& options) {
     measure_plain(catalog, machine, plain, options, sheet);
     sheet.write(csv);
   }
-  tool::show_progress("");
+  sys::show_progress("");
   if (options.settings.once) {
     for (const Row& row : sheet.rows) {
       const bool ran = cell(row, "status") == "measured";

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "common/course/judge/result.hpp"
 #include "common/lab/driver/record.hpp"
 #include "common/lab/sheet/figures.hpp"
-#include "common/tool/result.hpp"
 
 namespace lab {
 namespace {

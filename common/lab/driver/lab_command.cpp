@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <set>
 
+#include "common/course/judge/answer.hpp"
 #include "common/lab/driver/plot.hpp"
 #include "common/lab/driver/programs.hpp"
 #include "common/lab/driver/record.hpp"
 #include "common/lab/driver/report.hpp"
-#include "common/tool/answer.hpp"
-#include "common/tool/terminal.hpp"
+#include "common/support/console.hpp"
 
 namespace lab {
 namespace {
@@ -94,7 +94,7 @@ bool measure(const Programs& programs, const Exercises& exercises, const Plan& p
   sheet.add_fact("chapter", plan.chapter);
   for (std::size_t i = 0; i < plan.parts.size(); ++i) {
     const std::string& part = plan.parts[i];
-    tool::show_progress(fmt::format("{} {} {}: {}...", progress, plan.chapter, plan.name, part));
+    sys::show_progress(fmt::format("{} {} {}: {}...", progress, plan.chapter, plan.name, part));
     const Reply reply = programs.run(is_exercise(exercises, part) ? part : plan.chapter,
                                      {"measure", plan.name, std::to_string(i)});
     sheet.add_fact("part", part);
@@ -111,7 +111,7 @@ bool measure(const Programs& programs, const Exercises& exercises, const Plan& p
       }
     }
   }
-  tool::show_progress("");
+  sys::show_progress("");
   return all_well;
 }
 

@@ -2,7 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "common/lab/driver/options.hpp"
-#include "common/tool/exit_status.hpp"
+#include "common/support/console.hpp"
 
 namespace {
 
@@ -48,7 +48,7 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : tool::wrong_command_or_faulty_machine;
+    return app.exit(error) == 0 ? 0 : sys::wrong_command_or_faulty_machine;
   }
   if (options.settings.min_size > options.settings.max_size) {
     throw std::runtime_error("--min-size is larger than --max-size");
@@ -65,5 +65,5 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return tool::exit_status_of([&] { return run(argc, argv); });
+  return sys::exit_status_of([&] { return run(argc, argv); });
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "common/course/judge/catalog.hpp"
 #include "common/lab/measure/settings.hpp"
-#include "common/tool/catalog.hpp"
 
 namespace lab {
 

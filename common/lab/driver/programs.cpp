@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/course/judge/compilation.hpp"
+#include "common/support/console.hpp"
 #include "common/support/excerpts.hpp"
 #include "common/support/parallel.hpp"
-#include "common/tool/compilation.hpp"
-#include "common/tool/terminal.hpp"
 
 namespace lab {
 namespace {
@@ -74,7 +74,7 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
       chapters.push_back(exercise.chapter);
     }
   }
-  tool::show_progress("Linking...");
+  sys::show_progress("Linking...");
   sys::in_parallel(chapters.size(), sys::core_count(), [&](std::size_t i, std::size_t) {
     const Command inputs = read_list(inputs_file(chapters[i]));
     sys::write_file(scratch_ / (chapters[i] + ".ld"), stand_ins(catalog_.tools, inputs));
@@ -104,7 +104,7 @@ Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder)
 void Programs::build_answers(const std::vector<tool::Exercise>& exercises, const Path& folder) {
   std::vector<Reply> builds(exercises.size());
   sys::in_parallel(exercises.size(), sys::core_count(), [&](std::size_t i, std::size_t) {
-    tool::show_progress(
+    sys::show_progress(
         fmt::format("Building {} ({} of {})...", exercises[i].name, i + 1, exercises.size()));
     builds[i] = build_answer(exercises[i], folder);
   });

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "common/course/judge/machine.hpp"
 #include "common/lab/driver/options.hpp"
 #include "common/lab/sheet/sheet.hpp"
-#include "common/tool/machine.hpp"
 
 namespace lab {
 

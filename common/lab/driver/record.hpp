@@ -3,10 +3,10 @@
 
 #include <string>
 
+#include "common/course/judge/machine.hpp"
 #include "common/lab/driver/options.hpp"
 #include "common/lab/sheet/sheet.hpp"
 #include "common/support/outputs.hpp"
-#include "common/tool/machine.hpp"
 
 namespace lab {
 

@@ -8,12 +8,12 @@
 #include <cstdio>
 #include <map>
 
+#include "common/course/judge/answer.hpp"
 #include "common/lab/driver/plot.hpp"
 #include "common/lab/driver/plot_data.hpp"
 #include "common/lab/driver/record.hpp"
 #include "common/lab/sheet/figures.hpp"
 #include "common/support/excerpts.hpp"
-#include "common/tool/answer.hpp"
 
 namespace lab {
 namespace {

@@ -10,7 +10,7 @@
 #include <regex>
 #include <set>
 
-#include "common/tool/grader.hpp"
+#include "common/course/judge/grader.hpp"
 
 namespace classes {
 namespace {

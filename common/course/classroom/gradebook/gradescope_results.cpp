@@ -9,8 +9,8 @@
 
 #include "common/course/classroom/gradebook/reports.hpp"
 #include "common/course/classroom/jobs/hidden.hpp"
+#include "common/course/judge/explain.hpp"
 #include "common/support/excerpts.hpp"
-#include "common/tool/explain.hpp"
 
 namespace classes {
 namespace {

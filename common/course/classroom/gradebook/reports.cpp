@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "common/course/judge/explain.hpp"
 #include "common/support/excerpts.hpp"
-#include "common/tool/explain.hpp"
 
 namespace classes {
 namespace {

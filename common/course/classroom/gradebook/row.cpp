@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "common/tool/answer.hpp"
+#include "common/course/judge/answer.hpp"
 
 namespace classes {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "common/course/classroom/gradebook/gradebook.hpp"
 #include "common/course/classroom/intake/intake.hpp"
-#include "common/tool/shares.hpp"
+#include "common/course/judge/shares.hpp"
 
 namespace classes {
 

@@ -4,7 +4,7 @@
 
 #include <ranges>
 
-#include "common/tool/answer.hpp"
+#include "common/course/judge/answer.hpp"
 
 namespace classes {
 namespace {

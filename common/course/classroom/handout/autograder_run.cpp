@@ -7,7 +7,7 @@
 #include "common/course/classroom/gradebook/reports.hpp"
 #include "common/course/classroom/handout/autograder.hpp"
 #include "common/course/classroom/jobs/marker.hpp"
-#include "common/tool/answer.hpp"
+#include "common/course/judge/answer.hpp"
 
 namespace classes {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "common/course/classroom/handout/autograder.hpp"
 #include "common/course/classroom/jobs/hidden.hpp"
-#include "common/tool/grader.hpp"
-#include "common/tool/terminal.hpp"
+#include "common/course/judge/grader.hpp"
+#include "common/support/console.hpp"
 
 namespace classes {
 namespace {
@@ -46,14 +46,14 @@ void require_enough_time(const tool::Catalog& catalog, const Assignment& assignm
   double all_wrong = 0;
   double slowest = 0;
   for (const tool::Exercise& exercise : exercises) {
-    tool::show_progress("Timing the grading of " + exercise.name + "...");
+    sys::show_progress("Timing the grading of " + exercise.name + "...");
     const double seconds = seconds_on_gradescope(catalog, exercise, assignment.seed);
     // A wrong answer is followed by its ordinary cases, the reference solution, and the public
     // tests alone if there are hidden ones.
     all_wrong += seconds * (has_hidden_tests(exercise) ? 4 : 3);
     slowest = std::max(slowest, seconds);
   }
-  tool::show_progress("");
+  sys::show_progress("");
   const double needed =
       std::max(all_wrong, slowest * slower_answer * parts_of_time(exercises.size())) / usable_share;
   if (needed <= assignment.seconds) return;

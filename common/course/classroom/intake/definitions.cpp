@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/tool/tokens.hpp"
+#include "common/course/judge/tokens.hpp"
 
 namespace classes {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "common/course/classroom/intake/definitions.hpp"
 #include "common/course/classroom/intake/headers.hpp"
-#include "common/tool/answer.hpp"
+#include "common/course/judge/answer.hpp"
 
 namespace classes {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/course/classroom/intake/roster.hpp"
-#include "common/tool/catalog.hpp"
+#include "common/course/judge/catalog.hpp"
 
 namespace classes {
 

@@ -8,7 +8,7 @@
 #include <regex>
 #include <set>
 
-#include "common/tool/result.hpp"
+#include "common/course/judge/result.hpp"
 
 namespace classes {
 namespace {

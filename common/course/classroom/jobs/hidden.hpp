@@ -1,7 +1,7 @@
 // The tests under tests/chNN/hidden/, which students are not given.
 #pragma once
 
-#include "common/tool/catalog.hpp"
+#include "common/course/judge/catalog.hpp"
 
 namespace classes {
 

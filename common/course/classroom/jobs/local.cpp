@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "common/course/classroom/jobs/marker.hpp"
+#include "common/support/console.hpp"
 #include "common/support/parallel.hpp"
-#include "common/tool/terminal.hpp"
 
 namespace classes {
 
@@ -18,10 +18,10 @@ void grade_here(const tool::Catalog& catalog, const Gradebook& book, const Plan&
                 const std::vector<Sandbox>& sandboxes, int at_once) {
   // Each worker keeps to one GPU. The grader's own lock gives timed work that GPU to itself.
   sys::in_parallel(plan.jobs.size(), at_once, [&](std::size_t job, std::size_t worker) {
-    tool::show_progress(fmt::format("Grading student {} of {}...", job + 1, plan.jobs.size()));
+    sys::show_progress(fmt::format("Grading student {} of {}...", job + 1, plan.jobs.size()));
     mark_student(catalog, book, plan, sandboxes[worker % sandboxes.size()], plan.jobs[job]);
   });
-  tool::show_progress("");
+  sys::show_progress("");
 }
 
 }  // namespace classes

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "common/tool/result.hpp"
+#include "common/course/judge/result.hpp"
 
 namespace classes {
 

@@ -8,11 +8,11 @@
 
 #include "common/course/classroom/jobs/hidden.hpp"
 #include "common/course/classroom/jobs/mark.hpp"
+#include "common/course/judge/build.hpp"
+#include "common/course/judge/grader.hpp"
+#include "common/course/judge/test_run.hpp"
+#include "common/support/console.hpp"
 #include "common/support/parallel.hpp"
-#include "common/tool/build.hpp"
-#include "common/tool/exit_status.hpp"
-#include "common/tool/grader.hpp"
-#include "common/tool/test_run.hpp"
 
 namespace {
 
@@ -70,5 +70,5 @@ int run(const Command& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return exit_status_of([&] { return run(Command(argv + 1, argv + argc)); }, "");
+  return sys::exit_status_of([&] { return run(Command(argv + 1, argv + argc)); }, "");
 }

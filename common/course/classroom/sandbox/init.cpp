@@ -14,9 +14,9 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "common/course/judge/result.hpp"
 #include "common/support/excerpts.hpp"
 #include "common/support/process.hpp"
-#include "common/tool/result.hpp"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/course/classroom/intake/names.hpp"
-#include "common/tool/machine.hpp"
+#include "common/course/judge/machine.hpp"
 
 namespace classes {
 

@@ -12,7 +12,7 @@
 
 #include "common/course/classroom/handout/handout.hpp"
 #include "common/course/classroom/sandbox/compilers.hpp"
-#include "common/tool/withheld.hpp"
+#include "common/course/judge/withheld.hpp"
 
 namespace classes {
 namespace {

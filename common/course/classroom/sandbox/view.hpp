@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/course/classroom/intake/names.hpp"
-#include "common/tool/catalog.hpp"
+#include "common/course/judge/catalog.hpp"
 
 namespace classes {
 

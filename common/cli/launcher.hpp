@@ -1,0 +1,12 @@
+// ./workbook builds only this program at first. The rest is asked of it when it is needed.
+#pragma once
+
+#include "common/course/judge/machine.hpp"
+
+namespace tool {
+
+// These do nothing unless ./workbook started this program.
+void build_targets(const Command& targets);
+void build_tests(const Machine& machine, const std::vector<Exercise>& exercises);
+
+}  // namespace tool

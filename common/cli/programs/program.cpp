@@ -1,0 +1,132 @@
+#include "common/cli/programs/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "common/cli/programs/compilation.hpp"
+#include "common/course/judge/tokens.hpp"
+#include "common/simulator/include/ptx_tools.hpp"
+#include "common/support/excerpts.hpp"
+
+namespace tool {
+namespace {
+
+// By the prefix of their functions' names.
+bool is_from_library(const std::string& function) {
+  static const std::regex name(
+      R"((__cuda|__tsan|cu[A-Z]|cuda|cublas|curand|cufft|cusparse|cusolver|cudnn|nv|npp|nccl|MPI_|e?gl[A-Z]|glut|glew)\w*)");
+  return std::regex_match(function, name);
+}
+
+Command libraries_for_gpu(const Toolchain& tools) {
+  const std::string folder = tools.cuda_libraries;
+  Command libraries = tools.timer_libraries + Command{"-Wl,--as-needed",
+                                                      "-L" + folder,
+                                                      "-L" + folder + "/stubs",
+                                                      "-Wl,-rpath," + folder,
+                                                      "-lcudart_static",
+                                                      "-ldl",
+                                                      "-lrt"};
+  for (const std::string name :
+       {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
+    const std::string file = "lib" + name + ".so";
+    if (exists(tools.cuda_libraries / file) || exists(tools.cuda_libraries / "stubs" / file))
+      libraries.push_back("-l" + name);
+  }
+  return libraries;
+}
+
+// Returns the errors, if there are any. A program may mention much that it never calls, so each
+// function of a library that the simulator lacks gets a stand-in that says so.
+std::string link_program(const Catalog& catalog, const Program& program, const BuildFolder& folder,
+                         const Command& inputs) {
+  const auto link_after = [&](const Command& objects) {
+    return link(catalog.tools, folder.path(), "program", Command{"-fopenmp"} + objects + inputs);
+  };
+  sys::Outcome linked = link_after({});
+  std::string stand_ins;
+  for (const std::string& missing : toolchain::undefined_functions(linked)) {
+    if (missing == "main") {
+      throw std::runtime_error(program.files[0].filename().string() +
+                               " is not an exercise, and does not define main()");
+    }
+    if (!is_from_library(missing))
+      return sys::printable(missing) + " is used, but none of the files defines it.";
+    if (!program.gpu_architecture.empty())
+      throw std::runtime_error("the program needs " + missing +
+                               ", from a library that is not installed");
+    stand_ins += fmt::format("extern \"C\" void {}() {{ sim::exit_unsupported(\"{}\"); }}\n",
+                             missing, std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
+  }
+  if (!stand_ins.empty()) {
+    stand_ins.insert(0,
+                     "#include \"common/simulator/include/simulation.hpp\"\n#line 1 \"missing\"\n");
+    linked = link_after(
+        {compile_generated(catalog.tools, folder.path(), "missing", stand_ins, catalog.root)});
+  }
+  return linked.succeeded() ? "" : sys::first_lines(linked.output, 8);
+}
+
+}  // namespace
+
+bool defines_main(const Path& file) {
+  if (!is_regular_file(file)) return false;
+  const std::string text = sys::read_file(file);
+  const std::vector<Token> tokens = tokenize(text);
+  const auto starts_main = [](const Token& a, const Token& b) {
+    return a.text == "main" && b.text == "(";
+  };
+  return std::ranges::adjacent_find(tokens, starts_main) != tokens.end();
+}
+
+bool is_users(const Catalog& catalog, const Path& file) {
+  const std::string path = weakly_canonical(file);
+  const auto is_under = [&](const Path& folder) {
+    return path.starts_with((weakly_canonical(folder) / "").string());
+  };
+  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
+                           Path("/usr/include")};
+  return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
+         !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
+}
+
+BuiltProgram build_program(const Catalog& catalog, const Program& program) {
+  const auto words = [](const std::vector<Path>& paths) {
+    return Command(paths.begin(), paths.end());
+  };
+  const BuildFolder folder(
+      catalog, words(program.files) + Command{"-I"} + words(program.include_folders) +
+                   program.definitions +
+                   Command{program.gpu_architecture, program.for_debugger ? "debug" : ""});
+  const Compiled compiled = compile(catalog, program, folder);
+  BuiltProgram built{.errors = compiled.errors, .debug_ptx = compiled.debug_ptx};
+  if (!built.errors.empty()) return built;
+
+  folder.update("program", [&] {
+    const bool is_for_gpu = !program.gpu_architecture.empty();
+    Command inputs = compiled.objects;
+    if (program.for_debugger && !is_for_gpu) {
+      std::vector<std::string> modules;
+      for (const std::string& ptx : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
+      const std::string source = sim::mirror_source(
+          modules, [&](const std::string& file) { return is_users(catalog, file); });
+      inputs.push_back(
+          compile_generated(catalog.tools, folder.path(), "mirrors", source, catalog.root));
+    }
+    const Command libraries =
+        is_for_gpu ? libraries_for_gpu(catalog.tools) : catalog.tools.program_libraries;
+    built.errors = link_program(catalog, program, folder, inputs + libraries);
+    std::vector<Path> files;
+    for (const std::string& input :
+         compiled.objects + libraries + Command{catalog.build / "catalog.json"}) {
+      if (built.errors.empty() && exists(folder / input)) files.emplace_back(input);
+    }
+    return files;
+  });
+  if (built.errors.empty()) built.executable = folder / "program";
+  return built;
+}
+
+}  // namespace tool

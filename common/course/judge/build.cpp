@@ -1,0 +1,174 @@
+#include "common/course/judge/build.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+#include <regex>
+
+#include "common/course/judge/compilation.hpp"
+#include "common/course/judge/inspection.hpp"
+#include "common/simulator/include/ptx_tools.hpp"
+
+namespace tool {
+namespace {
+
+using toolchain::first_error;
+using toolchain::Symbols;
+
+// Returns the first function that is not defined, or nothing if the program has been made. The
+// answer comes first, so that its instrumented copies of std::fill and the like are the ones used.
+std::string link_with_tests(const Toolchain& tools, const Answer& answer, const Command& objects,
+                            const Command& libraries, const Path& program) {
+  const sys::Outcome linked =
+      link(tools, answer.scratch(), program, objects + answer.exercise().test_objects + libraries);
+  if (linked.succeeded()) return "";
+  const Command missing = toolchain::undefined_functions(linked);
+  if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
+  return missing[0];
+}
+
+// Returns the object that lets gdb follow the student's kernels.
+std::string compile_mirrors(const Toolchain& tools, const Answer& answer) {
+  const std::string source =
+      sim::mirror_source({sys::read_file(answer.scratch() / debug_ptx)},
+                         [&](const std::string& file) { return answer.owns(file); });
+  return compile_generated(tools, answer.scratch(), "mirrors", source, ".");
+}
+
+// What is wrong with the functions that the answer defines, or nothing.
+std::string signature_problem(const Toolchain& tools, const Answer& answer, const Path& object) {
+  const Symbols defined = symbols(tools, {"--defined-only", "--demangle"}, {object});
+  if (defined.contains("main")) return "The file defines main(). The tests bring their own.";
+  for (std::string needed :
+       symbols(tools, {"--undefined-only", "--demangle"}, {answer.exercise().test_objects[0]})) {
+    if (!needed.starts_with("workbook::") || defined.contains(needed)) continue;
+    needed = std::regex_replace(needed, std::regex(R"(CUstream_st\*)"), "cudaStream_t");
+    return fmt::format(
+        "The file does not define\n  {}\nIts name, namespace and parameters must be those in "
+        "chapters/{}/contract.hpp.",
+        needed, answer.exercise().chapter);
+  }
+  return "";
+}
+
+bool asks_about_card(const Symbols& needed) {
+  return std::ranges::any_of(needed, [](const std::string& name) {
+    return name.starts_with("cudaDeviceGetAttribute") ||
+           name.starts_with("cudaGetDeviceProperties");
+  });
+}
+
+Check failed_build(const Topic& topic, std::string message) {
+  return {kind::build, "nvcc", Status::failed, std::move(message), topic};
+}
+
+void link_for_simulator(const Toolchain& tools, const Answer& answer, const Command& objects,
+                        Build& build) {
+  const Path program = answer.scratch() / "on_simulator";
+  const std::string missing =
+      link_with_tests(tools, answer, objects, tools.simulator_libraries, program);
+  if (missing.empty()) return void(build.simulator_program = program);
+  if (std::regex_search(missing, std::regex("^(grading|sim|Catch)::"))) {
+    throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
+  }
+  if (std::regex_search(missing, std::regex("^(cu|nv|__cuda|__tsan)"))) {
+    build.simulator_lack = "the simulator lacks " + missing;
+  } else if (const std::string prefix = "__device_builtin_variable_"; missing.starts_with(prefix)) {
+    build.check = failed_build(topic::link, "Host code uses " + missing.substr(prefix.size()) +
+                                                ", which exists only in kernels.");
+  } else {
+    build.check = failed_build(topic::link, missing + " is used, but never defined.");
+  }
+}
+
+// The workbook's oldest card is an sm_75. Most answers are the same code there.
+OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer) {
+  const Path ptx = answer.scratch() / (answer.exercise().name + ".ptx");
+  if (!mentions_architecture(answer) && assemble(tools, ptx, "75", {"-Xptxas=-O0"}).succeeded())
+    return {};
+  create_directory(answer.scratch() / "sm_75");
+  const sys::Outcome nvcc = compile_answer(
+      tools, answer, "75",
+      {"-cubin", "-o", "sm_75/answer.cubin", "-lineinfo", "--keep", "--keep-dir=sm_75"});
+  if (!nvcc.succeeded())
+    return {.note = "This needs sm_80 or newer. For sm_75, such as a T4, nvcc says: " +
+                    first_error(nvcc).text};
+  copy_file(answer.scratch() / "sm_75" / ptx.filename(), answer.scratch() / "sm_75.ptx");
+  return {.ptx = "sm_75.ptx"};
+}
+
+}  // namespace
+
+Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
+                   bool for_debugger) {
+  const auto start_nvcc = [&](const std::string& architecture, const Command& options) {
+    return std::async(std::launch::async, [&, architecture, options] {
+      return compile_answer(tools, answer, architecture, options);
+    });
+  };
+  auto unoptimised = start_nvcc(tools.simulated_architecture, {"-ptx", "-G", "-o", debug_ptx});
+  auto for_gpu = !machine.gpu_works
+                     ? std::future<sys::Outcome>()
+                     : start_nvcc(machine.architecture,
+                                  Command{"-c", "-o", "for_gpu.o"} +
+                                      (for_debugger ? Command{"-g", "-G"} : Command{"-lineinfo"}));
+  // --keep leaves the PTX and the preprocessed text, which are read later.
+  const Command options = Command{"-c",
+                                  "-o",
+                                  "answer.o",
+                                  "--keep",
+                                  "-Xcompiler=-fsanitize-coverage=trace-pc",
+                                  "-Xcompiler=-fsanitize-coverage=trace-cmp"} +
+                          tools.simulator_flags +
+                          (for_debugger ? Command{"-Xcompiler=-g2"} : Command{});
+  const sys::Outcome nvcc = compile_answer(tools, answer, tools.simulated_architecture, options);
+
+  Build build;
+  build.check = judge_compilation(nvcc, answer);
+  if (build.check.status == Status::failed) {
+    if (!builds_for_newer_card(tools, target_of(answer, "", options), nvcc)) return build;
+    build.check = {kind::build, "nvcc", Status::passed};
+    build.simulator_lack = fmt::format("it needs a newer card than the simulator's sm_{} ({})",
+                                       tools.simulated_architecture, first_error(nvcc).text);
+  }
+  const Path object = answer.scratch() / "answer.o";
+  build.vendor_library = inspect(answer, answer.scratch() / (answer.exercise().name + ".cpp4.ii"));
+  build.unset_variable = unset_host_variable(nvcc, answer);
+  build.asks_about_card =
+      asks_about_card(symbols(tools, {"--undefined-only", "--demangle"}, {object}));
+  if (const std::string problem = signature_problem(tools, answer, object); !problem.empty()) {
+    build.check = failed_build(topic::signature, problem);
+    return build;
+  }
+
+  build.has_debug_ptx = unoptimised.get().succeeded();
+  if (build.simulator_lack.empty()) {
+    auto for_sm_75 = std::async(std::launch::async, [&] { return build_for_sm_75(tools, answer); });
+    const bool has_mirrors = for_debugger && build.has_debug_ptx;
+    link_for_simulator(
+        tools, answer,
+        has_mirrors ? Command{object, compile_mirrors(tools, answer)} : Command{object}, build);
+    build.sm_75 = for_sm_75.get();
+  }
+
+  if (!machine.gpu_works) {
+    build.gpu_lack = machine.problem;
+  } else if (const sys::Outcome outcome = for_gpu.get(); !outcome.succeeded()) {
+    build.gpu_lack = fmt::format("it does not build for this card, an sm_{} ({})",
+                                 machine.architecture, first_error(outcome).text);
+  }
+  return build;
+}
+
+Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bool for_speed) {
+  Path program = answer.scratch() / (for_speed ? "timed_on_gpu" : "on_gpu");
+  const Command rivals = for_speed ? answer.exercise().speed_objects : Command{};
+  const std::string missing =
+      link_with_tests(tools, answer, {"for_gpu.o"}, rivals + tools.gpu_libraries, program);
+  if (missing.empty()) return program;
+  build.check = failed_build(topic::link, missing + " is used, but never defined.");
+  return {};
+}
+
+}  // namespace tool

@@ -1,0 +1,38 @@
+// Compiles an answer, for the simulator and for the GPU, and links it with its tests.
+#pragma once
+
+#include <string>
+
+#include "common/course/judge/answer.hpp"
+#include "common/course/judge/machine.hpp"
+
+namespace tool {
+
+// In the answer's scratch folder: its PTX with no optimisation, and with the names of its
+// variables.
+inline constexpr const char* debug_ptx = "debug.ptx";
+
+struct OlderCard {
+  Path ptx = {};          // if the answer is other code there
+  std::string note = {};  // if it does not build there
+};
+
+struct Build {
+  Check check;             // nvcc's verdict, with the warnings if it passed
+  Path simulator_program;  // empty if the simulator lacks something
+  std::string simulator_lack;
+  std::string gpu_lack;  // why it cannot run on a GPU here, if it cannot
+  bool has_debug_ptx = false;
+  OlderCard sm_75;
+  Check vendor_library;  // failed if the answer hands its work to one
+  Check unset_variable;
+  bool asks_about_card = false;
+};
+
+Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
+                   bool for_debugger = false);
+
+// Links a program for the GPU. If that fails, returns an empty path and fails the build's check.
+Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bool for_speed);
+
+}  // namespace tool

@@ -1,0 +1,97 @@
+#include "common/course/judge/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace tool {
+namespace {
+
+std::vector<std::string> cmake_list(const std::string& text) { return sys::split(text, ';'); }
+
+bool is_called(const Exercise& exercise, const std::string& name) {
+  const Path path = Path(name).lexically_normal();
+  const std::string last = (path.has_filename() ? path : path.parent_path()).filename();
+  const std::string number = std::to_string(chapter_number(exercise.chapter));
+  return last == exercise.name || last == exercise.name + ".cu" || last == exercise.chapter ||
+         last == exercise.chapter.substr(2) || last == number || last == "ch" + number;
+}
+
+std::string listing(const std::vector<Exercise>& exercises) {
+  std::string text;
+  std::string chapter;
+  for (const Exercise& exercise : exercises) {
+    if (exercise.chapter != chapter) text += "\n  " + exercise.chapter + ":";
+    chapter = exercise.chapter;
+    text += " " + exercise.name;
+  }
+  return text;
+}
+
+}  // namespace
+
+int chapter_number(const std::string& chapter) { return std::stoi(chapter.substr(2)); }
+
+bool Exercise::has(const std::string& check) const {
+  return std::ranges::count(checks, check) != 0;
+}
+
+Catalog Catalog::load(const Path& build_folder) {
+  const auto json = nlohmann::json::parse(sys::read_file(build_folder / "catalog.json"));
+  const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
+  Catalog catalog{text("root"),
+                  build_folder,
+                  {{text("cxx"), text("nvcc"), text("nm"), text("objdump"), text("addr2line"),
+                    cmake_list(text("architectures"))},
+                   text("gpu_probe"),
+                   text("nvcc_version"),
+                   text("architecture"),
+                   text("simulated_architecture"),
+                   cmake_list(text("simulator_flags")),
+                   cmake_list(text("simulator_libraries")),
+                   cmake_list(text("gpu_libraries")),
+                   cmake_list(text("program_libraries")),
+                   cmake_list(text("timer_libraries")),
+                   text("cuda_include"),
+                   text("cuda_libraries")},
+                  {}};
+  catalog.checkup_objects = cmake_list(text("checkup_objects"));
+  for (const auto& entry : json.at("exercises")) {
+    catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),
+                                 entry.at("points"), cmake_list(entry.at("checks")),
+                                 cmake_list(entry.at("test_objects")),
+                                 cmake_list(entry.at("speed_objects")), entry.at("whole_gpu")});
+  }
+  const Marking marking = Marking::load(catalog.root);
+  for (Exercise& exercise : catalog.exercises) exercise.marking = marking;
+  return catalog;
+}
+
+std::vector<Exercise> Catalog::select(const std::vector<std::string>& names) const {
+  for (const std::string& name : names) {
+    if (std::ranges::any_of(exercises,
+                            [&](const Exercise& each) { return is_called(each, name); })) {
+      continue;
+    }
+    throw std::runtime_error(fmt::format(
+        "there is no chapter or exercise called '{}'. These exist:{}", name, listing(exercises)));
+  }
+  std::vector<Exercise> selected = exercises;
+  std::erase_if(selected, [&](const Exercise& exercise) {
+    return !names.empty() && std::ranges::none_of(names, [&](const std::string& name) {
+      return is_called(exercise, name);
+    });
+  });
+  return selected;
+}
+
+Exercise Catalog::select_one(const std::string& name) const {
+  const std::vector<Exercise> selected = select({name});
+  if (selected.size() == 1) return selected.front();
+  throw std::runtime_error(
+      fmt::format("'{}' is a chapter; name one exercise:{}", name, listing(selected)));
+}
+
+}  // namespace tool

@@ -1,0 +1,69 @@
+// The exercises and the toolchain, as CMake recorded them beside this program.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/course/judge/marking.hpp"
+#include "common/support/toolchain/toolchain.hpp"
+
+namespace tool {
+
+using sys::Command;
+using sys::Path;
+using sys::operator+;
+
+struct Exercise {
+  std::string name;
+  std::string chapter;
+  std::string title;
+  double points = 0;
+  std::vector<std::string> checks;  // of hazards, technique and speed
+  Command test_objects;
+  Command speed_objects;  // the vendor libraries that the speed test compares with
+  bool needs_whole_gpu = false;
+  Marking marking = {};
+
+  bool has(const std::string& check) const;
+  Path file() const { return Path(chapter) / (name + ".cu"); }  // within a folder of answers
+};
+
+struct Toolchain : toolchain::Tools {
+  Path gpu_probe;
+  std::string nvcc_version;
+  std::string architecture;  // used when there is no GPU, such as "75"
+  std::string simulated_architecture;
+  Command simulator_flags;  // for nvcc
+  Command simulator_libraries, gpu_libraries;
+  Command program_libraries;  // for a program of the user's own, on the simulator
+  Command timer_libraries;    // for one on a GPU
+  Path cuda_include, cuda_libraries;
+};
+
+struct Catalog {
+  Path root;
+  Path build;
+  Toolchain tools;
+  std::vector<Exercise> exercises;
+  Command checkup_objects = {};  // the test that `doctor` grades with
+
+  static Catalog load(const Path& build_folder);
+
+  // Each name is a chapter (ch02, 2, exercises/ch02/) or an exercise (vector_add, or its path).
+  // None means all. An unknown one throws an error that lists the valid ones.
+  std::vector<Exercise> select(const std::vector<std::string>& names) const;
+  Exercise select_one(const std::string& name) const;
+
+  Path student_folder() const { return root / "exercises"; }
+  Path chapter_folder(const Exercise& exercise) const {
+    return root / "chapters" / exercise.chapter;
+  }
+  Path skeleton(const Exercise& exercise) const {
+    return chapter_folder(exercise) / "skeleton" / exercise.file().filename();
+  }
+};
+
+// The number in a chapter's name.
+int chapter_number(const std::string& chapter);
+
+}  // namespace tool

@@ -1,0 +1,47 @@
+#include "common/course/judge/inspection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/course/judge/tokens.hpp"
+
+namespace tool {
+
+Check inspect(Answer& answer, const Path& preprocessed) {
+  const std::string text = sys::read_file(preprocessed);
+  const std::vector<Token> tokens = tokenize(text);
+  Check check{kind::answers, "nvcc"};
+  std::string_view file;
+  bool students = false;
+  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    if (token.file != file) {
+      file = token.file;
+      students = answer.owns(file);
+      if (students) answer.depends_on(file);
+    }
+    if (!students || check.status == Status::failed) continue;
+    const bool names_scope = tokens[i + 1].text == "::" || tokens[i - 1].text == "namespace" ||
+                             (i > 2 && tokens[i - 3].text == "namespace");
+    const bool is_cublas = token.text.starts_with("cublas") && tokens[i + 1].text == "(";
+    if (!is_cublas && !(names_scope && (token.text == "cub" || token.text == "thrust"))) continue;
+    check = {kind::answers, "nvcc", Status::failed,
+             fmt::format("The code uses {}.", is_cublas             ? "cuBLAS"
+                                              : token.text == "cub" ? "CUB"
+                                                                    : "Thrust"),
+             topic::vendor_library};
+    if (const auto location = answer.locate(file, token.line)) check.locations = {*location};
+  }
+  return check;
+}
+
+bool mentions_architecture(const Answer& answer) {
+  return std::ranges::any_of(answer.sources(), [&](const auto& source) {
+    const std::string text = sys::read_file(answer.scratch() / "exercises" / source.first);
+    return text.find("__CUDA_ARCH") != std::string::npos ||
+           text.find("NV_PROVIDES_SM") != std::string::npos;
+  });
+}
+
+}  // namespace tool

@@ -1,0 +1,20 @@
+// Profiles an answer, by running its test that is tagged [.profile].
+#pragma once
+
+#include "common/course/judge/build.hpp"
+#include "common/course/judge/profile/report.hpp"
+
+namespace tool {
+
+// Runs the tests with that tag, and records them in `folder`. `settings` are name=number.
+std::vector<Check> record_answer(const Path& program, const Answer& answer, const std::string& tag,
+                                 const Command& settings, const profile::DeviceSpec& gpu,
+                                 const Path& folder);
+
+Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
+                            const profile::DeviceSpec& gpu, const Path& folder);
+
+// The lines about speed in a grade. Empty if there is no estimate to be had.
+std::string estimate_for_grade(const Toolchain& tools, const Build& build, const Answer& answer);
+
+}  // namespace tool

@@ -1,0 +1,18 @@
+// Runs an answer's tests on the simulator, in each form that may show a fault of its own.
+#pragma once
+
+#include "common/course/judge/build.hpp"
+#include "common/course/judge/test_run.hpp"
+#include "common/course/judge/verdict.hpp"
+
+namespace tool {
+
+// One check for each kind, failures first.
+std::vector<Check> simulate(const Toolchain& tools, const Build& build, const Answer& answer,
+                            const std::vector<std::string>& kinds, std::uint64_t seed);
+
+// Runs the stage again with no optimisation.
+RunChecks run_unoptimised(TestRun run, const std::string& stage, const Build& build,
+                          const Answer& answer);
+
+}  // namespace tool
