@@ -12,14 +12,15 @@ TEST_CASE_METHOD(BoundsScript,
   check.on_stray_access(overrun);
   check.on_stray_access(overrun);
   REQUIRE(kinds() == Kinds{"out-of-bounds"});
-  CHECK(hazards[0].text == "thread 35 of block 1 reads data[64], but data has 64 elements");
+  CHECK(message_of(hazards[0]) == "thread 35 of block 1 reads data[64], but data has 64 elements");
   CHECK(hazards[0].where[0].line == 1);
 }
 
 TEST_CASE_METHOD(BoundsScript, "a shared array is spelled with its subscripts") {
   check.on_stray_access({actor({}), 0, store, Fault::outside, &tile, tile.start + 260, 4});
   REQUIRE(kinds() == Kinds{"shared-out-of-bounds"});
-  CHECK(hazards[0].text == "thread 0 of block 0 writes tile[8][1], but tile has 8 by 8 elements");
+  CHECK(message_of(hazards[0]) ==
+        "thread 0 of block 0 writes tile[8][1], but tile has 8 by 8 elements");
 }
 
 TEST_CASE_METHOD(BoundsScript, "each kind of bad pointer has its own report") {

@@ -15,7 +15,7 @@ TEST_CASE_METHOD(Meetings,
   sites[1].trace = own;
   check.on_barrier({waiters});
   REQUIRE(kinds() == Kinds{"divergent-barrier"});
-  CHECK(hazards[0].text ==
+  CHECK(message_of(hazards[0]) ==
         "thread 0 of block 0 waits at this barrier, but thread 32 of block 0 waits at another");
 }
 

@@ -11,7 +11,7 @@ TEST_CASE_METHOD(Writes, "the first element that nothing has written is named") 
   CHECK(hazards.empty());
   warp({}, all_lanes, load, data, 0, 4);
   REQUIRE(kinds() == Kinds{"uninitialised"});
-  CHECK(hazards[0].text == "thread 8 of block 0 reads data[8], which nothing has written");
+  CHECK(message_of(hazards[0]) == "thread 8 of block 0 reads data[8], which nothing has written");
 }
 
 TEST_CASE_METHOD(Writes, "a copy initialises its target, until that is called garbage") {

@@ -32,7 +32,7 @@ TEST_CASE_METHOD(Fragments, "a fragment's pointer is a multiple of 32 bytes, unl
 TEST_CASE_METHOD(Fragments, "a fragment's leading dimension is a multiple of 16 bytes") {
   move(0, 20);
   REQUIRE(kinds() == Kinds{"fragment-alignment"});
-  CHECK(hazards[0].text ==
+  CHECK(message_of(hazards[0]) ==
         "thread 0 of block 0 gives a fragment a leading dimension of 20, which is 40 bytes, but it "
         "must be a multiple of 16 bytes");
 }

@@ -26,7 +26,7 @@ TEST_CASE_METHOD(Accesses, "a race names both threads and both places") {
   warp({0, 0}, all_lanes, store, tile, 0, 4);
   touch({0, 40}, load, tile, 9);
   REQUIRE(kinds() == Kinds{"race-in-block"});
-  CHECK(hazards[0].text ==
+  CHECK(message_of(hazards[0]) ==
         "thread 40 of block 0 reads tile[1][1], and thread 9 of block 0 writes it, with no barrier "
         "in between");
   CHECK(hazards[0].where[0].line == 2);
@@ -153,7 +153,7 @@ TEST_CASE_METHOD(Accesses, "host code races with work that was enqueued before i
   start(earlier);
   touch({}, load, data, 0);
   REQUIRE(kinds() == Kinds{"missing-synchronisation"});
-  CHECK(hazards[0].text ==
+  CHECK(message_of(hazards[0]) ==
         "host code writes data[0] without waiting for kernel earlier, which reads it");
 }
 

@@ -7,6 +7,7 @@
 #include "common/simulator/engine/memory/addresses.hpp"
 #include "common/simulator/include/diagnostic.hpp"
 #include "common/simulator/include/observer.hpp"
+#include "common/simulator/include/wording.hpp"
 
 namespace script {
 

@@ -39,7 +39,14 @@ TEST_CASE("a suspicion explains a wrong value") {
   CHECK(first.topic == cause.topic);
   CHECK(first.trial == "n = 10");
   CHECK(first.text ==
-        "the last indices do not fit in 32 bits.\nIn the end out[8] to out[9] are still garbage");
+        "the last indices do not fit in 32 bits.\nIn the end out[8] to out[9] are never written");
+}
+
+TEST_CASE("an output that was added to as garbage is not called unwritten") {
+  sim::Event garbage = cause;
+  garbage.topic = topic::not_cleared;
+  CHECK(
+      report_on({garbage, symptom}).failures().at(0).text.ends_with("the output is still garbage"));
 }
 
 TEST_CASE("a suspicion is only offered for a kernel that runs out of time") {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 
 #include "common/support/excerpts.hpp"
@@ -11,12 +10,18 @@
 namespace tool {
 namespace {
 
-std::string explained(const RunReport::Failure& symptom, const std::string& cause) {
+std::string explained(const RunReport::Failure& symptom, const RunReport::Failure& cause) {
   // Code that is only slow runs out of time as well, so here the cause is less sure.
-  if (symptom.topic == topic::endless_loop) return symptom.text + ".\nThat may be because " + cause;
+  if (symptom.topic == topic::endless_loop)
+    return symptom.text + ".\nThat may be because " + cause.text;
   // Adding to garbage leaves it looking unwritten.
-  return cause + ".\nIn the end " +
-         boost::replace_all_copy(symptom.text, "never written", "still garbage");
+  const bool looks_unwritten = symptom.topic == topic::nothing_written ||
+                               symptom.topic == topic::unwritten ||
+                               symptom.topic == topic::tail_unwritten;
+  const bool starts_as_garbage =
+      cause.topic == topic::not_cleared || cause.topic == topic::race_between_streams;
+  return cause.text + ".\nIn the end " +
+         (looks_unwritten && starts_as_garbage ? "the output is still garbage" : symptom.text);
 }
 
 }  // namespace
@@ -123,7 +128,7 @@ void RunReport::add(Failure failure) {
     const bool is_endless = failure.topic == topic::endless_loop;
     if (suspicion_ && !hazard_ &&
         (!failure.has_place() || (is_endless && !suspicion_->has_place()))) {
-      failure = {failure.kind, suspicion_->topic, explained(failure, suspicion_->text), trial_,
+      failure = {failure.kind, suspicion_->topic, explained(failure, *suspicion_), trial_,
                  failure.has_place() ? failure.places : suspicion_->places};
     }
   }

@@ -38,11 +38,14 @@ Finding finding_of(const sim::Diagnostic& diagnostic) {
                   {},
                   diagnostic.others};
   if (diagnostic.code == sim::Code::out_of_bounds) {
-    finding.topic = overrun_topic(diagnostic.buffer);
+    const sim::Region buffer = diagnostic.evidence
+                                   ? diagnostic.evidence->element.value_or(sim::Element()).region
+                                   : sim::Region();
+    finding.topic = overrun_topic(buffer.name);
     // A buffer that has taken a copy of the input is probably of the right size.
-    if (!diagnostic.allocation.empty() && !counter().has_copied_to_device()) {
+    if (!buffer.is_described && !buffer.origin.empty() && !counter().has_copied_to_device()) {
       finding.topic = topic::allocation_overrun;
-      finding.other = diagnostic.allocation;
+      finding.other = buffer.origin;
     }
   } else if (diagnostic.code == sim::Code::empty_launch && load_of_call != Load::unknown) {
     finding.text += load_of_call == Load::empty
@@ -66,8 +69,8 @@ void forward(const sim::Diagnostic& diagnostic) {
         report_finding(kind::hazards, finding);
       return report_finding(kind::answers, finding);
     case sim::Severity::unsupported:
-      leave_sample(sim::ChildStatus::inconclusive, "the simulator lacks " + diagnostic.text);
-      return report_event(sim::EventType::not_checked, "the simulator lacks " + diagnostic.text);
+      leave_sample(sim::ChildStatus::inconclusive, "the simulator lacks " + diagnostic.detail);
+      return report_event(sim::EventType::not_checked, "the simulator lacks " + diagnostic.detail);
   }
 }
 

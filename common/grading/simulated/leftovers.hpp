@@ -29,8 +29,8 @@ class Leftovers : public sim::Observer {
     if (stale_.erase(&region) == 0 || !access.kind.reads) return;
     const int lane = sim::first_of(access.lanes);
     suspect({topic::left_over,
-             account_of(access.by.who(lane), access.kind, region, access.addresses[lane],
-                        access.width) +
+             account_of(access.by.who(lane, access.kind.deed()),
+                        {region, access.addresses[lane], access.width}) +
                  ", which still holds what an earlier call left in it",
              access.by.trace()});
   }

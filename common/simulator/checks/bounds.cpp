@@ -1,9 +1,6 @@
 #include "common/simulator/checks/bounds.hpp"
 
-#include <fmt/format.h>
-
 #include "common/simulator/engine/memory/addresses.hpp"
-#include "common/simulator/include/wording.hpp"
 
 namespace sim {
 namespace {
@@ -11,38 +8,25 @@ namespace {
 constexpr Address null_page_end = 64 << 10;
 constexpr Address host_addresses_end = Address{1} << 48;
 
-Diagnostic outside(const Region& region, const std::string& account, Trace where) {
-  if (region.freed) {
-    return {Severity::fatal,
-            Code::use_after_free,
-            account + ", which has been freed",
-            std::move(where),
-            {region.disposal}};
-  }
-  const Code code = region.space == Space::shared  ? Code::shared_out_of_bounds
-                    : region.space == Space::local ? Code::array_index
-                                                   : Code::out_of_bounds;
-  return {Severity::hazard,
-          code,
-          fmt::format("{}, but {} has {}", account,
-                      region.name.starts_with("the ") ? "it" : region.name, region.extent()),
-          std::move(where),
-          {},
-          Note::none,
-          region.name,
-          region.is_described ? Trace() : region.origin};
+Diagnostic outside(const Participant& who, const Element& element, Trace where, Note note) {
+  const Region& region = element.region;
+  if (region.freed)
+    return diagnose({Problem::freed, {who}, element}, std::move(where), {region.disposal}, note);
+  const Problem problem = region.space == Space::shared  ? Problem::outside_shared
+                          : region.space == Space::local ? Problem::outside_local
+                                                         : Problem::outside_buffer;
+  return diagnose({problem, {who}, element}, std::move(where), {}, note);
 }
 
 Diagnostic far_from_any_region(const StrayAccess& access) {
   const Address address = access.address;
-  const bool is_null = address < null_page_end;
   const bool is_hosts = address >= addresses::device && !addresses::is_device(address) &&
                         address < host_addresses_end;
-  return {
-      Severity::fatal, is_hosts ? Code::host_pointer : Code::wild_pointer,
-      fmt::format("{} {} {}", access.by.who(access.lane), access.kind.writes ? "writes" : "reads",
-                  is_null ? "through a null pointer" : "memory that is not on the device"),
-      access.by.trace()};
+  const Problem problem = address < null_page_end ? Problem::null_pointer
+                          : is_hosts              ? Problem::host_pointer
+                                                  : Problem::wild_pointer;
+  const Deed deed = access.kind.writes ? Deed::writes : Deed::reads;
+  return diagnose({problem, {access.by.who(access.lane, deed)}}, access.by.trace());
 }
 
 Note note_on_outside(const StrayAccess& access) {
@@ -56,22 +40,14 @@ Note note_on_outside(const StrayAccess& access) {
 
 Diagnostic diagnostic_of(const StrayAccess& access) {
   if (access.region == nullptr) return far_from_any_region(access);
-  const Region& region = *access.region;
-  const std::string who = access.by.who(access.lane);
-  const std::string account = account_of(who, access.kind, region, access.address, access.width);
-  if (access.fault == StrayAccess::Fault::outside) {
-    Diagnostic diagnostic = outside(region, account, access.by.trace());
-    diagnostic.note = note_on_outside(access);
-    return diagnostic;
-  }
-  if (access.fault == StrayAccess::Fault::read_only) {
-    return {Severity::fatal, Code::wild_pointer, account + ", which is in constant memory",
-            access.by.trace()};
-  }
-  return {Severity::fatal, Code::misaligned,
-          fmt::format("{0} {1} {2} bytes at {3}, but its address is not a multiple of {2}", who,
-                      verb_for(access.kind), access.width, region.spell(access.address, 1)),
-          access.by.trace()};
+  const Participant who = access.by.who(access.lane, access.kind.deed());
+  const Element element{*access.region, access.address, access.width};
+  if (access.fault == StrayAccess::Fault::outside)
+    return outside(who, element, access.by.trace(), note_on_outside(access));
+  if (access.fault == StrayAccess::Fault::read_only)
+    return diagnose({Problem::constant_written, {who}, element}, access.by.trace());
+  return diagnose({Problem::misaligned, {who}, {{*access.region, access.address}}, {access.width}},
+                  access.by.trace());
 }
 
 }  // namespace
@@ -87,51 +63,25 @@ void Bounds::on_host_access(const HostAccess& access) {
   const Region& region = *access.region;
   if (region.is_on_host() && region.holds(access.address, access.bytes)) return;
   if (region.is_registered || !reporter_.is_first(Code::out_of_bounds, access.site)) return;
-  const std::string account =
-      account_of(host_code, {.reads = !access.writes, .writes = access.writes}, region,
-                 access.address, access.bytes);
+  const Participant host{access.writes ? Deed::writes : Deed::reads};
+  const Element element{region, access.address, access.bytes};
   reporter_.report(region.is_on_host()
-                       ? outside(region, account, access.site->trace)
-                       : Diagnostic{Severity::fatal, Code::device_pointer,
-                                    account + ", which is in device memory", access.site->trace});
+                       ? outside(host, element, access.site->trace, Note::none)
+                       : diagnose({Problem::device_pointer, {host}, element}, access.site->trace));
 }
 
 void Bounds::on_transfer(const Transfer& transfer) {
   if (!transfer.region->freed) return;
-  reporter_.report(
-      {Severity::fatal,
-       Code::use_after_free,
-       fmt::format("{} runs after {} is freed", transfer.operation->name, transfer.region->name),
-       transfer.operation->origin,
-       {transfer.region->disposal}});
+  reporter_.report(diagnose({Problem::runs_after_free,
+                             {transfer.operation->whole()},
+                             {{*transfer.region, transfer.start}}},
+                            transfer.operation->origin, {transfer.region->disposal}));
 }
 
 void Bounds::on_trap(const Trap& trap) {
-  const auto report = [&](Code code, const std::string& what) {
-    reporter_.report({Severity::fatal, code, trap.by.who(trap.lane) + ' ' + what, trap.by.trace()});
-  };
-  switch (trap.cause) {
-    case Trap::Cause::instruction:
-      return report(Code::assertion, "calls __trap()");
-    case Trap::Cause::grid_barrier:
-      return report(Code::grid_barrier, "waits for its whole grid, after an ordinary launch");
-    case Trap::Cause::assertion:
-      return report(Code::assertion, "fails the assertion " + trap.condition);
-    case Trap::Cause::stack_overflow:
-      return report(Code::crash, "calls functions so deeply that its stack is full");
-    case Trap::Cause::bad_call:
-      return report(Code::wild_pointer, "calls through a pointer that is not to a device function");
-    case Trap::Cause::bad_free:
-      return report(Code::foreign_free,
-                    "frees memory that no kernel has allocated, or that is freed already");
-    case Trap::Cause::bad_texture:
-      return report(Code::wild_pointer,
-                    "uses a texture or surface object that has been destroyed or never created");
-    case Trap::Cause::outside_surface:
-      return report(Code::out_of_bounds, "touches a place outside its surface");
-    case Trap::Cause::local_atomic:
-      return report(Code::wild_pointer, "makes an atomic update of its own local variable");
-  }
+  Diagnostic diagnostic = diagnose({trap.cause, {trap.by.who(trap.lane)}}, trap.by.trace());
+  diagnostic.detail = trap.condition;
+  reporter_.report(diagnostic);
 }
 
 }  // namespace sim

@@ -1,7 +1,5 @@
 #include "common/simulator/checks/convergence.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace sim {
@@ -12,13 +10,11 @@ bool is_same_place(const Waiter& a, const Waiter& b) {
   return a.by.site == b.by.site || a.by.site->trace == b.by.site->trace;
 }
 
-std::string who(const Waiter& waiter) { return waiter.by.who(first_of(waiter.lanes)); }
-
-std::string account_of_wait(const Waiter& waiter) {
-  return who(waiter) + (waiter.reason == Waiter::Reason::barrier ? " waits at a barrier"
-                        : waiter.reason == Waiter::Reason::warp_call
-                            ? " waits for the rest of its warp"
-                            : " waits in a loop for memory to change");
+Participant who(const Waiter& waiter) {
+  return waiter.by.who(first_of(waiter.lanes),
+                       waiter.reason == Waiter::Reason::barrier     ? Deed::waits_at_barrier
+                       : waiter.reason == Waiter::Reason::warp_call ? Deed::waits_for_warp
+                                                                    : Deed::polls);
 }
 
 }  // namespace
@@ -31,35 +27,26 @@ void Convergence::on_barrier(const Barrier& barrier) {
       barrier.waiters, [&](const Waiter& waiter) { return !is_same_place(waiter, first); });
   if (stray == barrier.waiters.end() && !barrier.skipped_by) return;
   if (!reporter_.is_first(Code::divergent_barrier, first.by.site)) return;
-  const std::string opening = who(first) + " waits at this barrier, but ";
   if (barrier.skipped_by) {
-    reporter_.report({Severity::hazard, Code::divergent_barrier,
-                      opening + first.by.operation->who(first.by.block, *barrier.skipped_by) +
-                          " goes round it to the end of the kernel",
-                      first.by.trace()});
+    const Participant other = first.by.operation->who(first.by.block, *barrier.skipped_by);
+    reporter_.report(diagnose({Problem::barrier_skipped, {who(first), other}}, first.by.trace()));
   } else {
-    reporter_.report({Severity::hazard,
-                      Code::divergent_barrier,
-                      opening + who(*stray) + " waits at another",
-                      first.by.trace(),
-                      {stray->by.trace()}});
+    reporter_.report(diagnose({Problem::other_barrier, {who(first), who(*stray)}}, first.by.trace(),
+                              {stray->by.trace()}));
   }
 }
 
 void Convergence::on_bad_warp_call(const BadWarpCall& call) {
   using Fault = BadWarpCall::Fault;
   const bool is_absent = call.fault == Fault::source_is_absent;
-  const Code code = is_absent ? Code::absent_lane : Code::warp_mask;
-  if (!reporter_.is_first(code, call.by.site)) return;
-  const std::string what =
-      is_absent
-          ? fmt::format("takes a value from lane {}, which is not taking part", call.other_lane)
-      : call.fault == Fault::not_in_own_mask
-          ? fmt::format("is lane {}, which the mask {:#x} leaves out", call.lane, call.mask)
-          : fmt::format("waits for lane {}, which is in the mask {:#x} but never makes this call",
-                        call.other_lane, call.mask);
-  reporter_.report({is_absent ? Severity::suspicion : Severity::hazard, code,
-                    call.by.who(call.lane) + ' ' + what, call.by.trace()});
+  if (!reporter_.is_first(is_absent ? Code::absent_lane : Code::warp_mask, call.by.site)) return;
+  const bool is_own = call.fault == Fault::not_in_own_mask;
+  const Problem problem = is_absent ? Problem::absent_source
+                          : is_own  ? Problem::not_in_own_mask
+                                    : Problem::lane_never_comes;
+  const std::uint64_t lane = is_own ? call.lane : call.other_lane;
+  reporter_.report(
+      diagnose({problem, {call.by.who(call.lane)}, {}, {lane, call.mask}}, call.by.trace()));
 }
 
 void Convergence::on_deadlock(const Deadlock& deadlock) {
@@ -73,35 +60,25 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
     return std::pair(waiter.reason, -std::int64_t{waiter.by.site->id});
   });
 
-  if (deadlock.is_endless_loop) {
-    return reporter_.report(
-        {Severity::fatal, Code::endless_loop,
-         who(places[0]) + " never finishes: it goes round a loop in which nothing changes",
-         places[0].by.trace()});
-  }
-  Diagnostic diagnostic{Severity::fatal, Code::deadlock, "the kernel never finishes", {}};
+  if (deadlock.is_endless_loop) places.resize(1);
+  Evidence evidence{deadlock.is_endless_loop          ? Problem::endless_loop
+                    : deadlock.blocks_not_started > 0 ? Problem::deadlock_on_full_card
+                                                      : Problem::deadlock,
+                    {},
+                    {},
+                    {deadlock.blocks_not_started}};
+  std::vector<Trace> traces;
   for (const Waiter& waiter : places) {
-    diagnostic.text += (diagnostic.where.empty() ? ": " : ", and ") + account_of_wait(waiter);
-    if (diagnostic.where.empty()) {
-      diagnostic.where = waiter.by.trace();
-    } else {
-      diagnostic.others.push_back(waiter.by.trace());
-    }
+    evidence.participants.push_back(who(waiter));
+    traces.push_back(waiter.by.trace());
   }
-  if (deadlock.blocks_not_started > 0) {
-    diagnostic.text += fmt::format(". The card is full, so {} cannot start",
-                                   counted(deadlock.blocks_not_started, "block"));
-  }
-  reporter_.report(diagnostic);
+  reporter_.report(diagnose(evidence, traces.at(0), {traces.begin() + 1, traces.end()}));
 }
 
 void Convergence::on_narrow_counter(const NarrowCounter& counter) {
   reporter_.report(
-      {Severity::fatal, Code::past_32_bits,
-       fmt::format(
-           "{} goes round this loop until a counter reaches {}, but the counter has 32 bits",
-           counter.by.who(counter.lane), counter.bound),
-       counter.by.trace()});
+      diagnose({Problem::narrow_counter, {counter.by.who(counter.lane)}, {}, {counter.bound}},
+               counter.by.trace()));
 }
 
 }  // namespace sim

@@ -1,9 +1,5 @@
 #include "common/simulator/checks/initialisation.hpp"
 
-#include <fmt/format.h>
-
-#include "common/simulator/include/wording.hpp"
-
 namespace sim {
 namespace {
 
@@ -88,35 +84,30 @@ void Initialisation::check_read(const Access& access, const ByteSet& written) {
 void Initialisation::report(const Access& access, int lane) {
   if (!reporter_.is_first(Code::uninitialised, access.by.site)) return;
   const Region& region = *access.region;
-  const auto say = [&](Severity severity, Code code, const std::string& state,
-                       Note note = Note::none, std::vector<Trace> others = {}) {
-    reporter_.report({severity, code,
-                      account_of(access.by.who(lane), access.kind, region, access.addresses[lane],
-                                 access.width) +
-                          state,
-                      access.by.trace(), std::move(others), note});
-  };
+  Evidence evidence{Problem::unwritten,
+                    {access.by.who(lane, access.kind.deed())},
+                    {{region, access.addresses[lane], access.width}}};
+  Note note = Note::none;
+  std::vector<Trace> others;
   ByteSet& targets = copy_targets_[access.by.slot];
   if (region.space == Space::shared && targets.has_room() &&
       targets.has_any(access.position(lane), access.width)) {
-    say(Severity::suspicion, Code::copy_in_flight,
-        ", before the asynchronous copy to it has been waited for");
+    evidence.problem = Problem::copy_in_flight;
   } else if (region.space == Space::shared) {
-    say(Severity::suspicion, Code::uninitialised_shared,
-        ", which no thread of that block has written",
-        access.kind.is_fragment ? Note::fragment_takes_tile : Note::none);
+    evidence.problem = Problem::unwritten_shared;
+    if (access.kind.is_fragment) note = Note::fragment_takes_tile;
   } else if (region.garbage_byte >= 0) {
-    say(Severity::suspicion, Code::not_cleared, ", which still holds garbage");
+    evidence.problem = Problem::not_cleared;
   } else if (region.is_described) {
     // Whoever described the buffer also fills it. That copy is yet to run, and will show the race.
-    say(Severity::suspicion, Code::race_between_streams, ", which is not filled yet");
+    evidence.problem = Problem::not_filled;
   } else if (const Operation* late = overtaken_writer(region, *access.by.operation)) {
-    say(Severity::hazard, Code::race_between_streams,
-        fmt::format(" before the {} to it is done", late->name), Note::copy_on_other_stream,
-        {late->origin});
-  } else {
-    say(Severity::hazard, Code::uninitialised, ", which nothing has written");
+    evidence.problem = Problem::copy_overtaken;
+    evidence.participants.push_back(late->whole());
+    note = Note::copy_on_other_stream;
+    others = {late->origin};
   }
+  reporter_.report(diagnose(evidence, access.by.trace(), others, note));
 }
 
 // A count of elements, or the size of another type, has probably been given for the bytes.
@@ -126,11 +117,11 @@ void Initialisation::suspect_split_element(const Transfer& transfer) {
   if (element == 0 || element > sizeof(double) || transfer.start != region.start ||
       transfer.bytes % element == 0 || !reporter_.is_first(Code::byte_count, &region))
     return;
-  reporter_.report(
-      {Severity::suspicion, Code::byte_count,
-       fmt::format("{} is given {} of {}, where each element has {}", transfer.operation->name,
-                   counted(transfer.bytes, "byte"), region.name, element),
-       transfer.operation->origin});
+  reporter_.report(diagnose({Problem::split_element,
+                             {transfer.operation->whole()},
+                             {{region, transfer.start}},
+                             {transfer.bytes, element}},
+                            transfer.operation->origin));
 }
 
 void Initialisation::on_transfer(const Transfer& transfer) {
@@ -146,23 +137,19 @@ void Initialisation::on_transfer(const Transfer& transfer) {
     if (written.has_any_of_piece(at, copied_piece)) continue;
     if (!reporter_.is_first(Code::uninitialised, &region)) return;
     // A program may copy a whole buffer of which it has filled only a part.
+    const Problem problem = written.has_any(start, transfer.bytes) ? Problem::partly_written_copied
+                                                                   : Problem::unwritten_copied;
     return reporter_.report(
-        {written.has_any(start, transfer.bytes) ? Severity::remark : Severity::hazard,
-         Code::uninitialised,
-         fmt::format("{} copies {}, which nothing has written", transfer.operation->name,
-                     region.spell(region.base + at, 1)),
-         transfer.operation->origin});
+        diagnose({problem, {transfer.operation->whole()}, {{region, region.base + at}}},
+                 transfer.operation->origin));
   }
 }
 
 void Initialisation::on_unset_value(const UnsetValue& use) {
   if (!reporter_.is_first(Code::unset_variable, use.by.site)) return;
   reporter_.report(
-      {.severity = Severity::suspicion,
-       .code = Code::unset_variable,
-       .text = use.by.who(use.lane) + " uses a local variable that was never set",
-       .where = use.by.trace(),
-       .note = has_passed_barrier_ && !has_used_shared_ ? Note::nothing_is_shared : Note::none});
+      diagnose({Problem::unset_variable, {use.by.who(use.lane)}}, use.by.trace(), {},
+               has_passed_barrier_ && !has_used_shared_ ? Note::nothing_is_shared : Note::none));
 }
 
 void Initialisation::on_garbage(const Garbage& garbage) {

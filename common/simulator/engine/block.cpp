@@ -29,7 +29,7 @@ void Block::start(std::uint64_t number) {
 }
 
 void Block::arrive(Warp& warp, Lanes lanes, const Arrival& arrival) {
-  if (arrival.barrier >= barrier_count) warp.trap(first_of(lanes), Trap::Cause::instruction);
+  if (arrival.barrier >= barrier_count) warp.trap(first_of(lanes), Problem::trap);
   BarrierState& state = barriers_[arrival.barrier];
   barriers_in_use_ |= lane_bit[arrival.barrier];
   state.arrived[warp.index()] |= lanes;

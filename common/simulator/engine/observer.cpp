@@ -1,20 +1,8 @@
 #include "common/simulator/include/observer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace sim {
-namespace {
-
-std::string coordinates(std::uint64_t number, dim3 shape) {
-  const uint3 index = unflatten(number, shape);
-  if (shape.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
-  if (shape.y > 1) return fmt::format("({}, {})", index.x, index.y);
-  return std::to_string(index.x);
-}
-
-}  // namespace
 
 uint3 unflatten(std::uint64_t number, dim3 shape) {
   return {static_cast<unsigned>(number % shape.x),
@@ -22,10 +10,9 @@ uint3 unflatten(std::uint64_t number, dim3 shape) {
           static_cast<unsigned>(number / shape.x / shape.y)};
 }
 
-std::string Operation::who(std::uint64_t block_number, int thread) const {
-  if (kernel.empty()) return name;
-  return fmt::format("thread {} of block {}", coordinates(thread, block),
-                     coordinates(block_number, grid));
+Participant Operation::who(std::uint64_t block_number, int thread, Deed deed) const {
+  if (kernel.empty()) return whole(deed);
+  return {deed, name, {{grid, block, block_number, thread}}};
 }
 
 Trace Actor::trace() const {

@@ -179,11 +179,11 @@ std::uint64_t Warp::hash_of_state() const {
   return hash;
 }
 
-void Warp::trap(int lane, Trap::Cause cause, std::string condition) {
+void Warp::trap(int lane, Problem cause, std::string condition) {
   context_.observers.tell<&Observer::on_trap>(Trap{actor(), lane, cause, std::move(condition)});
-  throw KernelStopped{cause == Trap::Cause::assertion        ? cudaErrorAssert
-                      : cause == Trap::Cause::stack_overflow ? cudaErrorIllegalAddress
-                                                             : cudaErrorLaunchFailure};
+  throw KernelStopped{cause == Problem::assertion        ? cudaErrorAssert
+                      : cause == Problem::stack_overflow ? cudaErrorIllegalAddress
+                                                         : cudaErrorLaunchFailure};
 }
 
 }  // namespace sim

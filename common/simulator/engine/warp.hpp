@@ -66,7 +66,7 @@ class Warp {
   void wait_at_barrier(std::uint32_t barrier, Lanes lanes);
   void end_turn() { loops_left_ = 0, limit_ = 0; }
   void note_poll(std::uint64_t hash) { poll_ = (poll_ + hash) * 0x9e3779b97f4a7c15 | 1; }
-  [[noreturn]] void trap(int lane, Trap::Cause cause, std::string condition = {});
+  [[noreturn]] void trap(int lane, Problem cause, std::string condition = {});
 
   // For the block and the scheduler.
   void pass_barrier(std::uint32_t barrier);

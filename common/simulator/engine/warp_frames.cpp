@@ -29,7 +29,7 @@ void Warp::call(const DecodedFunction& callee, const Linkage& linkage, Lanes lan
     known->frame = caller.frame + caller.code->frame_bytes;
   }
   if (known->depth > deepest_call || known->frame + callee.frame_bytes > addresses::stack_bytes) {
-    trap(first_of(lanes), Trap::Cause::stack_overflow);
+    trap(first_of(lanes), Problem::stack_overflow);
   }
   make_room(*known);
   copy(stack, known->frame, callee.parameters, caller.frame, linkage.arguments, lanes);

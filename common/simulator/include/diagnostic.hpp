@@ -1,13 +1,15 @@
 // What is wrong with a program, and who is told.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <string>
 #include <utility>
 
 #include "common/simulator/include/codes.hpp"
-#include "common/simulator/include/trace.hpp"
+#include "common/simulator/include/participant.hpp"
+#include "common/simulator/include/region.hpp"
 
 namespace sim {
 
@@ -19,7 +21,7 @@ enum class Severity {
   unsupported,  // valid CUDA that the simulator cannot run
 };
 
-// Something more that the evidence shows. wording.hpp has the sentences.
+// Something more that the evidence shows.
 enum class Note {
   none,
   graph_keeps_pointers,
@@ -32,16 +34,40 @@ enum class Note {
   copy_is_in_flight
 };
 
+#define PROBLEM(name, severity, code, sentence) name,
+enum class Problem {
+#include "common/simulator/include/problems.hpp"
+};
+#undef PROBLEM
+
+struct Element {
+  Region region;
+  Address address = 0;
+  std::size_t bytes = 1;
+};
+
+struct Evidence {
+  Problem problem;
+  std::vector<Participant> participants;
+  std::optional<Element> element = {};
+  std::array<std::uint64_t, 3> numbers = {};
+};
+
+// message_of() in wording.hpp turns this into sentences.
 struct Diagnostic {
   Severity severity;
   Code code;
-  std::string text;  // one sentence, with no full stop
+  std::string detail;  // an assertion's condition; or, with no evidence, why a call is wrong
   Trace where;
   std::vector<Trace> others = {};  // the other places, where there are any
   Note note = Note::none;
-  std::string buffer = {};  // the one that is overrun
-  Trace allocation = {};    // of that buffer, if the program made it
+  std::optional<Evidence> evidence = {};  // from a check
+  bool changes_results = false;           // a second run, with other garbage, has shown that
 };
+
+// With the severity and the code of its problem.
+Diagnostic diagnose(Evidence evidence, Trace where, std::vector<Trace> others = {},
+                    Note note = Note::none);
 
 // Thrown at valid CUDA that the simulator cannot run. `what` continues "the simulator lacks ".
 struct Unsupported {

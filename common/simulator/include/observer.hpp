@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "common/simulator/include/diagnostic.hpp"
 #include "common/simulator/include/lanes.hpp"
-#include "common/simulator/include/region.hpp"
 
 namespace sim {
 
@@ -38,8 +38,9 @@ struct Operation {
   std::uint64_t graph_launch = 0;  // the same for the nodes of one launch of a graph
   Kind kind = Kind::other;
 
-  // "thread 3 of block 0", or "thread (1, 2) of block (0, 5)".
-  std::string who(std::uint64_t block_number, int thread) const;
+  Participant whole(Deed deed = Deed::none) const { return {deed, name}; }
+  // One of its threads, if it is a kernel.
+  Participant who(std::uint64_t block_number, int thread, Deed deed = Deed::none) const;
 };
 
 // An instruction, and the calls that led to it.
@@ -59,7 +60,9 @@ struct Actor {
   const Site* site = nullptr;
 
   int thread(int lane) const { return warp * warp_size + lane; }
-  std::string who(int lane) const { return operation->who(block, thread(lane)); }
+  Participant who(int lane, Deed deed = Deed::none) const {
+    return operation->who(block, thread(lane), deed);
+  }
   // The site, and then the launch.
   Trace trace() const;
 };
@@ -92,6 +95,8 @@ struct AccessKind {
   bool completes_async_copy = false;  // the end of that copy
   bool is_fragment = false;           // part of a tile that a warp loads or stores
   bool rounds = false;                // an atomic sum of floating-point numbers
+
+  Deed deed() const { return !writes ? Deed::reads : reads ? Deed::updates : Deed::writes; }
 };
 
 // Lanes of a warp have made an access within one region, which is not local.
@@ -249,21 +254,9 @@ struct UnsetValue {
 
 // The kernel ends.
 struct Trap {
-  enum class Cause {
-    instruction,
-    grid_barrier,
-    assertion,
-    stack_overflow,
-    bad_call,
-    bad_free,
-    local_atomic,
-    bad_texture,
-    outside_surface
-  };
-
   Actor by;
   int lane = 0;
-  Cause cause = Cause::instruction;
+  Problem cause = Problem::trap;
   std::string condition = {};  // of an assertion
 };
 

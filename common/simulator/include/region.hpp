@@ -62,6 +62,8 @@ struct Region {
   std::size_t position(Address address) const { return address - base; }
   bool is_on_host() const { return space == Space::pinned || space == Space::managed; }
 
+  // Whether the name can take a subscript, as a phrase cannot.
+  bool is_named_as_in_code() const { return name.find(' ') == std::string::npos; }
   // "a[3]", "a[4] to a[7]", "tile[2][5]", or "byte 12 of a" where the elements are unknown.
   std::string spell(Address address, std::size_t count) const;
   // "5 elements", "32 by 33 elements" or "20 bytes".

@@ -13,7 +13,7 @@
 namespace sim {
 namespace {
 
-constexpr std::string_view buffer_mark = "<buffer ";
+constexpr std::string_view buffer_mark = "<buffer-";
 
 class Monitor : public Observer {
  public:
@@ -42,7 +42,7 @@ class Monitor : public Observer {
     counter != nullptr ? known->second.counters.push_back(counter) : void(++known->second.reports);
     if (!is_new) return;
 
-    const std::string& text = diagnostic.text;
+    const std::string text = message_of(diagnostic);
     for (auto at = text.find(buffer_mark); at != std::string::npos;
          at = text.find(buffer_mark, at + 1)) {
       const std::size_t number = std::strtoull(&text[at + buffer_mark.size()], nullptr, 10);
@@ -56,9 +56,7 @@ class Monitor : public Observer {
                             : diagnostic.severity == Severity::suspicion ? EventType::suspicion
                             : diagnostic.severity == Severity::remark    ? EventType::note
                                                                          : EventType::failure;
-    events_.write(
-        event,
-        {.topic = spelling_of(diagnostic.code), .text = message_of(diagnostic), .places = places});
+    events_.write(event, {.topic = spelling_of(diagnostic.code), .text = text, .places = places});
   }
 
   Device& device() const { return device_; }
@@ -72,7 +70,7 @@ class Monitor : public Observer {
       device_.call("the program's end", [&] { device_.queue.finish_everything(); });
     }
     if (!inconclusive_.empty()) {
-      note(fmt::format("{}. That happened to {} in all", inconclusive_[0].text,
+      note(fmt::format("{}. That happened to {} in all", inconclusive_[0].detail,
                        counted(inconclusive_.size(), "check")),
            inconclusive_[0].where);
     }

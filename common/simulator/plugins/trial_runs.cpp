@@ -110,7 +110,7 @@ void check_in_child(const TrialRun& trial, Reporter& reporter, const Outcome* fi
   // Harmless garbage may still change the path, and with it the order and how far the run got.
   if (outcome.steps != first->steps && !(outcome.is_complete && first->is_complete)) return;
   suspicions[0].severity = Severity::hazard;
-  suspicions[0].text += ", and the kernel's results depend on such garbage";
+  suspicions[0].changes_results = true;
   report(suspicions[0]);
 }
 

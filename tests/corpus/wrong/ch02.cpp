@@ -176,14 +176,14 @@ TEST_CASE("grid_stride_add: 32-bit arithmetic") {
   Answer("grid_stride_add")
       .change("T* out, std::size_t n) {", "T* out, unsigned n) {")
       .fails("answers", "past-32-bits")
-      .says("out[4294968295] is still garbage");
+      .says("out[4294968295] is never written");
 }
 
 TEST_CASE("grid_stride_add: the first index widened after multiplying") {
   Answer("grid_stride_add")
       .change("std::size_t{blockIdx.x}", "blockIdx.x")
       .fails("answers", "past-32-bits")
-      .says("out[4294968295] is still garbage");
+      .says("out[4294968295] is never written");
 }
 
 TEST_CASE("grid_stride_add: the stride widened after multiplying") {

@@ -1,13 +1,11 @@
 #include "common/simulator/checks/races/race_reports.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 namespace sim {
 namespace {
 
-const char* verb_of(Stamp stamp) { return stamp.writes != 0 ? "writes" : "reads"; }
+Deed deed_of(Stamp stamp) { return stamp.writes != 0 ? Deed::writes : Deed::reads; }
 bool is_update(Stamp stamp) { return stamp.is_atomic() && stamp.writes != 0; }
 
 }  // namespace
@@ -47,40 +45,30 @@ Trace RaceReports::trace_of(Stamp stamp) const {
 
 Diagnostic RaceReports::diagnostic_of(const Race& race) const {
   const auto& [region, address, mine, theirs, distance, lacks_only_fence] = race;
-  const std::string element =
-      region->spell(address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes), 1);
+  const Element element{*region,
+                        address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes)};
   const Timeline::Owner& me = timeline_.owner(mine.time);
   const Timeline::Owner& they = timeline_.owner(theirs.time);
   if (they.operation == nullptr) {
-    return {Severity::hazard,
-            Code::missing_synchronisation,
-            fmt::format("host code {} {} without waiting for {}, which {} it", verb_of(theirs),
-                        element, me.operation->name, verb_of(mine)),
-            trace_of(theirs),
-            {me.operation->origin}};
+    return diagnose({Problem::host_does_not_wait,
+                     {{deed_of(theirs)}, me.operation->whole(deed_of(mine))},
+                     element},
+                    trace_of(theirs), {me.operation->origin});
   }
   if (distance == Distance::other_operation) {
     const bool is_one_graph = me.operation->graph_launch != 0 &&
                               me.operation->graph_launch == they.operation->graph_launch;
-    return {
-        Severity::hazard,
-        is_one_graph ? Code::race_in_graph : Code::race_between_streams,
-        fmt::format("{} {} {}, and {} {} it {}; neither waits for the other", me.operation->name,
-                    verb_of(mine), element, they.operation->name, verb_of(theirs),
-                    is_one_graph ? "in another branch of the graph" : "on another stream"),
-        me.operation->origin,
-        {they.operation->origin}};
+    return diagnose({is_one_graph ? Problem::race_in_graph : Problem::race_between_streams,
+                     {me.operation->whole(deed_of(mine)), they.operation->whole(deed_of(theirs))},
+                     element},
+                    me.operation->origin, {they.operation->origin});
   }
-
-  const auto [code, lacking, note] = cause_of(race);
-  return {Severity::hazard,
-          code,
-          fmt::format("{} {} {}, and {} {} it, {}", me.operation->who(me.block, mine.thread),
-                      verb_of(mine), element, they.operation->who(they.block, theirs.thread),
-                      verb_of(theirs), lacking),
-          trace_of(mine),
-          {trace_of(theirs)},
-          note};
+  const auto [problem, note] = cause_of(race);
+  return diagnose({problem,
+                   {me.operation->who(me.block, mine.thread, deed_of(mine)),
+                    they.operation->who(they.block, theirs.thread, deed_of(theirs))},
+                   element},
+                  trace_of(mine), {trace_of(theirs)}, note);
 }
 
 // Where the kernel seems to have tried to put a read after a write.
@@ -92,27 +80,20 @@ Note RaceReports::lacking_order(const Race& race) const {
 }
 
 RaceReports::Cause RaceReports::cause_of(const Race& race) const {
-  if (race.lacks_only_fence) {
-    return {Code::missing_fence,
-            "and the first has made no wide enough fence since it saw the other's flag or lock"};
-  }
+  if (race.lacks_only_fence) return {Problem::missing_fence};
   if (race.distance == Distance::other_block) {
     if (race.mine.strength == Strength::block_atomic ||
-        race.theirs.strength == Strength::block_atomic) {
-      return {Code::race_between_blocks,
-              "but a _block atomic is no atomic to other blocks. Give it the device's scope"};
-    }
+        race.theirs.strength == Strength::block_atomic)
+      return {Problem::block_atomic};
     if (hands_over_ && !is_update(race.mine) && !is_update(race.theirs))
-      return {Code::unsafe_handover, "and nothing puts the two in order"};
-    return {Code::race_between_blocks, "and blocks run in any order", lacking_order(race)};
+      return {Problem::unsafe_handover};
+    return {Problem::race_between_blocks, lacking_order(race)};
   }
-  if (copies_.test(race.mine.site) || copies_.test(race.theirs.site)) {
-    return {Code::race_in_block, "with no barrier in between", Note::copy_is_in_flight};
-  }
-  return {race.region->space != Space::shared    ? Code::race_in_global
-          : race.distance == Distance::same_warp ? Code::race_in_warp
-                                                 : Code::race_in_block,
-          "with no barrier in between"};
+  if (copies_.test(race.mine.site) || copies_.test(race.theirs.site))
+    return {Problem::race_in_block, Note::copy_is_in_flight};
+  return {race.region->space != Space::shared    ? Problem::race_in_global
+          : race.distance == Distance::same_warp ? Problem::race_in_warp
+                                                 : Problem::race_in_block};
 }
 
 }  // namespace sim

@@ -54,10 +54,9 @@ class RaceReports {
 
  private:
   Diagnostic diagnostic_of(const Race& race) const;
-  // Of a race within one kernel: its code, and the end of its sentence.
+  // Of a race within one kernel.
   struct Cause {
-    Code code;
-    const char* ending;
+    Problem problem;
     Note note = Note::none;
   };
   Cause cause_of(const Race& race) const;

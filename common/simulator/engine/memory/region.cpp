@@ -31,7 +31,7 @@ std::string Region::spell(Address address, std::size_t count) const {
   };
   const std::int64_t first = index(offset);
   const std::int64_t last = index(offset + static_cast<std::int64_t>(count) - 1);
-  if (name.starts_with("the ")) return fmt::format("element {} of {}", first, name);
+  if (!is_named_as_in_code()) return fmt::format("element {} of {}", first, name);
   if (first == last) return name + subscripts(first, shape.extents);
   return fmt::format("{0}{1} to {0}{2}", name, subscripts(first, shape.extents),
                      subscripts(last, shape.extents));

@@ -152,8 +152,7 @@ class FunctionDecoder {
       jump_to(block_at(decoder.parts(1)[i]), false);
       emitter_.model.is_guarded = false;
     }
-    emitter_.emit(
-        [](Warp& warp, Lanes lanes) { warp.trap(first_of(lanes), Trap::Cause::instruction); });
+    emitter_.emit([](Warp& warp, Lanes lanes) { warp.trap(first_of(lanes), Problem::trap); });
   }
 
   void jump_to(std::size_t block, bool is_certain) {

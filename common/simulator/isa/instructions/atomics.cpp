@@ -73,7 +73,7 @@ struct Atomic {
     for (Lanes left = lanes; left != 0;) {
       const Part part = access.take_part(left);
       if (part.region == nullptr) continue;
-      if (part.memory == nullptr) warp.trap(first_of(part.lanes), Trap::Cause::local_atomic);
+      if (part.memory == nullptr) warp.trap(first_of(part.lanes), Problem::local_atomic);
       Lanes changed = 0;
       for (const int lane : EachLane{part.lanes}) {
         T& place = *reinterpret_cast<T*>(access.pointer(part, lane));

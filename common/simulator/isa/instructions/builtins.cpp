@@ -85,7 +85,7 @@ u64 print(Warp& warp, int lane, const Arguments& arguments) {
 }
 
 u64 fail_assertion(Warp& warp, int lane, const Arguments& arguments) {
-  warp.trap(lane, Trap::Cause::assertion, read_text(warp, lane, arguments[0]));
+  warp.trap(lane, Problem::assertion, read_text(warp, lane, arguments[0]));
 }
 
 u64 allocate(Warp& warp, int /*lane*/, const Arguments& arguments) {
@@ -105,7 +105,7 @@ u64 release(Warp& warp, int lane, const Arguments& arguments) {
   Region* region = context.memory.find(arguments[0]);
   if (region == nullptr || region->freed || !region->is_from_kernel ||
       region->start != arguments[0]) {
-    warp.trap(lane, Trap::Cause::bad_free);
+    warp.trap(lane, Problem::bad_free);
   }
   context.heap_bytes_left += region->size;
   context.observers.tell<&Observer::on_free>(*region);

@@ -42,7 +42,7 @@ void call_through_pointers(Warp& warp, Lanes lanes, const PerLane<u64>& pointers
   const std::map<Address, DecodedFunction>& functions = warp.block().grid().kernel->functions;
   while (lanes != 0) {
     const auto callee = functions.find(pointers[first_of(lanes)]);
-    if (callee == functions.end()) warp.trap(first_of(lanes), Trap::Cause::bad_call);
+    if (callee == functions.end()) warp.trap(first_of(lanes), Problem::bad_call);
     Lanes same = 0;
     for (const int lane : EachLane{lanes})
       same |= pointers[lane] == callee->first ? lane_bit[lane] : 0;
@@ -90,8 +90,7 @@ void trap(Decoder& decoder) {
     // Cooperative groups trap when a grid has been given no memory for its barrier.
     const bool lacks_barrier =
         warp.block().grid().grid_barrier == 0 && is_in_cooperative_groups(warp.actor().site);
-    warp.trap(first_of(lanes),
-              lacks_barrier ? Trap::Cause::grid_barrier : Trap::Cause::instruction);
+    warp.trap(first_of(lanes), lacks_barrier ? Problem::grid_barrier : Problem::trap);
   });
 }
 

@@ -35,7 +35,7 @@ struct Coordinates {
   const Texture& texture(Warp& warp, int lane) const {
     const std::deque<Texture>& all = warp.context().textures;
     const u64 number = warp.registers[object][lane] - 1;
-    if (number >= all.size() || all[number].is_destroyed) warp.trap(lane, Trap::Cause::bad_texture);
+    if (number >= all.size() || all[number].is_destroyed) warp.trap(lane, Problem::bad_texture);
     return all[number];
   }
 
@@ -177,7 +177,7 @@ Address place_in_surface(Warp& warp, int lane, const Coordinates& coordinates, u
     const auto last = static_cast<s64>(axis == 0 ? image.sides[0] * image.texel_bytes() - width
                                                  : image.sides[axis] - 1);
     if (at[axis] >= 0 && at[axis] <= last) continue;
-    if (if_outside == "trap") warp.trap(lane, Trap::Cause::outside_surface);
+    if (if_outside == "trap") warp.trap(lane, Problem::outside_surface);
     if (if_outside == "zero") return 0;
     at[axis] = at[axis] < 0 ? 0 : last;
   }

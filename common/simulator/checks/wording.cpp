@@ -1,0 +1,114 @@
+#include "common/simulator/include/wording.hpp"
+
+#include <fmt/format.h>
+
+#include "common/simulator/include/observer.hpp"
+
+namespace sim {
+namespace {
+
+struct ProblemRow {
+  Severity severity;
+  Code code;
+  const char* sentence;
+};
+
+#define PROBLEM(name, severity, code, sentence) {Severity::severity, Code::code, sentence},
+constexpr ProblemRow problem_rows[] = {
+#include "common/simulator/include/problems.hpp"
+};
+#undef PROBLEM
+
+std::string coordinates(std::uint64_t number, dim3 shape) {
+  const uint3 index = unflatten(number, shape);
+  if (shape.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
+  if (shape.y > 1) return fmt::format("({}, {})", index.x, index.y);
+  return std::to_string(index.x);
+}
+
+std::string name_of(const Participant& who) {
+  if (!who.thread) return who.operation.empty() ? "host code" : who.operation;
+  return fmt::format("thread {} of block {}", coordinates(who.thread->number, who.thread->block),
+                     coordinates(who.thread->block_number, who.thread->grid));
+}
+
+const char* words_for(Deed deed) {
+  constexpr std::array words{"",
+                             "reads",
+                             "writes",
+                             "updates",
+                             "waits at a barrier",
+                             "waits for the rest of its warp",
+                             "waits in a loop for memory to change"};
+  return words.at(static_cast<std::size_t>(deed));
+}
+
+const char* sentence_for(Note note) {
+  switch (note) {
+    case Note::none:
+      break;
+    case Note::graph_keeps_pointers:
+      return "A graph keeps the pointers that it was recorded with";
+    case Note::pack_ends_outside:
+      return "The pack starts inside, but its last element must exist too";
+    case Note::fragment_takes_tile:
+      return "A fragment takes a whole tile: check its pointer, order and leading dimension";
+    case Note::copy_on_other_stream:
+      return "That is on another stream, and may return before its bytes arrive";
+    case Note::nothing_is_shared:
+      return "It has passed a barrier, but used nothing __shared__.\n"
+             "Without that word, each thread has an array of its own";
+    case Note::flag_is_plain:
+      return "If the read waits for a flag, it must be volatile or atomic";
+    case Note::lock_lacks_fences:
+      return "If a lock or a ticket is to order them, it needs a __threadfence() on each side";
+    case Note::copy_is_in_flight:
+      return "An asynchronous copy may write at any time from its start until its thread has "
+             "waited for it";
+  }
+  return "";
+}
+
+std::string sentence_for(const Evidence& evidence, const std::string& detail) {
+  const Participant& a = evidence.participants.front();
+  const Participant& b = evidence.participants.back();
+  const Element element = evidence.element.value_or(Element());
+  const Region& region = element.region;
+  const auto [first, second, third] = evidence.numbers;
+  std::string everyone;
+  for (const Participant& who : evidence.participants)
+    everyone += (everyone.empty() ? "" : ", and ") + name_of(who) + ' ' + words_for(who.deed);
+  using fmt::arg;
+  return fmt::format(
+      fmt::runtime(problem_rows[static_cast<int>(evidence.problem)].sentence), first, second, third,
+      arg("a", name_of(a)), arg("a_does", words_for(a.deed)), arg("b", name_of(b)),
+      arg("b_does", words_for(b.deed)), arg("everyone", everyone),
+      arg("element", region.spell(element.address, element.bytes)), arg("buffer", region.name),
+      arg("it", region.is_named_as_in_code() ? region.name : "it"), arg("extent", region.extent()),
+      arg("race",
+          fmt::format("{}, and {} {} it", account_of(a, element), name_of(b), words_for(b.deed))),
+      arg("bytes", counted(first, "byte")), arg("blocks", counted(first, "block")),
+      arg("detail", detail));
+}
+
+}  // namespace
+
+Diagnostic diagnose(Evidence evidence, Trace where, std::vector<Trace> others, Note note) {
+  const ProblemRow& row = problem_rows[static_cast<int>(evidence.problem)];
+  return {row.severity, row.code,           "", std::move(where), std::move(others),
+          note,         std::move(evidence)};
+}
+
+std::string message_of(const Diagnostic& diagnostic) {
+  std::string text = diagnostic.evidence ? sentence_for(*diagnostic.evidence, diagnostic.detail)
+                                         : diagnostic.detail;
+  if (diagnostic.changes_results) text += ", and the kernel's results depend on such garbage";
+  return diagnostic.note == Note::none ? text : text + ".\n" + sentence_for(diagnostic.note);
+}
+
+std::string account_of(const Participant& who, const Element& element) {
+  return name_of(who) + ' ' + words_for(who.deed) + ' ' +
+         element.region.spell(element.address, element.bytes);
+}
+
+}  // namespace sim

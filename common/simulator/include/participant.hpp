@@ -1,0 +1,27 @@
+// Who took part in something that a check has found, and what they did.
+#pragma once
+
+#include <vector_types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace sim {
+
+enum class Deed { none, reads, writes, updates, waits_at_barrier, waits_for_warp, polls };
+
+struct Participant {
+  struct Thread {
+    dim3 grid;
+    dim3 block;
+    std::uint64_t block_number;
+    int number;  // in its block
+  };
+
+  Deed deed = Deed::none;
+  std::string operation = {};         // such as "kernel add" or "cudaMemcpy"; empty for host code
+  std::optional<Thread> thread = {};  // of a kernel
+};
+
+}  // namespace sim

@@ -1,0 +1,105 @@
+// Everything that the checks can find: PROBLEM(name, severity, code, sentence). Define PROBLEM, and
+// then include this file.
+//
+// In a sentence, {a} and {b} are the participants, and {0} to {2} are the numbers. See
+// checks/wording.cpp for the other fields.
+
+// Bounds.
+PROBLEM(freed, fatal, use_after_free, "{a} {a_does} {element}, which has been freed")
+PROBLEM(outside_buffer, hazard, out_of_bounds, "{a} {a_does} {element}, but {it} has {extent}")
+PROBLEM(outside_shared, hazard, shared_out_of_bounds,
+        "{a} {a_does} {element}, but {it} has {extent}")
+PROBLEM(outside_local, hazard, array_index, "{a} {a_does} {element}, but {it} has {extent}")
+PROBLEM(null_pointer, fatal, wild_pointer, "{a} {a_does} through a null pointer")
+PROBLEM(wild_pointer, fatal, wild_pointer, "{a} {a_does} memory that is not on the device")
+PROBLEM(host_pointer, fatal, host_pointer, "{a} {a_does} memory that is not on the device")
+PROBLEM(device_pointer, fatal, device_pointer, "{a} {a_does} {element}, which is in device memory")
+PROBLEM(constant_written, fatal, wild_pointer,
+        "{a} {a_does} {element}, which is in constant memory")
+PROBLEM(misaligned, fatal, misaligned,
+        "{a} {a_does} {0} bytes at {element}, but its address is not a multiple of {0}")
+PROBLEM(runs_after_free, fatal, use_after_free, "{a} runs after {buffer} is freed")
+
+// Traps.
+PROBLEM(trap, fatal, assertion, "{a} calls __trap()")
+PROBLEM(grid_barrier, fatal, grid_barrier, "{a} waits for its whole grid, after an ordinary launch")
+PROBLEM(assertion, fatal, assertion, "{a} fails the assertion {detail}")
+PROBLEM(stack_overflow, fatal, crash, "{a} calls functions so deeply that its stack is full")
+PROBLEM(bad_call, fatal, wild_pointer,
+        "{a} calls through a pointer that is not to a device function")
+PROBLEM(bad_free, fatal, foreign_free,
+        "{a} frees memory that no kernel has allocated, or that is freed already")
+PROBLEM(bad_texture, fatal, wild_pointer,
+        "{a} uses a texture or surface object that has been destroyed or never created")
+PROBLEM(outside_surface, fatal, out_of_bounds, "{a} touches a place outside its surface")
+PROBLEM(local_atomic, fatal, wild_pointer, "{a} makes an atomic update of its own local variable")
+
+// Barriers and warp calls.
+PROBLEM(barrier_skipped, hazard, divergent_barrier,
+        "{a} waits at this barrier, but {b} goes round it to the end of the kernel")
+PROBLEM(other_barrier, hazard, divergent_barrier,
+        "{a} waits at this barrier, but {b} waits at another")
+PROBLEM(absent_source, suspicion, absent_lane,
+        "{a} takes a value from lane {0}, which is not taking part")
+PROBLEM(not_in_own_mask, hazard, warp_mask, "{a} is lane {0}, which the mask {1:#x} leaves out")
+PROBLEM(lane_never_comes, hazard, warp_mask,
+        "{a} waits for lane {0}, which is in the mask {1:#x} but never makes this call")
+PROBLEM(endless_loop, fatal, endless_loop,
+        "{a} never finishes: it goes round a loop in which nothing changes")
+PROBLEM(deadlock, fatal, deadlock, "the kernel never finishes: {everyone}")
+PROBLEM(deadlock_on_full_card, fatal, deadlock,
+        "the kernel never finishes: {everyone}. The card is full, so {blocks} cannot start")
+PROBLEM(narrow_counter, fatal, past_32_bits,
+        "{a} goes round this loop until a counter reaches {0}, but the counter has 32 bits")
+
+// Initialisation.
+PROBLEM(copy_in_flight, suspicion, copy_in_flight,
+        "{a} {a_does} {element}, before the asynchronous copy to it has been waited for")
+PROBLEM(unwritten_shared, suspicion, uninitialised_shared,
+        "{a} {a_does} {element}, which no thread of that block has written")
+PROBLEM(not_cleared, suspicion, not_cleared, "{a} {a_does} {element}, which still holds garbage")
+PROBLEM(not_filled, suspicion, race_between_streams,
+        "{a} {a_does} {element}, which is not filled yet")
+PROBLEM(copy_overtaken, hazard, race_between_streams,
+        "{a} {a_does} {element} before the {b} to it is done")
+PROBLEM(unwritten, hazard, uninitialised, "{a} {a_does} {element}, which nothing has written")
+PROBLEM(unwritten_copied, hazard, uninitialised, "{a} copies {element}, which nothing has written")
+PROBLEM(partly_written_copied, remark, uninitialised,
+        "{a} copies {element}, which nothing has written")
+PROBLEM(split_element, suspicion, byte_count,
+        "{a} is given {bytes} of {buffer}, where each element has {1}")
+PROBLEM(unset_variable, suspicion, unset_variable, "{a} uses a local variable that was never set")
+
+// Fragments.
+PROBLEM(part_of_warp, hazard, fragment_warp,
+        "{a} uses a fragment, which needs all 32 lanes of its warp, but lane {0} has finished or "
+        "does not exist")
+PROBLEM(strides_differ, hazard, fragment_warp,
+        "{a} and {b} give different leading dimensions for one fragment, but all the lanes of a "
+        "warp must give the same")
+PROBLEM(pointers_differ, hazard, fragment_warp,
+        "{a} and {b} give different pointers for one fragment, but all the lanes of a warp must "
+        "give the same")
+PROBLEM(misaligned_stride, hazard, fragment_alignment,
+        "{a} gives a fragment a leading dimension of {0}, which is {1} bytes, but it must be a "
+        "multiple of {2} bytes")
+PROBLEM(misaligned_fragment, hazard, fragment_alignment,
+        "{a} gives a fragment a pointer that lies {0} bytes past a multiple of {1}, but it must be "
+        "aligned to {1} bytes")
+
+// Races.
+PROBLEM(host_does_not_wait, hazard, missing_synchronisation,
+        "{a} {a_does} {element} without waiting for {b}, which {b_does} it")
+PROBLEM(race_in_graph, hazard, race_in_graph,
+        "{race} in another branch of the graph; neither waits for the other")
+PROBLEM(race_between_streams, hazard, race_between_streams,
+        "{race} on another stream; neither waits for the other")
+PROBLEM(missing_fence, hazard, missing_fence,
+        "{race}, and the first has made no wide enough fence since it saw the other's flag or lock")
+PROBLEM(block_atomic, hazard, race_between_blocks,
+        "{race}, but a _block atomic is no atomic to other blocks. Give it the device's scope")
+PROBLEM(unsafe_handover, hazard, unsafe_handover, "{race}, and nothing puts the two in order")
+PROBLEM(race_between_blocks, hazard, race_between_blocks, "{race}, and blocks run in any order")
+PROBLEM(race_in_global, hazard, race_in_global, "{race}, with no barrier in between")
+PROBLEM(race_in_warp, hazard, race_in_warp, "{race}, with no barrier in between")
+PROBLEM(race_in_block, hazard, race_in_block, "{race}, with no barrier in between")
