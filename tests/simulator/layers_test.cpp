@@ -17,9 +17,11 @@ const std::map<std::string, std::vector<std::string>> layers_below{
     {"engine", {}},
     {"checks", {"engine"}},
     {"isa", {"engine", "ptx"}},
-    {"driver", {"isa", "engine", "ptx"}},
-    {"plugins", {"driver", "isa", "engine", "ptx"}},
-    {"api", {"plugins", "checks", "driver", "engine"}}};
+    {"interface", {}},
+    {"driver", {"interface", "isa", "engine", "ptx"}},
+    {"plugins", {"interface", "driver", "isa", "engine", "ptx"}},
+    {"simulation", {"plugins", "checks", "driver", "engine"}},
+    {"api", {"interface"}}};
 
 std::string layer_of(const std::string& file) {
   return file.substr(simulator.size(), file.find('/', simulator.size()) - simulator.size());
@@ -34,6 +36,9 @@ bool may_include(const std::string& file, const std::string& header) {
   if (file.starts_with("common/") && header.starts_with("common/course/classroom/"))
     return file.starts_with("common/course/classroom/");
   if (!header.starts_with(simulator)) return !file.starts_with(simulator);
+  // The Simulation would be a way round the driver's interface.
+  if (header == simulator + "include/simulation.hpp")
+    return !file.starts_with(simulator) || layer_of(file) == "simulation";
   if (layer_of(header) == "include") return true;
   return file.starts_with(simulator) &&
          (layer_of(file) == layer_of(header) ||
@@ -48,6 +53,10 @@ TEST_CASE("the rules of layering refuse what they should") {
   CHECK_FALSE(may_include("common/simulator/checks/bounds.cpp", "common/topics/topics.hpp"));
   CHECK_FALSE(may_include("common/simulator/engine/warp.cpp", "common/simulator/driver/queue.hpp"));
   CHECK_FALSE(may_include("common/simulator/include/pass.hpp", "common/simulator/ptx/syntax.hpp"));
+  for (const char* file : {"api/streams.cpp", "api/libraries/blas.hpp", "interface/driver.hpp"}) {
+    for (const char* header : {"driver/device.hpp", "engine/context.hpp", "include/simulation.hpp"})
+      CHECK_FALSE(may_include(simulator + file, simulator + header));
+  }
   CHECK_FALSE(may_include("common/course/judge/build.cpp", "common/simulator/ptx/syntax.hpp"));
 }
 

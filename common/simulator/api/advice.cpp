@@ -1,44 +1,25 @@
-// The runtime's functions that only affect speed or a profiler. There are no caches here, and
-// managed memory never moves, so they change nothing.
+// The runtime's functions that only affect speed or a profiler. There are no caches here, managed
+// memory never moves, and the one pool keeps nothing back, so they change nothing.
 #include "common/simulator/api/api.hpp"
 
-using sim::api;
+#define SIM_IGNORED(name, ...) \
+  extern "C" cudaError_t name(__VA_ARGS__) { return sim::api(__func__); }
 
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return api(__func__); }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return api(__func__); }
-cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
-  return api(__func__);
-}
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* /*pointer*/,
-                                     std::size_t /*bytes*/, unsigned /*flags*/) {
-  return api(__func__);
-}
-cudaError_t cudaStreamSetAttribute(cudaStream_t /*stream*/, cudaStreamAttrID /*attribute*/,
-                                   const cudaStreamAttrValue* /*value*/) {
-  return api(__func__);
-}
-cudaError_t cudaCtxResetPersistingL2Cache() { return api(__func__); }
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return api(__func__); }
-
-// Not every toolkit has the header that declares these.
-extern "C" cudaError_t cudaProfilerStart() {
-  return api(__func__);
-}  // NOLINT(readability-identifier-naming)
-extern "C" cudaError_t cudaProfilerStop() {
-  return api(__func__);
-}  // NOLINT(readability-identifier-naming)
-
+SIM_IGNORED(cudaSetDeviceFlags, unsigned)
+SIM_IGNORED(cudaDeviceSetCacheConfig, cudaFuncCache)
+SIM_IGNORED(cudaFuncSetCacheConfig, const void*, cudaFuncCache)
+SIM_IGNORED(cudaStreamAttachMemAsync, cudaStream_t, void*, std::size_t, unsigned)
+SIM_IGNORED(cudaStreamSetAttribute, cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue*)
+SIM_IGNORED(cudaCtxResetPersistingL2Cache, void)
+SIM_IGNORED(cudaDeviceSetSharedMemConfig, cudaSharedMemConfig)
+SIM_IGNORED(cudaMemPoolSetAttribute, cudaMemPool_t, cudaMemPoolAttr, void*)
+SIM_IGNORED(cudaMemPoolTrimTo, cudaMemPool_t, std::size_t)
+SIM_IGNORED(cudaProfilerStart, void)
+SIM_IGNORED(cudaProfilerStop, void)
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, cudaMemLocation, unsigned,
-                                 cudaStream_t) {
-  return api(__func__);
-}
-cudaError_t cudaMemAdvise(const void*, std::size_t, cudaMemoryAdvise, cudaMemLocation) {
-  return api(__func__);
-}
+SIM_IGNORED(cudaMemPrefetchAsync, const void*, std::size_t, cudaMemLocation, unsigned, cudaStream_t)
+SIM_IGNORED(cudaMemAdvise, const void*, std::size_t, cudaMemoryAdvise, cudaMemLocation)
 #else
-cudaError_t cudaMemPrefetchAsync(const void*, std::size_t, int, cudaStream_t) {
-  return api(__func__);
-}
-cudaError_t cudaMemAdvise(const void*, std::size_t, cudaMemoryAdvise, int) { return api(__func__); }
+SIM_IGNORED(cudaMemPrefetchAsync, const void*, std::size_t, int, cudaStream_t)
+SIM_IGNORED(cudaMemAdvise, const void*, std::size_t, cudaMemoryAdvise, int)
 #endif

@@ -1,6 +1,5 @@
 // The runtime's functions that copy and set memory.
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
 
@@ -8,41 +7,45 @@ namespace {
 
 using std::size_t;
 
-// With no stream, the call is the synchronous kind.
-using Stream = std::optional<cudaStream_t>;
-
-cudaError_t copy(const Copy& request, Stream stream = {}) {
-  return api(request.function,
-             [&] { enqueue_copy(device(), request, stream.value_or(nullptr), !stream); });
+cudaError_t copy(const Copy& request, OptionalStream stream = {}) {
+  return submit(request.function, stream, request);
 }
 
-cudaError_t fill(const char* function, const Pitched& target, int value, const Box& box,
-                 Stream stream = {}) {
-  return api(function, [&] {
-    enqueue_fill(device(), {function, target, box, static_cast<std::uint32_t>(value)},
-                 stream.value_or(nullptr), !stream);
-  });
+cudaError_t fill(const char* function, const Pitched& target, unsigned value, const Box& box,
+                 OptionalStream stream = {}) {
+  return submit(function, stream, Fill{function, target, box, value});
 }
 
 // The variable takes the place of that side's start.
 cudaError_t copy_with_symbol(Copy request, Pitched Copy::* side, size_t offset,
-                             Stream stream = {}) {
+                             OptionalStream stream = {}) {
   return api(request.function, [&] {
-    (request.*side).start =
-        as_pointer(device().registry.variable((request.*side).start).start + offset);
-    enqueue_copy(device(), request, stream.value_or(nullptr), !stream);
-  });
-}
-
-cudaError_t copy_box(const char* function, const cudaMemcpy3DParms& parameters,
-                     Stream stream = {}) {
-  return api(function, [&] {
-    enqueue_copy(device(), copy_of(device(), function, parameters), stream.value_or(nullptr),
-                 !stream);
+    (request.*side).start = as_pointer(driver().variable((request.*side).start).start + offset);
+    driver().submit(stream, request);
   });
 }
 
 }  // namespace
+
+Copy sim::copy_of(const char* function, const cudaMemcpy3DParms& parameters) {
+  // Where there is an array, widths count its texels.
+  cudaExtent extent = parameters.extent;
+  const auto side = [&](cudaArray_t array, cudaPitchedPtr memory, cudaPos at) -> Pitched {
+    if (array != nullptr) {
+      const Image& image = image_in(array);
+      memory = {as_pointer(image.start), image.pitch, image.sides[0], image.sides[1]};
+      at.x *= image.texel_bytes();
+      extent.width = parameters.extent.width * image.texel_bytes();
+    }
+    return {static_cast<char*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x,
+            memory.pitch, memory.pitch * memory.ysize};
+  };
+  return {function,
+          side(parameters.dstArray, parameters.dstPtr, parameters.dstPos),
+          side(parameters.srcArray, parameters.srcPtr, parameters.srcPos),
+          {extent.width, extent.height, extent.depth},
+          parameters.kind};
+}
 
 cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind) {
   return copy({__func__, {target}, {source}, {bytes}, kind});
@@ -66,11 +69,11 @@ cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* sou
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
-  return copy_box(__func__, *parameters);
+  return api(__func__, [&] { driver().submit({}, copy_of("cudaMemcpy3D", *parameters)); });
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
-  return copy_box(__func__, *parameters, stream);
+  return api(__func__, [&] { driver().submit(stream, copy_of("cudaMemcpy3DAsync", *parameters)); });
 }
 
 cudaError_t cudaMemset(void* target, int value, size_t bytes) {
@@ -124,9 +127,9 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t b
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
-  return api(__func__, [&] { *address = as_pointer(device().registry.variable(symbol).start); });
+  return api(__func__, [&] { *address = as_pointer(driver().variable(symbol).start); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return api(__func__, [&] { *bytes = device().registry.variable(symbol).size; });
+  return api(__func__, [&] { *bytes = driver().variable(symbol).bytes(); });
 }

@@ -1,7 +1,4 @@
-// The runtime's functions that describe the card.
-#include <fmt/format.h>
-
-#include <algorithm>
+// The runtime's functions that describe the card, and those for the whole device.
 #include <cstring>
 #include <map>
 
@@ -18,107 +15,90 @@ void require_device(int number) {
   if (number != 0) throw ApiError{cudaErrorInvalidDevice, "there is only device 0"};
 }
 
-cudaDeviceProp properties() {
-  const Width width = device().card.width;
-  cudaDeviceProp card{};
+// Most of a card's figures are both a property and an attribute. The attributes that are left out
+// are features that this card is without, and modes whose default is 0.
+struct Description {
+  cudaDeviceProp properties{};
+  std::map<cudaDeviceAttr, int> attributes{{cudaDevAttrMaxTexture1DLinearWidth, 1 << 28},
+                                           {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
+                                           {cudaDevAttrGpuOverlap, 1},
+                                           {cudaDevAttrClockRate, clock_kilohertz},
+                                           {cudaDevAttrMemoryClockRate, memory_clock_kilohertz}};
+};
+
+Description description_of(int number) {
+  require_device(number);
+  const auto [architecture, width, memory_bytes] = driver().info().card;
+  const std::size_t shared_bytes = architecture < 80 ? shared_bytes_of_sm_75 : most_shared_bytes;
+  Description description;
+  cudaDeviceProp& card = description.properties;
+  const auto set = [&](auto& property, cudaDeviceAttr attribute, std::size_t value) {
+    description.attributes[attribute] = property = value;
+  };
+  set(card.major, cudaDevAttrComputeCapabilityMajor, architecture / 10);
+  set(card.minor, cudaDevAttrComputeCapabilityMinor, architecture % 10);
+  set(card.multiProcessorCount, cudaDevAttrMultiProcessorCount, width.multiprocessors);
+  set(card.warpSize, cudaDevAttrWarpSize, warp_size);
+  set(card.maxThreadsPerBlock, cudaDevAttrMaxThreadsPerBlock, max_block_size);
+  set(card.maxThreadsDim[0], cudaDevAttrMaxBlockDimX, max_block_size);
+  set(card.maxThreadsDim[1], cudaDevAttrMaxBlockDimY, max_block_size);
+  set(card.maxThreadsDim[2], cudaDevAttrMaxBlockDimZ, max_block_depth);
+  set(card.maxGridSize[0], cudaDevAttrMaxGridDimX, max_grid_width);
+  set(card.maxGridSize[1], cudaDevAttrMaxGridDimY, max_grid_height);
+  set(card.maxGridSize[2], cudaDevAttrMaxGridDimZ, max_grid_height);
+  set(card.maxThreadsPerMultiProcessor, cudaDevAttrMaxThreadsPerMultiProcessor,
+      width.threads_per_multiprocessor);
+  set(card.maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor,
+      width.blocks_per_multiprocessor);
+  set(card.regsPerBlock, cudaDevAttrMaxRegistersPerBlock, 65536);
+  set(card.regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor, 65536);
+  set(card.sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock, default_shared_bytes);
+  set(card.sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin, shared_bytes);
+  set(card.sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor, shared_bytes);
+  set(card.totalConstMem, cudaDevAttrTotalConstantMemory, 64 << 10);
+  set(card.l2CacheSize, cudaDevAttrL2CacheSize, 4 << 20);
+  set(card.memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth, 256);
+  set(card.asyncEngineCount, cudaDevAttrAsyncEngineCount, 1);
+  set(card.concurrentKernels, cudaDevAttrConcurrentKernels, 1);
+  set(card.unifiedAddressing, cudaDevAttrUnifiedAddressing, 1);
+  set(card.canMapHostMemory, cudaDevAttrCanMapHostMemory, 1);
+  set(card.managedMemory, cudaDevAttrManagedMemory, 1);
+  set(card.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess, 1);
+  set(card.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported, 1);
+  set(card.cooperativeLaunch, cudaDevAttrCooperativeLaunch, 1);
+  set(card.hostRegisterSupported, cudaDevAttrHostRegisterSupported, 1);
+  set(card.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported, 1);
+  set(card.globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported, 1);
+  set(card.localL1CacheSupported, cudaDevAttrLocalL1CacheSupported, 1);
+  set(card.computePreemptionSupported, cudaDevAttrComputePreemptionSupported, 1);
+  set(card.memPitch, cudaDevAttrMaxPitch, INT32_MAX);
+  set(card.textureAlignment, cudaDevAttrTextureAlignment, 512);
+  set(card.texturePitchAlignment, cudaDevAttrTexturePitchAlignment, 32);
+  set(card.maxTexture1D, cudaDevAttrMaxTexture1DWidth, 1 << 17);
+  set(card.maxTexture2D[0], cudaDevAttrMaxTexture2DWidth, 1 << 17);
+  set(card.maxTexture2D[1], cudaDevAttrMaxTexture2DHeight, 1 << 16);
+  set(card.maxTexture3D[0], cudaDevAttrMaxTexture3DWidth, 1 << 14);
+  set(card.maxTexture3D[1], cudaDevAttrMaxTexture3DHeight, 1 << 14);
+  set(card.maxTexture3D[2], cudaDevAttrMaxTexture3DDepth, 1 << 14);
+  set(card.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize, card.l2CacheSize / 2);
+  set(card.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize, 128 << 20);
   std::strncpy(card.name, "CUDA Workbook simulator", sizeof card.name);
-  card.major = device().card.architecture / 10;
-  card.minor = device().card.architecture % 10;
-  card.multiProcessorCount = width.multiprocessors;
-  card.warpSize = warp_size;
-  card.maxThreadsPerBlock = card.maxThreadsDim[0] = card.maxThreadsDim[1] = max_block_size;
-  card.maxThreadsDim[2] = max_block_depth;
-  card.maxGridSize[0] = max_grid_width;
-  card.maxGridSize[1] = card.maxGridSize[2] = max_grid_height;
-  card.maxThreadsPerMultiProcessor = width.threads_per_multiprocessor;
-  card.maxBlocksPerMultiProcessor = width.blocks_per_multiprocessor;
-  card.regsPerBlock = card.regsPerMultiprocessor = 65536;
-  card.sharedMemPerBlock = default_shared_bytes;
-  card.sharedMemPerBlockOptin = card.sharedMemPerMultiprocessor =
-      device().card.architecture < 80 ? shared_bytes_of_sm_75 : most_shared_bytes;
-  card.totalGlobalMem = device().card.memory_bytes;
-  card.totalConstMem = 64 << 10;
-  card.l2CacheSize = 4 << 20;
-  card.memoryBusWidth = 256;
-  card.asyncEngineCount = card.concurrentKernels = card.unifiedAddressing = 1;
-  card.canMapHostMemory = card.managedMemory = card.concurrentManagedAccess = 1;
-  card.memoryPoolsSupported = card.cooperativeLaunch = card.hostRegisterSupported = 1;
-  card.streamPrioritiesSupported = card.globalL1CacheSupported = card.localL1CacheSupported = 1;
-  card.computePreemptionSupported = 1;
-  card.memPitch = INT32_MAX;
-  card.textureAlignment = card.surfaceAlignment = 512;
-  card.texturePitchAlignment = 32;
-  card.maxTexture1D = card.maxTexture2D[0] = 1 << 17;
-  card.maxTexture2D[1] = 1 << 16;
-  std::ranges::fill(card.maxTexture3D, 1 << 14);
-  card.persistingL2CacheMaxSize = card.l2CacheSize / 2;
-  card.accessPolicyMaxWindowSize = 128 << 20;
+  card.totalGlobalMem = memory_bytes;
+  card.surfaceAlignment = card.textureAlignment;
 #if CUDART_VERSION < 13000
   card.clockRate = clock_kilohertz;
   card.memoryClockRate = memory_clock_kilohertz;
   card.deviceOverlap = 1;
 #endif
-  return card;
+  return description;
 }
 
-int attribute_value(cudaDeviceAttr attribute) {
-  const cudaDeviceProp card = properties();
-  const std::map<cudaDeviceAttr, std::size_t> values{
-      {cudaDevAttrComputeCapabilityMajor, card.major},
-      {cudaDevAttrComputeCapabilityMinor, card.minor},
-      {cudaDevAttrMultiProcessorCount, card.multiProcessorCount},
-      {cudaDevAttrWarpSize, card.warpSize},
-      {cudaDevAttrMaxThreadsPerBlock, card.maxThreadsPerBlock},
-      {cudaDevAttrMaxBlockDimX, card.maxThreadsDim[0]},
-      {cudaDevAttrMaxBlockDimY, card.maxThreadsDim[1]},
-      {cudaDevAttrMaxBlockDimZ, card.maxThreadsDim[2]},
-      {cudaDevAttrMaxGridDimX, card.maxGridSize[0]},
-      {cudaDevAttrMaxGridDimY, card.maxGridSize[1]},
-      {cudaDevAttrMaxGridDimZ, card.maxGridSize[2]},
-      {cudaDevAttrMaxThreadsPerMultiProcessor, card.maxThreadsPerMultiProcessor},
-      {cudaDevAttrMaxBlocksPerMultiprocessor, card.maxBlocksPerMultiProcessor},
-      {cudaDevAttrMaxRegistersPerBlock, card.regsPerBlock},
-      {cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor},
-      {cudaDevAttrMaxSharedMemoryPerBlock, card.sharedMemPerBlock},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, card.sharedMemPerBlockOptin},
-      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, card.sharedMemPerMultiprocessor},
-      {cudaDevAttrTotalConstantMemory, card.totalConstMem},
-      {cudaDevAttrL2CacheSize, card.l2CacheSize},
-      {cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth},
-      {cudaDevAttrAsyncEngineCount, card.asyncEngineCount},
-      {cudaDevAttrConcurrentKernels, card.concurrentKernels},
-      {cudaDevAttrUnifiedAddressing, card.unifiedAddressing},
-      {cudaDevAttrCanMapHostMemory, card.canMapHostMemory},
-      {cudaDevAttrManagedMemory, card.managedMemory},
-      {cudaDevAttrConcurrentManagedAccess, card.concurrentManagedAccess},
-      {cudaDevAttrMemoryPoolsSupported, card.memoryPoolsSupported},
-      {cudaDevAttrCooperativeLaunch, card.cooperativeLaunch},
-      {cudaDevAttrHostRegisterSupported, card.hostRegisterSupported},
-      {cudaDevAttrReservedSharedMemoryPerBlock, card.reservedSharedMemPerBlock},
-      {cudaDevAttrIntegrated, card.integrated},
-      {cudaDevAttrStreamPrioritiesSupported, card.streamPrioritiesSupported},
-      {cudaDevAttrGlobalL1CacheSupported, card.globalL1CacheSupported},
-      {cudaDevAttrLocalL1CacheSupported, card.localL1CacheSupported},
-      {cudaDevAttrComputePreemptionSupported, card.computePreemptionSupported},
-      {cudaDevAttrMaxPitch, card.memPitch},
-      {cudaDevAttrTextureAlignment, card.textureAlignment},
-      {cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment},
-      {cudaDevAttrMaxTexture1DWidth, card.maxTexture1D},
-      {cudaDevAttrMaxTexture2DWidth, card.maxTexture2D[0]},
-      {cudaDevAttrMaxTexture2DHeight, card.maxTexture2D[1]},
-      {cudaDevAttrMaxTexture3DWidth, card.maxTexture3D[0]},
-      {cudaDevAttrMaxTexture3DHeight, card.maxTexture3D[1]},
-      {cudaDevAttrMaxTexture3DDepth, card.maxTexture3D[2]},
-      {cudaDevAttrMaxTexture1DLinearWidth, 1 << 28},
-      {cudaDevAttrMaxPersistingL2CacheSize, card.persistingL2CacheMaxSize},
-      {cudaDevAttrMaxAccessPolicyWindowSize, card.accessPolicyMaxWindowSize},
-      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
-      {cudaDevAttrGpuOverlap, 1},
-      {cudaDevAttrClockRate, clock_kilohertz},
-      {cudaDevAttrMemoryClockRate, memory_clock_kilohertz}};
-  const auto found = values.find(attribute);
-  // The rest are features that this card is without, and modes whose default is 0.
-  return found == values.end() ? 0 : static_cast<int>(found->second);
+// Only the heap's size changes anything: a thread's stack here is large, and printf has no buffer.
+std::size_t& limit_of(cudaLimit limit) {
+  static auto& limits = *new std::map<cudaLimit, std::size_t>{{cudaLimitStackSize, 1024},
+                                                              {cudaLimitPrintfFifoSize, 1 << 20},
+                                                              {cudaLimitMallocHeapSize, 8 << 20}};
+  return limits[limit];
 }
 
 }  // namespace
@@ -136,17 +116,11 @@ cudaError_t cudaSetDevice(int number) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int number) {
-  return api(__func__, [&] {
-    require_device(number);
-    *card = properties();
-  });
+  return api(__func__, [&] { *card = description_of(number).properties; });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number) {
-  return api(__func__, [&] {
-    require_device(number);
-    *value = attribute_value(attribute);
-  });
+  return api(__func__, [&] { *value = description_of(number).attributes[attribute]; });
 }
 
 cudaError_t cudaChooseDevice(int* number, const cudaDeviceProp* /*wishes*/) {
@@ -166,23 +140,22 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 
-cudaError_t cudaDeviceSynchronize() {
-  return api(__func__, [] {
-    device().captures.refuse_wait_for_device();
-    device().queue.finish_everything();
+cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
+  return api(__func__, [&] { *value = limit_of(limit); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
+  return api(__func__, [&] {
+    if (limit == cudaLimitMallocHeapSize) driver().set_heap_size(value);
+    limit_of(limit) = value;
   });
 }
 
+cudaError_t cudaDeviceSynchronize() {
+  return api(__func__, [] { driver().wait(std::nullopt); });
+}
+
 cudaError_t cudaDeviceReset() {
-  api(__func__, [] {
-    if (const auto* older = device().resources.from_earlier_period()) {
-      device().report(
-          {Severity::fatal, Code::device_reset,
-           fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
-           host_trace()});
-    }
-    device().queue.finish_everything();
-    device().resources = {};
-  });
-  return device().queue.sticky_error = last_error = cudaSuccess;
+  driver().reset();
+  return last_error = cudaSuccess;
 }

@@ -69,7 +69,7 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
 
 cudaError_t cudaPeekAtLastError() {
-  const cudaError_t sticky = sim::device().queue.sticky_error;
+  const cudaError_t sticky = sim::driver().info().sticky_error;
   return sticky != cudaSuccess ? sticky : sim::last_error;
 }
 

@@ -1,42 +1,16 @@
 // The runtime's functions that ask about a kernel.
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/driver/launches.hpp"
 
 using namespace sim;
 
-namespace {
-
-int most_threads(const Kernel& kernel) {
-  return std::min(static_cast<int>(kernel.max_block_size),
-                  most_warps_with(kernel.registers) * warp_size);
-}
-
-}  // namespace
-
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
-  return api(__func__, [&] {
-    Registry& registry = device().registry;
-    const Kernel& kernel = registry.kernel(function);
-    *attributes = {};
-    attributes->maxThreadsPerBlock = most_threads(kernel);
-    attributes->sharedSizeBytes = kernel.static_shared_bytes;
-    attributes->maxDynamicSharedSizeBytes =
-        static_cast<int>(dynamic_shared_limit(device(), function));
-    attributes->numRegs = kernel.registers;
-    attributes->ptxVersion =
-        registry.load(*registry.function(function).object).syntax().architecture;
-    attributes->binaryVersion = device().card.architecture;
-  });
+  return api(__func__, [&] { *attributes = driver().kernel(function).attributes; });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api(__func__, [&] {
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    Registry& registry = device().registry;
-    if (value < 0 || value + registry.kernel(function).static_shared_bytes > most_shared_bytes) {
-      throw ApiError{cudaErrorInvalidValue, "no card has that much shared memory"};
-    }
-    registry.function(function).most_dynamic_shared_bytes = value;
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
+      driver().set_dynamic_shared_limit(function, value);
   });
 }
 
@@ -48,11 +22,11 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    unsigned /*flags*/) {
   return api(__func__, [&] {
     if (block_size <= 0) throw ApiError{cudaErrorInvalidValue, "the block has no threads"};
-    const Kernel& kernel = device().registry.kernel(function);
-    const bool can_launch = block_size <= most_threads(kernel) &&
-                            shared_bytes <= dynamic_shared_limit(device(), function);
-    *blocks = can_launch ? occupancy(device().card.width, block_size,
-                                     kernel.static_shared_bytes + shared_bytes, kernel.registers)
+    const cudaFuncAttributes kernel = driver().kernel(function).attributes;
+    const bool can_launch = block_size <= kernel.maxThreadsPerBlock &&
+                            std::cmp_less_equal(shared_bytes, kernel.maxDynamicSharedSizeBytes);
+    *blocks = can_launch ? occupancy(driver().info().card.width, block_size,
+                                     kernel.sharedSizeBytes + shared_bytes, kernel.numRegs)
                          : 0;
   });
 }

@@ -1,82 +1,61 @@
 // Watches host code. nvcc's host compiler is told to use g++'s thread and bounds sanitizers, and
 // these functions take the place of their libraries. The linker's --wrap option sends the C
 // library's copies and fills, and what frees memory, here as well.
-#include <fmt/format.h>
 #include <malloc.h>
 
 #include <cstring>
-#include <unordered_map>
 
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/api/host_functions.hpp"
+#include "common/simulator/include/reentrancy_guard.hpp"
 
 namespace sim {
 namespace {
 
 // Null until an instrumented object starts, so that the C library's own start-up is left alone.
-constinit const Memory* memory = nullptr;
+constinit const host::Filter* filter = nullptr;
+
+bool is_watching() { return filter != nullptr && !ReentrancyGuard::is_held; }
 
 [[gnu::noinline]] void tell_of_access(Address address, std::size_t bytes, bool writes,
                                       const void* caller) {
-  const ReentrancyGuard guard;
-  const Region* region = memory->find(address);
-  if (region == nullptr) return;
-  static auto& sites = *new std::unordered_map<const void*, const Site*>;
-  const Site*& site = sites[caller];
-  if (site == nullptr) site = &device().context.add_site(host_trace());
-  device().tell<&Observer::on_host_access>(HostAccess{site, region, address, bytes, writes});
+  driver().observe(host::Access{address, bytes, writes, caller});
 }
 
 [[gnu::always_inline]] inline void watch(const volatile void* pointer, std::size_t bytes,
                                          bool writes) {
   const Address address = address_of(pointer);
-  if (memory == nullptr || !(addresses::is_device(address) || memory->may_be_on_host(address)))
+  if (filter == nullptr || !(host::Filter::device.holds(address) || filter->mapped.holds(address)))
     return;
   if (!ReentrancyGuard::is_held && bytes != 0)
     tell_of_access(address, bytes, writes, __builtin_return_address(0));
 }
 
-// Host code that polls pinned or managed memory is waiting for the device. If it polls other
-// memory, it may be waiting for a host function.
+// A loop may read one flag in mapped memory and another in pageable memory, so each has a count.
 [[gnu::noinline]] void poll(const volatile void* pointer, std::size_t bytes) {
   constexpr int patience = 1000;
-  thread_local std::array<std::pair<const volatile void*, int>, 2> of_each_kind;
-  if (memory == nullptr || ReentrancyGuard::is_held) return;
-  if (addresses::is_device(address_of(pointer))) return watch(pointer, bytes, false);
-  auto& polls = of_each_kind[memory->may_be_on_host(address_of(pointer)) ? 1 : 0];
-  polls = {pointer, polls.first == pointer ? polls.second + 1 : 0};
-  if (polls.second % patience != patience - 1) return;
-  const ReentrancyGuard guard;
-  Queue& queue = device().queue;
-  if (queue.is_empty() || queue.running() != nullptr) return;
-  if (memory->find(address_of(pointer)) == nullptr) return run_host_functions();
-  api("a loop that polls memory", [&] { queue.finish_everything(); });
+  thread_local std::array<std::pair<Address, int>, 2> of_each_kind;
+  if (!is_watching()) return;
+  const Address address = address_of(pointer);
+  if (host::Filter::device.holds(address)) return watch(pointer, bytes, false);
+  auto& polls = of_each_kind[filter->mapped.holds(address) ? 1 : 0];
+  polls = {address, polls.first == address ? polls.second + 1 : 0};
+  if (polls.second % patience == patience - 1) driver().observe(host::Poll{address});
 }
 
 void watch_swap(const void* pointer) {
-  if (memory == nullptr || ReentrancyGuard::is_held || !memory->may_be_on_host(address_of(pointer)))
-    return;
-  const ReentrancyGuard guard;
-  device().tell<&Observer::on_host_swap>(HostSwap{address_of(pointer)});
+  if (is_watching() && filter->mapped.holds(address_of(pointer)))
+    driver().observe(host::Swap{address_of(pointer)});
 }
 
 // Counted beforehand, so that a sample ends before it fills gigabytes.
 void spend_on(std::size_t bytes) {
   constexpr std::size_t bytes_per_work = 32;
-  if (bytes >= 4096 && memory != nullptr && !ReentrancyGuard::is_held)
-    device().context.spend(bytes / bytes_per_work);
+  if (bytes >= 4096 && is_watching()) driver().spend(bytes / bytes_per_work);
 }
 
 void watch_free(void* block) {
-  if (memory == nullptr || ReentrancyGuard::is_held || block == nullptr ||
-      !device().captures.is_any_active())
-    return;
-  const ReentrancyGuard guard;
-  if (const Trace* copy = device().captures.copy_that_uses(block, malloc_usable_size(block))) {
-    device().report({Severity::fatal, Code::dangling_copy,
-                     "a copy keeps the address of host memory that is freed before the graph runs",
-                     *copy});
-  }
+  if (is_watching() && block != nullptr && filter->is_capturing)
+    driver().observe(host::Free{block, malloc_usable_size(block)});
 }
 
 struct BoundsCheck {
@@ -97,7 +76,7 @@ struct BoundsCheck {
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
 extern "C" {
 
-void __tsan_init() { memory = &device().context.memory; }
+void __tsan_init() { filter = &driver().filter(); }
 void __tsan_vptr_update(void* /*at*/, void* /*table*/) {}
 void __tsan_read_range(void* at, std::size_t bytes) { watch(at, bytes, false); }
 void __tsan_write_range(void* at, std::size_t bytes) { watch(at, bytes, true); }
@@ -148,12 +127,7 @@ void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_
 void __tsan_atomic_signal_fence(int /*order*/) {}
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
-  const ReentrancyGuard guard;
-  if (!device().reporter.is_first(Code::array_index, check)) return;
-  device().report({Severity::hazard, Code::array_index,
-                   fmt::format("host code uses index {} in an array of type {}",
-                               static_cast<std::int32_t>(index), &check->array->name[0]),
-                   host_trace()});
+  driver().observe(host::BadIndex{static_cast<std::int32_t>(index), &check->array->name[0], check});
 }
 
 void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {

@@ -1,7 +1,6 @@
 // The functions that nvcc's own code calls, to register an object and to launch its kernels. Their
 // names and parameters are those of the toolkit's crt/host_runtime.h.
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/driver/launches.hpp"
 
 using namespace sim;
 
@@ -19,30 +18,37 @@ struct Configuration {
 thread_local auto& configurations = *new std::vector<Configuration>;
 thread_local auto& origin_of_launch = *new Trace;
 
-Registry::Object& object_of(void** handle) { return *reinterpret_cast<Registry::Object*>(handle); }
-
-cudaError_t launch(LaunchRequest request, cudaStream_t stream) {
-  return api("a kernel launch", [&] { device().enqueue(stream, kernel_work(device(), request)); });
+cudaError_t launch(KernelLaunch request, void** arguments, cudaStream_t stream) {
+  return api("a kernel launch",
+             [&] { driver().submit(stream, with_arguments(std::move(request), arguments)); });
 }
 
 }  // namespace
 
+KernelLaunch sim::with_arguments(KernelLaunch request, void** arguments) {
+  if (arguments == nullptr) return request;
+  for (const std::size_t bytes : driver().kernel(request.function).parameter_sizes) {
+    const auto* first = static_cast<const std::byte*>(*arguments++);
+    request.arguments.insert(request.arguments.end(), first, first + bytes);
+  }
+  return request;
+}
+
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t stream) {
   Trace origin = origin_of_launch.empty() ? host_trace() : std::exchange(origin_of_launch, {});
-  return launch({function, grid, block, arguments, shared_bytes, false, std::move(origin)}, stream);
+  return launch({function, grid, block, shared_bytes, false, std::move(origin)}, arguments, stream);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
                                         void** arguments, std::size_t shared_bytes,
                                         cudaStream_t stream) {
-  return launch({function, grid, block, arguments, shared_bytes, true}, stream);
+  return launch({function, grid, block, shared_bytes, true}, arguments, stream);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
-  LaunchRequest request{function, config->gridDim, config->blockDim, arguments,
-                        config->dynamicSmemBytes};
+  KernelLaunch request{function, config->gridDim, config->blockDim, config->dynamicSmemBytes};
   for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
     if (attribute.id == cudaLaunchAttributeCooperative)
       request.is_cooperative = attribute.val.cooperative != 0;
@@ -51,42 +57,39 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
                  [] { throw Unsupported{"clusters, which need a newer card than sm_80"}; });
     }
   }
-  return launch(request, config->stream);
+  return launch(request, arguments, config->stream);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 
-void** __cudaRegisterFatBinary(void* fat_binary) {
-  trace_library_at(fat_binary);
-  return reinterpret_cast<void**>(&device().registry.add_object(fat_binary));
-}
-void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
-void __cudaUnregisterFatBinary(void** /*handle*/) {}
-char __cudaInitModule(void** /*handle*/) { return 1; }
+void* __cudaRegisterFatBinary(void* fat_binary) { return driver().create(NewModule{fat_binary}); }
+void __cudaRegisterFatBinaryEnd(void* /*module*/) {}
+void __cudaUnregisterFatBinary(void* /*module*/) {}
+char __cudaInitModule(void* /*module*/) { return 1; }
 
-void __cudaRegisterFunction(void** handle, const char* on_host, char* /*on_device*/,
+void __cudaRegisterFunction(void* module, const char* on_host, char* /*on_device*/,
                             const char* symbol, int /*threads*/, uint3* /*thread*/,
                             uint3* /*block*/, dim3* /*block_shape*/, dim3* /*grid_shape*/,
                             int* /*warp*/) {
-  device().registry.add_function(object_of(handle), on_host, symbol);
+  driver().create(NewSymbol{module, on_host, symbol});
 }
 
-void __cudaRegisterVar(void** handle, char* on_host, char* /*on_device*/, const char* symbol,
+void __cudaRegisterVar(void* module, char* on_host, char* /*on_device*/, const char* symbol,
                        int /*is_extern*/, std::size_t bytes, int /*is_constant*/,
                        int /*is_global*/) {
-  device().registry.add_variable(object_of(handle), on_host, bytes, symbol);
+  driver().create(NewSymbol{module, on_host, symbol, bytes});
 }
 
 // Host code reaches a managed variable through a pointer, which must be set before it is used.
-void __cudaRegisterManagedVar(void** handle, void** pointer, char* /*on_device*/,
-                              const char* symbol, int /*is_extern*/, std::size_t bytes,
-                              int /*is_constant*/, int /*is_global*/) {
+void __cudaRegisterManagedVar(void* module, void** pointer, char* /*on_device*/, const char* symbol,
+                              int /*is_extern*/, std::size_t bytes, int /*is_constant*/,
+                              int /*is_global*/) {
   api("a managed variable", [&] {
-    Registry& registry = device().registry;
-    registry.add_variable(object_of(handle), static_cast<void*>(pointer), 0, symbol);
-    *pointer = registry.variable(static_cast<void*>(pointer)).bytes;
-    registry.add_variable(object_of(handle), *pointer, bytes, symbol);
+    const auto* on_host = static_cast<const void*>(pointer);
+    driver().create(NewSymbol{module, on_host, symbol, 0});
+    *pointer = as_pointer(driver().variable(on_host).start);
+    driver().create(NewSymbol{module, *pointer, symbol, bytes});
   });
 }
 

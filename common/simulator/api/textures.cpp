@@ -1,17 +1,22 @@
 // The runtime's functions for arrays, texture objects and surface objects. An array is device
 // memory whose rows follow one another.
+#include <bit>
+
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
 using std::size_t;
 
-namespace {
+struct cudaArray {  // NOLINT(readability-identifier-naming): what a cudaArray_t points to
+  Image image;
+};
 
-const Image& image_in(cudaArray_const_t array) {
-  device().resources.require(array, "array");
+const Image& sim::image_in(cudaArray_const_t array) {
+  driver().require(ObjectKind::array, array);
   return array->image;
 }
+
+namespace {
 
 Image image_of(const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeArray) return image_in(resource.res.array.array);
@@ -38,9 +43,8 @@ void check_format(const cudaChannelFormatDesc& format) {
                  "a texel must have 1, 2 or 4 channels of 8, 16 or 32 bits"};
 }
 
-// An object is its number, from 1.
-cudaError_t create(const char* function, unsigned long long* object,
-                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
+cudaError_t create_texture(const char* function, unsigned long long* object,
+                           const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
   return api(function, [&] {
     const Image image = image_of(resource);
     check_format(image.format);
@@ -49,32 +53,17 @@ cudaError_t create(const char* function, unsigned long long* object,
         sampling.readMode == cudaReadModeElementType) {
       throw ApiError{cudaErrorInvalidFilterSetting, "integers cannot be filtered"};
     }
-    std::deque<Texture>& textures = device().context.textures;
-    device().resources.acquire(&textures.emplace_back(Texture{image, sampling}),
-                               "a texture or surface object");
-    *object = textures.size();
-  });
-}
-
-cudaError_t destroy(const char* function, unsigned long long object) {
-  return api(function, [&] {
-    std::deque<Texture>& textures = device().context.textures;
-    if (object == 0) return;
-    if (object > textures.size() || !device().resources.relinquish(&textures[object - 1])) {
-      throw ApiError{cudaErrorInvalidValue, "the object has been destroyed or never created"};
-    }
-    device().queue.finish_everything();
-    textures[object - 1].is_destroyed = true;
+    *object = address_of(driver().create(Texture{image, sampling}));
   });
 }
 
 // The array takes the place of that side.
 cudaError_t copy(Copy request, Pitched Copy::* side, cudaArray_const_t array, size_t byte,
-                 size_t row, std::optional<cudaStream_t> stream = {}) {
+                 size_t row, OptionalStream stream = {}) {
   return api(request.function, [&] {
     const Image& image = image_in(array);
     request.*side = {as_pointer(image.row(row, 0) + byte), image.pitch};
-    enqueue_copy(device(), request, stream.value_or(nullptr), !stream);
+    driver().submit(stream, request);
   });
 }
 
@@ -97,12 +86,9 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
   if (error == cudaSuccess)
     error = cudaMalloc(&memory, image.pitch * image.sides[1] * image.sides[2]);
   if (error != cudaSuccess) return error;
-  const ReentrancyGuard guard;
-  static auto& arrays =
-      *new std::deque<cudaArray>;  // never shrinks, so a stale handle is recognised
   image.start = address_of(memory);
-  *array = &arrays.emplace_back(cudaArray{image});
-  device().resources.acquire(*array, "an array");
+  *array = new cudaArray{image};  // never deleted, so a stale handle is recognised
+  driver().create(CallersObject{ObjectKind::array, *array});
   return cudaSuccess;
 }
 
@@ -113,10 +99,7 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
   if (array == nullptr) return cudaSuccess;
-  const cudaError_t error = api(__func__, [&] {
-    image_in(array);
-    device().resources.relinquish(array);
-  });
+  const cudaError_t error = destroy(__func__, ObjectKind::array, array);
   return error != cudaSuccess ? error : cudaFree(as_pointer(array->image.start));
 }
 
@@ -156,18 +139,18 @@ cudaError_t cudaMemcpy2DFromArray(void* target, size_t pitch, cudaArray_const_t 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling,
                                     const cudaResourceViewDesc* view) {
-  if (view != nullptr) exit_unsupported("views of a texture's resource");
-  return create(__func__, object, *resource, *sampling);
+  if (view != nullptr) driver().exit_unsupported("views of a texture's resource");
+  return create_texture(__func__, object, *resource, *sampling);
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResourceDesc* resource) {
-  return create(__func__, object, *resource, {});
+  return create_texture(__func__, object, *resource, {});
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
-  return destroy(__func__, object);
+  return destroy(__func__, ObjectKind::texture, as_pointer(object));
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object) {
-  return destroy(__func__, object);
+  return destroy(__func__, ObjectKind::texture, as_pointer(object));
 }

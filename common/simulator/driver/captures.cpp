@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/simulator/driver/api_error.hpp"
+#include "common/simulator/driver/device.hpp"
 
 namespace sim {
 
@@ -10,6 +10,11 @@ void Capture::require_intact() const {
   if (!is_spoilt) return;
   throw ApiError{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
                  Code::capture};
+}
+
+void Capture::spoil(cudaError_t error, const char* reason) {
+  is_spoilt = true;
+  throw ApiError{error, reason, Code::capture};
 }
 
 void Capture::add(const Queue::Stream& stream, Work work) {
@@ -39,8 +44,10 @@ bool Capture::is_joined() const {
   });
 }
 
-void Captures::begin(const Queue::Stream& stream, cudaStreamCaptureMode mode, cudaGraph_t graph) {
-  active_.push_back(std::make_shared<Capture>(Capture{&stream, mode, graph, {{&stream, {}}}}));
+Capture& Captures::begin(const Queue::Stream& stream, cudaStreamCaptureMode mode,
+                         cudaGraph_t graph) {
+  return *active_.emplace_back(
+      std::make_shared<Capture>(Capture{&stream, mode, graph, {{&stream, {}}}}));
 }
 
 void Captures::end(Capture& capture) {
@@ -97,6 +104,42 @@ void Captures::refuse_unless_relaxed() {
                    : capture.mode == cudaStreamCaptureModeGlobal;
       },
       cudaErrorStreamCaptureUnsupported, "a stream is being captured");
+}
+
+void Driver::begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode,
+                           std::optional<cudaGraph_t> graph, const Nodes& after) {
+  if (graph) device_.alive(*graph);
+  const Queue::Stream& own = device_.queue.stream(stream);
+  if (own.number == 0)
+    throw ApiError{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
+                   Code::capture};
+  if (device_.captures.of(own))
+    throw ApiError{cudaErrorIllegalState, "the stream is being captured already", Code::capture};
+  device_.captures.begin(own, mode, graph ? *graph : &device_.graphs.emplace_back())
+      .wait(own, after);
+}
+
+cudaGraph_t Driver::end_capture(cudaStream_t stream, const void* frame) {
+  const auto capture = device_.capture_of(stream);
+  if (!capture || capture->origin != &device_.queue.stream(stream))
+    throw ApiError{cudaErrorIllegalState, "no capture began on this stream", Code::capture};
+  device_.captures.end(*capture);
+  capture->require_intact();
+  if (!capture->is_joined()) {
+    throw ApiError{cudaErrorStreamCaptureUnjoined,
+                   "another stream has joined the capture, and this one has not waited for it",
+                   Code::capture};
+  }
+  // The stack grows down, so what lies below `frame` belonged to a function that has returned.
+  if (!capture->locals.empty() && capture->locals.begin()->first < frame) {
+    device_.report(
+        {Severity::fatal, Code::dangling_copy,
+         "a copy keeps the address of a local variable, which is gone when the graph runs",
+         capture->locals.begin()->second});
+  }
+  if (!device_.resources.is_alive(capture->graph))
+    device_.resources.acquire(ObjectKind::graph, capture->graph);
+  return capture->graph;
 }
 
 }  // namespace sim

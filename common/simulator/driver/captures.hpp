@@ -8,7 +8,7 @@
 namespace sim {
 
 struct Capture {
-  using Nodes = std::vector<cudaGraphNode_t>;
+  using Nodes = Driver::Nodes;
 
   const Queue::Stream* origin;
   cudaStreamCaptureMode mode;
@@ -27,11 +27,12 @@ struct Capture {
   bool is_joined() const;
   // Throws an ApiError if an earlier error has spoilt it.
   void require_intact() const;
+  [[noreturn]] void spoil(cudaError_t error, const char* reason);
 };
 
 class Captures {
  public:
-  void begin(const Queue::Stream& stream, cudaStreamCaptureMode mode, cudaGraph_t graph);
+  Capture& begin(const Queue::Stream& stream, cudaStreamCaptureMode mode, cudaGraph_t graph);
   void end(Capture& capture);
   // Null if the stream is not being captured.
   std::shared_ptr<Capture> of(const Queue::Stream& stream) const;

@@ -38,6 +38,15 @@ bool Device::afford(std::uint64_t work) {
   return true;
 }
 
+std::size_t Device::free_bytes() const {
+  return card.memory_bytes - std::min(context.memory.bytes_in_use(), card.memory_bytes);
+}
+
+void Device::release(Region& region) {
+  tell<&Observer::on_free>(region);
+  context.memory.release(region);
+}
+
 FixedTrace Device::fixed_trace() const {
   return context.running != nullptr ? context.running->fixed_trace() : fixed_host_trace();
 }
@@ -48,32 +57,6 @@ void Device::exit_unsupported(const Unsupported& unsupported) {
           unsupported.where.empty() ? host_trace() : unsupported.where});
   std::fflush(nullptr);
   std::_Exit(2);
-}
-
-cudaError_t Device::call(const char* name, const std::function<void()>& body) {
-  const ReentrancyGuard guard;
-  tell<&Observer::on_call>(std::string_view(name));
-  queue.count_call();
-  ++context.progress.calls;
-  context.spend(work_of_call);
-  try {
-    if (queue.sticky_error == cudaSuccess) body();
-  } catch (const ApiError& failure) {
-    const bool at_call = failure.where.empty();
-    // A program may well ask for too much memory, and then make do with less.
-    report({failure.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
-            failure.code,
-            at_call ? fmt::format("{} fails with {}, because {}", name,
-                                  cudaGetErrorName(failure.error), failure.reason)
-                    : failure.reason,
-            at_call ? host_trace() : failure.where, failure.others});
-    return last_error = failure.error;
-  } catch (const Unsupported& unsupported) {
-    exit_unsupported(unsupported);
-  } catch (const ptx::Error& error) {
-    exit_unsupported({std::string("a way to read this: ") + error.what()});
-  }
-  return queue.sticky_error;
 }
 
 VectorClock Device::enqueue(cudaStream_t stream, Work work, const VectorClock& after) {
@@ -91,6 +74,71 @@ VectorClock Device::end_of(cudaStream_t stream) {
   const Queue::Stream& own = queue.stream(stream);
   captures.refuse_wait_for(own);
   return queue.end_of(own);
+}
+
+// As under compute-sanitizer, a failed call is a hazard even if the program ignores it.
+cudaError_t Driver::call(const char* name, const std::function<void()>& body) {
+  const ReentrancyGuard guard;
+  device_.tell<&Observer::on_call>(std::string_view(name));
+  device_.queue.count_call();
+  ++device_.context.progress.calls;
+  device_.context.spend(work_of_call);
+  cudaError_t error = cudaSuccess;
+  try {
+    if (device_.queue.sticky_error == cudaSuccess) body();
+    error = device_.queue.sticky_error;
+  } catch (const ApiError& failure) {
+    const bool at_call = failure.where.empty();
+    // A program may well ask for too much memory, and then make do with less.
+    device_.report(
+        {failure.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
+         failure.code,
+         at_call ? fmt::format("{} fails with {}, because {}", name,
+                               cudaGetErrorName(failure.error), failure.reason)
+                 : failure.reason,
+         at_call ? host_trace() : failure.where, failure.others});
+    error = last_error = failure.error;
+  } catch (const HarmlessError& failure) {
+    error = last_error = failure.error;
+  } catch (const Unsupported& unsupported) {
+    device_.exit_unsupported(unsupported);
+  } catch (const ptx::Error& failure) {
+    device_.exit_unsupported({std::string("a way to read this: ") + failure.what()});
+  }
+  const auto [start, end] = device_.context.memory.host_bounds();
+  device_.host_filter = {{start, end}, device_.captures.is_any_active()};
+  return error;
+}
+
+void Driver::exit_unsupported(const char* feature) { device_.exit_unsupported({feature}); }
+
+bool Driver::spend(std::uint64_t work, bool is_optional) {
+  if (is_optional) return device_.afford(work);
+  device_.context.spend(work);
+  return true;
+}
+
+DeviceInfo Driver::info() {
+  return {device_.card, device_.free_bytes(), device_.queue.sticky_error};
+}
+
+void Driver::set_heap_size(std::size_t bytes) {
+  device_.context.heap_bytes_left = std::min(bytes, device_.card.memory_bytes);
+}
+
+// It makes its own call, since it must clear an error after which no call's body is run.
+void Driver::reset() {
+  call("cudaDeviceReset", [&] {
+    if (const auto* older = device_.resources.from_earlier_period()) {
+      device_.report(
+          {Severity::fatal, Code::device_reset,
+           fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
+           host_trace()});
+    }
+    device_.queue.finish_everything();
+    device_.resources = {};
+  });
+  device_.queue.sticky_error = cudaSuccess;
 }
 
 }  // namespace sim

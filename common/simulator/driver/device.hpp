@@ -1,9 +1,7 @@
 // A simulated device: its card, memory, modules and streams, and the plugins that extend it.
 #pragma once
 
-#include "common/simulator/driver/api_error.hpp"
 #include "common/simulator/driver/captures.hpp"
-#include "common/simulator/driver/card.hpp"
 #include "common/simulator/driver/registry.hpp"
 #include "common/simulator/driver/resources.hpp"
 #include "common/simulator/engine/grid.hpp"
@@ -11,6 +9,15 @@
 #include "common/simulator/include/diagnostic.hpp"
 #include "common/simulator/include/launch_policy.hpp"
 #include "common/simulator/include/reentrancy_guard.hpp"
+
+struct CUevent_st {  // NOLINT(readability-identifier-naming): what a cudaEvent_t points to
+  static constexpr auto kind = sim::ObjectKind::event;
+
+  bool is_timed;
+  std::optional<sim::VectorClock> recorded = {};
+  std::shared_ptr<sim::Capture> capture = {};
+  sim::Capture::Nodes captured = {};
+};
 
 namespace sim {
 
@@ -28,9 +35,6 @@ struct Device {
     return *plugin;
   }
 
-  // Runs the body of the runtime function `name`. As under compute-sanitizer, a failed call is a
-  // hazard even if the program ignores it.
-  cudaError_t call(const char* name, const std::function<void()>& body);
   [[noreturn]] void exit_unsupported(const Unsupported& unsupported);
 
   // Adds work to the stream, or to its capture. Returns what must be finished for the work to be.
@@ -43,6 +47,15 @@ struct Device {
   // Spends work that cannot be done in part, unless a policy leaves it out.
   bool afford(std::uint64_t work);
 
+  // What the handle points to. Throws an ApiError if it has been destroyed.
+  template <typename Object>
+  Object& alive(Object* handle) const {
+    resources.require(Object::kind, handle);
+    return *handle;
+  }
+
+  std::size_t free_bytes() const;
+  void release(Region& region);
   Region* region_at(const void* pointer) const { return context.memory.find(pointer); }
   void report(const Diagnostic& diagnostic) { reporter.report(diagnostic); }
   template <auto listen, typename Event>
@@ -63,11 +76,14 @@ struct Device {
   Queue queue{context.observers};
   Captures captures;
   Resources resources;
-  std::deque<CUgraph_st> graphs;  // never shrinks, so a stale handle is recognised
+  // These three never shrink, so a stale handle is recognised.
+  std::deque<CUevent_st> events;
+  std::deque<CUgraph_st> graphs;
+  std::deque<CUgraphExec_st> executables;
+  host::Filter host_filter;
+  std::map<const void*, const Site*> host_sites;
   std::vector<LaunchPolicy*> policies;
   std::vector<std::shared_ptr<void>> plugins;
 };
-
-inline constinit thread_local cudaError_t last_error = cudaSuccess;
 
 }  // namespace sim

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/simulator/driver/api_error.hpp"
-
 using namespace sim;
 
 namespace {
@@ -60,10 +58,14 @@ void CUgraph_st::copy(CUgraph_st& other) {
     node->original = original;
     for (cudaGraphNode_t dependency : original->dependencies)
       node->dependencies.push_back(copies[dependency]);
-    if (original->child == nullptr) continue;
-    node->child = children.emplace_back(std::make_unique<CUgraph_st>()).get();
-    node->child->copy(*original->child);
+    if (original->child != nullptr) node->child = add_child(*original->child);
   }
+}
+
+cudaGraph_t CUgraph_st::add_child(CUgraph_st& original) {
+  cudaGraph_t child = children.emplace_back(std::make_unique<CUgraph_st>()).get();
+  child->copy(original);
+  return child;
 }
 
 void CUgraphExec_st::launch(Queue& queue, const Queue::Stream& stream) {

@@ -15,15 +15,20 @@ struct CUgraphNode_st {
 };
 
 struct CUgraph_st {
+  static constexpr auto kind = sim::ObjectKind::graph;
+
   std::deque<CUgraphNode_st> nodes;
   std::vector<std::unique_ptr<CUgraph_st>> children;
 
   cudaGraphNode_t add(sim::Work work, std::vector<cudaGraphNode_t> dependencies);
   // Adds a copy of every node of `other`.
   void copy(CUgraph_st& other);
+  cudaGraph_t add_child(CUgraph_st& original);
 };
 
 struct CUgraphExec_st {
+  static constexpr auto kind = sim::ObjectKind::executable_graph;
+
   struct Step {
     sim::Work work;
     std::vector<std::size_t> after;  // earlier steps

@@ -1,5 +1,4 @@
-#include "common/simulator/driver/launches.hpp"
-
+// Checks a kernel's launch, and makes the work that runs it.
 #include <fmt/format.h>
 
 #include <cstring>
@@ -10,15 +9,22 @@
 namespace sim {
 namespace {
 
+// The dynamic shared memory that a launch of the function may ask for.
+std::size_t dynamic_shared_limit(Device& device, const void* function) {
+  const std::size_t declared = device.registry.kernel(function).static_shared_bytes;
+  return device.registry.function(function).most_dynamic_shared_bytes.value_or(
+      default_shared_bytes - std::min(declared, default_shared_bytes));
+}
+
 std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
-                              const LaunchRequest& request) {
+                              const KernelLaunch& request) {
   const int each = occupancy(width, static_cast<int>(volume(request.block)),
                              kernel.static_shared_bytes + request.shared_bytes, kernel.registers);
   return static_cast<std::uint64_t>(width.multiprocessors) * each;
 }
 
 // What is wrong with the shape of a launch, or nothing.
-std::string objection(Device& device, const Kernel& kernel, const LaunchRequest& request) {
+std::string objection(Device& device, const Kernel& kernel, const KernelLaunch& request) {
   const dim3 grid = request.grid;
   const dim3 block = request.block;
   const auto sides = [](dim3 shape) {
@@ -48,7 +54,7 @@ std::string objection(Device& device, const Kernel& kernel, const LaunchRequest&
       limit + declared);
 }
 
-void check_shape(Device& device, const Kernel& kernel, const LaunchRequest& request) {
+void check_shape(Device& device, const Kernel& kernel, const KernelLaunch& request) {
   const auto refuse = [&](cudaError_t error, const std::string& reason) {
     throw ApiError{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
                    volume(request.grid) == 0 ? Code::empty_launch : Code::bad_launch,
@@ -73,11 +79,14 @@ void check_shape(Device& device, const Kernel& kernel, const LaunchRequest& requ
 }
 
 std::vector<std::byte> copy_arguments(Device& device, const Kernel& kernel,
-                                      const LaunchRequest& request) {
+                                      const KernelLaunch& request) {
   std::vector<std::byte> bytes(kernel.arguments->size);
-  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-    std::memcpy(&bytes[kernel.parameters[i].offset], request.arguments[i],
-                kernel.parameters[i].bytes);
+  std::span left(request.arguments);
+  for (const auto& parameter : kernel.parameters) {
+    if (left.size() < parameter.bytes)
+      throw ApiError{cudaErrorInvalidValue, "an argument is missing"};
+    std::memcpy(&bytes[parameter.offset], left.data(), parameter.bytes);
+    left = left.subspan(parameter.bytes);
   }
   for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
     Address word = 0;
@@ -135,7 +144,6 @@ std::uint64_t run_as_planned(Device& device, const Registry::Function& function,
 
 double run_kernel(Device& device, const void* function, Grid grid,
                   const std::vector<std::byte>& arguments, bool is_cooperative) {
-  Context& context = device.context;
   std::ranges::copy(arguments, grid.kernel->arguments->bytes);
   grid.others_may_write = device.queue.has_work_beside(*grid.operation);
   Region* barrier = is_cooperative ? &make_grid_barrier(device) : nullptr;
@@ -143,22 +151,13 @@ double run_kernel(Device& device, const void* function, Grid grid,
   learn_element_sizes(device, *grid.kernel, arguments);
   const std::uint64_t nanoseconds =
       run_as_planned(device, device.registry.function(function), grid);
-  if (barrier != nullptr) {
-    device.tell<&Observer::on_free>(*barrier);
-    context.memory.release(*barrier);
-  }
+  if (barrier != nullptr) device.release(*barrier);
   return static_cast<double>(nanoseconds) / 1000;
 }
 
 }  // namespace
 
-std::size_t dynamic_shared_limit(Device& device, const void* function) {
-  const std::size_t declared = device.registry.kernel(function).static_shared_bytes;
-  return device.registry.function(function).most_dynamic_shared_bytes.value_or(
-      default_shared_bytes - std::min(declared, default_shared_bytes));
-}
-
-Work kernel_work(Device& device, const LaunchRequest& request) {
+Work kernel_work(Device& device, const KernelLaunch& request) {
   Kernel& kernel = device.registry.kernel(request.function);
   check_shape(device, kernel, request);
   const Grid grid{.kernel = &kernel,
@@ -181,6 +180,29 @@ Work kernel_work(Device& device, const LaunchRequest& request) {
            .arguments = arguments},
           run,
           cudaGraphNodeTypeKernel};
+}
+
+KernelInfo Driver::kernel(const void* function) {
+  Registry& registry = device_.registry;
+  const Kernel& own = registry.kernel(function);
+  KernelInfo about;
+  cudaFuncAttributes& attributes = about.attributes;
+  attributes.maxThreadsPerBlock =
+      std::min(static_cast<int>(own.max_block_size), most_warps_with(own.registers) * warp_size);
+  attributes.sharedSizeBytes = own.static_shared_bytes;
+  attributes.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(device_, function));
+  attributes.numRegs = own.registers;
+  attributes.ptxVersion = registry.load(*registry.function(function).object).syntax().architecture;
+  attributes.binaryVersion = device_.card.architecture;
+  for (const auto& parameter : own.parameters) about.parameter_sizes.push_back(parameter.bytes);
+  return about;
+}
+
+void Driver::set_dynamic_shared_limit(const void* function, int bytes) {
+  if (bytes < 0 ||
+      bytes + device_.registry.kernel(function).static_shared_bytes > most_shared_bytes)
+    throw ApiError{cudaErrorInvalidValue, "no card has that much shared memory"};
+  device_.registry.function(function).most_dynamic_shared_bytes = bytes;
 }
 
 }  // namespace sim

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/simulator/driver/api_error.hpp"
 #include "common/simulator/engine/context.hpp"
 
 namespace sim {

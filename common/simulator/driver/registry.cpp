@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "common/simulator/driver/api_error.hpp"
+#include "common/simulator/driver/device.hpp"
 #include "common/simulator/driver/fat_binary.hpp"
 
 namespace sim {
@@ -21,15 +21,12 @@ std::string listed_ptx(const std::vector<std::string>& paths, const std::string&
 
 }  // namespace
 
-void Registry::add_function(Object& object, const void* on_host, const char* symbol) {
-  if (object.first_symbol.empty()) object.first_symbol = symbol;
-  functions_.insert({on_host, {&object, symbol}});
-}
-
-void Registry::add_variable(Object& object, const void* on_host, std::size_t bytes,
-                            const char* symbol) {
-  if (object.first_symbol.empty()) object.first_symbol = symbol;
-  variables_.insert({address_of(on_host), {&object, symbol, bytes}});
+void Registry::add(const NewSymbol& symbol) {
+  auto* object = static_cast<Object*>(symbol.module);
+  if (object->first_symbol.empty()) object->first_symbol = symbol.name;
+  if (!symbol.variable_bytes)
+    return void(functions_.insert({symbol.on_host, {object, symbol.name}}));
+  variables_.insert({address_of(symbol.on_host), {object, symbol.name, *symbol.variable_bytes}});
 }
 
 Module& Registry::load(Object& object) {
@@ -85,6 +82,11 @@ const Region* Registry::variable_copied_at(Address address) {
   const Region* region =
       address - start < variable.bytes ? load(*variable.object).variable(variable.symbol) : nullptr;
   return region == nullptr || region->space == Space::managed ? nullptr : region;
+}
+
+AddressRange Driver::variable(const void* symbol) {
+  const Region& region = device_.registry.variable(symbol);
+  return {region.start, region.start + region.size};
 }
 
 }  // namespace sim

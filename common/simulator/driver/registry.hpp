@@ -2,6 +2,7 @@
 // An object's PTX is read when something of it is first used.
 #pragma once
 
+#include "common/simulator/interface/objects.hpp"
 #include "common/simulator/isa/decoder/module.hpp"
 
 namespace sim {
@@ -26,8 +27,7 @@ class Registry {
       : context_(context), run_ptx_(std::move(run_ptx)), debug_ptx_(std::move(debug_ptx)) {}
 
   Object& add_object(const void* fat_binary) { return objects_.emplace_back(Object{fat_binary}); }
-  void add_function(Object& object, const void* on_host, const char* symbol);
-  void add_variable(Object& object, const void* on_host, std::size_t bytes, const char* symbol);
+  void add(const NewSymbol& symbol);
 
   // Throws Unsupported or ptx::Error.
   Module& load(Object& object);

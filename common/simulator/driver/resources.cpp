@@ -1,13 +1,38 @@
 #include "common/simulator/driver/resources.hpp"
 
-#include "common/simulator/driver/api_error.hpp"
+#include <algorithm>
+
+#include "common/simulator/interface/api_error.hpp"
 
 namespace sim {
+namespace {
 
-void Resources::require(const void* handle, const char* noun) const {
+std::string name_of(ObjectKind kind) {
+  using Row = std::pair<ObjectKind, const char*>;
+  static constexpr Row names[]{{ObjectKind::stream, "a stream"},
+                               {ObjectKind::event, "an event"},
+                               {ObjectKind::graph, "a graph"},
+                               {ObjectKind::executable_graph, "an executable graph"},
+                               {ObjectKind::texture, "a texture or surface object"},
+                               {ObjectKind::registration, "a registration of host memory"},
+                               {ObjectKind::array, "an array"},
+                               {ObjectKind::blas_handle, "a cuBLAS handle"},
+                               {ObjectKind::random_generator, "a cuRAND generator"}};
+  return std::ranges::find(names, kind, &Row::first)->second;
+}
+
+}  // namespace
+
+void* Resources::acquire(ObjectKind kind, void* handle) {
+  acquire(handle, name_of(kind));
+  return handle;
+}
+
+void Resources::require(ObjectKind kind, const void* handle) const {
   if (is_alive(handle)) return;
+  const std::string name = name_of(kind);
   throw ApiError{cudaErrorInvalidResourceHandle,
-                 std::string("the ") + noun + " has been destroyed or never created"};
+                 "the" + name.substr(name.find(' ')) + " has been destroyed or never created"};
 }
 
 const Resources::Resource* Resources::from_earlier_period() const {

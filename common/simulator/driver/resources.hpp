@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "common/simulator/include/trace.hpp"
+#include "common/simulator/interface/objects.hpp"
 
 namespace sim {
 
@@ -19,11 +19,12 @@ class Resources {
   void acquire(const void* handle, std::string what) {
     alive_[handle] = {std::move(what), host_trace(), period_};
   }
+  void* acquire(ObjectKind kind, void* handle);  // returns the handle
   // Returns false if the handle is not alive.
   bool relinquish(const void* handle) { return alive_.erase(handle) != 0; }
   bool is_alive(const void* handle) const { return alive_.contains(handle); }
   // Refuses the present call unless the handle is alive.
-  void require(const void* handle, const char* noun) const;
+  void require(ObjectKind kind, const void* handle) const;
 
   void start_period() { ++period_; }
   // These return null if there is no such thing.

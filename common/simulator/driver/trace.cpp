@@ -71,7 +71,8 @@ FixedTrace fixed_host_trace() {
   return trace;
 }
 
-Trace host_trace() {
+// Flattened, to leave one frame fewer to unwind.
+[[gnu::flatten]] Trace host_trace() {
   const FixedTrace trace = fixed_host_trace();
   return {trace.begin(), std::ranges::find(trace, Frame{})};
 }

@@ -1,5 +1,4 @@
-#include "common/simulator/driver/transfers.hpp"
-
+// Copies, fills and the libraries' work: checks their memory, and makes the work that does them.
 #include <fmt/format.h>
 
 #include <cstring>
@@ -135,7 +134,7 @@ double run_fill(Device& device, const Fill& fill, const Operation& operation) {
 // `staged` keeps the source alive, where it is a snapshot.
 Work unchecked_work(Device& device, const Copy& copy,
                     const std::shared_ptr<std::vector<std::byte>>& staged = {}) {
-  return {operation_of(copy.function, copy.target.start, copy.purpose),
+  return {operation_of(copy.function, copy.target.start, Operation::Kind::copy),
           [&device, copy, staged](const Operation& operation) {
             return run_copy(device, copy, &operation);
           },
@@ -156,28 +155,20 @@ void stage(Device& device, Copy copy, cudaStream_t stream, bool is_synchronous) 
   device.enqueue(stream, unchecked_work(device, copy, staged));
 }
 
-}  // namespace
-
-Copy copy_of(Device& device, const char* function, const cudaMemcpy3DParms& parameters) {
-  // Where there is an array, widths count its texels.
-  cudaExtent extent = parameters.extent;
-  const auto side = [&](cudaArray_t array, cudaPitchedPtr memory, cudaPos at) -> Pitched {
-    if (array != nullptr) {
-      device.resources.require(array, "array");
-      const Image& image = array->image;
-      memory = {as_pointer(image.start), image.pitch, image.sides[0], image.sides[1]};
-      at.x *= image.texel_bytes();
-      extent.width = parameters.extent.width * image.texel_bytes();
-    }
-    return {static_cast<char*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x,
-            memory.pitch, memory.pitch * memory.ysize};
-  };
-  return {function,
-          side(parameters.dstArray, parameters.dstPtr, parameters.dstPos),
-          side(parameters.srcArray, parameters.srcPtr, parameters.srcPos),
-          {extent.width, extent.height, extent.depth},
-          parameters.kind};
+// With no operation, this checks the range, and tells nobody.
+std::byte* touch_for_library(Device& device, const Operation* operation, const Pitched& memory,
+                             Box box, bool writes) {
+  if (box.bytes() == 0) return nullptr;
+  if (box.width == memory.row_pitch) box = {box.bytes()};
+  if (operation == nullptr) check_range(device, memory, box, true, "operand");
+  for (std::size_t row = 0; row < box.height && operation != nullptr; ++row) {
+    if (touch(device, operation, start_of_row(memory, box, row), box.width, writes) == nullptr)
+      throw KernelStopped{cudaErrorIllegalAddress};
+  }
+  return touch(device, nullptr, address_of(memory.start), box.width, writes);
 }
+
+}  // namespace
 
 Work copy_work(Device& device, const Copy& copy) {
   if (copy.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemcpy};
@@ -188,7 +179,7 @@ Work copy_work(Device& device, const Copy& copy) {
 Work fill_work(Device& device, const Fill& fill) {
   if (fill.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemset};
   check_range(device, fill.target, fill.box, true, "target");
-  return {operation_of(fill.function, fill.target.start, fill.purpose),
+  return {operation_of(fill.function, fill.target.start),
           [&device, fill](const Operation& operation) { return run_fill(device, fill, operation); },
           cudaGraphNodeTypeMemset};
 }
@@ -221,28 +212,25 @@ void enqueue_fill(Device& device, const Fill& fill, cudaStream_t stream, bool is
     device.queue.finish(done);
 }
 
-std::byte* touch_for_library(Device& device, const Operation* operation, const Pitched& memory,
-                             Box box, bool writes) {
-  if (box.bytes() == 0) return nullptr;
-  if (box.width == memory.row_pitch) box = {box.bytes()};
-  if (operation == nullptr) check_range(device, memory, box, true, "operand");
-  for (std::size_t row = 0; row < box.height && operation != nullptr; ++row) {
-    if (touch(device, operation, start_of_row(memory, box, row), box.width, writes) == nullptr)
-      throw KernelStopped{cudaErrorIllegalAddress};
-  }
-  return touch(device, nullptr, address_of(memory.start), box.width, writes);
+Work random_work(Device& device, RandomNumbers numbers) {
+  const auto staged = std::make_shared<std::vector<std::byte>>(std::move(numbers.values));
+  const Copy copy{numbers.function, {numbers.target}, {staged->data()}, {numbers.bytes}};
+  check_range(device, copy.target, copy.box, true, "target");
+  Work work = staged->empty() ? fill_work(device, {copy.function, copy.target, copy.box})
+                              : unchecked_work(device, copy, staged);
+  work.operation.kind = Operation::Kind::random_numbers;
+  return work;
 }
 
-void enqueue_random_numbers(Device& device, const char* function, void* target, std::size_t bytes,
-                            std::vector<std::byte> values, cudaStream_t stream) {
-  const auto staged = std::make_shared<std::vector<std::byte>>(std::move(values));
-  const Copy copy{function, {target},          {staged->data()},
-                  {bytes},  cudaMemcpyDefault, Operation::Kind::random_numbers};
-  check_range(device, copy.target, copy.box, true, "target");
-  if (staged->empty())
-    return enqueue_fill(device, {function, copy.target, copy.box, 0, 1, copy.purpose}, stream,
-                        false);
-  device.enqueue(stream, unchecked_work(device, copy, staged));
+Work library_work(Device& device, const LibraryCall& call) {
+  const auto pass = [&device, call](const Operation* operation) {
+    call.body(std::bind_front(touch_for_library, std::ref(device), operation),
+              operation != nullptr);
+    return 0.0;
+  };
+  pass(nullptr);
+  return {operation_of(call.function), [pass](const Operation& own) { return pass(&own); },
+          cudaGraphNodeTypeKernel};
 }
 
 }  // namespace sim

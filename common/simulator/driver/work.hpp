@@ -1,11 +1,8 @@
-// Something to put in a stream or a graph.
+// A command that has been checked, and is ready to run in a stream or a graph.
 #pragma once
 
-#include <driver_types.h>
-
-#include <functional>
-
 #include "common/simulator/include/observer.hpp"
+#include "common/simulator/interface/driver.hpp"
 
 namespace sim {
 
@@ -22,5 +19,18 @@ inline Operation operation_of(std::string name, const void* target = nullptr,
   return {
       .name = std::move(name), .origin = host_trace(), .target = address_of(target), .kind = kind};
 }
+
+// These throw an ApiError. The first chooses among the rest.
+Work work_of(Device& device, Command command);
+Work kernel_work(Device& device, const KernelLaunch& request);
+Work copy_work(Device& device, const Copy& copy);
+Work fill_work(Device& device, const Fill& fill);
+Work random_work(Device& device, RandomNumbers numbers);
+Work library_work(Device& device, const LibraryCall& call);
+Work host_work(Device& device, const HostFunction& function);
+
+// These queue the work, and wait for it where the real runtime would.
+void enqueue_copy(Device& device, const Copy& copy, cudaStream_t stream, bool is_synchronous);
+void enqueue_fill(Device& device, const Fill& fill, cudaStream_t stream, bool is_synchronous);
 
 }  // namespace sim

@@ -7,10 +7,10 @@
 #include <random>
 
 #include "common/simulator/engine/memory/memory.hpp"
-#include "common/simulator/engine/memory/texture.hpp"
 #include "common/simulator/include/observer.hpp"
 #include "common/simulator/include/pass.hpp"
 #include "common/simulator/include/progress.hpp"
+#include "common/simulator/include/texture.hpp"
 
 namespace sim {
 

@@ -67,7 +67,7 @@ class Monitor : public Observer {
                        "drop it and what it prints.",
                        waiting->name),
            waiting->origin);
-      device_.call("the program's end", [&] { device_.queue.finish_everything(); });
+      Driver(device_).call("the program's end", [&] { device_.queue.finish_everything(); });
     }
     if (!inconclusive_.empty()) {
       note(fmt::format("{}. That happened to {} in all", inconclusive_[0].detail,

@@ -1,10 +1,10 @@
 // The launch policy that starts blocks in a StartOrder.
 #pragma once
 
-#include "common/simulator/driver/card.hpp"
 #include "common/simulator/engine/grid.hpp"
 #include "common/simulator/include/launch_policy.hpp"
 #include "common/simulator/include/start_order.hpp"
+#include "common/simulator/interface/card.hpp"
 
 namespace sim {
 

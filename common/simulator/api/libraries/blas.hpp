@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/driver/transfers.hpp"
 
 struct cublasContext {  // NOLINT(readability-identifier-naming): what a cublasHandle_t points to
   cudaStream_t stream = nullptr;
@@ -30,8 +29,8 @@ struct Matrix {
 // Gives each operand's real place in the host's memory, and tells the observers of the access.
 class BlasCall {
  public:
-  // With no operation, this only checks the operands.
-  explicit BlasCall(const Operation* operation) : operation_(operation) {}
+  BlasCall(const LibraryCall::Locate& locate, bool is_running)
+      : locate_(locate), is_running_(is_running) {}
 
   template <typename T>
   T* reads(const Matrix<T>& matrix) const {
@@ -47,7 +46,7 @@ class BlasCall {
     return writes(matrix);
   }
 
-  bool is_running() const { return operation_ != nullptr; }
+  bool is_running() const { return is_running_; }  // otherwise the operands are only checked
 
  private:
   template <typename T>
@@ -57,11 +56,11 @@ class BlasCall {
       throw ApiError{cudaErrorInvalidValue,
                      "a size is negative, or a leading dimension is too small"};
     }
-    return reinterpret_cast<T*>(
-        touch_for_library(device(), operation_, matrix.side(), matrix.box(), is_written));
+    return reinterpret_cast<T*>(locate_(matrix.side(), matrix.box(), is_written));
   }
 
-  const Operation* operation_;
+  const LibraryCall::Locate& locate_;
+  bool is_running_;
 };
 
 // An alpha or a beta: read now if it is the host's, and in the stream if it is the device's.

@@ -8,7 +8,7 @@ namespace {
 cublasStatus_t with_handle(const char* name, cublasHandle_t handle,
                            const std::function<void()>& body) {
   const cudaError_t error = api(name, [&] {
-    device().resources.require(handle, "cuBLAS handle");
+    driver().require(ObjectKind::blas_handle, handle);
     body();
   });
   return error == cudaSuccess                      ? CUBLAS_STATUS_SUCCESS
@@ -26,8 +26,8 @@ cublasStatus_t copy(const char* name, std::size_t rows, std::size_t columns,
                      {rows * element_size, columns},
                      kind};
   const auto copy_and_wait = [&] {
-    enqueue_copy(device(), request, nullptr, true);
-    device().queue.finish(device().end_of(nullptr));
+    driver().submit(std::nullopt, request);
+    driver().wait(cudaStreamLegacy);
   };
   return api(name, copy_and_wait) == cudaSuccess ? CUBLAS_STATUS_SUCCESS
                                                  : CUBLAS_STATUS_MAPPING_ERROR;
@@ -38,31 +38,23 @@ cublasStatus_t copy(const char* name, std::size_t rows, std::size_t columns,
 cublasStatus_t sim::call_blas(const char* name, cublasHandle_t handle,
                               const std::function<void(const BlasCall&)>& body, bool waits) {
   return with_handle(name, handle, [&] {
-    body(BlasCall(nullptr));
-    const auto run = [body](const Operation& operation) {
-      body(BlasCall(&operation));
-      return 0.0;
-    };
-    device().enqueue(handle->stream, {operation_of(name), run, cudaGraphNodeTypeKernel});
-    if (waits) device().queue.finish(device().end_of(handle->stream));
+    const auto run = [body](const auto& locate, bool is_running) { body({locate, is_running}); };
+    driver().submit(handle->stream, LibraryCall{name, run});
+    if (waits) driver().wait(handle->stream);
   });
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
-  const cudaError_t error = api("cublasCreate", [&] {
-    static auto& handles =
-        *new std::deque<cublasContext>;  // never shrinks, so a stale handle is recognised
-    device().resources.acquire(*handle = &handles.emplace_back(), "a cuBLAS handle");
-  });
+  // It is never deleted, so a stale handle is recognised.
+  const cudaError_t error =
+      create("cublasCreate", handle, CallersObject{ObjectKind::blas_handle, new cublasContext});
   return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_INITIALIZED;
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
-  return with_handle("cublasDestroy", handle, [&] {
-    device().resources.relinquish(handle);
-    device().queue.finish_everything();
-  });
+  return with_handle("cublasDestroy", handle,
+                     [&] { driver().destroy(ObjectKind::blas_handle, handle); });
 }
 
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {

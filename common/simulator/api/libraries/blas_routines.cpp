@@ -170,7 +170,7 @@ cublasStatus_t cublasGemmEx(Handle handle, Form a_form, Form b_form, int m, int 
                             void* c, cudaDataType c_type, int c_pitch,
                             cublasComputeType_t /*computation*/, cublasGemmAlgo_t /*algorithm*/) {
   if ((a_type != CUDA_R_32F && a_type != CUDA_R_16F) || b_type != a_type || c_type != CUDA_R_32F)
-    exit_unsupported("cublasGemmEx on anything but floats or halves, with floats for C");
+    driver().exit_unsupported("cublasGemmEx on anything but floats or halves, with floats for C");
   const auto floats = [](const void* pointer) { return static_cast<const float*>(pointer); };
   if (a_type == CUDA_R_16F) {
     return gemm<gemm_of_halves>(__func__, handle, a_form, b_form, m, n, k, {handle, floats(alpha)},

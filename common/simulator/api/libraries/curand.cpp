@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "common/simulator/api/api.hpp"
-#include "common/simulator/driver/transfers.hpp"
 
 using namespace sim;
 
@@ -28,15 +27,14 @@ curandStatus_t generate(const char* name,
                         Parameters... parameters) {
   const auto found = device_generators().find(generator);
   if (found == device_generators().end()) return real(generator, out, n, parameters...);
-  std::vector<std::byte> values(device().afford(n) ? n * sizeof(T) : 0);
+  std::vector<std::byte> values(driver().spend(n, true) ? n * sizeof(T) : 0);
   const curandStatus_t status =
       values.empty() && n > 0
           ? CURAND_STATUS_SUCCESS
           : real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
   if (status != CURAND_STATUS_SUCCESS || n == 0) return status;
-  const cudaError_t error = api("curandGenerate", [&] {
-    enqueue_random_numbers(device(), name, out, n * sizeof(T), std::move(values), found->second);
-  });
+  const cudaError_t error = submit("curandGenerate", found->second,
+                                   RandomNumbers{name, out, n * sizeof(T), std::move(values)});
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
@@ -49,11 +47,11 @@ decltype(curandSetStream) __real_curandSetStream;
 decltype(curandDestroyGenerator) __real_curandDestroyGenerator;
 
 curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
-  device().context.spend(work_of_generator);
+  driver().spend(work_of_generator);
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);
   if (status != CURAND_STATUS_SUCCESS) return status;
   device_generators()[*generator] = nullptr;
-  device().resources.acquire(*generator, "a cuRAND generator");
+  driver().create(CallersObject{ObjectKind::random_generator, *generator});
   return status;
 }
 
@@ -64,12 +62,8 @@ curandStatus_t __wrap_curandSetStream(curandGenerator_t generator, cudaStream_t 
 }
 
 curandStatus_t __wrap_curandDestroyGenerator(curandGenerator_t generator) {
-  if (device_generators().erase(generator) != 0) {
-    api("curandDestroyGenerator", [&] {
-      device().resources.relinquish(generator);
-      device().queue.finish_everything();  // the real one frees device memory, which waits
-    });
-  }
+  if (device_generators().erase(generator) != 0)
+    destroy("curandDestroyGenerator", ObjectKind::random_generator, generator);
   return __real_curandDestroyGenerator(generator);
 }
 

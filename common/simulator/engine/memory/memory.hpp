@@ -43,6 +43,7 @@ class Memory {
   bool may_be_on_host(Address address) const {
     return address >= host_start_ && address < host_end_;
   }
+  std::pair<Address, Address> host_bounds() const { return {host_start_, host_end_}; }
   // A pinned or managed region that shares a byte with the range, or null.
   Region* overlapping(Address start, std::size_t bytes) const;
 

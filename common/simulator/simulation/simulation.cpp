@@ -58,7 +58,9 @@ Simulation& simulation() {
   return instance;
 }
 
-void exit_unsupported(const char* function) { simulation().device().exit_unsupported({function}); }
+Driver driver() { return Driver(simulation().device()); }
+
+void exit_unsupported(const char* function) { driver().exit_unsupported(function); }
 
 void Simulation::on_diagnostic(Reporter::Handler handler) {
   device().reporter.set_handler(std::move(handler));

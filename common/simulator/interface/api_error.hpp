@@ -3,15 +3,11 @@
 
 #include <driver_types.h>
 
-#include <string>
-#include <vector>
-
-#include "common/simulator/include/codes.hpp"
-#include "common/simulator/include/trace.hpp"
+#include "common/simulator/include/diagnostic.hpp"
 
 namespace sim {
 
-// Thrown inside api() to make the call fail.
+// Thrown inside Driver::call() to make the call fail.
 struct ApiError {
   cudaError_t error;
   std::string reason;
@@ -19,6 +15,13 @@ struct ApiError {
   Trace where = {};  // the call itself if empty
   std::vector<Trace> others = {};
 };
+
+// A failure that is not reported, since trying is a fair way to learn whether the call will do.
+struct HarmlessError {
+  cudaError_t error;
+};
+
+inline constinit thread_local cudaError_t last_error = cudaSuccess;
 
 // An int that has overflowed becomes an enormous size_t.
 inline void refuse_negative_size(std::size_t bytes, cudaError_t error) {

@@ -1,0 +1,83 @@
+// The driver: all that the CUDA runtime, the libraries and the host's hooks can ask of a device.
+//
+// Arguments and results are plain data, and a handle is only a number to its holder, so the device
+// could be in another process. Three things are code, and have to run in the program's process: the
+// body of a call(), a HostFunction and a LibraryCall.
+#pragma once
+
+#include "common/simulator/interface/api_error.hpp"
+#include "common/simulator/interface/commands.hpp"
+#include "common/simulator/interface/host_events.hpp"
+#include "common/simulator/interface/objects.hpp"
+
+namespace sim {
+
+struct Device;
+
+class Driver {
+ public:
+  // The point that a stream has reached, or at which an event was recorded.
+  using Marker = std::variant<cudaStream_t, cudaEvent_t>;
+  using Nodes = std::vector<cudaGraphNode_t>;
+
+  explicit Driver(Device& device) : device_(device) {}
+
+  // Runs the body of the runtime function `name`. An operation that fails throws an ApiError, which
+  // this reports and returns.
+  cudaError_t call(const char* name, const std::function<void()>& body);
+  [[noreturn]] void exit_unsupported(const char* feature);
+  // Counts work that the host does. If it is optional, a sample may refuse it.
+  bool spend(std::uint64_t work, bool is_optional = false);
+
+  // The device.
+  DeviceInfo info();
+  void set_heap_size(std::size_t bytes);
+  void reset();
+
+  // Kernels and variables, by their addresses in host code.
+  KernelInfo kernel(const void* function);
+  void set_dynamic_shared_limit(const void* function, int bytes);
+  AddressRange variable(const void* symbol);
+
+  // Memory.
+  void* allocate(const char* function, Space space, std::size_t bytes, OptionalStream stream);
+  void free(void* pointer, bool is_pinned, OptionalStream stream);
+  std::optional<Space> space_at(const void* pointer);  // none if it is pageable
+
+  // Modules and their symbols, and everything else that has a handle.
+  void* create(const NewObject& object);
+  void require(ObjectKind kind, const void* handle);
+  void destroy(ObjectKind kind, void* handle);
+
+  // Streams and events.
+  StreamInfo stream(cudaStream_t handle);
+  void submit(OptionalStream stream, Command command);
+  void wait(std::optional<Marker> marker);  // with none, for the whole device
+  bool poll(Marker marker);
+  double microseconds_between(cudaEvent_t start, cudaEvent_t stop);
+
+  // Captures. With no graph, the nodes go to a new one. `frame` is the top of the caller's stack.
+  void begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode,
+                     std::optional<cudaGraph_t> graph = {}, const Nodes& after = {});
+  cudaGraph_t end_capture(cudaStream_t stream, const void* frame);
+
+  // Graphs. With an executable graph, set_node() changes only that one's copy of the node.
+  cudaGraphNode_t add_node(cudaGraph_t graph, const Nodes& after, Command command);
+  void add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to);
+  void set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t node, Command command);
+  bool update(cudaGraphExec_t executable, cudaGraph_t graph);  // false if their shapes differ
+  std::vector<NodeInfo> nodes(cudaGraph_t graph);
+  cudaGraphNodeType type_of(cudaGraphNode_t node);
+
+  // Host code. The filter is brought up to date by every call().
+  const host::Filter& filter();
+  void observe(const host::Event& event);
+
+ private:
+  Device& device_;
+};
+
+// That of the process's simulation.
+Driver driver();
+
+}  // namespace sim
