@@ -127,6 +127,7 @@ class Compiler {
   std::string stray_character_in(const sys::Outcome& nvcc) const {
     const toolchain::Message error = toolchain::first_error(nvcc);
     std::vector<std::pair<Path, int>> suspects;
+    suspects.reserve(program_.files.size() + 1);
     for (const Path& file : program_.files) suspects.emplace_back(file, 0);
     suspects.emplace_back(folder_ / error.file, error.line);
     for (const auto& [file, at] : suspects) {
