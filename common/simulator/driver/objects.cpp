@@ -56,8 +56,9 @@ void* make(Device& device, const NewRegistration& memory) {
   if (start == nullptr || bytes == 0 || addresses::is_device(address_of(start)))
     throw ApiError{cudaErrorInvalidValue, "it is given no host memory"};
   if (known != nullptr) {
+    // The same mistake as a leak, met sooner because malloc has used the address again.
     throw ApiError{cudaErrorHostMemoryAlreadyRegistered,
-                   "the memory was registered before, and never unregistered"};
+                   "the memory was registered before, and never unregistered", Code::leak};
   }
   device.context.memory.adopt(start, bytes, "the registered memory").origin = host_trace();
   return device.resources.acquire(ObjectKind::registration, start);
