@@ -8,7 +8,7 @@ namespace {
 Mark scored(const std::vector<Check>& checks) {
   Mark mark = mark_of(checks);
   const bool failed = std::ranges::count(checks, Status::failed, &Check::status) > 0;
-  mark.result->status = failed ? Status::failed : Status::passed;
+  if (mark.result) mark.result->status = failed ? Status::failed : Status::passed;
   return mark;
 }
 

@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Marking, "Points that could be graded for nobody are left out",
     CHECK_THAT(feedback(catalog, book, right, scale, 7), ContainsSubstring("grade is out of 18"));
   }
   SECTION("and those that somebody had graded stay open for the rest") {
-    on_gpu.result->checks = {answers_pass, hazards_pass, too_slow};
+    on_gpu.result = mark_of({answers_pass, hazards_pass, too_slow}).result;
     scale.add(right);
     scale.add(row_for(on_gpu));
     CHECK(scale.out_of() == 20);

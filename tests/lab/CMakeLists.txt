@@ -36,11 +36,10 @@ file(GLOB stand_ins CONFIGURE_DEPENDS stand_ins/*.cpp)
 add_library(lab_stand_ins STATIC ${stand_ins} ${rivals})
 file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/common/lab/measure/*.cu")
 workbook_simulated_sources(lab_stand_ins ${kernels})
-add_dependencies(lab_tests labs lab_stand_ins simulated_cublas)
+add_dependencies(lab_tests labs lab_stand_ins simulated_cublas simulated_curand)
 
 get_property(libraries GLOBAL PROPERTY workbook_lab_libraries)
-get_target_property(wraps simulator INTERFACE_LINK_LIBRARIES)
-list(FILTER wraps INCLUDE REGEX "^-Wl,")
+get_property(simulator GLOBAL PROPERTY simulator_link_line)
 file(GLOB chapters RELATIVE "${PROJECT_SOURCE_DIR}/chapters" "${PROJECT_SOURCE_DIR}/chapters/ch*")
 foreach(chapter IN LISTS chapters)
   if(NOT TARGET ${chapter}_lab_host)
@@ -55,7 +54,6 @@ foreach(chapter IN LISTS chapters)
   set(inputs "$<TARGET_OBJECTS:${chapter}_lab_host>" "$<TARGET_OBJECTS:lab_host>" ${objects}
       # The rivals are declared weak, which would not draw them out of an archive.
       -Wl,--whole-archive "$<TARGET_FILE:lab_stand_ins>" -Wl,--no-whole-archive
-      -Wl,--as-needed "$<TARGET_FILE:simulated_cublas>" "$<TARGET_FILE:simulator>" "$<TARGET_FILE:ptx>"
-      ${libraries} ${wraps})
+      -Wl,--as-needed "$<TARGET_FILE:simulated_cublas>" ${simulator} ${libraries})
   file(GENERATE OUTPUT "labs/${chapter}.txt" CONTENT "${inputs}")
 endforeach()

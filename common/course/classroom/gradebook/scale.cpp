@@ -5,12 +5,13 @@ namespace classes {
 void Scale::add(const Row& row) {
   for (const Cell& cell : row.cells) {
     used_gpu_ = used_gpu_ || !cell.mark.gpu.empty();
+    const tool::Result result = cell.result.value_or(tool::Result());
     for (const tool::Share& share : cell.shares()) {
       Part& part = parts_[{cell.exercise.name, share.kind}];
       part.points = share.points;
       if (share.status == tool::Status::not_checked) {
         part.was_missed = true;
-      } else if (cell.result && cell.result->status_of(share.kind) != tool::Status::not_checked) {
+      } else if (result.status_of(share.kind) != tool::Status::not_checked) {
         part.was_checked = true;
       }
     }
@@ -20,7 +21,8 @@ void Scale::add(const Row& row) {
 // A check that nobody reached, because every answer was wrong or missing, could have been graded.
 bool Scale::counts(const Key& key) const {
   const Part& part = parts_.at(key);
-  return part.was_checked || !(part.was_missed || (key.second == kind::speed && !used_gpu_));
+  const bool was_impossible = part.was_missed || (key.second == kind::speed && !used_gpu_);
+  return part.was_checked || !was_impossible;
 }
 
 double Scale::points_where_counted_is(bool counted) const {
