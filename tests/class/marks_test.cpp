@@ -1,3 +1,4 @@
+#include "common/course/classroom/handout/autograder.hpp"
 #include "tests/class/marking.hpp"
 
 namespace classes {
@@ -56,6 +57,24 @@ TEST_CASE_METHOD(Marking, "A folder of the first release opens whole", "[marks]"
   CHECK(marks["big_sum"].fault == "the grader was stopped");
   CHECK(marks["add"].gpu == "A card");
   CHECK(line_for(marks["add"]).starts_with("\"jo\",,,graded,6,0,6,0,20,"));
+}
+
+TEST_CASE("The files of the second release open whole", "[marks]") {
+  const Path folder = real_catalog().root / "tests/class/second_release";
+  const Assignment assignment = Assignment::load(folder / "autograder.json");
+  CHECK(assignment.text() == Assignment{{"ch02"}, 7, 1200}.text());
+
+  // An answer that is wrong only for n = 0, with a share of 0.5 for that.
+  const sys::ScratchFolder scratch;
+  const Gradebook book{scratch / "grades"};
+  copy(folder / "grades", book.folder, std::filesystem::copy_options::recursive);
+  tool::Exercise exercise = real_catalog().select_one("vector_add");
+  exercise.marking = tool::Marking::load(folder);
+  sys::write_file(book.answers("jo") / exercise.file(), "an answer");
+  CHECK(book.open({}, false) == 7);
+  const Intake intake{{}, {}, book.load("jo").at("vector_add").fingerprint};
+  CHECK(make_row(real_catalog(), book, {exercise}, {"jo", "", {}, {}, false, "", "jo"}, intake)
+            .points == 4);
 }
 
 TEST_CASE_METHOD(Marking, "A running class keeps its exercises until more are asked for",

@@ -32,7 +32,8 @@ TEST_CASE_METHOD(Student, "two outputs may not have one path") {
 
 TEST_CASE_METHOD(Student, "an output may replace an earlier one or an empty file") {
   sys::write_file(root / "mine.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }");
-  sys::write_file(root / "out.json", "");
+  copy_file(catalog.root / "tests/commands/released_profile.json", root / "out.json");
+  sys::write_file(root / "out.html", "");
   for (int twice = 0; twice < 2; ++twice)
     CHECK(workbook({"profile", "mine.cu", "--json", "out.json", "--html", "out.html"}).succeeded());
   CHECK_THAT(shell("build/workbook grade --json /dev/stdout | cat").output,
