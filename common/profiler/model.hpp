@@ -1,8 +1,8 @@
 // From what a launch does to how long it takes. book/manual/profiling.md explains it.
 #pragma once
 
-#include "common/profiler/occupancy.hpp"
 #include "common/simulator/include/counts.hpp"
+#include "common/simulator/include/occupancy.hpp"
 
 namespace profile {
 
@@ -20,6 +20,14 @@ enum class Limit {
   few_blocks,
   block_starts,
   launch
+};
+
+// As ptxas reports them. All but the last are for each thread.
+struct Resources {
+  int registers = 0;
+  int stack_bytes = 0;
+  int spilled_bytes = 0;
+  int shared_bytes = 0;
 };
 
 struct Workload {

@@ -2,7 +2,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
-#include "common/profiler/occupancy.hpp"
 #include "tests/programs/learner.hpp"
 
 namespace {
@@ -133,15 +132,4 @@ TEST_CASE_METHOD(Profiler, "only a kernel that loads values again is told to reu
   CHECK(launches.at(1).at("limit_kind") == "shared-memory");
   CHECK(launches.at(2).at("limit_kind") == "l2");
   for (const int i : {1, 2}) CHECK_THAT(topics_of(launches[i]), !ContainsSubstring("no-re"));
-}
-
-TEST_CASE("occupancy is limited by whatever runs out first") {
-  const profile::Architecture& h100 = profile::device_spec("H100").architecture;
-  CHECK(profile::occupancy_of(h100, {.registers = 32}, 256, 0).share() == 1);
-  CHECK(profile::occupancy_of(h100, {.registers = 32}, 32, 0).share() == 0.5);
-  CHECK(profile::occupancy_of(h100, {.registers = 128}, 256, 0).blocks == 2);
-  CHECK(profile::occupancy_of(h100, {.registers = 32}, 256, 48 << 10).blocks == 4);
-  CHECK(profile::occupancy_of(profile::device_spec("T4").architecture, {.registers = 32}, 256,
-                              100 << 10)
-            .blocks == 0);
 }

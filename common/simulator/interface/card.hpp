@@ -3,11 +3,9 @@
 
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
 #include <cstddef>
 
-#include "common/simulator/include/device_spec.hpp"
-#include "common/simulator/include/lanes.hpp"
+#include "common/simulator/include/occupancy.hpp"
 
 namespace sim {
 
@@ -46,18 +44,14 @@ inline constexpr std::size_t most_shared_bytes = hardware::hopper.shared_bytes -
 inline constexpr std::size_t shared_bytes_of_sm_75 = hardware::turing.shared_bytes;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
 
-// Each quarter of a multiprocessor has 16,384 registers, and gives them to warps 256 at a time.
-inline int most_warps_with(int registers) {
-  return 4 * (16'384 / ((std::max(registers, 1) + 7) / 8 * 256));
-}
+using hardware::most_warps_with;
 
-// How many such blocks a multiprocessor holds.
+// How many such blocks a multiprocessor holds. Whatever its width, it has an H100's shared memory.
 inline int occupancy(const Width& width, int block_size, std::size_t shared_bytes, int registers) {
-  const int warps = (block_size + warp_size - 1) / warp_size;
-  return std::min({width.blocks_per_multiprocessor,
-                   width.threads_per_multiprocessor / warp_size / warps,
-                   most_warps_with(registers) / warps,
-                   static_cast<int>(most_shared_bytes / std::max<std::size_t>(shared_bytes, 1))});
+  hardware::Architecture architecture = hardware::hopper;
+  architecture.most_threads = width.threads_per_multiprocessor;
+  architecture.most_blocks = width.blocks_per_multiprocessor;
+  return hardware::occupancy_of(architecture, block_size, shared_bytes, registers).blocks;
 }
 
 }  // namespace sim

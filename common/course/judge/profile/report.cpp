@@ -49,8 +49,9 @@ class Reader {
     if (!resources_.contains(launch.ptx_file))
       resources_[launch.ptx_file] = resources_in(tools_, folder_ / launch.ptx_file, gpu_);
     const profile::Resources& resources = resources_[launch.ptx_file].at(launch.symbol);
-    const profile::Occupancy occupancy = occupancy_of(
-        gpu_.architecture, resources, launch.block_size(), launch.dynamic_shared_bytes);
+    const profile::Occupancy occupancy =
+        occupancy_of(gpu_.architecture, launch.block_size(),
+                     resources.shared_bytes + launch.dynamic_shared_bytes, resources.registers);
     if (occupancy.blocks == 0) {
       throw std::runtime_error(
           fmt::format("a block of kernel {} does not fit on the {}, for want of {}", launch.name,

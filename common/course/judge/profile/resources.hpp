@@ -4,7 +4,7 @@
 #include <map>
 
 #include "common/course/judge/catalog.hpp"
-#include "common/profiler/occupancy.hpp"
+#include "common/profiler/model.hpp"
 
 namespace tool {
 
