@@ -92,9 +92,7 @@ int profile_program(const Catalog& catalog, const profile::DeviceSpec& gpu, cons
       run_program(catalog, options.run,
                   recording(gpu, folder.path(), options.samples ? most_instructions_run_whole : 0));
   if (status != 0 && profile::read_operations(folder.path()).empty()) return status;
-  Profile report = read_profile(catalog.tools, gpu, folder.path(), [&](const Path& file, int line) {
-    return is_users(catalog, file) ? read_location(file, line, display_path(file)) : std::nullopt;
-  });
+  Profile report = read_profile(catalog.tools, gpu, folder.path(), users_lines(catalog));
   report.subject = options.run.what[0];
   if (machine.gpu_works)
     time_on_gpu(catalog, machine, program_of(options.run), options.run, report);

@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <regex>
 
 #include "common/cli/programs/program.hpp"
-#include "common/course/judge/answer.hpp"
 #include "common/course/judge/explain.hpp"
-#include "common/course/judge/places.hpp"
+#include "common/simulator/include/wording.hpp"
 #include "common/support/excerpts.hpp"
 
 namespace tool {
@@ -22,6 +20,7 @@ constexpr std::size_t most_findings = 20;
 struct Finding {
   sim::EventType event;
   Check check;
+  std::string origin = {};  // a line that says where its buffer is from
   std::uint64_t count = 0;
 };
 
@@ -36,67 +35,51 @@ std::string variable_in(const std::string& code) {
              : "";
 }
 
-class Reader {
- public:
-  Reader(const Catalog& catalog, const Path& executable)
-      : catalog_(catalog), executable_(executable) {}
-
-  void read(const sim::Event& event) {
-    const sim::EventType type = event.type;
-    Check check{.message = event.text, .topic = event.topic, .locations = locations_in(event)};
-    if (type == EventType::died && check.topic == topic::device_pointer) {
-      // The hooks in host code report the access before it crashes, if they see it.
-      const auto topic_of = [](const Finding& finding) { return finding.check.topic; };
-      check.message = "host code touches device memory";
-      if (std::ranges::count(findings, check.topic, topic_of) == 0)
-        findings.push_back({EventType::failure, check});
-      return;
-    }
-    if (type == EventType::buffer) return void(buffers_[check.message] = check.locations);
-    const auto known = std::ranges::find_if(findings, [&](const Finding& finding) {
-      const auto& places = finding.check.locations;
-      return !check.topic.empty() && finding.check.topic == check.topic &&
-             places.empty() == check.locations.empty() &&
-             (places.empty() || places[0] == check.locations[0]);
-    });
-    if (type == EventType::count && known != findings.end()) known->count += event.count;
-    if (type == EventType::count) return;
-    if (known == findings.end()) {
-      findings.push_back({type, check});
-    } else if (type == EventType::failure && known->event != type) {
-      *known = {type, check};
-    }
+// A buffer that the program has allocated is called after the variable that holds it.
+Finding finding_of(const sim::Event& event, const Path& executable, const Locator& locator) {
+  Finding finding{event.type,
+                  {.message = event.text,
+                   .topic = event.topic,
+                   .locations = locate_all(executable, event.places, locator)}};
+  if (!event.diagnostic) return finding;
+  sim::Diagnostic diagnostic = *event.diagnostic;
+  const std::vector<Location> places = locate_all(executable, {event.allocation}, locator);
+  if (!places.empty() && diagnostic.evidence && diagnostic.evidence->element) {
+    const std::string variable = variable_in(places[0].code);
+    diagnostic.evidence->element->region.name = variable.empty() ? "the buffer" : variable;
+    finding.origin =
+        fmt::format("\n{} is allocated at {}:{}.", variable.empty() ? "The buffer" : variable,
+                    places[0].file, places[0].line);
   }
+  finding.check.message = sim::message_of(diagnostic);
+  return finding;
+}
 
-  // Names the buffers, ends the sentence, and says where each buffer is from.
-  std::string completed(std::string text) const {
-    if (!text.ends_with('.')) text += '.';
-    for (const auto& [mark, places] : buffers_) {
-      if (text.find(mark) == std::string::npos) continue;
-      const std::string variable = places.empty() ? "" : variable_in(places[0].code);
-      boost::replace_all(text, mark, variable.empty() ? "the buffer" : variable);
-      if (!places.empty())
-        text +=
-            fmt::format("\n{} is allocated at {}:{}.", variable.empty() ? "The buffer" : variable,
-                        places[0].file, places[0].line);
-    }
-    return sys::printable(text);
+// Keeps one finding for each topic and line.
+void add(std::vector<Finding>& findings, Finding finding, std::uint64_t count) {
+  Check& check = finding.check;
+  if (finding.event == EventType::died && check.topic == topic::device_pointer) {
+    // The hooks in host code report the access before it crashes, if they see it.
+    const auto topic_of = [](const Finding& other) { return other.check.topic; };
+    check.message = "host code touches device memory";
+    if (std::ranges::count(findings, check.topic, topic_of) == 0)
+      findings.push_back({EventType::failure, check});
+    return;
   }
-
-  std::vector<Finding> findings;
-
- private:
-  std::vector<Location> locations_in(const sim::Event& event) const {
-    return locate_all(executable_, event.places, [&](const Path& file, int line) {
-      return is_users(catalog_, file) ? read_location(file, line, display_path(file))
-                                      : std::nullopt;
-    });
+  const auto known = std::ranges::find_if(findings, [&](const Finding& other) {
+    const auto& places = other.check.locations;
+    return !check.topic.empty() && other.check.topic == check.topic &&
+           places.empty() == check.locations.empty() &&
+           (places.empty() || places[0] == check.locations[0]);
+  });
+  if (finding.event == EventType::count) {
+    if (known != findings.end()) known->count += count;
+  } else if (known == findings.end()) {
+    findings.push_back(finding);
+  } else if (finding.event == EventType::failure && known->event != finding.event) {
+    *known = finding;
   }
-
-  const Catalog& catalog_;
-  const Path& executable_;
-  std::map<std::string, std::vector<Location>> buffers_;
-};
+}
 
 std::string heading_of(const Finding& finding) {
   const std::string times = finding.count > 1 ? fmt::format(", {} times", finding.count) : "";
@@ -114,12 +97,13 @@ std::string heading_of(const Finding& finding) {
 
 Findings read_findings(const Catalog& catalog, const Path& executable, const Path& events,
                        bool has_failed) {
-  Reader reader(catalog, executable);
-  for (const sim::Event& event : sim::read_events(events)) reader.read(event);
+  std::vector<Finding> findings;
+  for (const sim::Event& event : sim::read_events(events))
+    add(findings, finding_of(event, executable, users_lines(catalog)), event.count);
 
   Findings all;
   std::size_t hazards = 0;
-  for (Finding& finding : reader.findings) {
+  for (Finding& finding : findings) {
     Check& check = finding.check;
     if (finding.event == EventType::suspicion && !has_failed) continue;
     if (finding.event == EventType::not_checked) {
@@ -134,7 +118,7 @@ Findings read_findings(const Catalog& catalog, const Path& executable, const Pat
     if (finding.event == EventType::interrupted || finding.event == EventType::died)
       check.message = "The program was in " + check.message;
     if (finding.event == EventType::failure && ++hazards > most_findings) continue;
-    check.message = reader.completed(check.message);
+    check.message = sys::printable(check.message + '.' + finding.origin);
     all.text += heading_of(finding) + '\n' + explain_failure(check);
   }
   if (hazards > most_findings)

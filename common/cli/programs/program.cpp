@@ -6,12 +6,24 @@
 #include <regex>
 
 #include "common/cli/programs/compilation.hpp"
+#include "common/course/judge/answer.hpp"
 #include "common/course/judge/tokens.hpp"
 #include "common/simulator/include/ptx_tools.hpp"
 #include "common/support/excerpts.hpp"
 
 namespace tool {
 namespace {
+
+bool is_users(const Catalog& catalog, const Path& file) {
+  const std::string path = weakly_canonical(file);
+  const auto is_under = [&](const Path& folder) {
+    return path.starts_with((weakly_canonical(folder) / "").string());
+  };
+  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
+                           Path("/usr/include")};
+  return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
+         !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
+}
 
 // By the prefix of their functions' names.
 bool is_from_library(const std::string& function) {
@@ -81,15 +93,10 @@ bool defines_main(const Path& file) {
   return std::ranges::adjacent_find(tokens, starts_main) != tokens.end();
 }
 
-bool is_users(const Catalog& catalog, const Path& file) {
-  const std::string path = weakly_canonical(file);
-  const auto is_under = [&](const Path& folder) {
-    return path.starts_with((weakly_canonical(folder) / "").string());
+Locator users_lines(const Catalog& catalog) {
+  return [&catalog](const Path& file, int line) {
+    return is_users(catalog, file) ? read_location(file, line, display_path(file)) : std::nullopt;
   };
-  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
-                           Path("/usr/include")};
-  return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
-         !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
 }
 
 BuiltProgram build_program(const Catalog& catalog, const Program& program) {

@@ -1,7 +1,7 @@
 // A CUDA program of the user's own, and how it is built.
 #pragma once
 
-#include "common/course/judge/catalog.hpp"
+#include "common/course/judge/places.hpp"
 
 namespace tool {
 
@@ -22,8 +22,8 @@ struct BuiltProgram {
 // False too if the path is not a file.
 bool defines_main(const Path& file);
 
-// Whether the file is not a compiler's, the toolkit's or the workbook's.
-bool is_users(const Catalog& catalog, const Path& file);
+// Finds the lines that are not a compiler's, the toolkit's or the workbook's.
+Locator users_lines(const Catalog& catalog);
 
 // Compiles only what has changed. Throws, in one line, if the code is right but needs something
 // that is not here.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/simulator/include/trace.hpp"
+#include "common/simulator/include/diagnostic.hpp"
 
 namespace sim {
 
@@ -24,8 +24,7 @@ enum class EventType {
   too_slow,
 
   // From a program with no tests.
-  buffer,  // the text is its placeholder in other texts, and the place allocates it
-  count,   // how many times the hazard of this topic and place has happened
+  count,  // how many times the hazard of this topic and place has happened
 
   // From a program of tests.
   test,
@@ -46,6 +45,8 @@ class EventFile {
     std::string_view text = {};
     std::vector<Trace> places = {};
     std::uint64_t count = 0;
+    const Diagnostic* diagnostic = nullptr;  // in place of a text, for the reader to put into words
+    Trace allocation = {};                   // of its buffer, if that has no name in the code
   };
 
   // Until then, events go to standard error.
@@ -85,6 +86,8 @@ struct Event {
   std::string kind = {};
   std::vector<CallStack> places = {};
   std::uint64_t count = 0;
+  std::optional<Diagnostic> diagnostic = {};  // only what message_of() needs
+  CallStack allocation = {};
 };
 
 // None if there is no such file. A line that is not an event, as when it was cut short, is left

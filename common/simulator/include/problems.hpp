@@ -2,7 +2,7 @@
 // then include this file.
 //
 // In a sentence, {a} and {b} are the participants, and {0} to {2} are the numbers. See
-// checks/wording.cpp for the other fields.
+// formats/wording.cpp for the other fields.
 
 // Bounds.
 PROBLEM(freed, fatal, use_after_free, "{a} {a_does} {element}, which has been freed")

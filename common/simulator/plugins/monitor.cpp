@@ -7,13 +7,10 @@
 #include <cstdlib>
 
 #include "common/simulator/include/event_file.hpp"
-#include "common/simulator/include/wording.hpp"
 #include "common/simulator/plugins/progress_line.hpp"
 
 namespace sim {
 namespace {
-
-constexpr std::string_view buffer_mark = "<buffer-";
 
 class Monitor : public Observer {
  public:
@@ -21,15 +18,11 @@ class Monitor : public Observer {
     events_.open(report_file);
   }
 
-  // The `workbook` program finds a name for each buffer, from the line that allocated it.
-  void on_allocate(const Region& region) override {
-    const_cast<Region&>(region).name = fmt::format("{}{}>", buffer_mark, buffers_.size());
-    buffers_.push_back(&region);
-  }
+  void on_allocate(const Region& region) override { buffers_.push_back(&region); }
 
   void on_call(std::string_view function) override {
     if (function == "cudaEventElapsedTime" && !std::exchange(has_told_of_times_, true)) {
-      note("The times between events are made up: the simulator does not measure speed.");
+      note("The times between events are made up: the simulator does not measure speed");
     }
   }
 
@@ -42,21 +35,16 @@ class Monitor : public Observer {
     counter != nullptr ? known->second.counters.push_back(counter) : void(++known->second.reports);
     if (!is_new) return;
 
-    const std::string text = message_of(diagnostic);
-    for (auto at = text.find(buffer_mark); at != std::string::npos;
-         at = text.find(buffer_mark, at + 1)) {
-      const std::size_t number = std::strtoull(&text[at + buffer_mark.size()], nullptr, 10);
-      if (number < buffers_.size())
-        events_.write(EventType::buffer,
-                      {.text = buffers_[number]->name, .places = {buffers_[number]->origin}});
-    }
     std::vector<Trace> places = diagnostic.others;
     places.insert(places.begin(), diagnostic.where);
     const EventType event = diagnostic.severity == Severity::unsupported ? EventType::not_checked
                             : diagnostic.severity == Severity::suspicion ? EventType::suspicion
                             : diagnostic.severity == Severity::remark    ? EventType::note
                                                                          : EventType::failure;
-    events_.write(event, {.topic = spelling_of(diagnostic.code), .text = text, .places = places});
+    events_.write(event, {.topic = spelling_of(diagnostic.code),
+                          .places = places,
+                          .diagnostic = &diagnostic,
+                          .allocation = allocation_in(diagnostic)});
   }
 
   Device& device() const { return device_; }
@@ -64,7 +52,7 @@ class Monitor : public Observer {
   void finish() {
     if (const Operation* waiting = device_.queue.newest_pending()) {
       note(fmt::format("The program ends without waiting for {}. It was run here, but a GPU may "
-                       "drop it and what it prints.",
+                       "drop it and what it prints",
                        waiting->name),
            waiting->origin);
       Driver(device_).call("the program's end", [&] { device_.queue.finish_everything(); });
@@ -80,7 +68,7 @@ class Monitor : public Observer {
     std::size_t bytes = 0;
     for (const Region* buffer : buffers_) bytes += buffer->size;
     if (bytes > 0) {
-      note(fmt::format("{} of {} {} never freed. This line allocates the first.",
+      note(fmt::format("{} of {} {} never freed. This line allocates the first",
                        counted(buffers_.size(), "buffer"),
                        counted(bytes, "byte") + (buffers_.size() > 1 ? " in all" : ""),
                        buffers_.size() > 1 ? "are" : "is"),
@@ -110,6 +98,14 @@ class Monitor : public Observer {
     std::uint64_t reports = 0;                   // from other places
   };
 
+  // The `workbook` program finds a name for the buffer in that line.
+  Trace allocation_in(const Diagnostic& diagnostic) const {
+    if (!diagnostic.evidence || !diagnostic.evidence->element) return {};
+    const Region& region = diagnostic.evidence->element->region;
+    return std::ranges::count(buffers_, region.start, &Region::start) > 0 ? region.origin : Trace();
+  }
+
+  // The text has no full stop at its end.
   void note(const std::string& text, const Trace& where = {}) const {
     events_.write(EventType::note, {.text = text, .places = {where}});
   }

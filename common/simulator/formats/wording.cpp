@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "common/simulator/include/observer.hpp"
-
 namespace sim {
 namespace {
 
@@ -20,10 +18,10 @@ constexpr ProblemRow problem_rows[] = {
 #undef PROBLEM
 
 std::string coordinates(std::uint64_t number, dim3 shape) {
-  const uint3 index = unflatten(number, shape);
-  if (shape.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
-  if (shape.y > 1) return fmt::format("({}, {})", index.x, index.y);
-  return std::to_string(index.x);
+  const std::uint64_t x = number % shape.x;
+  const std::uint64_t row = number / shape.x;
+  if (shape.z > 1) return fmt::format("({}, {}, {})", x, row % shape.y, row / shape.y);
+  return shape.y > 1 ? fmt::format("({}, {})", x, row) : std::to_string(x);
 }
 
 std::string name_of(const Participant& who) {
