@@ -79,9 +79,8 @@ std::string failed_body(const Catalog& catalog, const Exercise& exercise, const 
     return check.kind == kind::answers && check.status == Status::failed;
   });
   if (wrong != result.checks.end() && wrong->message != first.message) {
-    const bool continues = sys::first_lines(wrong->message, 1).ends_with(':');
     text += fmt::format("The answers fail too, {}. {}\n", where(*wrong),
-                        sys::first_lines(wrong->message, continues ? 2 : 1));
+                        sys::first_lines(wrong->message, 2));
   }
   const Check& build = result.checks.front();
   if (build.status == Status::passed && !build.message.empty())
