@@ -6,7 +6,7 @@
 #include "common/lab/driver/bench_report.hpp"
 #include "common/lab/driver/programs.hpp"
 #include "common/lab/driver/record.hpp"
-#include "common/lab/sheet/bench_columns.hpp"
+#include "common/lab/sheet/protocol.hpp"
 #include "common/support/console.hpp"
 
 namespace lab {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "common/course/judge/compilation.hpp"
+#include "common/lab/sheet/protocol.hpp"
 #include "common/support/console.hpp"
 #include "common/support/excerpts.hpp"
 #include "common/support/parallel.hpp"
@@ -47,12 +48,7 @@ Programs::Programs(const tool::Catalog& catalog, const tool::Machine& machine,
                    const Settings& settings)
     : catalog_(catalog),
       machine_(machine),
-      settings_{fmt::format("min_size={}", settings.min_size),
-                fmt::format("max_size={}", settings.max_size),
-                fmt::format("precision={}", settings.precision),
-                fmt::format("repeats={}", settings.repeats),
-                fmt::format("seed={}", settings.seed),
-                fmt::format("once={}", settings.once)},
+      settings_(nlohmann::json(settings).dump()),
       profiler_(settings.once ? profiler_command() : Command()) {}
 
 Path Programs::inputs_file(const std::string& chapter) const {
@@ -121,7 +117,7 @@ Reply Programs::run(const std::string& name, const Command& request, const Sheet
   const tool::GpuLock lock(machine_, tool::GpuLock::Use::exclusive);
   const Command wrapper = builds_.contains(name) ? profiler_ : Command();
   const sys::Outcome outcome = sys::run(
-      wrapper + Command{scratch_ / name, file} + request + settings_, scratch_.path(), run_limits);
+      wrapper + Command{scratch_ / name, file, settings_} + request, scratch_.path(), run_limits);
 
   Reply reply{Status::failed, sys::last_lines(outcome.output, 1)};
   if (exists(file)) reply.sheet = Sheet::read(file);

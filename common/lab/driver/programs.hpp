@@ -46,8 +46,8 @@ class Programs {
 
   const tool::Catalog& catalog_;
   const tool::Machine& machine_;
-  Command settings_;
-  Command profiler_;  // empty unless the answers are to be profiled
+  std::string settings_;  // as JSON
+  Command profiler_;      // empty unless the answers are to be profiled
   sys::ScratchFolder scratch_;
   std::map<std::string, Reply> builds_;
 };

@@ -1,12 +1,12 @@
 // The program that a chapter's lab becomes, once it is linked with one answer or with none.
 // `workbook-lab` builds it and runs it:
 //
-//   PROGRAM FILE list                          the experiments' parts, and the rows of the bench
-//   PROGRAM FILE measure EXPERIMENT PART       one part's results
-//   PROGRAM FILE conclude EXPERIMENT           adds the title, the axes and the finding to FILE
-//   PROGRAM FILE bench EXERCISE [ROW...]       those rows, or all the exercise's
+//   PROGRAM FILE SETTINGS list                     the experiments' parts, and the bench's rows
+//   PROGRAM FILE SETTINGS measure EXPERIMENT PART  one part's results
+//   PROGRAM FILE SETTINGS conclude EXPERIMENT      adds the title, the axes and the finding to FILE
+//   PROGRAM FILE SETTINGS bench EXERCISE [ROW...]  those rows, or all the exercise's
 //
-// The reply goes to FILE, since an answer may print what it likes. Settings follow as key=value.
+// The settings are JSON. The reply is a sheet in FILE, since an answer may print what it likes.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,7 +14,7 @@
 #include <cstdio>
 
 #include "common/lab/lab.hpp"
-#include "common/lab/sheet/bench_columns.hpp"
+#include "common/lab/sheet/protocol.hpp"
 
 // Stands in for each function of the contract that the answer does not define.
 extern "C" void lab_missing_function() {
@@ -25,24 +25,6 @@ namespace {
 
 using namespace lab;
 using Words = std::vector<std::string>;
-
-// Takes the settings out of the arguments, and returns the rest.
-Words read_settings(const Words& arguments) {
-  Words rest;
-  for (const std::string& word : arguments) {
-    const std::size_t equals = word.find('=');
-    const std::string key = word.substr(0, equals);
-    const std::string value = word.substr(equals + 1);
-    if (equals == std::string::npos) rest.push_back(word);
-    if (key == "min_size") settings().min_size = std::stoull(value);
-    if (key == "max_size") settings().max_size = std::stoull(value);
-    if (key == "precision") settings().precision = value;
-    if (key == "repeats") settings().repeats = std::stoi(value);
-    if (key == "seed") settings().seed = std::stoull(value);
-    if (key == "once") settings().once = value == "true";
-  }
-  return rest;
-}
 
 void drop_parts_of_other_precision() {
   const std::string chosen = settings().precision.empty() ? "float" : settings().precision;
@@ -131,11 +113,12 @@ void bench(const sys::Path& file, const std::string& exercise, const Words& want
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc < 3) throw std::runtime_error("run this through ./workbook lab or ./workbook bench");
+  if (argc < 4) throw std::runtime_error("run this through ./workbook lab or ./workbook bench");
   const sys::Path file = argv[1];
-  const Words words = read_settings({argv + 2, argv + argc});
+  nlohmann::json::parse(argv[2]).get_to(settings());
+  const Words words(argv + 3, argv + argc);
   drop_parts_of_other_precision();
-  if (words.at(0) == "list") list(file);
+  if (words[0] == "list") list(file);
   if (words[0] == "conclude") conclude(file, experiment_called(words.at(1)));
   if (words[0] == "bench") bench(file, words.at(1), {words.begin() + 2, words.end()});
   if (words[0] == "measure") {
