@@ -9,10 +9,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int profile_format = 1;
 
-Json json_of(const Location& location) {
-  return {{"file", location.file}, {"line", location.line}, {"code", location.code}};
-}
-
 Json json_of(const Catalog& catalog, const Profile& report, const ProfiledLaunch& launch) {
   Json json{{"kernel", launch.operation.name},
             {"estimated_seconds", nullptr},
@@ -25,13 +21,13 @@ Json json_of(const Catalog& catalog, const Profile& report, const ProfiledLaunch
   json["estimated_seconds"] = analysis.estimate.seconds;
   json["limit"] = analysis.limit;
   json["limit_kind"] = name_of(analysis.estimate.limit);
-  json["costliest_line"] = analysis.lines.empty() ? Json() : json_of(analysis.lines[0].location);
+  json["costliest_line"] = analysis.lines.empty() ? Json() : Json(analysis.lines[0].location);
   json["advice"] = Json::array();
   for (const profile::Advice& advice : analysis.advice) {
     json["advice"].push_back({{"topic", advice.name},
                               {"text", advice.text},
                               {"speed_up", advice.speed_up},
-                              {"location", json_of(analysis.lines[advice.line].location)},
+                              {"location", analysis.lines[advice.line].location},
                               {"read", reading_for(catalog, advice)}});
   }
   for (const Metric& metric : metrics_of(*report.gpu, launch))

@@ -28,23 +28,24 @@ std::string bare_code(const Path& file) {
   return code;
 }
 
-bool is_source(const fs::directory_entry& entry) {
-  static const std::set<Path> endings{".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"};
-  return endings.contains(entry.path().extension()) && entry.is_regular_file();
-}
-
 // The sources at the top of the folder and anywhere in its chapters.
 void copy_sources(const Path& folder, const Path& target) {
   for (auto entry = fs::recursive_directory_iterator(folder); entry != end(entry); ++entry) {
     const Path relative = entry->path().lexically_relative(folder);
     if (!relative.begin()->string().starts_with("ch")) entry.disable_recursion_pending();
-    if (!is_source(*entry)) continue;
+    if (!is_source_ending(entry->path().extension()) || !entry->is_regular_file()) continue;
     create_directories((target / relative).parent_path());
     copy_file(entry->path(), target / relative);
   }
 }
 
 }  // namespace
+
+bool is_source_ending(const std::string& ending) {
+  static const std::set<std::string> endings{".cu",  ".cuh", ".h",   ".hh",
+                                             ".hpp", ".hxx", ".inc", ".inl"};
+  return endings.contains(ending);
+}
 
 bool is_started(const Catalog& catalog, const Exercise& exercise, const Path& folder) {
   const Path file = folder / exercise.file();

@@ -13,6 +13,8 @@
 
 namespace tool {
 
+bool is_source_ending(const std::string& ending);  // such as ".cuh"
+
 // False if the file is missing, or is the skeleton but for white space.
 bool is_started(const Catalog& catalog, const Exercise& exercise, const Path& folder);
 

@@ -116,8 +116,8 @@ std::string explain_failure(const Check& check) {
 }
 
 std::string problems_of(const Result& result, const Path& file) {
-  const auto first = std::ranges::find(result.checks, Status::failed, &Check::status);
-  if (first == result.checks.end()) return "";
+  const Check* first = result.first_failure();
+  if (first == nullptr) return "";
   std::vector<Location> locations = first->locations;
   if (locations.empty()) {
     // A wrong value has no line, so it goes where the exercise's function begins.
@@ -149,9 +149,8 @@ std::string explain(const Catalog& catalog, const Exercise& exercise, const Grad
                        is_regular_file(file) ? "still the skeleton" : "missing",
                        section_to_read(catalog, exercise, exercise.name));
   }
-  const auto first = std::ranges::find(result.checks, Status::failed, &Check::status);
-  if (first == result.checks.end())
-    return fmt::format("{} ({})\n{}", head, points, unfailed_body(result));
+  const Check* first = result.first_failure();
+  if (first == nullptr) return fmt::format("{} ({})\n{}", head, points, unfailed_body(result));
   return fmt::format("{} ({}, {}; {})\n{}", head, first->kind, where(*first), points,
                      failed_body(catalog, exercise, grading, result, *first));
 }

@@ -8,14 +8,17 @@
 namespace tool {
 namespace {
 
-std::string heading_for(const Path& lesson, const std::string& topic) {
+// Nothing if no section of the chapter covers the topic.
+std::string section_on(const Catalog& catalog, const std::string& chapter,
+                       const std::string& topic) {
   std::string heading;
-  for (const std::string& line : sys::lines_of(sys::read_file(lesson))) {
+  for (const std::string& line :
+       sys::lines_of(sys::read_file(catalog.root / "chapters" / chapter / "README.md"))) {
     if (line.starts_with("## ") || line.starts_with("### ")) {
       heading = sys::trimmed(line.substr(line.find(' ')));
     } else if (line.starts_with("<!-- topics:") &&
                line.find(" " + topic + " ") != std::string::npos) {
-      return heading;
+      return fmt::format("chapter {}, \"{}\"", chapter_number(chapter), heading);
     }
   }
   return "";
@@ -36,10 +39,7 @@ std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
   // A section that is marked EXERCISE:TOPIC takes that topic for one exercise.
   for (const std::string& wanted : {exercise.name + ":" + topic, topic, exercise.name}) {
     for (const std::string& chapter : chapters) {
-      const std::string heading =
-          heading_for(catalog.root / "chapters" / chapter / "README.md", wanted);
-      if (!heading.empty())
-        return fmt::format("chapter {}, \"{}\"", chapter_number(chapter), heading);
+      if (std::string found = section_on(catalog, chapter, wanted); !found.empty()) return found;
     }
   }
   return fmt::format("chapter {}", chapter_number(exercise.chapter));
@@ -47,9 +47,8 @@ std::string section_to_read(const Catalog& catalog, const Exercise& exercise,
 
 std::string first_section_on(const Catalog& catalog, const std::string& topic) {
   for (const Exercise& exercise : catalog.exercises) {
-    const std::string heading = heading_for(catalog.chapter_folder(exercise) / "README.md", topic);
-    if (!heading.empty())
-      return fmt::format("chapter {}, \"{}\"", chapter_number(exercise.chapter), heading);
+    if (std::string found = section_on(catalog, exercise.chapter, topic); !found.empty())
+      return found;
   }
   return "book/manual/profiling.md";
 }

@@ -27,10 +27,7 @@ Json check_json(const Check& check) {
       {"kind", check.kind}, {"on", check.on}, {"status", check.status}, {"message", check.message}};
   if (check.status != Status::failed) return json;
   json["topic"] = check.topic;
-  json["locations"] = Json::array();
-  for (const auto& [file, line, code] : check.locations) {
-    json["locations"].push_back({{"file", file}, {"line", line}, {"code", code}});
-  }
+  json["locations"] = check.locations;
   return json;
 }
 
@@ -55,9 +52,14 @@ Status Result::status_of(const std::string& kind) const {
   return Status::not_checked;
 }
 
+const Check* Result::first_failure() const {
+  const auto first = std::ranges::find(checks, Status::failed, &Check::status);
+  return first == checks.end() ? nullptr : &*first;
+}
+
 void score(Result& result, const Exercise& exercise) {
-  const bool failed = std::ranges::count(result.checks, Status::failed, &Check::status) > 0;
-  result.status = failed ? Status::failed : result.status_of(kind::answers);
+  result.status =
+      result.first_failure() != nullptr ? Status::failed : result.status_of(kind::answers);
   result.max_points = exercise.points;
   const std::vector<Share> shares = shares_of(result, exercise);
   result.points = points_with(Status::passed, shares);
@@ -65,6 +67,10 @@ void score(Result& result, const Exercise& exercise) {
 }
 
 std::string to_string(Status status) { return Json(status); }
+
+void to_json(Json& json, const Location& location) {
+  json = {{"file", location.file}, {"line", location.line}, {"code", location.code}};
+}
 
 void to_json(Json& json, const Result& result) {
   json = {{"name", result.name},

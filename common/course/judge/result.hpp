@@ -49,6 +49,7 @@ struct Result {
 
   // Failed if it failed anywhere; otherwise passed if it passed anywhere.
   Status status_of(const std::string& kind) const;
+  const Check* first_failure() const;  // or null
 };
 
 // Sets the status and the points from the checks.
@@ -56,6 +57,7 @@ void score(Result& result, const Exercise& exercise);
 
 std::string to_string(Status status);
 
+void to_json(nlohmann::ordered_json& json, const Location& location);
 void to_json(nlohmann::ordered_json& json, const Result& result);
 void from_json(const nlohmann::ordered_json& json, Result& result);
 

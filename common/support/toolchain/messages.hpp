@@ -1,7 +1,6 @@
 // Reads what nvcc, g++ and the linker print. No other code looks at their text.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -37,8 +37,8 @@ std::string reason(const Cell& cell, const Share& share, const std::string& expl
     return explanation + "The code may well be right. " + counts_as_zero;
   if (!cell.result) return explanation + "Correct this, and submit again.";
   const std::vector<tool::Check>& checks = cell.result->checks;
-  const auto first = std::ranges::find(checks, Status::failed, &tool::Check::status);
-  const bool is_about_answers = first == checks.end() || first->kind == kind::build;
+  const tool::Check* first = cell.result->first_failure();
+  const bool is_about_answers = first == nullptr || first->kind == kind::build;
   if (share.kind == kind::answers ? is_about_answers || share.status != Status::passed
                                   : !is_about_answers && first->kind == share.kind) {
     return explanation;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "common/course/judge/explain.hpp"
@@ -24,8 +23,8 @@ std::string text_field(const std::string& raw) {
 std::string number_field(double points) { return fmt::format("{:g}", points); }
 
 std::string first_failure(const tool::Result& result) {
-  const auto first = std::ranges::find(result.checks, tool::Status::failed, &tool::Check::status);
-  return first == result.checks.end() ? "" : first->message;
+  const tool::Check* first = result.first_failure();
+  return first == nullptr ? "" : first->message;
 }
 
 // Where the student's own ./workbook grade would say something else.

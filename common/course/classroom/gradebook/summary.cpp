@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <tuple>
 
 #include "common/course/classroom/gradebook/reports.hpp"
 #include "common/support/excerpts.hpp"
@@ -26,8 +25,8 @@ void Summary::add(const Row& row) {
     ++tally.statuses[cell.result->status];
     tally.points += cell.result->points;
     if (cell.result->status != Status::not_started) ++gpus_[cell.mark.gpu];
-    const auto first = std::ranges::find(cell.result->checks, Status::failed, &tool::Check::status);
-    if (first == cell.result->checks.end()) continue;
+    const tool::Check* first = cell.result->first_failure();
+    if (first == nullptr) continue;
     Failure& failure =
         failures_[shown(fmt::format("{}: {} ({})", exercise.name, first->kind, first->topic))];
     if (failure.students++ == 0) failure.example = sys::first_lines(first->message, 1);
@@ -53,9 +52,8 @@ std::string Summary::exercise_table() const {
 
 std::string Summary::common_failures() const {
   std::vector<std::pair<std::string, Failure>> ranked(failures_.begin(), failures_.end());
-  std::ranges::sort(ranked, [](const auto& a, const auto& b) {
-    return std::tie(b.second.students, a.first) < std::tie(a.second.students, b.first);
-  });
+  std::ranges::stable_sort(ranked, std::greater(),
+                           [](const auto& each) { return each.second.students; });
   std::string text;
   for (const auto& [name, failure] : ranked | std::views::take(10)) {
     text += fmt::format("  {:>3}  {}\n       For example: {}\n", failure.students, name,

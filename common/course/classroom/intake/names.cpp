@@ -8,7 +8,7 @@
 #include <regex>
 #include <set>
 
-#include "common/course/judge/result.hpp"
+#include "common/course/judge/answer.hpp"
 
 namespace classes {
 namespace {
@@ -17,11 +17,7 @@ std::string ending(const Path& name) { return boost::to_lower_copy(name.extensio
 
 }  // namespace
 
-bool is_source(const Path& name) {
-  static const std::set<std::string> endings{".cu",  ".cuh", ".h",   ".hh",
-                                             ".hpp", ".hxx", ".inc", ".inl"};
-  return endings.contains(ending(name));
-}
+bool is_source(const Path& name) { return tool::is_source_ending(ending(name)); }
 
 bool may_hold_code(const Path& name) {
   static const std::set<std::string> endings{".txt", ".cpp", ".cc", ".cxx", ".c", ".cuda"};
