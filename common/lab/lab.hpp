@@ -7,4 +7,3 @@
 #include "common/lab/measure/limits.hpp"
 #include "common/lab/measure/settings.hpp"
 #include "common/lab/measure/timing.hpp"
-#include "common/lab/sheet/figures.hpp"

@@ -2,8 +2,6 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "common/lab/sheet/figures.hpp"
-
 using namespace lab;
 
 namespace {

@@ -4,8 +4,6 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 
-#include "common/lab/sheet/figures.hpp"
-
 using namespace lab;
 using Catch::Matchers::ContainsSubstring;
 

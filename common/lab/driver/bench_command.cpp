@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "common/course/judge/answer.hpp"
-#include "common/lab/driver/bench_report.hpp"
 #include "common/lab/driver/programs.hpp"
 #include "common/lab/driver/record.hpp"
+#include "common/lab/driver/report.hpp"
 #include "common/lab/sheet/protocol.hpp"
 #include "common/support/console.hpp"
 

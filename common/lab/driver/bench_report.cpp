@@ -1,5 +1,4 @@
-#include "common/lab/driver/bench_report.hpp"
-
+// The bench's results, for a person and for a program.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +8,7 @@
 
 #include "common/course/judge/result.hpp"
 #include "common/lab/driver/record.hpp"
-#include "common/lab/sheet/figures.hpp"
+#include "common/lab/driver/report.hpp"
 
 namespace lab {
 namespace {

@@ -5,22 +5,96 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
-#include "common/lab/driver/plot_data.hpp"
 #include "common/support/process.hpp"
 
 namespace lab {
 namespace {
+
+using Names = std::vector<std::string>;
 
 // Told apart by most colour-blind readers. Each series has a marker of its own as well.
 constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                              "#333333", "#56b4e9", "#7f3fbf", "#999999"};
 constexpr std::array markers{7, 5, 9, 13, 11, 6, 4, 8, 12};
 
+// In single quotes, between which nothing is a command to gnuplot, not even a backquote.
+std::string literal(const std::string& text) {
+  return "'" + boost::replace_all_copy(text, "'", "''") + "'";
+}
+
+// Whether a point has a place on the axes: a logarithmic one has none for 0.
+bool is_drawn(const Sheet& sheet, const Row& row) {
+  const double value = number_in(row, "value");
+  return std::isfinite(value) && (value > 0 || sheet.fact("value_scale") == "linear");
+}
+
+// The lowest and the highest among the points that are drawn.
+std::pair<double, double> range_of(const Sheet& sheet, const std::string& column) {
+  std::vector<double> values;
+  for (const Row& row : sheet.rows) {
+    if (is_drawn(sheet, row)) values.push_back(number_in(row, column));
+  }
+  return {std::ranges::min(values), std::ranges::max(values)};
+}
+
+// Sets up gnuplot's `axis` for a column. `room` widens it at the top, for labels.
+std::string axis_script(const Sheet& sheet, char axis, const std::string& column, double room = 1) {
+  const std::string label = sheet.fact(column);
+  const std::string scale = sheet.fact(column + "_scale");
+  const auto [low, high] = range_of(sheet, column);
+  std::string script = fmt::format("set {}label {}\n", axis, literal(label));
+  if (scale == "linear") {
+    const double top = high > low ? high * (column == "x" ? 1 : 1.05) * room : high + 1;
+    script += fmt::format("set {}range [{}:{}]\n", axis, std::min(0.0, low), top);
+    return label == "time" ? script + fmt::format("set format {} '%.1s %cs'\n", axis) : script;
+  }
+  const double base = scale == "log2" ? 2 : 10;
+  const auto first = static_cast<int>(std::floor(std::log(low) / std::log(base) + 1e-9));
+  const int last = std::max(
+      first + 1, static_cast<int>(std::ceil(std::log(high * room) / std::log(base) - 1e-9)));
+  const double margin = 0.025 * (last - first);  // or the border would hide the outermost points
+  Names tics;
+  for (int power = first; power <= last; power += (last - first) / 12 + 1) {
+    const double at = std::pow(base, power);
+    std::string text = at >= 1 ? count(at) : fmt::format("{:g}", at);
+    if (label == "time") {
+      const int unit = std::clamp((2 - power) / 3, 0, 3);
+      text = fmt::format("{:g} {}", at * std::pow(1000, unit),
+                         std::array{"s", "ms", "µs", "ns"}[unit]);
+    }
+    tics.push_back(fmt::format("{} {}", literal(text), at));
+  }
+  return script + fmt::format("set logscale {0}\nset {0}range [{1}:{2}]\nset {0}tics ({3})\n", axis,
+                              std::pow(base, first - margin), std::pow(base, last + margin),
+                              fmt::join(tics, ", "));
+}
+
+// A block of data for each series, $s0 and so on. Its columns are x, y, the value, the point's
+// place among the names, and the value as text.
+std::string data_script(const Sheet& sheet) {
+  const Names names = sheet.distinct("name");
+  std::string script;
+  int index = 0;
+  for (const std::string& series : sheet.distinct("series")) {
+    script += fmt::format("$s{} << END\n", index++);
+    for (const Row& row : sheet.rows) {
+      if (cell(row, "series") != series || !is_drawn(sheet, row)) continue;
+      const double value = number_in(row, "value");
+      script += fmt::format("{} {} {} {} \"{}\"\n", number_in(row, "x"), number_in(row, "y"), value,
+                            std::ranges::find(names, cell(row, "name")) - names.begin(),
+                            shown(sheet, value));
+    }
+    script += "END\n";
+  }
+  return script;
+}
+
 // The command that draws every series. `style_of` is given a series' number and its marker.
 std::string plot_command(const Sheet& sheet, bool svg, const auto& style_of) {
-  const Names series = distinct(sheet, "series");
+  const Names series = sheet.distinct("series");
   Names plots;
   for (std::size_t i = 0; i < series.size(); ++i) {
     const std::string marker = svg ? fmt::format("{} ps 0.85", markers[i % markers.size()])
@@ -32,7 +106,7 @@ std::string plot_command(const Sheet& sheet, bool svg, const auto& style_of) {
 }
 
 std::string curves_script(const Sheet& sheet, bool svg) {
-  const bool is_dense = sheet.rows.size() > 100 * distinct(sheet, "series").size();
+  const bool is_dense = sheet.rows.size() > 100 * sheet.distinct("series").size();
   return axis_script(sheet, 'x', "x") + axis_script(sheet, 'y', "value") +
          plot_command(sheet, svg, [&](std::size_t i, const std::string& marker) {
            // Among loose points, the first series is the line that they are judged against.
@@ -47,8 +121,8 @@ std::string curves_script(const Sheet& sheet, bool svg) {
 
 // Named places, one under another. A bar needs an axis that starts at 0; otherwise it is a dot.
 std::string bars_script(const Sheet& sheet, bool svg) {
-  const Names names = distinct(sheet, "name");
-  const bool alone = distinct(sheet, "series").size() == 1;
+  const Names names = sheet.distinct("name");
+  const bool alone = sheet.distinct("series").size() == 1;
   const bool linear = sheet.fact("value_scale") == "linear";
   Names tics;
   for (const std::string& name : names) {
@@ -71,7 +145,7 @@ std::string bars_script(const Sheet& sheet, bool svg) {
 }
 
 std::string images_script(const Sheet& sheet, bool svg) {
-  const Names series = distinct(sheet, "series");
+  const Names series = sheet.distinct("series");
   std::string script = fmt::format(
       "unset key\nunset grid\nset autoscale fix\nset xlabel {}\nset ylabel {}\nset cblabel {}\n"
       "set cbrange [0:{}]\nset palette defined (0 '#14213d', 1 '#2a9d8f', 2 '#fcf1a0')\n"
@@ -124,7 +198,7 @@ std::string svg_plot(const Sheet& sheet) {
 
 std::string text_plot(const Sheet& sheet) {
   const std::size_t height =
-      sheet.fact("plot") == "bars" ? 2 * distinct(sheet, "name").size() + 6 : 24;
+      sheet.fact("plot") == "bars" ? 2 * sheet.distinct("name").size() + 6 : 24;
   const std::string plot =
       run_gnuplot(sheet,
                   fmt::format("set terminal dumb size 100,{} nofeed noenhanced\n"

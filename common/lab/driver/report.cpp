@@ -10,9 +10,7 @@
 
 #include "common/course/judge/answer.hpp"
 #include "common/lab/driver/plot.hpp"
-#include "common/lab/driver/plot_data.hpp"
 #include "common/lab/driver/record.hpp"
-#include "common/lab/sheet/figures.hpp"
 #include "common/support/excerpts.hpp"
 
 namespace lab {
@@ -61,7 +59,7 @@ std::vector<Cells> table_of(const Sheet& sheet) {
   const auto value = [&](const std::string& place, const std::string& series) {
     return values[place].contains(series) ? values[place][series] : NAN;
   };
-  for (const std::string& series : distinct(sheet, "series")) {
+  for (const std::string& series : sheet.distinct("series")) {
     if (is_level_line(sheet, series)) continue;
     add_column(series, [&](const std::string& at) { return shown(sheet, value(at, series)); });
   }

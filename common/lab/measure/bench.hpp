@@ -21,8 +21,11 @@ struct Comparison {
   std::string note = {};
 };
 
-Comparison compare(const std::string& work, const Task& ours, const std::string& peer,
-                   const Task& theirs, const Needs& needs, Stopwatch stopwatch = by_events);
+inline Comparison compare(const std::string& work, const Task& ours, const std::string& peer,
+                          const Task& theirs, const Needs& needs, Stopwatch stopwatch = by_events) {
+  const std::vector<Timing> times = time_in_turn({ours, theirs}, stopwatch);
+  return {work, peer, times[0], times[1], floor_of(needs)};
+}
 
 struct BenchRow {
   std::string exercise;
@@ -30,11 +33,11 @@ struct BenchRow {
   std::function<Comparison()> measure;
 };
 
+inline std::vector<BenchRow> bench_rows;
+
 // A chapter declares its rows by defining one of these.
 struct Bench {
-  Bench(std::initializer_list<BenchRow> rows);
+  Bench(std::initializer_list<BenchRow> rows) { bench_rows.insert(bench_rows.end(), rows); }
 };
-
-std::vector<BenchRow>& bench_rows();
 
 }  // namespace lab

@@ -4,24 +4,12 @@
 
 namespace lab {
 
-Lab::Lab(Experiment experiment) { experiments().push_back(std::move(experiment)); }
-
-std::vector<Experiment>& experiments() {
-  static std::vector<Experiment> all;
-  return all;
-}
-
-Sheet& recorded() {
-  static Sheet sheet{{"series", "name", "x", "y", "value", "spread"}};
-  return sheet;
-}
-
 void record(const std::string& series, const Place& place, double value, double spread) {
-  recorded().rows.push_back({{"series", series},
-                             {"name", place.name},
-                             {"x", to_cell(place.x)},
-                             {"value", to_cell(value)},
-                             {"spread", to_cell(spread)}});
+  recorded.rows.push_back({{"series", series},
+                           {"name", place.name},
+                           {"x", to_cell(place.x)},
+                           {"value", to_cell(value)},
+                           {"spread", to_cell(spread)}});
 }
 
 void record(const std::string& series, const Place& place, const Timing& timing) {
@@ -31,13 +19,13 @@ void record(const std::string& series, const Place& place, const Timing& timing)
 void record_image(const std::string& name, const std::vector<double>& pixels, std::size_t width) {
   for (std::size_t i = 0; i < pixels.size(); ++i) {
     record(name, i % width, pixels[i]);
-    recorded().rows.back()["y"] = std::to_string(i / width);
+    recorded.rows.back()["y"] = std::to_string(i / width);
   }
 }
 
-void remark(const std::string& sentence) { recorded().add_fact("remark", sentence); }
+void remark(const std::string& sentence) { recorded.add_fact("remark", sentence); }
 
-void print(const std::string& lines) { recorded().add_fact("printed", lines); }
+void print(const std::string& lines) { recorded.add_fact("printed", lines); }
 
 Action in_precision(const Action& in_float, const Action& in_double) {
   return [=] {

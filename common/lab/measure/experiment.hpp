@@ -42,12 +42,12 @@ struct Experiment {
   Sentences (*finding)(const Results&);
 };
 
+inline std::vector<Experiment> experiments;
+
 // A chapter declares an experiment by defining one of these.
 struct Lab {
-  explicit Lab(Experiment experiment);
+  explicit Lab(Experiment experiment) { experiments.push_back(std::move(experiment)); }
 };
-
-std::vector<Experiment>& experiments();
 
 // Where a value belongs: at a number on the x axis, or under a name, or both.
 struct Place {
@@ -66,7 +66,7 @@ void record_image(const std::string& name, const std::vector<double>& pixels, st
 void remark(const std::string& sentence);  // goes under the table
 void print(const std::string& lines);      // goes above it, as it is
 
-Sheet& recorded();
+inline Sheet recorded{{"series", "name", "x", "y", "value", "spread"}};
 
 // Calls one or the other, as --precision says, and remarks on which.
 Action in_precision(const Action& in_float, const Action& in_double);

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/lab/sheet/figures.hpp"
-
 namespace lab {
 namespace {
 

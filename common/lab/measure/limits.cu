@@ -5,7 +5,7 @@
 #include "common/lab/measure/graph.hpp"
 #include "common/lab/measure/limits.hpp"
 #include "common/lab/measure/settings.hpp"
-#include "common/lab/sheet/figures.hpp"
+#include "common/lab/sheet/sheet.hpp"
 
 namespace lab {
 namespace {

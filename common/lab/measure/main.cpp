@@ -28,7 +28,7 @@ using Words = std::vector<std::string>;
 
 void drop_parts_of_other_precision() {
   const std::string chosen = settings().precision.empty() ? "float" : settings().precision;
-  for (Experiment& experiment : experiments()) {
+  for (Experiment& experiment : experiments) {
     std::erase_if(experiment.parts, [&](const Part& part) {
       return !part.precision.empty() && part.precision != chosen;
     });
@@ -36,20 +36,20 @@ void drop_parts_of_other_precision() {
 }
 
 const Experiment& experiment_called(const std::string& name) {
-  const auto found = std::ranges::find(experiments(), name, &Experiment::name);
-  if (found == experiments().end()) throw std::runtime_error("there is no experiment " + name);
+  const auto found = std::ranges::find(experiments, name, &Experiment::name);
+  if (found == experiments.end()) throw std::runtime_error("there is no experiment " + name);
   return *found;
 }
 
 void list(const sys::Path& file) {
-  std::ranges::sort(experiments(), {}, &Experiment::number);
+  std::ranges::sort(experiments, {}, &Experiment::number);
   Sheet sheet{{"experiment", "part"}};
-  for (const Experiment& experiment : experiments()) {
+  for (const Experiment& experiment : experiments) {
     for (const Part& part : experiment.parts) {
       sheet.rows.push_back({{"experiment", experiment.name}, {"part", part.name}});
     }
   }
-  for (const BenchRow& row : bench_rows()) sheet.add_fact("bench", row.exercise);
+  for (const BenchRow& row : bench_rows) sheet.add_fact("bench", row.exercise);
   sheet.write(file);
 }
 
@@ -57,7 +57,7 @@ void conclude(const sys::Path& file, const Experiment& experiment) {
   constexpr std::array plots{"lines", "points", "bars", "images", "none"};
   constexpr std::array scales{"linear", "log2", "log10"};
   Sheet sheet = Sheet::read(file);
-  sheet.columns = recorded().columns;
+  sheet.columns = recorded.columns;
   sheet.add_fact("number", std::to_string(experiment.number));
   sheet.add_fact("title", experiment.title);
   sheet.add_fact("plot", plots.at(static_cast<int>(experiment.plot)));
@@ -99,7 +99,7 @@ Row measured(const BenchRow& bench_row) try {
 void bench(const sys::Path& file, const std::string& exercise, const Words& wanted) {
   Sheet sheet{bench_columns};
   int rows_seen = 0;
-  for (const BenchRow& bench_row : bench_rows()) {
+  for (const BenchRow& bench_row : bench_rows) {
     if (bench_row.exercise != exercise) continue;
     const std::string number = std::to_string(++rows_seen);
     if (!wanted.empty() && std::ranges::count(wanted, number) == 0) continue;
@@ -123,7 +123,7 @@ int main(int argc, char** argv) try {
   if (words[0] == "bench") bench(file, words.at(1), {words.begin() + 2, words.end()});
   if (words[0] == "measure") {
     experiment_called(words.at(1)).parts.at(std::stoul(words.at(2))).measure();
-    recorded().write(file);
+    recorded.write(file);
   }
 } catch (const std::exception& error) {
   std::fflush(stdout);

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <sstream>
 
 #include "common/lab/measure/graph.hpp"
-#include "common/lab/measure/python.hpp"
 #include "common/lab/measure/settings.hpp"
-#include "common/lab/sheet/figures.hpp"
+#include "common/support/process.hpp"
 
 namespace lab {
 namespace {
@@ -21,13 +22,50 @@ constexpr const char* scaled_remark =
 
 int samples() { return settings().repeats != 0 ? settings().repeats : default_samples; }
 
+struct PythonTime {
+  double set_up = NAN;
+  Timing timing;  // of all L calls
+};
+using PythonTimes = std::map<std::pair<std::string, std::size_t>, PythonTime>;  // by type and N
+
+// Runs pieces.py, whose arguments these are. Throws Skipped if the module is missing, or fails.
+PythonTimes ask_python(const std::string& module, const std::string& operation,
+                       const std::string& values) {
+  const sys::Path python = sys::find_program("python3");
+  if (python.empty()) throw Skipped("python3 is not installed");
+  sys::Command command{python, PIECES_SCRIPT, module, operation, values, std::to_string(samples())};
+  for (const auto& [type, bytes] : {std::pair{"float", 4}, std::pair{"double", 8}}) {
+    if (!settings().allows(type)) continue;
+    for (const std::size_t n : piece_sizes(3 * bytes)) {
+      if (module == "numpy" && fitting(n, 0, 3 * bytes) < n) continue;
+      command.push_back(fmt::format("{}:{}", type, n));
+    }
+  }
+  const sys::Outcome outcome = sys::run(command, ".", {.memory_bytes = std::size_t{16} << 30});
+  const std::vector<std::string> lines = sys::lines_of(outcome.output);
+  if (!outcome.succeeded()) throw Skipped(lines.empty() ? module + " failed" : lines.back());
+
+  PythonTimes times;
+  for (const std::string& line : lines) {
+    std::istringstream words(line);
+    std::string mark;
+    std::string type;
+    std::size_t n = 0;
+    double set_up = 0;
+    if (!(words >> mark >> type >> n >> set_up) || mark != "timed") continue;  // a warning, say
+    const std::vector<double> seconds{std::istream_iterator<double>(words), {}};
+    times[{type, n}] = {set_up, summary_of(seconds).scaled(total_elements / n)};
+  }
+  return times;
+}
+
 // One run of Python serves all the rows, since starting CuPy takes seconds.
 Timing cupy_time(const std::string& operation, const std::string& type, std::size_t n,
                  std::string& problem) {
   static std::map<std::string, std::pair<PythonTimes, std::string>> asked;
   if (!asked.contains(operation) && !settings().once) {
     try {
-      asked[operation].first = ask_python("cupy", operation, "random", samples());
+      asked[operation].first = ask_python("cupy", operation, "random");
     } catch (const Skipped& reason) {
       asked[operation].second = fmt::format("CuPy was not timed: {}.", reason.what());
     }
@@ -43,7 +81,7 @@ void print_set_up(const std::string& who, const std::string& type, std::size_t n
 
 void record_python(const std::string& name, const std::string& module,
                    const std::string& operation) {
-  for (const auto& [key, time] : ask_python(module, operation, "indices", samples())) {
+  for (const auto& [key, time] : ask_python(module, operation, "indices")) {
     record(name + ", " + key.first, key.second, time.timing);
     print_set_up(name, key.first, key.second, time.set_up);
   }

@@ -71,6 +71,14 @@ std::string Sheet::fact(const std::string& key) const {
   return values.empty() ? "" : values.front();
 }
 
+std::vector<std::string> Sheet::distinct(const std::string& column) const {
+  Cells found;
+  for (const Row& row : rows) {
+    if (std::ranges::count(found, cell(row, column)) == 0) found.push_back(cell(row, column));
+  }
+  return found;
+}
+
 Sheet Sheet::read(const sys::Path& file) {
   const std::vector<std::string> lines = sys::lines_of(sys::read_file(file));
   if (lines.empty() || lines.front() != format_line) {
@@ -119,6 +127,11 @@ double number_in(const Row& row, const std::string& column) {
   if (text.empty()) return NAN;
   if (const std::optional<double> value = as_number(text)) return *value;
   throw std::runtime_error(fmt::format("'{}' in the column {} is not a number", text, column));
+}
+
+std::string shown(const Sheet& sheet, double value) {
+  if (sheet.fact("value") == "time") return duration(value);
+  return value == std::floor(value) && value < 1000 ? count(value) : figure(value);
 }
 
 std::string to_cell(double value) {
