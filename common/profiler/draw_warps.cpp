@@ -115,27 +115,20 @@ std::string draw_request(const Request& request) {
                     top);
 }
 
-std::string draw_occupancies(const std::vector<Occupancy>& occupancies) {
+std::string draw_occupancy(const Occupancy& occupancy) {
+  const double warp = span / occupancy.most_warps;
   Svg svg;
-  double top = 8;
-  for (const Occupancy& occupancy : occupancies) {
-    const double warp = span / occupancy.most_warps;
-    svg.text(
-        left, top + 16,
-        fmt::format("{} of {}: {:.0f}% occupancy", counted(occupancy.blocks, "block", "blocks"),
-                    counted(occupancy.warps_in_block, "warp", "warps"), 100 * occupancy.share()),
-        "bold");
-    for (int place = 0; place < occupancy.most_warps; ++place) {
-      const int block = place / occupancy.warps_in_block;
-      svg.box(left + warp * place, top + 26, warp, 22,
-              block >= occupancy.blocks ? "plain"
-              : block % 2 == 0          ? "a"
-                                        : "b");
-    }
-    top += 60;
+  svg.text(left, 24,
+           fmt::format("{} of {}: {:.0f}% occupancy", counted(occupancy.blocks, "block", "blocks"),
+                       counted(occupancy.warps_in_block, "warp", "warps"), 100 * occupancy.share()),
+           "bold");
+  for (int place = 0; place < occupancy.most_warps; ++place) {
+    const int block = place / occupancy.warps_in_block;
+    const char* style = block % 2 == 0 ? "a" : "b";
+    svg.box(left + warp * place, 34, warp, 22, block < occupancy.blocks ? style : "plain");
   }
-  svg.text(left, top + 8, "Each box is a place for one warp on a multiprocessor", "small");
-  return svg.finish("Blocks on a multiprocessor", top + 22);
+  svg.text(left, 76, "Each box is a place for one warp on a multiprocessor", "small");
+  return svg.finish("Blocks on a multiprocessor", 90);
 }
 
 }  // namespace profile

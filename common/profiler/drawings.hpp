@@ -9,8 +9,8 @@ namespace profile {
 // Against sectors or banks, above the best that the same bytes could do.
 std::string draw_request(const Request& request);
 
-// A multiprocessor's places for warps, once for each.
-std::string draw_occupancies(const std::vector<Occupancy>& occupancies);
+// A multiprocessor's places for warps.
+std::string draw_occupancy(const Occupancy& occupancy);
 
 // Empty if the kernel does no floating-point arithmetic.
 std::string draw_roofline(const DeviceSpec& gpu, const Counts& counts, double seconds);

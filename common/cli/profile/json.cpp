@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/cli/profile/files.hpp"
+#include "common/course/judge/lessons.hpp"
 
 namespace tool {
 namespace {
@@ -28,7 +29,7 @@ Json json_of(const Catalog& catalog, const Profile& report, const ProfiledLaunch
                               {"text", advice.text},
                               {"speed_up", advice.speed_up},
                               {"location", analysis.lines[advice.line].location},
-                              {"read", reading_for(catalog, advice)}});
+                              {"read", first_section_on(catalog, advice.name)}});
   }
   for (const Metric& metric : metrics_of(*report.gpu, launch))
     json["metrics"][metric.name] = metric.value;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/cli/profile/files.hpp"
+#include "common/course/judge/lessons.hpp"
 #include "common/profiler/drawings.hpp"
 #include "common/profiler/svg.hpp"
 
@@ -76,7 +77,7 @@ std::string launch_section(const Catalog& catalog, const Profile& report,
   for (const profile::Advice& advice : analysis.advice) {
     html += element(
         "li", fmt::format("Line {}: {} {} Read: {}.", analysis.lines[advice.line].location.line,
-                          advice.text, gain_of(advice), reading_for(catalog, advice)));
+                          advice.text, gain_of(advice), first_section_on(catalog, advice.name)));
   }
   html += "</ul>\n";
   for (const auto& [file, source] : report.sources) html += listing(file, source, analysis);
@@ -84,7 +85,7 @@ std::string launch_section(const Catalog& catalog, const Profile& report,
           figure(draw_roofline(*report.gpu, analysis.workload.counts, analysis.estimate.seconds),
                  "No kernel can be above the roof. Under its slope, memory is the limit.") +
           "<div>" +
-          figure(profile::draw_occupancies({analysis.workload.occupancy}),
+          figure(profile::draw_occupancy(analysis.workload.occupancy),
                  fmt::format("The occupancy is limited by {}.",
                              analysis.workload.occupancy.limited_by)) +
           "</div><table class=\"metrics\">\n";

@@ -8,7 +8,6 @@
 #include "common/cli/programs/running.hpp"
 #include "common/cli/subject.hpp"
 #include "common/cli/terminal.hpp"
-#include "common/course/judge/explain.hpp"
 #include "common/course/judge/profile/exercise.hpp"
 #include "common/course/judge/test_run.hpp"
 #include "common/support/outputs.hpp"

@@ -7,7 +7,7 @@
 
 #include "common/course/classroom/gradebook/gradebook.hpp"
 #include "common/course/classroom/intake/intake.hpp"
-#include "common/course/judge/shares.hpp"
+#include "common/course/judge/result.hpp"
 
 namespace classes {
 

@@ -4,8 +4,6 @@
 // never listed, is copied into kept/ before it is replaced, and no run changes anything there.
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 

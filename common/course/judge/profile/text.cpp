@@ -56,7 +56,7 @@ std::string launch_text(const Catalog& catalog, const Profile& report, const Lau
        std::span(analysis.advice).first(std::min(most_advice, analysis.advice.size()))) {
     text += fmt::format("  Try: {}\n    {}\n    {} Read: {}.\n", advice.text,
                         place_of(analysis.lines[advice.line].location), gain_of(advice),
-                        reading_for(catalog, advice));
+                        first_section_on(catalog, advice.name));
   }
   if (analysis.advice.empty()) text += "  The model sees nothing else that would gain a tenth.\n";
   text += '\n';
@@ -101,10 +101,6 @@ std::string gain_of(const profile::Advice& advice) {
   return fmt::format("Up to {} times as fast.", advice.speed_up < 10
                                                     ? fmt::format("{:.1f}", advice.speed_up)
                                                     : sys::amount(advice.speed_up));
-}
-
-std::string reading_for(const Catalog& catalog, const profile::Advice& advice) {
-  return first_section_on(catalog, advice.name);
 }
 
 std::string profile_text(const Catalog& catalog, const Profile& report) {

@@ -15,6 +15,5 @@ std::string heading_of(const Profile& report);
 std::string time_of(const Profile& report, const LaunchGroup& group);
 std::string total_of(const Profile& report, const ProfiledCall& call);
 std::string gain_of(const profile::Advice& advice);
-std::string reading_for(const Catalog& catalog, const profile::Advice& advice);
 
 }  // namespace tool
