@@ -41,31 +41,22 @@ const char* words_for(Deed deed) {
   return words.at(static_cast<std::size_t>(deed));
 }
 
-const char* sentence_for(Note note) {
-  switch (note) {
-    case Note::none:
-      break;
-    case Note::graph_keeps_pointers:
-      return "A graph keeps the pointers that it was recorded with";
-    case Note::pack_ends_outside:
-      return "The pack starts inside, but its last element must exist too";
-    case Note::fragment_takes_tile:
-      return "A fragment takes a whole tile: check its pointer, order and leading dimension";
-    case Note::copy_on_other_stream:
-      return "That is on another stream, and may return before its bytes arrive";
-    case Note::nothing_is_shared:
-      return "It has passed a barrier, but used nothing __shared__.\n"
-             "Without that word, each thread has an array of its own";
-    case Note::flag_is_plain:
-      return "If the read waits for a flag, it must be volatile or atomic";
-    case Note::lock_lacks_fences:
-      return "If a lock or a ticket is to order them, it needs a __threadfence() on each side";
-    case Note::copy_is_in_flight:
-      return "An asynchronous copy may write at any time from its start until its thread has "
-             "waited for it";
-  }
-  return "";
-}
+constexpr std::pair<Note, const char*> notes[] = {
+    {Note::graph_keeps_pointers, "A graph keeps the pointers that it was recorded with"},
+    {Note::pack_ends_outside, "The pack starts inside, but its last element must exist too"},
+    {Note::fragment_takes_tile,
+     "A fragment takes a whole tile: check its pointer, order and leading dimension"},
+    {Note::copy_on_other_stream,
+     "That is on another stream, and may return before its bytes arrive"},
+    {Note::nothing_is_shared,
+     "It has passed a barrier, but used nothing __shared__.\n"
+     "Without that word, each thread has an array of its own"},
+    {Note::flag_is_plain, "If the read waits for a flag, it must be volatile or atomic"},
+    {Note::lock_lacks_fences,
+     "If a lock or a ticket is to order them, it needs a __threadfence() on each side"},
+    {Note::copy_is_in_flight,
+     "An asynchronous copy may write at any time from its start until its thread has "
+     "waited for it"}};
 
 std::string sentence_for(const Evidence& evidence, const std::string& detail) {
   const Participant& a = evidence.participants.front();
@@ -101,7 +92,10 @@ std::string message_of(const Diagnostic& diagnostic) {
   std::string text = diagnostic.evidence ? sentence_for(*diagnostic.evidence, diagnostic.detail)
                                          : diagnostic.detail;
   if (diagnostic.changes_results) text += ", and the kernel's results depend on such garbage";
-  return diagnostic.note == Note::none ? text : text + ".\n" + sentence_for(diagnostic.note);
+  for (const auto& [note, sentence] : notes) {
+    if (note == diagnostic.note) return text + ".\n" + sentence;
+  }
+  return text;
 }
 
 std::string account_of(const Participant& who, const Element& element) {

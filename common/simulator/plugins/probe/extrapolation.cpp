@@ -1,4 +1,5 @@
-#include "common/simulator/plugins/probe/extrapolation.hpp"
+// From a sample of blocks to the whole launch.
+#include "common/simulator/plugins/probe/sampler.hpp"
 
 namespace profile {
 namespace {

@@ -1,6 +1,6 @@
-#include "common/simulator/plugins/probe/instrumentation.hpp"
-
+// The pass that adds the instructions which report to a meter.
 #include "common/simulator/isa/decoder/decoder.hpp"
+#include "common/simulator/plugins/probe/meter.hpp"
 
 namespace profile {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "common/simulator/engine/grid.hpp"
 #include "common/simulator/include/profile_records.hpp"
+#include "common/simulator/isa/decoder/module.hpp"
 #include "common/simulator/plugins/probe/block_cache.hpp"
 #include "common/simulator/plugins/probe/loops.hpp"
 #include "common/simulator/plugins/probe/warp_clock.hpp"
@@ -103,5 +104,10 @@ class Meter : public sim::Observer {
   std::size_t line_ = 0;
   WarpState* warp_ = nullptr;
 };
+
+// Decodes a kernel again, with instructions that report to the meter.
+// For a copy of the process: the kernel is never freed. It has the arguments of `original`.
+sim::Kernel& instrumented(sim::Module& module, std::string_view symbol, const sim::Kernel& original,
+                          Meter& meter, bool skips_loops);
 
 }  // namespace profile

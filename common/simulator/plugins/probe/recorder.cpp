@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "common/simulator/include/child.hpp"
 #include "common/simulator/include/profile_records.hpp"
-#include "common/simulator/plugins/probe/measuring.hpp"
+#include "common/simulator/plugins/probe/sampler.hpp"
 #include "common/simulator/plugins/sampling.hpp"
 
 namespace profile {
@@ -13,6 +14,46 @@ using Kind = OperationRecord::Kind;
 
 constexpr int most_measurements_of_shape = 8;
 constexpr double instructions_worth_a_warning = 1e9;
+
+struct Method {
+  Order order;
+  bool skips_loops;
+};
+
+// Skipping may take an index out of its array, and a block on its own may wait for another.
+constexpr std::array methods{Method{Order::spread, true}, Method{Order::ascending, true},
+                             Method{Order::spread, false}, Method{Order::ascending, false}};
+
+bool try_method(const DeviceSpec& gpu, const sim::PendingLaunch& launch, const sys::Path& file,
+                Method method) {
+  sim::detach_child();
+  sim::Grid grid = launch.grid;
+  sim::Context& context = launch.module.context();
+  Meter meter(gpu, grid);
+  context.observers = {};
+  context.observers.add(meter);
+  context.most_work = UINT64_MAX;
+  grid.kernel =
+      &instrumented(launch.module, launch.symbol, *grid.kernel, meter, method.skips_loops);
+  const std::optional<BlockSample> sample = run_sample(context, grid, meter, method.order);
+  if (sample) write_measurement(file, extrapolate(gpu, grid, meter, *sample));
+  return sample.has_value();
+}
+
+// Measures a launch in a copy of the process, which leaves the program's own results as they were.
+// Writes a Measurement to `file`. Returns false if no way of sampling got through.
+bool measure(const DeviceSpec& gpu, const sim::PendingLaunch& launch, const sys::Path& file) {
+  for (const Method method : methods) {
+    if (method.order == Order::spread && launch.grid.grid_barrier != 0) continue;
+    // If the fault is the kernel's, the original finds it and says so.
+    const sim::ChildOutcome outcome = sim::run_in_child([&] {
+      return try_method(gpu, launch, file, method) ? sim::ChildStatus::clean
+                                                   : sim::ChildStatus::inconclusive;
+    });
+    if (outcome.status == sim::ChildStatus::clean) return true;
+  }
+  return false;
+}
 
 class Recorder : public sim::Observer, public sim::LaunchPolicy {
  public:

@@ -30,6 +30,10 @@ enum class Order {
 std::optional<BlockSample> run_sample(sim::Context& context, sim::Grid& grid, Meter& meter,
                                       Order order);
 
+// From the sample to the whole launch.
+Measurement extrapolate(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter,
+                        const BlockSample& sample);
+
 // Beside the longest, a block with less than this share of its work only finds that it has none.
 inline constexpr double share_of_brief_block = 1.0 / 32;
 
