@@ -38,6 +38,17 @@ TEST_CASE_METHOD(Careless, "an overrun names its line and its buffer once, with 
                  ContainsSubstring("words is allocated at main.cu:6"));
 }
 
+TEST_CASE_METHOD(Careless, "a buffer that has no variable is known by its line") {
+  CHECK_THAT(report_on(R"(__global__ void kernel(int* out) { out[threadIdx.y * 100] = 1; }
+      int main() {
+        int* all[1];
+        cudaMalloc(all, 400);
+        kernel<<<1, dim3(1, 2)>>>(all[0]);
+      })"),
+             ContainsSubstring("thread (0, 1) of block 0 writes element 100 of the buffer") &&
+                 ContainsSubstring("The buffer is allocated at main.cu:6."));
+}
+
 TEST_CASE_METHOD(Careless, "a use after a free shows the line that frees") {
   const std::string freeing = GENERATE("cudaFree(words);", "cudaFreeAsync(words, 0);");
   const std::string use = GENERATE("kernel<<<1, 1>>>(words);", "cudaMemset(words, 0, 4);");
