@@ -15,6 +15,7 @@ include(Dependencies)
 include(BuildRules)
 include(Declarations)
 include(HiddenTests)
+include(Judges)
 include(Chapters)
 include(Editor)
 

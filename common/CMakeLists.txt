@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(simulator)
+add_subdirectory(course/runner)
 get_property(simulator GLOBAL PROPERTY simulator_link_line)
 set(fmt $<TARGET_LINKER_FILE:fmt::fmt> -Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>)
 
@@ -23,27 +24,31 @@ endif()
 set_property(GLOBAL PROPERTY workbook_program_libraries -Wl,--as-needed ${libraries} ${simulator} ${fmt})
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
-add_folders(grading grading EXCEPT main backend_gpu OPTIONS -O1)
-target_link_libraries(grading PUBLIC Catch2::Catch2 profiler)
+add_folders(grading grading grading/remote EXCEPT main backend_gpu pinned_on_gpu APART cuda_calls OPTIONS -O1 -fopenmp-simd)
+set_source_files_properties(grading/remote/cuda_calls.cpp grading/generated_tests.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(grading/products.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+target_link_libraries(grading PUBLIC Catch2::Catch2 profiler channel)
 
 add_library(grading_main STATIC grading/main.cpp)
 target_compile_options(grading_main PRIVATE -O0)
 add_folders(grading_simulator grading/simulated OPTIONS -O1)
 workbook_simulated_sources(grading_simulator grading/probes.cu)
-add_library(grading_gpu STATIC grading/backend_gpu.cpp grading/probes.cu)
+add_library(grading_gpu STATIC grading/backend_gpu.cpp grading/pinned_on_gpu.cpp grading/probes.cu)
 foreach(target grading_main grading_simulator grading_gpu)
   target_link_libraries(${target} PRIVATE grading)
 endforeach()
 
-# The `workbook` program links each answer with these.
-set(libraries $<TARGET_FILE:grading_main> $<TARGET_FILE:grading> ${profiler})
+# A judge is linked with these. So is an answer that is to be debugged.
+set(libraries $<TARGET_FILE:grading_main> $<TARGET_FILE:grading> $<TARGET_FILE:channel> ${profiler})
 foreach(target Catch2::Catch2 CUDA::curand)
   list(APPEND libraries "$<TARGET_LINKER_FILE:${target}>" "-Wl,-rpath,$<TARGET_FILE_DIR:${target}>")
 endforeach()
+set(pinned cudaMallocHost cudaHostAlloc cudaMallocManaged cudaFreeHost cudaFree)
+list(TRANSFORM pinned PREPEND "-Wl,--wrap=")
 set_property(GLOBAL PROPERTY workbook_simulator_libraries
-  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_simulator> ${simulator} ${libraries} -Wl,--end-group)
+  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_simulator> ${simulator} ${libraries} -Wl,--end-group -pthread)
 set_property(GLOBAL PROPERTY workbook_gpu_libraries
-  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> ${timer} $<TARGET_FILE:CUDA::cudart_static>
+  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> ${timer} ${pinned} $<TARGET_FILE:CUDA::cudart_static>
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
 # These two wait for other programs, so they are not optimised.
@@ -65,12 +70,16 @@ add_executable(gpu_probe course/judge/gpu_probe.cu)
 
 add_dependencies(workbook gpu_probe)
 
-add_library(checkup OBJECT checkup/checkup_test.cpp)
-target_link_libraries(checkup PRIVATE grading)
-target_compile_options(checkup PRIVATE -O0)
+add_library(checkup_tests OBJECT checkup/checkup_test.cpp)
+target_link_libraries(checkup_tests PRIVATE grading)
+target_compile_options(checkup_tests PRIVATE -O0)
 
 # A student waits only for what their next command needs.
 add_custom_target(grader_without_gpu)
-add_dependencies(grader_without_gpu workbook simulator simulated_curand grading_main grading_simulator)
+add_dependencies(grader_without_gpu workbook workbook-runner simulator simulated_curand grading_main grading_simulator)
 add_custom_target(grader)
-add_dependencies(grader grader_without_gpu program_libraries grading_gpu checkup)
+add_dependencies(grader grader_without_gpu program_libraries grading_gpu)
+
+workbook_add_judges(checkup common/checkup/contract.hpp)
+workbook_judges_as_json(checkup_judges checkup checkup FALSE)
+set_property(GLOBAL PROPERTY workbook_checkup_judges "${checkup_judges}")

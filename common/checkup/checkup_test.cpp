@@ -1,8 +1,5 @@
+#include "common/checkup/contract.hpp"
 #include "common/grading/grading.hpp"
-
-namespace workbook {
-void checkup(int* out, unsigned n, cudaStream_t stream);
-}
 
 TEST_CASE("checkup numbers the elements", "[answers]") {
   grading::Trial trial("n = 3");

@@ -43,8 +43,8 @@ bool check_toolkit(const Catalog& catalog, const Machine& machine) {
 
 // Throws unless the grader passes a right answer, and finds the mistake in a wrong one.
 void grade_checkup(const Catalog& catalog, const Machine& machine) {
-  const Exercise checkup{"checkup", "ch00", "", 1, {kind::hazards}, catalog.checkup_objects, {}};
-  build_targets({machine.gpu_works ? "grader" : "grader_without_gpu", "checkup"});
+  const Exercise checkup{"checkup", "ch00", "", 1, {kind::hazards}, catalog.checkup_judges};
+  build_targets({machine.gpu_works ? "checkup" : "checkup_without_gpu"});
   const sys::ScratchFolder folder;
   const auto verdict_on = [&](const std::string& source) {
     sys::write_file(folder / checkup.file(), source);

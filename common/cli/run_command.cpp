@@ -28,17 +28,18 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   if (options.gpu && build.check.status == Status::passed && !build.gpu_lack.empty())
     throw std::runtime_error(build.gpu_lack);
   const bool link = options.gpu && build.check.status == Status::passed;
-  const Path program =
-      link ? link_for_gpu(catalog.tools, answer, build, false) : build.simulator_program;
+  const Path program = link ? link_for_gpu(catalog.tools, answer, build) : build.simulator_program;
   sys::show_progress("");
   if (build.check.status == Status::failed) return show_checks({build.check}, exercise);
-  if (program.empty()) throw std::runtime_error(build.simulator_lack);
+  if (program.empty())
+    throw std::runtime_error(options.gpu ? build.gpu_lack : build.simulator_lack);
 
   TestRun run{options.gpu ? "gpu" : "simulator",   program, {"[run]"}, {kind::answers},
               options.seed.value_or(fresh_seed()), {},      debugger};
   for (const std::string& setting : settings) run.options = run.options + Command{"--set", setting};
   if (options.debug) run.options.emplace_back("--debugging");
   if (options.debug && build.has_debug_ptx) run.simulator.run_ptx = {debug_ptx};
+  run.is_debugged = options.debug;
   run.simulator.large_card = options.large_card;
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),
              options.gpu ? "GPU" : "simulator", run.seed);
@@ -47,7 +48,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   // Keep out of other graders' timings. A debugger could hold them up for hours, so it does not.
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
-  const int status = sys::run_attached(run.command(), answer.scratch(), !options.debug);
+  const int status = sys::run_attached(run.command(exercise), answer.scratch(), !options.debug);
   if (options.debug) {
     sys::forget_interrupt();  // Ctrl-C was meant for the debugger
     return status;

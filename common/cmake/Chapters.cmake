@@ -36,13 +36,12 @@ function(workbook_exercise name)
       LABELS ${chapter} FIXTURES_REQUIRED ${chapter} DEPENDS ${verdict} SKIP_RETURN_CODE 77)
   endforeach()
 
-  set(objects "$<TARGET_OBJECTS:${chapter}_tests>")
+  workbook_judges_as_json(judges ${chapter} ${name} ${has_hidden})
   string(REPLACE "\"" "\\\"" title "${arg_TITLE}")
   set(entry "{\"name\": \"${name}\", \"chapter\": \"${chapter}\", \"title\": \"${title}\",
      \"points\": ${arg_POINTS}, \"checks\": \"${arg_CHECKS}\",
      \"whole_gpu\": $<IF:$<BOOL:${arg_WHOLE_GPU}>,true,false>,
-     \"test_objects\": \"$<FILTER:${objects},INCLUDE,/${name}_test.cpp.o$>;$<FILTER:${objects},EXCLUDE,_test.cpp.o$>\",
-     \"speed_objects\": \"${speed_objects}\"}")
+     \"judges\": ${judges}}")
   get_property(entries GLOBAL PROPERTY workbook_exercises)
   if(entries)
     set(entry "${entries},\n    ${entry}")
@@ -62,21 +61,15 @@ function(_workbook_add_chapter chapter)
   add_library(${chapter}_sources OBJECT)
   target_compile_options(${chapter}_sources PRIVATE -Xcompiler=-Wno-unused-parameter)  # in skeletons
 
-  add_custom_target(${chapter}_without_gpu)
-  add_dependencies(${chapter}_without_gpu grader_without_gpu ${chapter}_tests)
-  add_custom_target(${chapter})
-  add_dependencies(${chapter} grader ${chapter}_without_gpu)
-  add_dependencies(ready ${chapter})
-  workbook_build_fixture(${chapter})
-
   if(EXISTS "${tests}/rivals.cu" AND TARGET CUDA::cublas)
     add_library(${chapter}_rivals OBJECT "${tests}/rivals.cu")
-    add_dependencies(${chapter} ${chapter}_rivals)
-    set(speed_objects "$<TARGET_OBJECTS:${chapter}_rivals>;$<TARGET_LINKER_FILE:CUDA::cublas>")
   endif()
   workbook_require_file(chapters/${chapter}/CMakeLists.txt "a workbook_exercise() for each exercise")
   add_subdirectory("chapters/${chapter}")
   workbook_check_chapter(${chapter})
+  workbook_add_judges(${chapter} chapters/${chapter}/contract.hpp)
+  add_dependencies(ready ${chapter})
+  workbook_build_fixture(${chapter})
 endfunction()
 
 # Plain `ctest` hides what tests print, so the explanations are collected and printed at its end.
@@ -95,6 +88,7 @@ endfunction()
 
 function(workbook_add_chapters)
   add_custom_target(ready)  # all that a student needs
+  add_dependencies(ready checkup)
   file(GLOB chapters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/chapters" "chapters/ch*")
   foreach(chapter IN LISTS chapters)
     if(NOT chapter MATCHES "^ch[0-9]+$")
@@ -106,6 +100,8 @@ function(workbook_add_chapters)
   _workbook_set_up_ctest()
 
   get_property(exercises GLOBAL PROPERTY workbook_exercises)
+  get_property(checkup_judges GLOBAL PROPERTY workbook_checkup_judges)
+  get_property(runner_libraries GLOBAL PROPERTY workbook_runner_libraries)
   get_property(program_libraries GLOBAL PROPERTY workbook_program_libraries)
   get_property(simulator_libraries GLOBAL PROPERTY workbook_simulator_libraries)
   get_property(timer_libraries GLOBAL PROPERTY workbook_timer_libraries)

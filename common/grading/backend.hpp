@@ -9,6 +9,7 @@
 
 #include "common/grading/activity.hpp"
 #include "common/grading/queued_work.hpp"
+#include "common/simulator/include/host_events.hpp"
 #include "common/simulator/include/progress.hpp"
 #include "common/simulator/include/start_order.hpp"
 
@@ -43,6 +44,14 @@ void start_blocks(sim::StartOrder order);
 
 // See sim::Simulation::limit_work.
 void limit_work(std::uint64_t most, void (*on_excess)());
+
+// For the calls that the judge makes on the runner's behalf.
+void count_host_work(std::uint64_t work, bool has_compared_new_values);
+void observe(const sim::host::Event& event);
+bool is_capturing();
+bool is_on_device(const void* pointer);
+std::vector<std::size_t> parameter_sizes(const void* kernel);
+[[noreturn]] void exit_unsupported(const std::string& what);
 
 // Safe in a signal handler.
 sim::FixedTrace trace();

@@ -1,6 +1,9 @@
 // A GPU cannot be watched from inside the program: compute-sanitizer does that from outside.
+#include <future>
+
 #include "common/cuda/check.hpp"
 #include "common/grading/backend.hpp"
+#include "common/grading/report.hpp"
 #include "common/grading/sampling.hpp"
 
 namespace grading::backend {
@@ -33,7 +36,38 @@ void start_blocks(sim::StartOrder /*order*/) {}
 
 void limit_work(std::uint64_t /*most*/, void (* /*on_excess*/)()) {}
 
-sim::FixedTrace trace() { return {}; }
+void count_host_work(std::uint64_t /*work*/, bool /*has_compared_new_values*/) {}
+
+void observe(const sim::host::Event& /*event*/) {}
+
+bool is_capturing() { return false; }
+
+bool is_on_device(const void* pointer) {
+  cudaPointerAttributes attributes{};
+  return pointer != nullptr && cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeDevice;
+}
+
+// The list ends with an error, which another thread keeps from the student's cudaGetLastError.
+std::vector<std::size_t> parameter_sizes(const void* kernel) {
+  const auto list = [kernel] {
+    std::vector<std::size_t> sizes;
+    for (std::size_t offset = 0, size = 0;
+         cudaFuncGetParamInfo(kernel, sizes.size(), &offset, &size) == cudaSuccess;)
+      sizes.push_back(size);
+    return sizes;
+  };
+  return std::async(std::launch::async, list).get();
+}
+
+void exit_unsupported(const std::string& what) {
+  report_event(sim::EventType::not_checked, "on a GPU the grader does not support " + what);
+  std::_Exit(EXIT_FAILURE);
+}
+
+sim::FixedTrace trace() {
+  return sim::trace_of_caller != nullptr ? *sim::trace_of_caller : sim::FixedTrace();
+}
 
 sim::Progress progress() { return {}; }
 

@@ -1,7 +1,6 @@
 #include "common/grading/buffer.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -92,14 +91,6 @@ void Buffer::verify() const {
   const std::size_t byte = std::ranges::mismatch(now, original_).in1 - now.begin();
   fail({topic::input_changed, fmt::format("{}[{}] is changed, though it is an input", name_,
                                           byte / shape_.element_size)});
-}
-
-std::string offsets_text(const std::string& names, std::vector<std::size_t> offsets,
-                         std::size_t element_size) {
-  if (std::ranges::max(offsets) == 0) return "";
-  for (std::size_t& offset : offsets) offset = offset * element_size % 16;
-  return fmt::format("{} lying {} and {} bytes past a multiple of 16", names,
-                     fmt::join(offsets.begin(), offsets.end() - 1, ", "), offsets.back());
 }
 
 }  // namespace grading

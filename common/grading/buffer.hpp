@@ -93,9 +93,4 @@ class Array {
   std::size_t size_;
 };
 
-// Continues the description of a case: `names`, then " lying 4 and 0 bytes past a multiple of 16".
-// Empty if every offset is 0. The offsets are in elements, and there are at least two.
-std::string offsets_text(const std::string& names, std::vector<std::size_t> offsets,
-                         std::size_t element_size);
-
 }  // namespace grading

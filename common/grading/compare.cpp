@@ -9,7 +9,7 @@
 namespace grading {
 
 bool within(double actual, double expected, double tolerance) {
-  return std::abs(actual - expected) <= tolerance;
+  return actual == expected || std::abs(actual - expected) <= tolerance;
 }
 
 std::string common_factor(const std::vector<double>& actual, const std::vector<double>& expected) {
@@ -23,7 +23,7 @@ std::string common_factor(const std::vector<double>& actual, const std::vector<d
   const bool is_round =
       std::abs(ratio) <= 1 << 16 && within(ratio, std::round(ratio), 1e-7 * std::abs(ratio));
   if (actual.size() < 3 && (!is_round || std::abs(expected[0]) <= 1)) return "";
-  return fmt::format(".\n{} the right value {} {:.6g}",
+  return fmt::format("{} the right value {} {:.6g}",
                      actual.size() == 1 ? "That is" : "Each wrong one is",
                      is_larger ? "times" : "divided by", ratio);
 }
@@ -74,8 +74,8 @@ std::optional<Finding> compare(const std::string& name, const std::vector<T>& ac
   }
   return Finding{
       only_rounded && std::is_floating_point_v<T> ? topic::precision : topic::wrong_value,
-      fmt::format("{} is {}, but should be {}{}", element, actual[first], expected[first], others) +
-          common_factor(wrong_values, right_values)};
+      fmt::format("{} is {}, but should be {}{}", element, actual[first], expected[first], others)}
+      .with(common_factor(wrong_values, right_values));
 }
 
 #define INSTANTIATE(T)                                                               \

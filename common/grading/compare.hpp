@@ -20,8 +20,8 @@ bool within(double actual, double expected, double tolerance);
 template <typename T>
 bool is_garbage(T value);
 
-// ".\nThat is 2 times too large", if each of several values is wrong by the same plain factor. One
-// value is enough only for a round factor. Otherwise empty.
+// "That is the right value times 2", if each of several values is wrong by the same plain factor.
+// One value is enough only for a round factor. Otherwise empty.
 std::string common_factor(const std::vector<double>& actual, const std::vector<double>& expected);
 
 // The values may be the end of a longer array, from index `start` on.

@@ -1,6 +1,6 @@
 // Everything that an exercise's tests use.
 //
-// A test's tags say how it is run:
+// Most are generated from a Problem. The tags of one that is written by hand say how it is run:
 //   [answers]    on the simulator, on the GPU and under compute-sanitizer
 //   [large]      with [answers]: not under compute-sanitizer, and dropped if too slow to simulate
 //   [gpu]        with [answers]: on the GPU only

@@ -1,14 +1,20 @@
-// The entry point of every exercise's test program.
+// The entry point of a judge: the program that holds a chapter's tests.
 #include <algorithm>
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
+#include <catch2/interfaces/catch_interfaces_registry_hub.hpp>
+#include <catch2/interfaces/catch_interfaces_testcase.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 #include <catch2/reporters/catch_reporter_streaming_base.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <set>
 
 #include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
+#include "common/grading/remote/runner.hpp"
+#include "common/grading/remote/shared_memory.hpp"
 #include "common/grading/report.hpp"
 #include "common/simulator/include/config.hpp"
 
@@ -60,13 +66,27 @@ const auto add_choice = [](const std::string& setting) {
   return Catch::Clara::ParserResult::ok(Catch::Clara::ParseResultType::Matched);
 };
 
+// A filter that leaves out the files of the chapter's other exercises.
+std::string without_others(const std::string& exercise) {
+  std::set<std::string> files;
+  for (const Catch::TestCaseInfo* test :
+       Catch::getRegistryHub().getTestCaseRegistry().getAllInfos())
+    files.insert(std::filesystem::path(test->lineInfo.file).stem());
+  std::string filter;
+  for (const std::string& file : files) {
+    if (file.ends_with("_test") && file != exercise + "_test") filter += "~[#" + file + ']';
+  }
+  return filter;
+}
+
 // Each filter on the command line is a stage. The later ones run only if the first passes.
-bool run_stages(Catch::Session& session) {
+bool run_stages(Catch::Session& session, const std::string& exercise) {
   const Catch::ConfigData given = session.configData();
   bool passed = true;
   for (const std::string& filter : given.testsOrTags) {
     Catch::ConfigData stage = given;
-    stage.testsOrTags = {filter};
+    stage.testsOrTags = {filter + without_others(exercise)};
+    stage.filenamesAsTags = filter == given.testsOrTags.front();
     stage.allowZeroTests = true;
     session.useConfigData(stage);
     passed = session.run() == 0 && passed;
@@ -82,7 +102,15 @@ CATCH_REGISTER_REPORTER("events", EventReporter)
 int main(int argc, char** argv) try {
   using Catch::Clara::Opt;
   Catch::Session session;
-  session.cli(session.cli() | Opt(options().seed, "number")["--seed"]("seed for the inputs") |
+  std::string exercise;
+  std::string runner;
+  std::string answer;
+  bool must_confine = false;
+  session.cli(session.cli() | Opt(exercise, "name")["--exercise"]("whose tests to run") |
+              Opt(runner, "program")["--runner"]("what holds the student's code") |
+              Opt(answer, "library")["--answer"]("the student's code") |
+              Opt(must_confine)["--confined"]("stop if the runner cannot be confined") |
+              Opt(options().seed, "number")["--seed"]("seed for the inputs") |
               Opt(options().report_file, "file")["--report"]("where the events go") |
               Opt(options().coverage_file, "file")["--coverage"]("where to list what has run") |
               Opt(options().sanitized)["--sanitized"]("running under compute-sanitizer") |
@@ -90,16 +118,19 @@ int main(int argc, char** argv) try {
               Opt(options().unoptimised)["--unoptimised"]("the kernels were compiled with -G") |
               Opt(Catch::Clara::accept_many, add_choice, "name=number")["--set"]("for [.run]"));
   if (session.applyCommandLine(argc, argv) != 0) return EXIT_FAILURE;
-  if (session.configData().listTags) return session.run();
+  if (session.configData().listTags) return run_stages(session, exercise) ? 0 : 1;
   const sim::Config config = sim::Config::from_environment();
   options().large_card = config.large_card;
   options().sm_75 = config.architecture == 75;
   if (!options().report_file.empty()) open_report(options().report_file);
   setlinebuf(stdout);  // what is printed before a crash is still seen
+  remote::shared_file();
   backend::start();
-  const bool passed = run_stages(session);
+  if (!runner.empty()) remote::start(runner, answer, must_confine);
+  const bool passed = run_stages(session, exercise);
   report_event(sim::EventType::done);
-  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+  std::fflush(nullptr);
+  std::_Exit(passed ? EXIT_SUCCESS : EXIT_FAILURE);  // threads may still be serving the runner
 } catch (const std::exception& error) {
   report_event(sim::EventType::not_checked, error.what());
   return EXIT_FAILURE;

@@ -2,18 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "common/grading/report.hpp"
 
 namespace grading {
-namespace {
-
-// What verdicts call the size.
-constexpr std::array names_of_size{"n", "cases", "samples", "walkers"};
-
-}  // namespace
-
 Options& options() {
   static Options instance;
   return instance;
@@ -23,11 +14,9 @@ std::vector<std::size_t> choose(const std::vector<Choice>& choices) {
   auto given = options().chosen;
   std::vector<std::size_t> values;
   std::string offer;
-  for (const auto& [name, usual, least, most] : choices) {
+  for (const auto& [name, usual, least, most, alias] : choices) {
     auto entry = given.extract(name);
-    for (const char* other : names_of_size) {
-      if (name == "size" && entry.empty()) entry = given.extract(other);
-    }
+    if (entry.empty()) entry = given.extract(name == "size" && alias.empty() ? "n" : alias);
     const std::uint64_t value = entry.empty() ? usual : entry.mapped();
     if (value < least || value > most) {
       give_up(fmt::format("{} must be from {} to {}", name, least, most));

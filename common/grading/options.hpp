@@ -35,6 +35,7 @@ struct Choice {
   std::uint64_t usual;
   std::uint64_t least = 0;
   std::uint64_t most = std::uint64_t{1} << 30;
+  std::string alias = {};  // another name for it
 };
 
 // The value of each choice, in order. Stops the test if the student gave an unknown or invalid one.

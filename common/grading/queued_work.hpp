@@ -6,8 +6,10 @@
 namespace grading {
 
 struct QueuedWork {
-  sim::Operation operation;
-  std::size_t finished_before = 0;  // how much of the list the host waited for before queuing this
+  sim::Operation operation = {};
+  std::size_t thread = 0;           // of the host, that queued it
+  std::size_t finished_before = 0;  // how much of the list had been waited for by then
+  std::size_t waiting_thread = 0;   // that first waited for it
   std::uint64_t bytes_from_pinned = 0;
   std::uint64_t bytes_to_pinned = 0;
   std::uint64_t bytes_written = 0;  // by a kernel, to any memory but shared

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,15 @@ struct Finding {
   sim::Trace where = {};
   sim::Trace other = {};
   std::vector<sim::Trace> further = {};
+
+  // The same finding, with one more line unless that is empty, and perhaps with another topic.
+  Finding with(const std::string& line) const;
+  Finding with(std::string other_topic, const std::string& line) const;
+};
+
+// A fault of the test or of the machine, and not of the answer.
+struct NotChecked : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 // Fails that kind of check, and ends the present test. A wrong answer is one in a test of any kind.
@@ -45,9 +55,19 @@ void note(const std::string& text);
 // Records a finding of any kind, and carries on.
 void report_finding(std::string_view kind, const Finding& finding);
 
-// Runs `body` without reporting its hazards, and says whether it has any. For looking for a plainer
-// case of a failure, where a new hazard would only be a distraction.
-bool has_hazards(const std::function<void()>& body);
+// A case whose failure is held back, so that a simpler one may be shown in its place.
+struct Attempt {
+  std::optional<Finding> wrong_answer;
+  bool has_hazards = false;
+  std::vector<std::function<void()>> events = {};  // that a quiet attempt has not reported
+
+  // Reports those events, and then fails.
+  [[noreturn]] void show() const;
+};
+// What fail() throws during an attempt.
+struct HeldBack {};
+
+Attempt attempt(const std::function<void()>& body, bool is_quiet);
 
 void open_report(const std::string& path);
 void report_event(sim::EventType event, std::string_view text = "");

@@ -61,6 +61,8 @@ class Sample {
   Trial trial;
 
  private:
+  friend class Case;
+
   struct Array {
     std::string name;
     std::size_t count;

@@ -16,7 +16,8 @@ struct SampleOutcome {
   bool has_new_code = false;  // something ran for the first time
   bool has_new_grid = false;
   std::uint64_t work = 0;
-  std::uint64_t kernels = 0;                  // a hash of the set that it launches
+  std::uint64_t kernels = 0;  // a hash of the set that it launches
+  std::uint64_t most_blocks = 0;
   std::vector<std::uint64_t> constants = {};  // that the code compares with
 };
 

@@ -31,6 +31,7 @@ constexpr std::uint64_t whole_budget = 60'000'000;
 
 constexpr double most_cost_with_all_checks = 1.1 * (1 << 21);
 constexpr double most_cost_as_sample = 1.1 * (1 << 24);
+constexpr double most_cost_of_counting = 1.3 * (1 << 27);
 constexpr double most_cost_on_gpu = 1.1 * (1ULL << 33);
 
 double elements_of(const Shape& shape) {
@@ -58,7 +59,8 @@ class Searcher {
     find_thresholds();
     for (const Shape& shape : plan_.large) sample(shape, work_when_large);
     for (const Shape& shape : plan_.limits) {
-      sample(shape, plan_.effort * work_at_limit);
+      const backend::SampleOutcome outcome = sample(shape, plan_.effort * work_at_limit);
+      if (plan_.counts && shape == plan_.limits.front()) fill_counters(shape, outcome.most_blocks);
       if (plan_.is_capturable) sample(shape, work_to_scout, /*as_graph=*/true);
       for (const auto& offsets : plan_.misalignments) sample({shape.sides, offsets}, work_to_scout);
     }
@@ -150,6 +152,14 @@ class Searcher {
       other.sides[side] = std::min(plan_.sides[side].most, plan_.most_elements / rest);
       if (plan_.sides.size() > 1 && stretched_.size() < most_stretched) stretched_.insert(other);
     }
+  }
+
+  // Only the finished counts show that a narrow counter has wrapped.
+  void fill_counters(Shape shape, std::uint64_t blocks) {
+    shape.sides[0] = ragged_above(blocks << 16);
+    shape.pattern = Pattern::constant;
+    if (blocks > 0 && is_allowed(shape) && plan_.cost(shape) <= most_cost_of_counting)
+      sample(shape, 2 * work_when_large);
   }
 
   // A threshold may be in bytes, or be worked out, and so be none of the constants.

@@ -13,11 +13,19 @@
 #include <functional>
 #include <vector>
 
+#include "common/grading/values.hpp"
+#include "common/simulator/include/start_order.hpp"
+
 namespace grading {
 
+using sim::StartOrder;
+
+// All that tells one case of a problem from another.
 struct Shape {
   std::vector<std::size_t> sides;
   std::vector<std::size_t> offsets = {};  // of each array, in elements; empty if all are aligned
+  Pattern pattern = Pattern::ordinary;
+  StartOrder order = StartOrder::shuffled;
 
   std::size_t offset(std::size_t array) const { return offsets.empty() ? 0 : offsets.at(array); }
   auto operator<=>(const Shape&) const = default;
@@ -45,6 +53,8 @@ struct Search {
   // Always sampled. A GPU runs these, where it has the memory, and nothing else.
   std::vector<Shape> limits = {};
   std::uint64_t effort = 1;  // how many times the usual work a limit gets, if one block needs more
+  // The answer counts values, so it is run on equal ones until each block has seen 2^16 of them.
+  bool counts = false;
 };
 
 void search(const Search& plan);

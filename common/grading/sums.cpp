@@ -1,14 +1,16 @@
 #include "common/grading/sums.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "common/grading/backend.hpp"
 #include "common/grading/compare.hpp"
+#include "common/grading/options.hpp"
 #include "common/support/figures.hpp"
 
 namespace grading {
@@ -34,79 +36,67 @@ bool is_one_block(Run run, std::size_t n) {
   return first >= 32 && first % 32 == 0 && (end < n || end - first <= first);
 }
 
-}  // namespace
-
+// 1 and -1. On a GPU, which runs any size whole, enough of them are 0 to keep each sum exact.
 template <typename T>
-Factors<T> exact_factors(Random& random, std::size_t n) {
-  constexpr std::uint64_t capacity = std::uint64_t{1} << std::numeric_limits<T>::digits;
-  const std::uint64_t largest_product =
-      std::max<std::uint64_t>(capacity / std::max<std::size_t>(n, 1), 1);
-  const std::size_t spacing = (n + capacity - 1) / capacity;  // between products that are not zero
-  Factors<T> factors{std::vector<T>(n), std::vector<T>(n)};
-  for (std::size_t i = 0; i < n; ++i) {
-    const std::uint64_t bits = random.next();
-    const std::uint64_t small = largest_product >= 3 && i % 3 == 2 ? 3 : 1;
-    // Odd and in the upper half of the range: both its first bit and its last matter.
-    const std::uint64_t limit = largest_product / small;
-    const std::uint64_t large =
-        (limit - 1 - (bits >> 3) % (limit / 2 + 1) * (limit > 2 ? 1 : 0)) | 1;
-    factors.a[i] = static_cast<T>(large) * ((bits & 1) != 0 ? 1 : -1);
-    factors.b[i] = static_cast<T>(i % spacing == 0 ? small : 0) * ((bits & 2) != 0 ? 1 : -1);
-    if ((bits & 4) != 0) std::swap(factors.a[i], factors.b[i]);
-  }
-  return factors;
-}
-
-template <typename T>
-Factors<T> rounded_factors(Random& random, std::size_t n) {
-  Factors<T> factors{std::vector<T>(n), std::vector<T>(n)};
-  for (std::size_t i = 0; i < n; ++i) {
-    const double a = random.signed_unit();
-    const double noise = random.signed_unit();
-    factors.a[i] = static_cast<T>(a);
-    factors.b[i] = static_cast<T>(a + noise / 2);
-  }
-  return factors;
-}
-
-template <typename T>
-Factors<T> cancelling_factors(Random& random, std::size_t n) {
-  Factors<T> factors = rounded_factors<T>(random, n);
-  for (T& a : factors.a) a = std::ldexp(a, static_cast<int>(random.below(40)) - 20);
-  // Each product of the first half comes again with the other sign, at a distance that varies.
-  std::vector<std::size_t> partners(n / 2);
-  for (std::size_t i = 0; i < n / 2; ++i) {
-    partners[i] = n / 2 + i;
-    std::swap(partners[i], partners[random.below(i + 1)]);
-  }
-  for (std::size_t i = 0; i < n / 2; ++i) {
-    factors.a[partners[i]] = -factors.a[i];
-    factors.b[partners[i]] = factors.b[i];
-  }
-  if (n % 2 == 1) factors.a.back() = 0;
-  return factors;
-}
-
-template <typename T>
-std::vector<T> signs_for_sample(Random& random, std::size_t terms) {
+std::vector<T> signs(Random& random, std::size_t count, std::size_t terms) {
   const std::size_t spacing = backend::is_simulator ? 1 : terms / (1 << 23) + 1;
-  std::vector<T> period(1021);
-  for (std::size_t i = 0; i < period.size(); i += spacing)
-    period[i] = random.below(2) == 0 ? 1 : -1;
+  std::vector<T> period(count);
+  for (std::size_t i = 0; i < count; i += spacing) period[i] = random.below(2) == 0 ? 1 : -1;
   return period;
 }
 
+// Odd and in the upper half of the range, so both its first bit and its last matter.
+std::uint64_t odd_number(std::uint64_t bits, std::uint64_t limit) {
+  return limit <= 2 ? 1 : (limit - 1 - bits % (limit / 2)) | 1;
+}
+
+// No product is zero until n leaves no choice.
 template <typename T>
-Sum sum_of_products(std::span<const T> a, std::span<const T> b) {
-  using Wider = std::conditional_t<std::is_same_v<T, float>, double, long double>;
-  Wider value = 0;
-  Wider magnitude = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    const Wider product = Wider{a[i]} * b[i];
-    value += product;
-    magnitude += std::abs(product);
+std::vector<T> exact_factors(Random& random, std::size_t n, bool is_second) {
+  constexpr std::uint64_t capacity = std::uint64_t{1} << std::numeric_limits<T>::digits;
+  const std::uint64_t largest_product = capacity / std::max<std::size_t>(n, 1);
+  const std::size_t spacing = std::bit_ceil((n + capacity - 1) / capacity);
+  std::vector<T> factors(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    const std::uint64_t bits = random.next();
+    const std::uint64_t small = largest_product >= 3 && i % 3 == 2 ? 3 : 1;
+    const bool is_large = ((bits & 4) != 0) == is_second;
+    const std::uint64_t size = is_large           ? odd_number(bits >> 3, largest_product / small)
+                               : i % spacing == 0 ? small
+                                                  : 0;
+    factors[i] = static_cast<T>(size) * ((bits & (is_second ? 1 : 2)) != 0 ? 1 : -1);
   }
-  return {static_cast<double>(value), static_cast<double>(magnitude)};
+  return factors;
+}
+
+}  // namespace
+
+template <typename T>
+Values<T> dot_factor(const Case& c, std::size_t n, bool is_second) {
+  const auto make = [n, is_second, is_sample = c.is_sample()](Random&, std::size_t count) {
+    Random shared(options().seed + n, "dot product");
+    return is_sample ? signs<T>(shared, count, n) : exact_factors<T>(shared, count, is_second);
+  };
+  return {make, std::is_same_v<T, float> ? 36 : 400};
+}
+
+Values<float> matrix_factor(const Case& c, std::size_t terms, double most_sum, double largest,
+                            int most_exponent) {
+  const auto make = [=, is_sample = c.is_sample()](Random& random, std::size_t count) {
+    if (is_sample) return signs<float>(random, count, terms);
+    const double room = most_sum / static_cast<double>(std::max<std::size_t>(terms, 1));
+    const auto limit = static_cast<std::uint64_t>(std::min(std::sqrt(room), largest));
+    std::vector<float> values(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint64_t bits = random.next();
+      if (room < 1 && i % std::bit_ceil(static_cast<std::size_t>(std::ceil(2 / room))) != 0)
+        continue;
+      values[i] =
+          static_cast<float>(odd_number(bits >> 1, limit)) * ((bits & 1) != 0 ? 1.0F : -1.0F);
+    }
+    return values;
+  };
+  return {make, most_exponent};
 }
 
 template <typename T>
@@ -117,8 +107,7 @@ std::optional<Finding> explain_sum(double actual, std::span<const T> a, std::spa
   std::vector<double> before{0};
   for (std::size_t i = 0; i < n; ++i) before.push_back(before.back() + double{a[i]} * b[i]);
   if (const std::string factor = common_factor({actual}, {before[n]}); !factor.empty())
-    return Finding{actual == 2 * before[n] ? topic::counted_twice : topic::wrong_sum,
-                   factor.substr(2)};
+    return Finding{actual == 2 * before[n] ? topic::counted_twice : topic::wrong_sum, factor};
 
   const auto spelt = [&](Run run) {
     return run.second - run.first == 1
@@ -142,38 +131,45 @@ std::optional<Finding> explain_sum(double actual, std::span<const T> a, std::spa
 }
 
 template <typename T>
-std::optional<Finding> compare_sum(const std::string& name, T actual, std::span<const T> a,
-                                   std::span<const T> b, double tolerance) {
-  const auto [expected, magnitude] = sum_of_products(a, b);
-  if (within(actual, expected, tolerance * magnitude)) return std::nullopt;
-  if (is_garbage(actual)) {
-    return Finding{topic::nothing_written,
-                   fmt::format("{} still holds garbage; it should be {}", name, expected)};
+T expect_dot_product(Case& c, const Output<T>& result, const Input<T>& a, const Input<T>& b) {
+  Sum sum;
+  std::size_t i = 0;
+  a.visit(0, a.size, [&](T value, std::size_t times) { sum.add(value, b[i++], times); });
+  const auto [expected, tolerance] = sum.expected<T>();
+  const T actual = c.download(result)[0];
+  if (within(actual, expected, tolerance)) return actual;
+
+  if (is_garbage(actual))
+    fail({topic::nothing_written,
+          fmt::format("*{} still holds garbage; it should be {}", result.name, expected)});
+  Finding finding{topic::wrong_sum,
+                  fmt::format("*{} is {}, but should be {}", result.name, actual, expected)};
+  if (std::isnan(actual)) fail(finding.with(topic::garbage_in_sum, ""));
+  if (tolerance > 0) finding.text += ", to within " + sys::figure(tolerance);
+  if (c.is_sample())
+    fail(finding.with(sum.magnitude < static_cast<double>(a.size) ? "Every product is 1 or 0"
+                                                                  : "Every product is 1"));
+  const bool tells = tolerance == 0 && is_telling(c.shape().pattern);
+  if (const auto cause =
+          tells ? explain_sum<T>(actual, a.period, b.period, "element") : std::nullopt) {
+    finding = finding.with(cause->topic, cause->text);
+  } else if (tells &&
+             within(actual, expected, sum.magnitude / static_cast<double>(a.size + 1) / 64)) {
+    finding.topic = topic::precision;  // far less than any term, so no term is lost or repeated
   }
-  const std::string text = fmt::format("{} is {}, but should be {}", name, actual, expected);
-  if (std::isnan(actual)) return Finding{topic::garbage_in_sum, text};
-  if (tolerance > 0) {
-    return Finding{topic::wrong_sum,
-                   fmt::format("{}, to within {}", text, sys::figure(tolerance * magnitude))};
-  }
-  if (const auto cause = explain_sum<T>(actual, a, b, "element"))
-    return Finding{cause->topic, text + ".\n" + cause->text};
-  // An error this much smaller than any term is not a term lost or counted twice.
-  const bool rounded = within(actual, expected, magnitude / static_cast<double>(a.size() + 1) / 64);
-  return Finding{rounded ? topic::precision : topic::wrong_sum, text};
+  constexpr std::size_t most_shown = 7;
+  if (a.size == 0 || a.size > most_shown) fail(finding);
+  fail(finding.with(fmt::format("Here {} is [{}], and {} is [{}]", a.name,
+                                fmt::join(a.period, ", "), b.name, fmt::join(b.period, ", "))));
 }
 
 #define INSTANTIATE(T)                                                                        \
-  template Factors<T> exact_factors(Random&, std::size_t);                                    \
-  template Factors<T> rounded_factors(Random&, std::size_t);                                  \
-  template Factors<T> cancelling_factors(Random&, std::size_t);                               \
+  template Values<T> dot_factor(const Case&, std::size_t, bool);                              \
   template std::optional<Finding> explain_sum(double, std::span<const T>, std::span<const T>, \
                                               const std::string&);                            \
-  template std::vector<T> signs_for_sample(Random&, std::size_t);                             \
-  template Sum sum_of_products(std::span<const T>, std::span<const T>);                       \
-  template std::optional<Finding> compare_sum(const std::string&, T, std::span<const T>,      \
-                                              std::span<const T>, double);
+  template T expect_dot_product(Case&, const Output<T>&, const Input<T>&, const Input<T>&);
 INSTANTIATE(float)
 INSTANTIATE(double)
+#undef INSTANTIATE
 
 }  // namespace grading

@@ -1,57 +1,55 @@
 // Inputs and checks for sums of products, whose rounding depends on the order of the terms.
 #pragma once
 
-#include <cstddef>
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
-#include "common/grading/report.hpp"
-#include "common/grading/values.hpp"
+#include "common/grading/case.hpp"
 
 namespace grading {
 
+// The two factors of a dot product. They are whole numbers whose products' magnitudes add up to no
+// more than T holds exactly, so that every order of summing gives the same result. They are as
+// large as that allows, so that a narrower type does not. In a sample each product is 1.
 template <typename T>
-struct Factors {
-  std::vector<T> a;
-  std::vector<T> b;
-};
+Values<T> dot_factor(const Case& c, std::size_t n, bool is_second);
 
-// Whole numbers whose products' magnitudes add up to no more than T holds exactly, so that every
-// order of summing gives the same result. They are as large as that allows, so that a narrower type
-// does not. No product is zero until n leaves no choice.
-template <typename T>
-Factors<T> exact_factors(Random& random, std::size_t n);
-
-// Fractions of both signs. Most products are positive, so the sum is far outside the tolerance of
-// 0.
-template <typename T>
-Factors<T> rounded_factors(Random& random, std::size_t n);
-
-// Fractions of very different sizes whose products nearly cancel, so that the last bits of every
-// partial sum show in the total, and with them the order of the additions.
-template <typename T>
-Factors<T> cancelling_factors(Random& random, std::size_t n);
-
-// The pattern for a Sample's input to sums of `terms` products: 1 and -1. On a GPU, which runs
-// any size whole, enough of them are 0 to keep each sum exact.
-template <typename T>
-std::vector<T> signs_for_sample(Random& random, std::size_t terms);
+// The factors of matrices whose sums have `terms` products. They are whole numbers of up to
+// `largest`, as large as keeps every sum below `most_sum`.
+Values<float> matrix_factor(const Case& c, std::size_t terms, double most_sum, double largest,
+                            int most_exponent);
 
 // The error allowed, as a share of the sum of the products' magnitudes.
 template <typename T>
 inline constexpr double sum_tolerance = std::is_same_v<T, float> ? 0x1p-12 : 0x1p-40;
 
 struct Sum {
-  double value = 0;
+  long double value = 0;
   double magnitude = 0;
-};
+  bool is_whole = true;
 
-// In higher precision than T.
-template <typename T>
-Sum sum_of_products(std::span<const T> a, std::span<const T> b);
+  void add(double a, double b, std::size_t times = 1) {
+    value += static_cast<long double>(a) * b * times;
+    magnitude += std::abs(a * b) * static_cast<double>(times);
+    is_whole = is_whole && a == std::rint(a) && b == std::rint(b);
+  }
+
+  // Whole numbers must give the exact sum, for as long as T can hold it.
+  template <typename T>
+  bool is_exact() const {
+    return is_whole && magnitude <= std::ldexp(1, std::numeric_limits<T>::digits);
+  }
+
+  template <typename T>
+  Expected expected(double tolerance = sum_tolerance<T>) const {
+    return {static_cast<double>(value), is_exact<T>() ? 0 : tolerance * magnitude};
+  }
+};
 
 // Says how an exact sum is wrong, if it is off by a factor, or has a run of terms missing or twice.
 // The terms must be large or prime, so that a match is no chance. `noun` is what an index counts.
@@ -59,9 +57,8 @@ template <typename T>
 std::optional<Finding> explain_sum(double actual, std::span<const T> a, std::span<const T> b,
                                    const std::string& noun);
 
-// `tolerance` is a share of the magnitude; 0 asks for the exact sum.
+// Fails unless the one element of `result` is the dot product. Returns that element.
 template <typename T>
-std::optional<Finding> compare_sum(const std::string& name, T actual, std::span<const T> a,
-                                   std::span<const T> b, double tolerance);
+T expect_dot_product(Case& c, const Output<T>& result, const Input<T>& a, const Input<T>& b);
 
 }  // namespace grading

@@ -78,6 +78,23 @@ const Launch& main_launch(const Activity& activity) {
   });
 }
 
+void expect_at_most(double value, double most, const std::string& topic,
+                    fmt::format_string<double&> text, const sim::Trace& where) {
+  expect_technique(value <= most, {topic, fmt::format(text, value), where});
+}
+
+void expect_one_launch(const Activity& activity, const std::string& topic) {
+  expect_at_most(static_cast<double>(activity.launches.size()), 1, topic,
+                 "there are {} launches, where one would do", main_launch(activity).where);
+}
+
+void expect_several_blocks(const Activity& activity, const std::string& topic) {
+  const sim::Trace& where = main_launch(activity).where;
+  expect_technique(
+      std::ranges::max(activity.launches, {}, &Launch::blocks).blocks > 1,
+      {topic, "no launch has more than one block, so most of the card is idle", where});
+}
+
 void expect_block_size(const Activity& activity, std::size_t block_size) {
   const Launch& launch = main_launch(activity);
   expect_technique(
@@ -149,6 +166,15 @@ std::uint64_t loaded_bytes(const Activity& activity, const std::string& buffer) 
     return site.buffer == buffer && !site.is_store;
   };
   return static_cast<std::uint64_t>(total(activity, wanted).bytes);
+}
+
+double times_loaded(const Activity& activity, const std::string& buffer, std::size_t bytes) {
+  return static_cast<double>(loaded_bytes(activity, buffer)) / static_cast<double>(bytes);
+}
+
+double times_stored(const Activity& activity, const std::string& buffer, std::size_t bytes) {
+  return static_cast<double>(activity.buffers.at(buffer).bytes_written) /
+         static_cast<double>(bytes);
 }
 
 void note_cost(const Activity& activity) {

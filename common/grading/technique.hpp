@@ -1,11 +1,14 @@
 // Checks on what the simulator counted. Each leaves room for a ragged edge or a stray access.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
 #include "common/grading/activity.hpp"
+#include "common/topics/topics.hpp"
 
 namespace grading {
 
@@ -18,6 +21,15 @@ bool is_same_work(const Activity& first, const Activity& second, const std::stri
 
 // The launch with the most threads. Fails if there was none.
 const Launch& main_launch(const Activity& activity);
+
+// `text` has one {} for the value, as in "each element is read {:.3g} times".
+void expect_at_most(double value, double most, const std::string& topic,
+                    fmt::format_string<double&> text, const sim::Trace& where = {});
+
+void expect_one_launch(const Activity& activity, const std::string& topic = topic::launch_shape);
+
+// Some launch has more than one block.
+void expect_several_blocks(const Activity& activity, const std::string& topic);
 
 void expect_block_size(const Activity& activity, std::size_t block_size);
 
@@ -38,6 +50,10 @@ std::uint64_t shared_bytes(const Activity& activity, bool stored);
 
 // The bytes that kernels loaded from `buffer`, not counting what nvcc would keep in a register.
 std::uint64_t loaded_bytes(const Activity& activity, const std::string& buffer);
+
+// How many times kernels load or store each of the `bytes` of `buffer`, on average.
+double times_loaded(const Activity& activity, const std::string& buffer, std::size_t bytes);
+double times_stored(const Activity& activity, const std::string& buffer, std::size_t bytes);
 
 // Tells the student what the call cost, to show what to improve next.
 void note_cost(const Activity& activity);

@@ -11,6 +11,7 @@
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
 #include "common/grading/profile.hpp"
+#include "common/grading/remote/runner.hpp"
 #include "common/grading/report.hpp"
 #include "common/grading/sampling.hpp"
 #include "common/grading/speed.hpp"
@@ -31,10 +32,12 @@ void blame_student_for(const std::function<void()>& call) {
   } catch (const std::bad_alloc&) {
     backend::leave_sample(sim::ChildStatus::inconclusive, "this machine has too little memory");
     fail({topic::exception, "the code asks for more host memory than there is"});
+  } catch (const NotChecked&) {
+    throw;
   } catch (const std::exception& error) {
     fail({topic::exception, fmt::format("the code throws an exception:\n  {}", error.what())});
-  } catch (const char* text) {
-    fail({topic::exception, fmt::format("the code throws an exception:\n  {}", text)});
+  } catch (const HeldBack&) {
+    throw;
   } catch (const Catch::TestFailureException&) {
     throw;  // a check inside the call has failed, and has said why
   } catch (...) {
@@ -68,6 +71,16 @@ void* Trial::scratch(std::size_t bytes) {
   return buffers_.emplace_back(scratch_name, Buffer::Role::scratch, shape, stream_).data();
 }
 
+void* Trial::add_on_host(const std::string& name, std::size_t count, std::size_t element_size,
+                         Memory memory) {
+  const std::size_t bytes = count * element_size;
+  if (memory == Memory::pageable) return lent_.emplace_back(bytes).data();
+  auto& pinned = pinned_.emplace_back();
+  CUDA_CHECK(cudaMallocHost(pinned.address(), std::max<std::size_t>(bytes, 1)));
+  backend::describe(pinned, count, element_size, name);
+  return pinned;
+}
+
 void Trial::prepare() {
   // The delay lets work on a wrong stream finish first, and then have garbage written over it.
   // The simulator needs none: it holds all work back.
@@ -93,6 +106,7 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
   {
     const Watchdog watchdog(!options().is_large && options().kind == kind::answers &&
                             most <= most_tiny_elements);
+    remote::wake();
     const auto start = std::chrono::steady_clock::now();
     blame_student_for(call);
     expect_success(cudaGetLastError(), "after the call");

@@ -9,14 +9,18 @@
 #include <utility>
 #include <vector>
 
+#include "common/cuda/handle.hpp"
 #include "common/cuda/stream.hpp"
 #include "common/grading/activity.hpp"
 #include "common/grading/buffer.hpp"
+#include "common/grading/remote/shared_memory.hpp"
 #include "common/grading/values.hpp"
 
 namespace grading {
 
 using Call = std::function<void(cudaStream_t)>;
+
+enum class Memory { pageable, pinned };
 
 class Trial {
  public:
@@ -49,6 +53,12 @@ class Trial {
 
   void* scratch(std::size_t bytes);
 
+  // The student's code is in another process, and can reach no host memory but this.
+  template <typename T>
+  std::span<T> host(const std::string& name, std::size_t count, Memory memory = Memory::pageable) {
+    return {static_cast<T*>(add_on_host(name, count, sizeof(T), memory)), count};
+  }
+
   // Calls the student's code with a non-blocking stream that already has work on it, and waits.
   // Fails if the code throws, crashes, hangs, leaves a CUDA error behind or changes an input.
   void run(const Call& call);
@@ -66,14 +76,21 @@ class Trial {
   double seconds() const { return seconds_; }
 
  private:
+  friend class Case;
+
   void begin(std::string description);
+  void* add_on_host(const std::string& name, std::size_t count, std::size_t element_size,
+                    Memory memory);
   void prepare();
   void run_once(const std::function<void()>& call, const std::function<void()>& on_return);
   void run_as_graph(const Call& call);
 
   template <typename T>
   Buffer& add(std::string name, Buffer::Role role, std::size_t count, std::size_t offset) {
-    const Buffer::Shape shape{count, sizeof(T), offset, garbage_byte<T>};
+    return add(std::move(name), role, {count, sizeof(T), offset, garbage_byte<T>});
+  }
+
+  Buffer& add(std::string name, Buffer::Role role, Buffer::Shape shape) {
     return buffers_.emplace_back(std::move(name), role, shape, stream_);
   }
 
@@ -87,6 +104,8 @@ class Trial {
   Random random_;
   workbook::Stream stream_;
   std::deque<Buffer> buffers_;
+  std::deque<remote::LentMemory> lent_;
+  std::deque<workbook::Handle<void*, cudaFreeHost>> pinned_;
   Activity activity_;
   double seconds_ = 0;
 };

@@ -1,10 +1,12 @@
-// Seeded inputs.
+// Seeded inputs, and the patterns in them that have caught wrong answers.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace grading {
@@ -32,11 +34,13 @@ class Random {
   std::uint64_t state_ = 0;
 };
 
-// Of both signs, and up to 100 in size.
+// Of both signs, and up to 100 in size. Unsigned ones use all their bits.
 template <typename T>
 std::vector<T> random_values(Random& random, std::size_t n) {
   std::vector<T> values(n);
-  for (T& value : values) value = static_cast<T>(100 * random.signed_unit());
+  for (T& value : values)
+    value = std::is_unsigned_v<T> ? static_cast<T>(random.next())
+                                  : static_cast<T>(100 * random.signed_unit());
   return values;
 }
 
@@ -50,6 +54,55 @@ std::vector<T> first_primes(std::size_t count) {
   }
   return primes;
 }
+
+enum class Pattern {
+  ordinary,
+  primes,     // for checking by hand
+  fractions,  // where the ordinary values are whole numbers
+  zeros,      // half of the values, of both signs
+  constant,
+  runs,  // of equal values
+  short_period,
+  rising,
+  positive,
+  negative,
+  tiny,
+  huge,
+  spread,    // each value has its own scale
+  extremes,  // many values are the least or the most that is allowed
+  ties       // many values are at a landmark, or next to it
+};
+
+// Whether a wrong result that equals some other sum or element does so by no chance.
+inline bool is_telling(Pattern pattern) { return pattern <= Pattern::primes; }
+
+// Continues "With n = 5 and ". Empty for the ordinary pattern.
+std::string_view words_for(Pattern pattern);
+
+// The patterns that suit each kind of input.
+namespace patterns {
+using enum Pattern;
+inline const std::vector whole_numbers{zeros, constant, runs, short_period, rising, extremes};
+inline const std::vector reals{zeros,    constant, runs, short_period, rising,
+                               positive, negative, tiny, huge,         spread};
+inline const std::vector factors{fractions, zeros, constant, short_period, positive,
+                                 negative,  tiny,  huge,     spread};
+}  // namespace patterns
+
+// What a contract allows in an array.
+template <typename T>
+struct Values {
+  std::function<std::vector<T>(Random&, std::size_t count)> ordinary = random_values<T>;
+  int most_exponent = 100;        // they may be multiplied or divided by 2 to this power
+  std::vector<T> extremes = {};   // by default, those of the type
+  std::vector<T> landmarks = {};  // such as a threshold
+  std::size_t most_by_hand = 0;   // an array as short as this has primes for its ordinary values
+};
+
+// For float, double, int, std::uint32_t and std::uint8_t.
+template <typename T>
+std::vector<T> generate(const Values<T>& values, Pattern pattern, Random& random,
+                        std::size_t count);
 
 // From the smallest up: either side of a vector, a warp and the usual blocks. Empty comes last,
 // because a student who has just begun should hear about the general case first.

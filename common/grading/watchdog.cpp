@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "common/grading/backend.hpp"
@@ -18,7 +16,7 @@ namespace grading {
 namespace {
 
 // On the simulator the limits count work, so that a busy machine fails nobody. Processor time is
-// left for host code that loops inside a library, where nothing is counted.
+// left for loops inside a library, where nothing is counted.
 constexpr std::uint64_t most_work_of_run = 4'000'000'000;
 constexpr std::uint64_t most_tiny_calls = 50'000;
 constexpr std::uint64_t most_repeats = 200;
@@ -27,7 +25,6 @@ constexpr int seconds_on_gpu = 20;
 constexpr int seconds_under_sanitizer = 120;
 
 struct Watch {
-  bool active = false;
   bool is_tiny = false;
   int seconds = 0;
   std::uint64_t latest_work = 0;
@@ -55,7 +52,8 @@ void on_excess() {
   const std::uint64_t calls = now.calls - watch.half_way.calls;
   if (calls > most_tiny_calls) run_out("the call keeps calling CUDA, and never returns");
   if (calls > 0 || now.blocks != watch.half_way.blocks) run_out(nullptr);
-  run_out(now.in_kernel ? "a thread never finishes" : "the call never returns");
+  if (now.in_kernel) run_out("a thread never finishes");
+  report_stall();
 }
 
 void on_half_way() {
@@ -77,18 +75,7 @@ void on_second(int /*signal*/, siginfo_t* /*cause*/, void* /*context*/) {
 }
 
 void on_crash(int signal, siginfo_t* cause, void* /*context*/) {
-  if (signal == SIGSEGV && backend::is_device_address(cause->si_addr)) {
-    stop(topic::device_pointer, "host code touches device memory");
-  }
-  stop(topic::crash, signal == SIGFPE    ? "the program crashes, dividing an integer by zero"
-                     : signal == SIGABRT ? "the program aborts"
-                                         : "the program crashes, on a bad pointer or a full stack");
-}
-
-void on_exit() {
-  if (!watch.active) return;
-  std::fflush(nullptr);  // an error macro has probably just said why
-  stop(topic::exit, "the code calls exit(), which ends the test before it has an answer");
+  report_crash(signal, cause->si_addr);
 }
 
 void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
@@ -105,18 +92,31 @@ void set_timer(long seconds) {
 
 }  // namespace
 
+void report_crash(int signal, const void* address) {
+  if (signal == SIGSEGV && backend::is_device_address(address))
+    stop(topic::device_pointer, "host code touches device memory");
+  stop(topic::crash, signal == SIGFPE    ? "the program crashes, dividing an integer by zero"
+                     : signal == SIGABRT ? "the program aborts"
+                                         : "the program crashes, on a bad pointer or a full stack");
+}
+
+// Only the simulator's slowness excuses a large case, and it has no part in host code.
+void report_stall() {
+  backend::leave_sample(sim::ChildStatus::inconclusive, "it is too much work to simulate");
+  stop(topic::endless_loop, "the call never returns");
+}
+
 Watchdog::Watchdog(bool is_tiny) {
   if (options().debugging) return;
   // The handlers need a stack of their own, since the crash may be the ordinary one overflowing.
   static std::array<char, 1 << 17> memory;
   const stack_t stack{memory.data(), 0, memory.size()};
   sigaltstack(&stack, nullptr);
-  [[maybe_unused]] static const int registered = std::atexit(on_exit);
   backend::trace();  // the first one loads the unwinder, which a handler may not do
 
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) handle(signal, on_crash);
   for (const int signal : {SIGPROF, SIGALRM}) handle(signal, on_second);
-  watch = {.active = true, .is_tiny = is_tiny};
+  watch = {.is_tiny = is_tiny};
   backend::limit_work(
       std::min(backend::progress().work + options().most_work / 2, most_work_of_run), on_half_way);
   set_timer(1);
@@ -125,7 +125,6 @@ Watchdog::Watchdog(bool is_tiny) {
 Watchdog::~Watchdog() {
   set_timer(0);
   backend::limit_work(UINT64_MAX, nullptr);
-  watch.active = false;
 }
 
 }  // namespace grading

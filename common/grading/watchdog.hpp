@@ -1,7 +1,11 @@
-// While one of these exists, a crash, a call to exit or an endless loop is reported with its place.
+// While one of these exists, a crash or an endless loop is reported with its place.
 #pragma once
 
 namespace grading {
+
+// These end the program. The first is safe in a signal handler.
+[[noreturn]] void report_crash(int signal, const void* address);
+[[noreturn]] void report_stall();
 
 class Watchdog {
  public:

@@ -61,6 +61,7 @@ set(wrapped_curand curandCreateGenerator curandDestroyGenerator curandSetStream 
     curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
 list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
 list(TRANSFORM wrapped_curand PREPEND "-Wl,--wrap=")
+set_property(GLOBAL PROPERTY simulator_host_wrappers ${wrapped})
 target_link_options(simulator INTERFACE ${wrapped})
 
 # These two are apart, so that only a program that calls them loads the large libraries behind them.

@@ -52,13 +52,11 @@ CAUSE(garbage_in_sum, "garbage-in-sum",
       "Outputs and unwritten memory hold NaN here, and one NaN spoils a whole sum.")
 CAUSE(grid_barrier, "grid-barrier",
       "Only cudaLaunchCooperativeKernel allows that. The end of a kernel is a barrier too.")
-CAUSE(host_clock, "host-clock", "")
 CAUSE(host_pointer, "host-pointer",
       "Kernels and device copies need pointers from cudaMalloc or the like.")
 CAUSE(idle_threads, "idle-threads",
       "Each thread should find its own element from its index, and do that one.")
 CAUSE(input_changed, "input-changed", "")
-CAUSE(instantiation, "instantiation", "")
 CAUSE(launch_shape, "launch-shape", "")
 CAUSE(leak, "leak", "Whatever a call creates, it must also free or destroy.")
 CAUSE(left_over, "left-over",
@@ -73,13 +71,8 @@ CAUSE(missing_synchronisation, "missing-synchronisation",
       "Launches and asynchronous copies return before their work is done.")
 CAUSE(narrow_access, "narrow-access",
       "nvcc makes a 16-byte access only through a type with that alignment, like float4.")
-CAUSE(no_register_tile, "no-register-tile", "")
 CAUSE(no_reuse, "no-reuse", "")
-CAUSE(no_shuffle, "no-shuffle", "")
-CAUSE(no_tree, "no-tree", "")
 CAUSE(not_cleared, "not-cleared", "Outputs and scratch memory hold garbage on entry.")
-CAUSE(not_mirrored, "not-mirrored", "")
-CAUSE(not_repeatable, "not-repeatable", "")
 CAUSE(not_split, "not-split", "")
 CAUSE(nothing_written, "nothing-written", "")
 CAUSE(one_block_counted, "one-block-counted",
@@ -106,17 +99,13 @@ CAUSE(race_in_graph, "race-in-graph",
 CAUSE(race_in_warp, "race-in-warp",
       "The lanes of a warp need not run in step, volatile or not: they need a barrier too.")
 CAUSE(repeated_work, "repeated-work", "")
-CAUSE(samples_stored, "samples-stored", "")
 CAUSE(scratch_overrun, "scratch-overrun",
       "The scratch memory has only the bytes that the contract gives.")
-CAUSE(seed_plus_thread, "seed-plus-thread", "")
 CAUSE(shared_out_of_bounds, "shared-out-of-bounds",
       "Shared memory has the size of its declaration, or the bytes that the launch asked for.")
 CAUSE(signature, "signature", "")
-CAUSE(state_not_saved, "state-not-saved", "")
 CAUSE(stray_character, "stray-character",
       "This usually comes from copying code out of a web page, a PDF or a word processor.")
-CAUSE(streams_identical, "streams-identical", "")
 CAUSE(symbol_address, "symbol-address",
       "The host reaches a __device__ variable only by cudaMemcpyFromSymbol, cudaGetSymbolAddress "
       "and the like.")
@@ -126,7 +115,6 @@ CAUSE(too_many_atomics, "too-many-atomics", "")
 CAUSE(too_many_copies, "too-many-copies", "")
 CAUSE(too_many_registers, "too-many-registers",
       "Use smaller blocks, or keep fewer values in each thread.")
-CAUSE(triangle_missing, "triangle-missing", "")
 CAUSE(uncoalesced, "uncoalesced",
       "Neighbouring threads should touch neighbouring elements in the same instruction.")
 CAUSE(unfinished_work, "unfinished-work",
@@ -134,7 +122,6 @@ CAUSE(unfinished_work, "unfinished-work",
 CAUSE(uninitialised, "uninitialised", "New device memory holds garbage, not zeros.")
 CAUSE(uninitialised_shared, "uninitialised-shared",
       "Shared memory starts as garbage, so even an idle thread must fill its slot.")
-CAUSE(units, "units", "")
 CAUSE(unsafe_handover, "unsafe-handover",
       "Write the data, then __threadfence(), then __syncthreads() if several threads wrote, and "
       "only then the flag. After that, leave the data alone.")
@@ -143,20 +130,10 @@ CAUSE(unwritten, "unwritten", "")
 CAUSE(use_after_free, "use-after-free", "")
 CAUSE(vendor_library, "vendor-library",
       "cuBLAS, CUB and Thrust may not do an exercise's work: they are what you race.")
-CAUSE(warm_up, "warm-up", "")
 CAUSE(warp_mask, "warp-mask",
       "The mask names the lanes that make the call, and all of those must make it.")
 CAUSE(wild_pointer, "wild-pointer", "")
-CAUSE(work_calls, "work-calls", "")
-CAUSE(work_effects, "work-effects", "")
-CAUSE(wrong_count, "wrong-count", "")
-CAUSE(wrong_generator, "wrong-generator", "")
-CAUSE(wrong_sequence, "wrong-sequence", "")
-CAUSE(wrong_stride, "wrong-stride", "")
-CAUSE(wrong_time, "wrong-time", "")
 
-SYMPTOM(biased, "biased")
-SYMPTOM(start_ignored, "start-ignored")
 SYMPTOM(too_slow, "too-slow")
 SYMPTOM(wrong_entry, "wrong-entry")
 SYMPTOM(wrong_sum, "wrong-sum")

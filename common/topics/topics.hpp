@@ -51,6 +51,12 @@ inline constexpr Topic all[] = {
 
 }  // namespace topic
 
+// Whether the topic says that no cause is known.
+inline bool is_symptom(std::string_view spelling) {
+  const auto* found = std::find(std::begin(topic::all), std::end(topic::all), spelling);
+  return found != std::end(topic::all) && !found->is_cause;
+}
+
 inline const char* advice_on(std::string_view spelling) {
   const auto* found = std::find(std::begin(topic::all), std::end(topic::all), spelling);
   return found == std::end(topic::all) ? "" : found->advice;

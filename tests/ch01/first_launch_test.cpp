@@ -21,7 +21,9 @@ void check(int a, int b) {
 }  // namespace
 
 TEST_CASE("first_launch returns the sum that a kernel computed", "[answers]") {
-  check(2, 3);
+  for (const auto& [a, b] :
+       {std::pair{2, 3}, {0, 0}, {7, -7}, {0, -1}, {INT32_MAX, 0}, {INT32_MIN + 1, -1}})
+    check(a, b);
   Random random(options().seed, "first_launch");
   for (int i = 0; i < 5; ++i) {
     const auto a = static_cast<int>(1e9 * random.signed_unit());

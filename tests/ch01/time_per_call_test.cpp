@@ -4,8 +4,10 @@
 #include "common/cuda/event.hpp"
 #include "common/grading/backend.hpp"
 #include "common/grading/grading.hpp"
+#include "tests/ch01/topics.hpp"
 
 using namespace grading;
+using namespace ch01;
 
 namespace {
 
@@ -46,25 +48,23 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
   const std::string text =
       fmt::format("it returns {:.4g}, but a call takes {:.4g} microseconds", result, truth);
   if (backend::is_simulator && calls_to(activity, "cudaEventElapsedTime") == 0) {
-    return {topic::host_clock, text + ".\nIt never asks for the time between two events"};
+    return {host_clock, text + ".\nIt never asks for the time between two events"};
   }
-  if (near(result * 1000, truth))
-    return {topic::units, text + ".\nThat is the time in milliseconds"};
-  if (near(result * 1e6, truth)) return {topic::units, text + ".\nThat is the time in seconds"};
-  if (near(result / 1000, truth))
-    return {topic::units, text + ".\nThat is the time in nanoseconds"};
+  if (near(result * 1000, truth)) return {units, text + ".\nThat is the time in milliseconds"};
+  if (near(result * 1e6, truth)) return {units, text + ".\nThat is the time in seconds"};
+  if (near(result / 1000, truth)) return {units, text + ".\nThat is the time in nanoseconds"};
   // With few repeats, one call too many comes close to the total as well.
   if (repeats >= 4 && near(result / repeats, truth))
-    return {topic::units, text + ".\nThat is the total, not the mean"};
+    return {units, text + ".\nThat is the total, not the mean"};
   if (slow_start && result > truth)
-    return {topic::warm_up, text + ".\nThe slow first call is in the mean"};
+    return {warm_up, text + ".\nThe slow first call is in the mean"};
   if (within(result * repeats, 1000 * std::floor(truth * repeats / 1000), 0.001))
-    return {topic::units, text + ".\nThat is the total cut down to whole milliseconds"};
+    return {units, text + ".\nThat is the total cut down to whole milliseconds"};
   if (repeats >= 4 && (near(result * repeats, truth / 2) || near(result * repeats, truth * 3 / 2)))
-    return {topic::units, text + ".\nThat is the time of a single call, divided by repeats"};
+    return {units, text + ".\nThat is the time of a single call, divided by repeats"};
   if (result >= 0 && result < truth / 10)
-    return {topic::host_clock, text + ".\nThe work is outside what is timed"};
-  return {topic::wrong_time, text};
+    return {host_clock, text + ".\nThe work is outside what is timed"};
+  return {wrong_time, text};
 }
 
 Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
@@ -80,7 +80,7 @@ Activity check(int repeats, bool slow_start, long long least_cycles = 400'000) {
       result = workbook::time_per_call(std::ref(work), repeats, stream);
     });
     expect(work.calls >= repeats,
-           {topic::wrong_time, fmt::format("the work is called only {} times", work.calls)});
+           {wrong_time, fmt::format("the work is called only {} times", work.calls)});
     const double truth = true_microseconds(cycles, 10, trial.stream());
     if (options().sanitized || near(result, truth)) return trial.activity();
     is_card_busy = is_card_busy || is_unsteady(cycles, repeats, truth, trial.stream());
@@ -103,7 +103,7 @@ TEST_CASE("time_per_call leaves a slow first call out", "[answers]") { check(10,
 TEST_CASE("time_per_call measures with events", "[technique]") {
   const Activity activity = check(4, false);
   expect_technique(calls_to(activity, "cudaEventElapsedTime") > 0,
-                   {topic::host_clock, "no events are compared"});
+                   {host_clock, "no events are compared"});
 }
 
 TEST_CASE("time_per_call runs a chosen case", "[.run]") {

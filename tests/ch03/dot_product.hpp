@@ -1,59 +1,43 @@
 // What the tests of this chapter share.
 #pragma once
 
-#include <functional>
-#include <string>
-
+#include "chapters/ch03/contract.hpp"
 #include "common/grading/grading.hpp"
+#include "common/grading/sums.hpp"
+#include "tests/ch03/rivals.hpp"
+#include "tests/ch03/topics.hpp"
 
 namespace ch03 {
 
-template <typename T>
-using Dot = std::function<void(const T* a, const T* b, T* result, std::size_t n, void* scratch,
-                               cudaStream_t)>;
-
-enum class Data {
-  whole,       // the sum must be exact
-  primes,      // as must this, which can be checked by hand
-  fractions,   // it must be within the contract's tolerance
-  cancelling,  // as must this, which shows the order of the additions
-  ones,        // as must this, which stalls a single float at 2^24
-};
-
-struct Case {
-  std::size_t n;
-  Data data = Data::whole;
-  std::string shape = {};    // continues the description: " and block_size = 32"
-  std::size_t a_offset = 0;  // in elements, past a 256-byte boundary
-  std::size_t b_offset = 0;
-};
+inline constexpr std::size_t timed_size = 1 << 26;
+// Enough products of 1 to stall a sum that is kept in one float.
+inline constexpr std::size_t stalling_size = 17 << 20;
 
 template <typename T>
-grading::Activity check_dot(const Dot<T>& dot, const Case& c);
+void dot_on_cpu(const T* a, const T* b, std::size_t n) {
+  T sum = 0;
+#pragma omp simd reduction(+ : sum) simdlen(16)
+  for (std::size_t i = 0; i < n; ++i) sum += a[i] * b[i];
+  grading::keep(&sum);
+}
 
-// The same call, several times, gives the same bits.
-void check_repeatable(const Dot<float>& dot, Case c);
-
-// All that a search needs, for sizes up to `most`. `launch` is as Case::shape.
+// `dot` takes a, b, result, n, scratch and a stream. It must reach `library_share` of cuBLAS's
+// speed. Returns its result, unless the call was cut short.
 template <typename T>
-grading::Search search_of(const Dot<T>& dot, const std::string& launch = "",
-                          std::size_t most = 1 << 30);
-
-Case case_of(const grading::Shape& shape, const std::string& launch = "");
-
-inline constexpr std::size_t timed_bytes = 256 << 20;  // in each array
-
-void profile_dot(const Dot<float>& dot, const Case& c);
-
-enum class Bar { cpu, cpu_and_library };
-
-template <typename T>
-void check_speed(const Dot<T>& dot, const std::string& shape, Bar bar);
-
-// The tests of a function that chooses its own launch shape and may load 16 bytes at a time.
-template <typename T>
-void check_small_sizes(const Dot<T>& dot);
-template <typename T>
-void check_sizes_for_gpu(const Dot<T>& dot);
+std::optional<T> check_dot(grading::Case& c, const auto& dot, double library_share = 0) {
+  const std::size_t n = c["n"];
+  const auto a = c.input<T>("a", n, grading::dot_factor<T>(c, n, false));
+  const auto b = c.input<T>("b", n, grading::dot_factor<T>(c, n, true));
+  const auto result = c.output<T>("result", 1);
+  void* scratch = c.scratch(workbook::scratch_bytes);
+  c.race("one CPU core", [=] { dot_on_cpu(a.period.data(), b.period.data(), n); });
+  if (library_share > 0)
+    c.race("cuBLAS", [=, &c] { library_dot(a, b, result, n, c.trial().stream()); }, library_share);
+  c.call(
+      [&](cudaStream_t stream) { dot(a.pointer, b.pointer, result.pointer, n, scratch, stream); });
+  c.expect_read(a);
+  c.expect_read(b);
+  return c.is_whole() ? std::optional(expect_dot_product(c, result, a, b)) : std::nullopt;
+}
 
 }  // namespace ch03

@@ -1,5 +1,3 @@
-#include "chapters/ch03/contract.hpp"
-#include "common/grading/sums.hpp"
 #include "tests/ch03/dot_product.hpp"
 
 using namespace grading;
@@ -7,79 +5,56 @@ using namespace ch03;
 
 namespace {
 
-const Dot<float> dot = workbook::repeatable_dot;
-
-void sample_twice(const Shape& shape) {
-  const std::size_t n = shape.sides[0];
-  Sample sample("n = {} (fractions)", n);
-  const auto period = cancelling_factors<float>(sample.trial.random(), 1021);
-  const float* a = sample.input("a", n, period.a);
-  const float* b = sample.input("b", n, period.b);
-  const Array<float> result = sample.trial.output<float>("result", 1);
-  void* scratch = sample.trial.scratch(workbook::scratch_bytes);
-  std::array<float, 2> sums{};
-  for (float& sum : sums) {
-    sample.trial.run([&](cudaStream_t stream) { dot(a, b, result, n, scratch, stream); });
-    if (!Sample::is_whole()) return;
-    sum = result.download()[0];
-  }
-  expect(sums[0] == sums[1],
-         {topic::not_repeatable,
-          fmt::format("the first call gives {}, and call 2 gives {}", sums[0], sums[1])});
+// Fractions of very different sizes. The second half of the products nearly cancels the first, so
+// the last bits of every partial sum show in the total, and with them the order of the additions.
+Values<float> cancelling(bool is_second) {
+  return {[is_second](Random& random, std::size_t count) {
+    std::vector<float> values =
+        generate<float>({.most_exponent = is_second ? 0 : 40}, Pattern::spread, random, count);
+    for (std::size_t i = 0; i < count / 2; ++i)
+      values[count - 1 - i] = is_second ? values[i] : -values[i];
+    if (count % 2 == 1) values[count / 2] = 0;
+    return values;
+  }};
 }
+
+void expect_same_bits(Case& c) {
+  const std::size_t n = c["n"];
+  const auto a = c.input<float>("a", n, cancelling(false));
+  const auto b = c.input<float>("b", n, cancelling(true));
+  const auto result = c.output<float>("result", 1);
+  void* scratch = c.scratch(workbook::scratch_bytes);
+  float first = 0;
+  for (int call = 1; call <= (c.is_sample() ? 2 : 5); ++call) {
+    c.call(
+        [&](cudaStream_t stream) { workbook::repeatable_dot(a, b, result, n, scratch, stream); });
+    if (!c.is_whole()) return;
+    const float sum = c.is_sample() ? c.download(result)[0] : expect_dot_product(c, result, a, b);
+    if (call == 1) first = sum;
+    const Activity& seen = c.trial().activity();
+    expect(sum == first,
+           {not_repeatable,
+            fmt::format("the first call gives {}, and call {} gives {}", first, call, sum),
+            seen.float_atomic_at.empty() ? seen.global_atomic_at : seen.float_atomic_at});
+  }
+}
+
+void check(Case& c) {
+  if (c["repeated"] == 1) return expect_same_bits(c);
+  check_dot<float>(c, workbook::repeatable_dot, 0.5);
+}
+
+const Tests tests({.parameters = {{"n"}, variant("repeated", "products that nearly cancel")},
+                   .check = check,
+                   .unaligned = {"a", "b", "result"},
+                   .patterns = patterns::factors,
+                   .is_capturable = true,
+                   .small = {{{9001, 1}}, {{40'000, 1}}},
+                   .large = {{{1'000'003, 0}}},
+                   // The blocks of a capped grid go round more than once.
+                   .huge = {{{stalling_size, 0}}, {{(1 << 23) + 5, 1}}},
+                   .varied = {{{1, 0}}, {{5, 0}}, {{1030, 0}}},
+                   .timed = {{{timed_size, 0}}},
+                   .shown = {{1000, 1}}});
 
 }  // namespace
-
-TEST_CASE("repeatable_dot counts every product once, at any alignment", "[answers]") {
-  check_small_sizes(dot);
-}
-
-TEST_CASE("repeatable_dot gives the same bits, whatever order blocks and warps run in",
-          "[answers]") {
-  for (const std::size_t n : {1000, 9001, 40'000}) check_repeatable(dot, {n});
-}
-
-TEST_CASE("repeatable_dot can be captured in a graph", "[answers][graph]") {
-  check_dot(dot, {5003});
-}
-
-TEST_CASE("repeatable_dot sums a million products", "[answers][large]") {
-  check_dot(dot, {1'000'003});
-}
-
-TEST_CASE("repeatable_dot is right and repeatable on every path, up to 2^30 products",
-          "[answers][search]") {
-  Search plan = search_of(dot);
-  plan.is_capturable = true;
-  plan.whole = [](const Shape& shape) {
-    check_dot(dot, case_of(shape));
-    check_repeatable(dot, case_of(shape));
-  };
-  search(plan);
-  // The blocks of a capped grid go round more than once.
-  search({.sample = sample_twice, .large = {{{(1 << 23) + 5}}}});
-}
-
-TEST_CASE("repeatable_dot sums millions of products, repeatably", "[answers][gpu]") {
-  check_sizes_for_gpu(dot);
-  check_repeatable(dot, {(1 << 22) + 1});
-}
-
-TEST_CASE("repeatable_dot reaches half the speed of cuBLAS", "[speed]") {
-  check_speed(dot, "", Bar::cpu_and_library);
-}
-
-TEST_CASE("repeatable_dot is right in ordinary cases", "[.ordinary]") {
-  for (const std::size_t n : {1000, 70'001}) {
-    check_dot(dot, {n});
-    check_repeatable(dot, {n});
-  }
-}
-
-TEST_CASE("repeatable_dot is profiled", "[.profile]") {
-  profile_dot(dot, {choose({{"size", timed_bytes / sizeof(float), 1}})[0]});
-}
-
-TEST_CASE("repeatable_dot runs a chosen case", "[.run]") {
-  check_repeatable(dot, {choose({{"size", 1000}})[0]});
-}

@@ -1,13 +1,8 @@
 #include "tests/ch04/diagnosis.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
-#include <set>
-
-#include "common/grading/compare.hpp"
+#include "tests/ch04/topics.hpp"
 
 using namespace grading;
 
@@ -16,123 +11,116 @@ namespace {
 
 constexpr std::size_t largest_printed = 6;
 
-std::string picture(const std::vector<float>& gram, const Matrix& x,
-                    const std::vector<Entry>& wrong) {
-  std::string text = ".\nYours, with * at the wrong entries, and the right one:";
-  for (std::size_t i = 0; i < x.variables; ++i) {
-    std::string right;
-    text += "\n ";
-    for (std::size_t j = 0; j < x.variables; ++j) {
-      const float value = gram[i * x.variables + j];
-      const bool marked =
-          std::ranges::any_of(wrong, [&](const Entry& e) { return e.row == i && e.column == j; });
-      text +=
-          fmt::format("{:>10}{}", is_garbage(value) ? "unwritten" : fmt::format("{:.8g}", value),
-                      marked ? '*' : ' ');
-      right += fmt::format("{:>10.8g} ", sum_of_products(x.column(i), x.column(j)).value);
+struct WrongMatrix {
+  float actual(Entry entry) const { return gram[entry.row * right.columns + entry.column]; }
+  std::span<const float> column(std::size_t v) const {
+    return right.left.period.subspan(v * right.terms, right.terms);
+  }
+  bool all(const auto& holds) const { return std::ranges::all_of(wrong, holds); }
+
+  std::string picture() const {
+    std::string text = "Yours, with * at the wrong entries, and the right one:";
+    for (std::size_t i = 0; i < right.rows; ++i) {
+      std::string expected;
+      text += "\n ";
+      for (std::size_t j = 0; j < right.columns; ++j) {
+        const float value = actual({i, j});
+        text +=
+            fmt::format("{:>10}{}", is_garbage(value) ? "unwritten" : fmt::format("{:.8g}", value),
+                        right.accepts({i, j}, value) ? ' ' : '*');
+        expected += fmt::format("{:>10.8g} ", right.value({i, j}));
+      }
+      text += " |" + expected;
     }
-    text += " |" + right;
+    return text;
   }
-  return text;
-}
 
-std::string inputs_of(const Entry& entry, const Matrix& x) {
-  std::string text =
-      fmt::format(".\nColumn {} of X is [{}]", entry.row, fmt::join(x.column(entry.row), ", "));
-  if (entry.column == entry.row) return text;
-  return text + fmt::format(", and column {} is [{}]", entry.column,
-                            fmt::join(x.column(entry.column), ", "));
-}
-
-// Whether each wrong entry is what comes of reading case c of variable v at x[v * across + c *
-// down].
-bool fits_strides(const Matrix& x, const std::vector<Entry>& wrong, std::size_t across,
-                  std::size_t down) {
-  return std::ranges::all_of(wrong, [&](const Entry& entry) {
-    if (std::max(entry.row, entry.column) * across + (x.cases - 1) * down >= x.values.size())
-      return false;
-    double sum = 0;
-    for (std::size_t c = 0; c < x.cases; ++c)
-      sum += double{x.values[entry.row * across + c * down]} *
-             x.values[entry.column * across + c * down];
-    return sum == entry.actual;
-  });
-}
-
-std::optional<Finding> cause_of(const Matrix& x, const std::vector<Entry>& wrong) {
-  const Entry& first = wrong.front();
-  if (x.cases == 0 || first.actual == 0) return std::nullopt;
-  if (fits_strides(x, wrong, 1, x.variables))
-    return Finding{topic::wrong_stride, "That comes of reading X as if it were stored row by row"};
-  if (fits_strides(x, wrong, x.variables, 1))
-    return Finding{topic::wrong_stride,
-                   "That comes of a stride of variables in x, where it is cases"};
-
-  const auto is_doubled = [](const Entry& entry) {
-    return entry.actual == 2 * entry.expected.value;
-  };
-  if (std::ranges::all_of(wrong, is_doubled)) {
-    const bool spares_diagonal =
-        std::ranges::none_of(wrong, [](const Entry& entry) { return entry.row == entry.column; });
-    return Finding{topic::counted_twice,
-                   spares_diagonal
-                       ? "Entries off the diagonal are exactly doubled, so each is added twice"
-                       : "Each wrong entry is exactly doubled"};
+  std::string inputs_of(Entry entry) const {
+    std::string text =
+        fmt::format("Column {} of X is [{}]", entry.row, fmt::join(column(entry.row), ", "));
+    if (entry.column == entry.row) return text;
+    return text + fmt::format(", and column {} is [{}]", entry.column,
+                              fmt::join(column(entry.column), ", "));
   }
-  for (std::size_t other = 0; other < x.variables; ++other) {
-    for (const auto& [i, j] : {std::pair(first.row, other), std::pair(other, first.column)}) {
-      if (sum_of_products(x.column(i), x.column(j)).value == first.actual)
-        return Finding{topic::wrong_entry, fmt::format("That is column {} times column {}", i, j)};
+
+  // Whether the wrong entries come of reading case c of variable v at x[v * across + c * down].
+  bool fits_strides(std::size_t across, std::size_t down) const {
+    const Factor misread{right.left.period, across, down};
+    const Product product{right.rows, right.columns, right.terms, misread, misread};
+    return all([&](Entry e) {
+      return std::max(e.row, e.column) * across + (right.terms - 1) * down <
+                 misread.period.size() &&
+             product.value(e) == actual(e);
+    });
+  }
+
+  std::optional<Finding> cause() const {
+    const Entry first = wrong.front();
+    if (right.terms == 0 || actual(first) == 0) return std::nullopt;
+    if (fits_strides(1, right.rows))
+      return {{wrong_stride, "That comes of reading X as if it were stored row by row"}};
+    if (fits_strides(right.rows, 1))
+      return {{wrong_stride, "That comes of a stride of variables in x, where it is cases"}};
+    if (all([&](Entry e) { return actual(e) == 2 * right.value(e); })) {
+      return {{topic::counted_twice,
+               all([](Entry e) { return e.row != e.column; })
+                   ? "Entries off the diagonal are exactly doubled, so each is added twice"
+                   : "Each wrong entry is exactly doubled"}};
     }
+    for (std::size_t other = 0; other < right.rows; ++other) {
+      for (const Entry e : {Entry{first.row, other}, Entry{other, first.column}}) {
+        if (right.value(e) == actual(first))
+          return {{topic::wrong_entry,
+                   fmt::format("That is column {} times column {}", e.row, e.column)}};
+      }
+    }
+    const auto part = explain_sum(actual(first), column(first.row), column(first.column), "case");
+    return part ? std::optional(Finding{topic::wrong_entry, part->text}) : std::nullopt;
   }
-  const auto cause = explain_sum(first.actual, x.column(first.row), x.column(first.column), "case");
-  return cause ? std::optional(Finding{topic::wrong_entry, cause->text}) : std::nullopt;
-}
+
+  const std::vector<float>& gram;
+  const Product& right;
+  std::vector<Entry> wrong = {};
+};
 
 }  // namespace
 
-bool holds_products_of_columns(const std::vector<float>& gram, const Matrix& x) {
-  std::set<double> products;
-  for (std::size_t i = 0; i < x.variables; ++i) {
-    for (std::size_t j = 0; j <= i; ++j)
-      products.insert(sum_of_products(x.column(i), x.column(j)).value);
-  }
-  return std::ranges::all_of(
-      gram, [&](float entry) { return !std::isnan(entry) && products.contains(entry); });
-}
-
-Finding diagnose(const std::vector<float>& gram, const Matrix& x, bool exact,
-                 const std::vector<Entry>& wrong) {
-  const Entry& first = wrong.front();
-  const auto all = [&](auto predicate) { return std::ranges::all_of(wrong, predicate); };
+Finding diagnose(const std::vector<float>& gram, const Product& right, Entry first,
+                 bool is_telling) {
   if (std::ranges::all_of(gram, is_garbage<float>))
     return {topic::nothing_written, "gram is never written"};
-
-  std::string text =
-      fmt::format("entry ({}, {}) is {}, but should be {:.8g}", first.row, first.column,
-                  is_garbage(first.actual) ? "never written" : fmt::format("{:.8g}", first.actual),
-                  first.expected.value);
-  std::string topic = topic::wrong_entry;
-  if (all([&](const Entry& e) {
-        return e.row != e.column && (is_garbage(e.actual) || e.actual == 0) &&
-               (e.row < e.column) == (first.row < first.column);
-      })) {
-    topic = topic::triangle_missing;
-    text += fmt::format(".\nOnly entries {} the diagonal are missing",
-                        first.row < first.column ? "above" : "below");
-  } else if (all([&](const Entry& e) {
-               // Far less than one product, and so not a product lost, repeated or misplaced.
-               return within(e.actual, e.expected.value,
-                             e.expected.magnitude / static_cast<double>(x.cases + 1) / 64);
-             })) {
-    topic = topic::precision;
-  } else if (const auto cause = exact ? cause_of(x, wrong) : std::nullopt) {
-    topic = cause->topic;
-    text += ".\n" + cause->text;
+  WrongMatrix matrix{gram, right};
+  for (std::size_t i = first.row; i < (right.is_large() ? first.row + 1 : right.rows); ++i) {
+    for (std::size_t j = 0; j < right.columns; ++j) {
+      if (!right.accepts({i, j}, matrix.actual({i, j}))) matrix.wrong.push_back({i, j});
+    }
   }
-  if (x.cases > 0 && x.cases <= largest_printed && !is_garbage(first.actual))
-    text += inputs_of(first, x);
-  return {topic, x.variables <= largest_printed ? text + picture(gram, x, wrong) : text};
+  const float value = matrix.actual(first);
+  Finding finding{topic::wrong_entry,
+                  fmt::format("entry ({}, {}) is {}, but should be {:.8g}", first.row, first.column,
+                              is_garbage(value) ? "never written" : fmt::format("{:.8g}", value),
+                              right.value(first))};
+  const auto is_missing = [&](Entry e) {
+    return e.row != e.column && (is_garbage(matrix.actual(e)) || matrix.actual(e) == 0) &&
+           (e.row < e.column) == (first.row < first.column);
+  };
+  // Far less than one product, and so not a product lost, repeated or misplaced.
+  const auto is_rounded = [&](Entry e) {
+    return within(matrix.actual(e), right.value(e),
+                  right.sum(e).magnitude / static_cast<double>(right.terms + 1) / 64);
+  };
+  if (matrix.all(is_missing)) {
+    finding =
+        finding.with(triangle_missing, fmt::format("Only entries {} the diagonal are missing",
+                                                   first.row < first.column ? "above" : "below"));
+  } else if (matrix.all(is_rounded)) {
+    finding.topic = topic::precision;
+  } else if (const auto cause = is_telling ? matrix.cause() : std::nullopt) {
+    finding = finding.with(cause->topic, cause->text);
+  }
+  if (right.terms > 0 && right.terms <= largest_printed && !is_garbage(value))
+    finding = finding.with(matrix.inputs_of(first));
+  return right.rows <= largest_printed ? finding.with(matrix.picture()) : finding;
 }
 
 }  // namespace ch04

@@ -1,6 +1,4 @@
 #include "chapters/ch05/contract.hpp"
-#include "common/grading/backend.hpp"
-#include "common/grading/grading.hpp"
 #include "tests/ch05/sequences.hpp"
 
 using namespace grading;
@@ -8,83 +6,48 @@ using namespace ch05;
 
 namespace {
 
-// Each call has a new seed.
 template <typename T>
-void run_and_compare(Trial& trial, const Array<T>& out, std::size_t n, std::uint64_t offset) {
-  const std::uint64_t seed = trial.random().next();
-  trial.run([&](cudaStream_t stream) { workbook::host_uniform(out, n, seed, offset, stream); });
-  const std::vector<T> actual = out.download();
-  const Start right{seed, 0, offset, CURAND_RNG_PSEUDO_XORWOW};
-  const auto finding =
-      compare_sequence("out", actual, host_uniforms<T>(n, seed, offset), 0, "generators");
-  for (const Mistake& mistake : likely_mistakes(right)) {
-    const Start& start = mistake.start;
-    if (finding && start.subsequence == 0 &&
-        actual == host_uniforms<T>(n, start.seed, start.offset, start.type))
-      fail(with_cause(*finding, right, mistake));
+void check_as(Case& c) {
+  const std::size_t n = c["n"];
+  const Start right{next_seed(c), 0, c["offset"], CURAND_RNG_PSEUDO_XORWOW};
+  const auto out = c.output<T>("out", n);
+  c.works_on(0);  // cuRAND's kernels are not simulated
+  race_cpu_generator(c, n);
+  c.call([&](cudaStream_t stream) {
+    workbook::host_uniform(out, n, right.seed, right.offset, stream);
+  });
+  if (c.is_sample()) return c.expect_written(out);
+
+  const std::vector<T> actual = c.download(out);
+  if (const auto finding = compare_sequence(
+          "out", actual, host_uniforms<T>(n, right.seed, right.offset), 0, "generators")) {
+    for (const Mistake& mistake : likely_mistakes(right)) {
+      const Start& start = mistake.start;
+      if (start.subsequence == 0 &&
+          actual == host_uniforms<T>(n, start.seed, start.offset, start.type))
+        fail(with_cause(*finding, right, mistake));
+    }
+    fail(*finding);
   }
-  expect_none(finding);
-  const Copies& copies = trial.activity().to_device;
+  const Copies& copies = c.trial().activity().to_device;
   expect(n == 0 || copies.bytes < n * sizeof(T),
          {topic::cpu_work, "the values are copied from the host", copies.last});
 }
 
-template <typename T>
-void check(std::size_t n, std::uint64_t offset) {
-  Trial trial("n = {}{} and offset = {}", n, std::is_same_v<T, double> ? " doubles" : "", offset);
-  run_and_compare(trial, trial.output<T>("out", n, n % 2), n, offset);
-}
-
-template <typename T>
-void check_sample(const Shape& shape) {
-  const std::size_t n = shape.sides[0];
-  Sample sample("n = {}{} and offset = 0", n, std::is_same_v<T, double> ? " doubles" : "");
-  T* out = sample.output<T>("out", n);
-  sample.trial.run([&](cudaStream_t stream) { workbook::host_uniform(out, n, 1, 0, stream); });
-  sample.expect_all_written(out);
-}
+// Making a generator is slow, so there are few cases.
+const Tests tests(
+    {.parameters = {{.name = "n", .edges = {1, 0}},
+                    setting("offset", 0, UINT64_MAX, {0}),
+                    variant("double", "an array of double")},
+     .check = [](Case& c) { c["double"] == 1 ? check_as<double>(c) : check_as<float>(c); },
+     .unaligned = {"out"},
+     .small = {{{5001, 7}, {1}}, {{64, (1UL << 32) + 5}}, {{2, 3}, {}, Pattern::zeros}},
+     .large = {{{1'000'003, 0, 0}}},
+     .varied = {},
+     .limits = {{{1 << 30}}},
+     .ordinary = {{{5001, 8}}},
+     .timed = {{{1 << 25, 0, 0}}},
+     .is_searched = false,
+     .is_shrunk = false});
 
 }  // namespace
-
-TEMPLATE_TEST_CASE("host_uniform gives the generator's values for the seed and the offset",
-                   "[answers]", float, double) {
-  for (const auto& [n, offset] :
-       {std::pair{1ul, 0ul}, {5001ul, 7ul}, {64ul, (1ul << 32) + 5}, {0ul, 0ul}}) {
-    check<TestType>(n, offset);
-  }
-}
-
-TEST_CASE("host_uniform gives a million values", "[answers][large]") { check<float>(1'000'003, 0); }
-
-// Making a generator is slow, so this tries no sizes in between.
-TEMPLATE_TEST_CASE("host_uniform takes 2^30 values", "[answers][search]", float, double) {
-  search({.sample = check_sample<TestType>, .limits = {{{1 << 30}}}});
-}
-
-TEST_CASE("host_uniform beats the CPU", "[speed]") {
-  const std::size_t n = fitting(1 << 25, sizeof(float));
-  Trial trial("n = {}", n);
-  const Array<float> out = trial.output<float>("out", n);
-  const auto timed_call = [&] {
-    run_and_compare(trial, out, n, 0);
-    return trial.seconds();
-  };
-  std::vector<float> values(n);
-  expect_speed(timed_call, {{"one CPU core", [&] { fill_on_cpu(values, 1); }}},
-               {1e-9 * static_cast<double>(n * sizeof(float)), "GB/s"});
-}
-
-TEMPLATE_TEST_CASE("host_uniform is right in ordinary cases", "[.ordinary]", float, double) {
-  check<TestType>(5001, 8);
-}
-
-TEST_CASE("host_uniform is profiled", "[.profile]") {
-  const std::size_t n = choose({{"size", 1 << 25, 1}})[0];
-  profile_case({.bytes = static_cast<double>(n * sizeof(float))},
-               [&] { check_sample<float>({{n}}); });
-}
-
-TEST_CASE("host_uniform runs a chosen case", "[.run]") {
-  const auto chosen = choose({{"size", 10}, {"offset", 0, 0, UINT64_MAX}, {"double", 0, 0, 1}});
-  (chosen[2] == 1 ? check<double> : check<float>)(chosen[0], chosen[1]);
-}

@@ -1,11 +1,7 @@
 #include <cuda_runtime.h>
 #include <curand_kernel.h>
 
-#include <algorithm>
-#include <set>
-
 #include "chapters/ch05/contract.hpp"
-#include "common/grading/grading.hpp"
 #include "tests/ch05/sequences.hpp"
 
 using namespace grading;
@@ -13,212 +9,121 @@ using namespace ch05;
 
 namespace {
 
-std::vector<int> places_near(int origin, int count, Random& random) {
-  std::vector<int> places = random_values<int>(random, count);
-  for (int& place : places) place += origin;
-  return places;
-}
+using Moves = std::vector<int>;
 
-class Walkers {
- public:
-  // The walkers start at random places near `origin`.
-  Walkers(int walkers, int steps, int origin = 0)
-      : trial("walkers = {} and steps = {}{}", walkers, steps,
-              origin == 0 ? "" : fmt::format(", from positions near {}", origin)),
-        walkers_(walkers),
-        steps_(steps),
-        seed_(trial.random().next()),
-        start_(places_near(origin, walkers, trial.random())),
-        states_(trial.output<curandState>("states", walkers)),
-        positions_(trial.in_out("positions", start_)) {
-    trial.run(
-        [&](cudaStream_t stream) { workbook::seed_walkers(states_, walkers, seed_, stream); });
-    trial.expect_work_in_kernels(walkers);
-    states_.keep_between_calls();
-  }
-
-  // Calls random_walk, and returns how far each walker moved.
-  std::vector<int> move() {
-    trial.run([&](cudaStream_t stream) {
-      workbook::random_walk(states_, positions_, walkers_, steps_, stream);
-    });
-    const std::vector<int> end = positions_.download();
-    std::vector<int> moves(walkers_);
-    for (int w = 0; w < walkers_; ++w)
-      moves[w] = static_cast<int>(std::int64_t{end[w]} - start_[w]);
-    start_ = end;
-    return moves;
-  }
-
-  // XORWOW's counter goes up by the same amount at each draw. Nothing if that does not explain it.
-  std::optional<unsigned> draws_of_first_walker() const {
-    constexpr unsigned each = 362'437;
-    curandState start;
-    curand_init(seed_, 0, 0, &start);
-    const unsigned distance = states_.download()[0].d - start.d;
-    return distance > 0 && distance % each == 0 ? std::optional(distance / each) : std::nullopt;
-  }
-
-  const std::vector<int>& positions() const { return start_; }
-
-  // The right moves in each call, by walker.
-  std::vector<std::vector<int>> right_moves(int calls, bool seed_plus_walker = false) const {
-    std::vector<std::vector<int>> moves(calls, std::vector<int>(walkers_));
-    for (int w = 0; w < walkers_; ++w) {
-      const std::vector<int> own =
-          seed_plus_walker ? walk(seed_ + w, 0, steps_, calls) : walk(seed_, w, steps_, calls);
-      for (int call = 0; call < calls; ++call) moves[call][w] = own[call];
-    }
-    return moves;
-  }
-
-  int right_move(int walker) const { return walk(seed_, walker, steps_, 1).front(); }
-
-  Trial trial;
-
- private:
-  int walkers_;
-  int steps_;
-  std::uint64_t seed_;
-  std::vector<int> start_;
-  Array<curandState> states_;
-  Array<int> positions_;
-};
-
-void check(int count, int steps, int origin = 0) {
-  Walkers walkers(count, steps, origin);
-  const auto expected = walkers.right_moves(2);
-  const bool telling = count >= 16;  // with fewer, a match could be chance
-
-  const std::vector<int> first = walkers.move();
-  if (auto finding = compare_sequence("the change in positions", first, expected[0])) {
-    if (telling && first == walkers.right_moves(1, true)[0]) {
-      finding = {topic::seed_plus_thread,
-                 "the walks are those of seed + w, not those of subsequence w of the one seed"};
-    } else if (telling && walkers.positions() == expected[0]) {
-      finding = {topic::start_ignored,
-                 "the steps are right, but each walk starts from 0, not from positions[w]"};
-    } else if (const auto draws = walkers.draws_of_first_walker();
-               draws && std::cmp_not_equal(*draws, steps)) {
-      finding = {topic::wrong_sequence,
-                 fmt::format("walker 0 calls curand() {} times, but a step takes exactly one draw",
-                             *draws)};
-    }
-    fail(*finding);
-  }
-  if (steps > 0) walkers.trial.expect_work_in_kernels(count);
-
-  const std::vector<int> second = walkers.move();
-  expect(!telling || second != first || second == expected[1],
-         {topic::state_not_saved,
-          "a second call repeats the first: every walker takes the same steps again"});
-  expect_none(compare_sequence("in a second call, the change in positions", second, expected[1]));
-}
-
-// Seeding is slow on the CPU, so only some of the walkers are followed, from the last one back.
-void check_crowd(int count) {
-  Walkers walkers(count, 9);
-  const std::vector<int> moves = walkers.move();
-  for (int w = count - 1; w >= 0; w -= count / 500) {
-    const int right = walkers.right_move(w);
-    expect(moves[w] == right,
-           {topic::wrong_sequence,
-            fmt::format("walker {} moves by {}, but should move by {}", w, moves[w], right)});
-  }
-}
-
-// Those that the blocks of a sample have set, with a seed of 1.
-void expect_seeded(const curandState* states) {
+// With no steps this tries seed_walkers, and checks the states that the sample's blocks have set.
+void check_sample(Case& c, int count, int steps) {
+  curandState state;
+  curand_init(1, 0, 0, &state);
+  curandState* states = c.sample().input("states", count, std::vector{state});
+  int* positions = c.sample().input("positions", count, std::vector{0});
+  c.call([&](cudaStream_t stream) {
+    steps == 0 ? workbook::seed_walkers(states, count, 1, stream)
+               : workbook::random_walk(states, positions, count, steps, stream);
+  });
+  if (steps > 0) return c.sample().expect_all_written(positions);
   std::set<std::size_t> walkers;
-  for (const std::size_t byte : backend::final_bytes(states)) walkers.insert(byte / sizeof *states);
+  for (const std::size_t byte : backend::final_bytes(states)) walkers.insert(byte / sizeof state);
   for (const std::size_t w : walkers) {
     curandState actual;
-    curandState expected;
     backend::peek(&actual, states + w, sizeof actual);
-    curand_init(1, w, 0, &expected);
-    expect(curand(&actual) == curand(&expected),
-           {topic::wrong_sequence,
-            fmt::format("states[{0}] is not at the start of subsequence {0}", w)});
+    curand_init(1, w, 0, &state);
+    expect(curand(&actual) == curand(&state),
+           {wrong_sequence, fmt::format("states[{0}] is not at the start of subsequence {0}", w)});
   }
 }
 
-void check_sample(const Shape& shape) {
-  const int count = static_cast<int>(shape.sides[0]);
-  const int steps = static_cast<int>(shape.sides[1]);
-  const bool seeds = steps == 0;
-  Sample sample("walkers = {}{}", count,
-                seeds ? ", in seed_walkers" : fmt::format(" and steps = {}", steps));
-  curandState first;
-  curand_init(1, 0, 0, &first);
-  curandState* states = sample.input("states", count, std::vector{first});
-  int* positions = sample.input("positions", count, std::vector{0});
-  sample.trial.run([&](cudaStream_t stream) {
-    seeds ? workbook::seed_walkers(states, count, 1, stream)
-          : workbook::random_walk(states, positions, count, steps, stream);
-  });
-  seeds ? expect_seeded(states) : sample.expect_all_written(positions);
+// XORWOW's counter goes up by the same amount at each draw. Nothing if that does not explain it.
+std::optional<unsigned> draws_made(const curandState& state, std::uint64_t seed) {
+  constexpr unsigned each = 362'437;
+  curandState start;
+  curand_init(seed, 0, 0, &start);
+  const unsigned distance = state.d - start.d;
+  return distance > 0 && distance % each == 0 ? std::optional(distance / each) : std::nullopt;
 }
+
+void check(Case& c) {
+  const int count = c.integer("walkers");
+  const int steps = c.integer("steps");
+  const double all_steps = 1.0 * count * steps;
+  c.needs({.operations = operations_of_draw * all_steps});
+  if (c.is_sample()) return check_sample(c, count, steps);
+  c.rate(1e-9 * all_steps, "billion steps/s");
+  // One long walk: the same number of steps, with no time spent on seeding.
+  c.race("one CPU core", [=] { keep(walk(1, 0, count * steps, 1).data()); });
+  c.works_on(steps > 0 ? count : 0);
+
+  const std::uint64_t seed = next_seed(c);
+  Moves places = random_values<int>(c.random(), count);
+  for (int& place : places) place += c["far"] == 1 ? 1'000'000'000 : 0;  // more than a float counts
+  const auto states = c.trial().output<curandState>("states", count);
+  const auto positions = c.trial().in_out("positions", places);
+  c.call([&](cudaStream_t stream) { workbook::seed_walkers(states, count, seed, stream); });
+  c.trial().expect_work_in_kernels(count);
+  states.keep_between_calls();
+  const auto move = [&] {
+    c.call([&](cudaStream_t stream) {
+      workbook::random_walk(states, positions, count, steps, stream);
+    });
+    Moves moves = std::exchange(places, positions.download());
+    for (int w = 0; w < count; ++w) moves[w] = static_cast<int>(std::int64_t{places[w]} - moves[w]);
+    return moves;
+  };
+  // Seeding is slow on the CPU, so in a crowd only some walkers are followed, from the last one
+  // back.
+  const auto right = [&](Moves moves, int call, bool is_seed_plus_walker = false) {
+    for (int w = count - 1; w >= 0; w -= count > 2000 ? count / 500 : 1)
+      moves[w] = (is_seed_plus_walker ? walk(seed + w, 0, steps, call) : walk(seed, w, steps, call))
+                     .back();
+    return moves;
+  };
+  const bool is_telling = count >= 16;  // with fewer, a match could be chance
+
+  const Moves first = move();
+  if (const auto finding = compare_sequence("the change in positions", first, right(first, 1))) {
+    if (is_telling && first == right(first, 1, true))
+      fail({seed_plus_thread,
+            "the walks are those of seed + w, not those of subsequence w of the one seed"});
+    if (is_telling && places == right(places, 1))
+      fail({start_ignored,
+            "the steps are right, but each walk starts from 0, not from positions[w]"});
+    if (const auto draws = draws_made(states.download()[0], seed);
+        draws && std::cmp_not_equal(*draws, steps))
+      fail({wrong_sequence,
+            fmt::format("walker 0 calls curand() {} times, but a step takes exactly one draw",
+                        *draws)});
+    fail(*finding);
+  }
+  if (count > 2000) return;
+  const Moves second = move();
+  const auto finding =
+      compare_sequence("in a second call, the change in positions", second, right(second, 2));
+  if (finding && is_telling && second == first)
+    fail({state_not_saved,
+          "a second call repeats the first: every walker takes the same steps again"});
+  expect_none(finding);
+}
+
+// The first case has enough walkers to show a pattern in what is wrong, and an odd number of steps,
+// so that walkers who share a stream cannot all end where they began.
+const Tests tests(
+    {.parameters = {{.name = "walkers", .edges = {33}},
+                    setting("steps", 0, 1 << 30, {99}),
+                    flag("far", "positions near 1,000,000,000")},
+     .check = check,
+     .patterns = seed_patterns,
+     .cost = [](const Shape& shape) { return 100 * shape.sides[0]; },
+     .small = {{{1, 1}}, {{2, 7}}, {{300, 33}}, {{1100, 4}}, {{5, 0}}, {{0, 3}}, {{3, 1101, 1}}},
+     .large = {{{17'003, 9}}, {{2, 140'001}}},
+     .on_gpu = {{{70'001, 10}}, {{1'200'007, 9}}},
+     .varied = {{{17, 5}}},
+     // The blocks of a capped grid go round a few times, and seeding takes them long.
+     .limits = {{{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}, {{300'007, 0}}},
+     .ordinary = {{{300, 33}}},
+     .timed = {{{1 << 14, 4096}}},
+     .shown = {{33, 10}},
+     .is_searched = false,
+     .is_shrunk = false,
+     .effort = 15});
 
 }  // namespace
-
-TEST_CASE("random_walk follows each walker's own subsequence, and carries on in the next call",
-          "[answers]") {
-  // The first case has enough walkers to show a pattern in what is wrong, and an odd number of
-  // steps, so that walkers who share a stream cannot all end where they began.
-  for (const auto& [walkers, steps] :
-       {std::pair{33, 99}, {1, 1}, {2, 7}, {300, 33}, {1100, 4}, {5, 0}, {0, 3}}) {
-    check(walkers, steps);
-  }
-  check(3, 1101, 1'000'000'000);  // further out than a float counts exactly
-}
-
-TEST_CASE("random_walk moves more walkers than a small card has threads", "[answers][large]") {
-  check_crowd(17'003);
-}
-
-TEST_CASE("random_walk takes more steps than 16 bits count", "[answers][large]") {
-  check(2, 140'001);
-}
-
-TEST_CASE("random_walk takes 2^30 walkers", "[answers][search]") {
-  // The second side is the number of steps, where 0 stands for seed_walkers.
-  search({.cost = [](const Shape& shape) { return 100 * shape.sides[0]; },
-          .sample = check_sample,
-          .limits = {{{1 << 24, 0}}, {{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}}});
-  // The blocks of a capped grid go round a few times, and seeding takes them long.
-  search({.sample = check_sample, .limits = {{{300'007, 0}}}, .effort = 15});
-}
-
-TEST_CASE("random_walk moves more walkers than any card has threads", "[answers][gpu]") {
-  check(70'001, 10);
-  check_crowd(1'200'007);
-}
-
-TEST_CASE("random_walk beats the CPU", "[speed]") {
-  constexpr int count = 1 << 14;
-  constexpr int steps = 4096;
-  constexpr int calls = 16;  // the most that expect_speed makes
-  Walkers walkers(count, steps);
-  const auto expected = walkers.right_moves(calls);
-  int call = 0;
-  const auto timed_call = [&] {
-    expect_none(compare_sequence("the change in positions", walkers.move(), expected.at(call++)));
-    return walkers.trial.seconds();
-  };
-  // One long walk: the same number of steps, with no time spent on seeding.
-  expect_speed(timed_call, {{"one CPU core", [] { keep(walk(1, 0, count * steps, 1).data()); }}},
-               {1e-9 * count * steps, "billion steps/s"});
-}
-
-TEST_CASE("random_walk is right in ordinary cases", "[.ordinary]") { check(300, 33); }
-
-TEST_CASE("random_walk is profiled", "[.profile]") {
-  const auto chosen = choose({{"size", 1 << 14, 1}, {"steps", 4096, 1}});
-  profile_case({.operations = operations_of_draw * static_cast<double>(chosen[0] * chosen[1])},
-               [&] { check_sample({chosen}); });
-}
-
-TEST_CASE("random_walk runs a chosen case", "[.run]") {
-  const auto chosen = choose({{"size", 33}, {"steps", 10}});
-  check(static_cast<int>(chosen[0]), static_cast<int>(chosen[1]));
-}

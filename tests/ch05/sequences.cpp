@@ -102,7 +102,7 @@ std::vector<Mistake> likely_mistakes(const Start& right) {
 }
 
 Finding with_cause(Finding finding, const Start& right, const Mistake& mistake) {
-  if (mistake.start.type != right.type) finding.topic = topic::wrong_generator;
+  if (mistake.start.type != right.type) finding.topic = wrong_generator;
   finding.text += ".\nThe numbers come " + mistake.account;
   return finding;
 }
@@ -117,10 +117,13 @@ std::vector<int> walk(std::uint64_t seed, std::uint64_t subsequence, int steps, 
   return moves;
 }
 
-void fill_on_cpu(std::vector<float>& values, std::uint64_t seed) {
-  curandState state;
-  curand_init(seed, 0, 0, &state);
-  for (float& value : values) value = curand_uniform(&state);
+void race_cpu_generator(Case& c, std::size_t n) {
+  c.race("one CPU core", [n, values = std::vector<float>()]() mutable {
+    values.resize(n);
+    curandState state;
+    curand_init(1, 0, 0, &state);
+    for (float& value : values) value = curand_uniform(&state);
+  });
 }
 
 std::vector<float> philox_values(Distribution distribution, std::uint64_t seed,
@@ -144,18 +147,18 @@ std::optional<Finding> compare_sequence(const std::string& name, const std::vect
                                         const std::string& sharers) {
   std::optional<Finding> finding = compare(name, actual, expected, tolerance);
   if (!finding || finding->topic != topic::wrong_value) return finding;
-  finding->topic = topic::wrong_sequence;
+  finding->topic = wrong_sequence;
   const auto is_zero = [](T value) { return value == 0; };
   if (actual.size() > 1 && std::ranges::all_of(actual, is_zero)) {
     finding->text += ".\nThey are all 0";
   } else if (const std::size_t period = period_of(actual); period > 0 && period_of(expected) == 0) {
-    if (sharers == "threads") finding->topic = topic::streams_identical;
+    if (sharers == "threads") finding->topic = streams_identical;
     finding->text +=
         period == 1 ? fmt::format(".\nThey are all the same, so the {} share one stream", sharers)
                     : fmt::format(".\nThey repeat every {} elements, so {} share a stream", period,
                                   sharers);
   } else if (is_biased(actual, expected)) {
-    finding->topic = topic::biased;
+    finding->topic = biased;
     finding->text += fmt::format(".\nThey are biased: their mean is {:.3g}, and should be {:.3g}",
                                  mean_of(actual), mean_of(expected));
   }

@@ -9,7 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "common/grading/report.hpp"
+#include "common/grading/grading.hpp"
+#include "tests/ch05/topics.hpp"
 
 namespace ch05 {
 
@@ -46,8 +47,17 @@ grading::Finding with_cause(grading::Finding finding, const Start& right, const 
 // How far one walker moves in each of `calls` calls of `steps` steps.
 std::vector<int> walk(std::uint64_t seed, std::uint64_t subsequence, int steps, int calls);
 
+// A new one for each call. With a pattern that is not ordinary, it is 0 or has all its bits set.
+inline std::uint64_t next_seed(grading::Case& c) {
+  const grading::Pattern pattern = c.shape().pattern;
+  return pattern == grading::Pattern::zeros      ? 0
+         : pattern == grading::Pattern::extremes ? UINT64_MAX
+                                                 : c.random().next();
+}
+inline const std::vector seed_patterns{grading::Pattern::zeros, grading::Pattern::extremes};
+
 // The plainest quick generator on one core: the rival in the speed tests.
-void fill_on_cpu(std::vector<float>& values, std::uint64_t seed);
+void race_cpu_generator(grading::Case& c, std::size_t n);
 
 enum class Distribution { uniform, normal };
 

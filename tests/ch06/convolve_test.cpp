@@ -5,162 +5,108 @@ using namespace ch06;
 
 namespace {
 
-Activity check(std::size_t width, std::size_t height, std::size_t radius,
-               const std::vector<std::size_t>& offsets = {}) {
-  return check_problem(Convolution(), {{width, height, radius}, offsets});
+// What else happens before the work is waited for.
+enum Company : std::size_t { alone, second_call, graph_and_other_call };
+
+std::string describe_company(std::size_t company) {
+  return std::array{"", "a second call with other weights, with no wait between",
+                    "a graph that is launched after a call with other weights"}
+      .at(company);
 }
 
-// Changes the first pixel, so that a result that was kept from an earlier call is wrong. Only the
-// outputs near it are computed again, since all of them take the CPU seconds.
-void change_a_corner(Instance<Convolution>& image) {
-  const std::size_t radius = image.shape.sides[2];
-  image.in[0].set(0, image.host[0][0] = random_values<float>(image.trial.random(), 1)[0]);
-  for (std::size_t i = 0; i < (radius + 1) * image.shape.sides[0]; ++i)
-    image.expected[i] = image.problem.element(image.host, image.shape, i);
-}
-
-}  // namespace
-
-TEST_CASE("convolve weighs each square, even one that is larger than the image", "[answers]") {
-  for (const auto& [width, height] :
-       {std::pair{1, 1}, {2, 1}, {1, 2}, {3, 2}, {4, 9}, {33, 5}, {7, 35}, {0, 3}, {3, 0}}) {
-    for (const std::size_t radius : {1, 0, 2, 3, 4}) check(width, height, radius);
-  }
-}
-
-TEST_CASE("convolve is right where tiles meet, at their corners too", "[answers]") {
-  for (const std::size_t radius : {1, 0, 2, 3, 4}) check(131, 35, radius);
-  check(64, 64, 1);
-  check(260, 18, 2);
-}
-
-TEST_CASE("convolve needs no more than a float's alignment", "[answers]") {
-  check(40, 6, 1, {1, 0});
-  check(40, 6, 2, {0, 3});
-}
-
-TEST_CASE("convolve gives each of two waiting calls its own weights", "[answers]") {
-  const Shape shape{{5, 4, 1}};
-  Trial trial("{}, called twice with different weights and no wait between",
-              Convolution::describe(shape));
-  const std::array image{values_for(trial.random(), Convolution::length(shape))};
-  const std::array in{trial.input("in", image[0])};
-  const std::array filters{Convolution("first"), Convolution("second")};
-  const std::array out{trial.output<float>("first_out", image[0].size()),
-                       trial.output<float>("second_out", image[0].size())};
-  trial.run([&](cudaStream_t stream) {
-    for (const int k : {0, 1}) filters[k].call(in, out[k], shape, stream);
-  });
-  for (const int k : {0, 1})
-    expect_none(filters[k].compare(out[k].name(), out[k].download(), image, shape));
-}
-
-TEST_CASE("convolve can be captured in a graph", "[answers][graph]") {
-  for (const std::size_t radius : {1, 4}) check(12, 5, radius);
-}
-
-TEST_CASE("convolve's graph keeps its weights, whatever is called meanwhile", "[answers]") {
-  const Shape shape{{5, 4, 1}};
-  Trial trial("{}, in a graph that is launched after a call with other weights",
-              Convolution::describe(shape));
-  const std::array image{values_for(trial.random(), Convolution::length(shape))};
-  const std::array in{trial.input("in", image[0])};
-  const Array<float> out = trial.output<float>("out", image[0].size());
-  const Convolution captured("first");
-  const Convolution other("second");
+void check_with_other_call(Case& c, const Convolution& filter, const Output<float>& out,
+                           std::span<float> lent) {
+  const Convolution other(c, filter.in);
+  const auto other_out = c.output<float>("second_out", out.size);
   workbook::Handle<cudaGraph_t, cudaGraphDestroy> graph;
   workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable;
-  trial.run([&](cudaStream_t stream) {
-    captured.call(in, out, shape, stream);
+  const std::span<float> kept = c.trial().host<float>("host_weights", lent.size());
+  c.call([&](cudaStream_t stream) {
+    filter.call(out, lent, stream, false);
+    if (c["company"] == second_call) return other.call(other_out, lent, stream, false);
     CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    workbook::convolve(in[0], out, 5, 4, captured.weights(shape).data(), 1, stream);
+    filter.call(out, kept, stream, true);
     CUDA_CHECK(cudaStreamEndCapture(stream, graph.address()));
     CUDA_CHECK(cudaGraphInstantiate(executable.address(), graph));
-    other.call(in, out, shape, stream);
+    other.call(other_out, lent, stream, false);
     CUDA_CHECK(cudaGraphLaunch(executable, stream));
   });
-  const std::vector<float> actual = out.download();
-  std::optional<Finding> finding = captured.compare(out.name(), actual, image, shape);
-  if (finding && !other.compare(out.name(), actual, image, shape)) {
-    finding = {own_topic::stale_weights,
-               finding->text + ".\nThe graph has used the weights of the other call"};
-  }
-  expect_none(finding);
+  c.expect(out, filter, [&](const Finding& plain, const std::vector<float>& actual, std::size_t i) {
+    const bool is_stale =
+        c["company"] != second_call && within(actual[i], other(i).value, other.tolerance);
+    return is_stale ? plain.with(stale_weights, "The graph has used the weights of the other call")
+                    : plain;
+  });
+  c.expect(other_out, other);
 }
 
-TEST_CASE("convolve filters an image of many tiles", "[answers][large]") {
-  check(1028, 203, 1);
-  for (const std::size_t radius : {2, 3, 4}) check(388, 101, radius);
+void check(Case& c) {
+  const Convolution filter(c, c.input<float>("in", c["width"] * c["height"], pixels));
+  const auto out = c.output<float>("out", filter.in.size);
+  const std::span<float> lent = c.trial().host<float>("host_weights", filter.weights.size());
+  if (c["company"] != alone) return check_with_other_call(c, filter, out, lent);
+  c.needs({8 * static_cast<double>(out.size), 2 * static_cast<double>(out.size * lent.size())});
+  c.race_reference(out.size, filter);
+  c.race_copy(out, filter.in, 0.33);
+  c.call([&](cudaStream_t stream) { filter.call(out, lent, stream, options().as_graph); });
+  c.expect(out, std::cref(filter), std::bind_front(&Convolution::diagnose, &filter));
 }
 
-TEST_CASE("convolve is right on every path, up to 32,768 pixels each way", "[answers][search]") {
-  const auto cost = [](const Shape& shape) {
-    const std::size_t side = Convolution::side(shape);
-    // A tile costs as much when most of it is outside the image.
-    return (shape.sides[0] + 64) * (shape.sides[1] + 8) * (8 + side * side);
-  };
-  search(search_for(Convolution(),
-                    {.sides = {{1, longest_side, {36}}, {1, longest_side, {9}}, {0, 4, {1}}},
-                     .misalignments = {{1, 0}, {0, 1}},
-                     .is_capturable = true,
-                     .cost = cost,
-                     .limits = {{{longest_side, longest_side, 0}},
-                                {{longest_side - 1, longest_side - 1, 1}},
-                                {{longest_side, longest_side, 2}},
-                                {{longest_side, 1 << 11, 4}}}}));
-}
-
-TEST_CASE("convolve filters more pixels than a card has threads", "[answers][gpu]") {
-  for (const std::size_t radius : {0, 1, 2, 3, 4}) check(1540 + radius % 2, 1031, radius);
-}
-
-TEST_CASE("convolve makes each load serve several outputs", "[technique]") {
-  constexpr std::size_t width = 512;
-  constexpr std::size_t height = 64;
-  const Activity activity = check(width, height, 4);
-  const double loads =
-      static_cast<double>(loaded_bytes(activity, "in")) / sizeof(float) / (width * height);
-  expect_technique(
-      loads <= 32,
-      {own_topic::pixels_reloaded,
-       fmt::format("each pixel is loaded from global memory {:.3g} times on average", loads),
-       main_launch(activity).where});
+void technique(const Problem& problem) {
+  const Activity activity = problem.run({{512, 64, 4}});
+  expect_at_most(times_loaded(activity, "in", sizeof(float) * 512 * 64), 32, pixels_reloaded,
+                 "each pixel is loaded from global memory {:.3g} times on average",
+                 main_launch(activity).where);
   note_cost(activity);
 }
 
-TEST_CASE("convolve reaches a third of a copy's speed", "[speed]") {
-  constexpr std::size_t width = 8192;
-  Instance image(Convolution(), {{width, fitting(4096, 2 * width * sizeof(float)), 2}});
-  const std::size_t bytes = image.expected.size() * sizeof(float);
-  const auto timed_call = [&] {
-    change_a_corner(image);
-    image.check();
-    return image.trial.seconds();
-  };
-  const auto copy = [&] {
-    CUDA_CHECK(cudaMemcpyAsync(image.out, image.in[0], bytes, cudaMemcpyDeviceToDevice,
-                               image.trial.stream()));
-  };
-  expect_speed(timed_call,
-               {{"one CPU core", [&] { image.solve_on_cpu(); }}, {"a copy", copy, 0.33}},
-               {1e-9 * least_bytes(image.problem, image.shape), "GB/s"});
+Problem::Shapes with_each_radius(const std::vector<std::pair<std::size_t, std::size_t>>& images,
+                                 Problem::Shapes more = {}) {
+  Problem::Shapes shapes;
+  for (const auto& [width, height] : images) {
+    for (const std::size_t radius : {1, 0, 2, 3, 4}) shapes.push_back({{width, height, radius}});
+  }
+  shapes.insert(shapes.end(), more.begin(), more.end());
+  return shapes;
 }
 
-TEST_CASE("convolve is right in ordinary cases", "[.ordinary]") {
-  check(256, 64, 1);
-  check(300, 100, 2);
+// A tile costs as much when most of it is outside the image.
+double cost(const Shape& shape) {
+  const std::size_t side = 2 * shape.sides[2] + 1;
+  return static_cast<double>((shape.sides[0] + 64) * (shape.sides[1] + 8) * (8 + side * side));
 }
 
-TEST_CASE("convolve is profiled", "[.profile]") {
-  const Shape shape{choose(
-      {{"width", 8192, 1, longest_side}, {"height", 8192, 1, longest_side}, {"radius", 2, 0, 4}})};
-  const std::size_t side = Convolution::side(shape);
-  profile_problem(Convolution(), shape,
-                  2 * static_cast<double>(Convolution::length(shape) * side * side));
-}
+constexpr std::size_t longest = longest_side;
 
-TEST_CASE("convolve runs a chosen case", "[.run]") {
-  const auto chosen =
-      choose({{"width", 4, 0, longest_side}, {"height", 3, 0, longest_side}, {"radius", 1, 0, 4}});
-  check(chosen[0], chosen[1], chosen[2]);
-}
+const Tests tests(
+    {.parameters = {{"width", 0, longest, {36}, {1}},
+                    {"height", 0, longest, {9}, {1}},
+                    {"radius", 0, 4, {1}, {1, 0, 2, 3, 4}},
+                    {"company", 0, 2, {alone}, {}, Parameter::Role::setting, describe_company}},
+     .check = check,
+     .unaligned = {"in", "out"},
+     .patterns = patterns::reals,
+     .is_capturable = true,
+     .cost = cost,
+     .small = with_each_radius(
+         {{2, 1}, {1, 2}, {3, 2}, {4, 9}, {33, 5}, {7, 35}, {0, 3}, {3, 0}, {131, 35}},
+         {{{64, 64, 1}}, {{260, 18, 2}}}),
+     .large = {{{5, 4, 1, second_call}},
+               {{5, 4, 1, graph_and_other_call}},
+               {{1028, 203, 1}},
+               {{388, 101, 2}},
+               {{388, 101, 3}},
+               {{388, 101, 4}}},
+     .on_gpu = with_each_radius({{1540, 1031}}, {{{1541, 1031, 3}}}),
+     .varied = {{{40, 6, 1}}, {{40, 6, 2}}, {{12, 5, 4}}},
+     .limits = {{{longest, longest, 0}},
+                {{longest - 1, longest - 1, 1}},
+                {{longest, longest, 2}},
+                {{longest, 1 << 11, 4}}},
+     .ordinary = {{{256, 64, 1}}, {{300, 100, 2}}},
+     .timed = {{{8192, 4096, 2}}},
+     .profiled = {{{8192, 8192, 2}}},
+     .shown = {{4, 3, 1}},
+     .technique = technique});
+
+}  // namespace

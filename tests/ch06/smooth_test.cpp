@@ -1,4 +1,3 @@
-#include "chapters/ch06/contract.hpp"
 #include "tests/ch06/stencils.hpp"
 
 using namespace grading;
@@ -6,119 +5,72 @@ using namespace ch06;
 
 namespace {
 
-// The sides of a shape are n and the radius.
-struct Smoothing : Problem<float> {
-  static constexpr std::array inputs{"in"};
-  static constexpr auto values = values_for;
-
-  static std::string describe(const Shape& shape) {
-    return fmt::format("n = {} and radius = {}", shape.sides[0], shape.sides[1]);
-  }
-  static double tolerance(const Shape&) { return 0x1p-14 * largest_value; }
-
-  static void call(const auto& in, float* out, const Shape& shape, cudaStream_t stream) {
-    workbook::smooth(in[0], out, shape.sides[0], static_cast<int>(shape.sides[1]), stream);
-  }
-
-  static float element(const auto& in, const Shape& shape, std::size_t i) {
-    const std::size_t n = shape.sides[0];
-    const std::size_t radius = shape.sides[1];
+void check(Case& c) {
+  const std::size_t n = c["n"];
+  const std::size_t radius = c["radius"];
+  const auto in = c.input<float>("in", n, pixels);
+  const auto out = c.output<float>("out", n);
+  const auto mean = [=](std::size_t i) {
     double sum = 0;
-    for (std::size_t k = 0; k <= 2 * radius; ++k) sum += in[0][neighbour(i, k, radius, n)];
-    return static_cast<float>(sum / static_cast<double>(2 * radius + 1));
-  }
+    for (std::size_t k = 0; k <= 2 * radius; ++k) sum += in[neighbour(i, k, radius, n)];
+    return sum / static_cast<double>(2 * radius + 1);
+  };
+  c.race_reference(n, mean);
+  c.call([&](cudaStream_t stream) { workbook::smooth(in, out, n, c.integer("radius"), stream); });
 
-  static std::string evidence(const auto& in, const Shape& shape, std::size_t i) {
-    const std::size_t radius = shape.sides[1];
-    if (radius > 3) return "";
+  const double tolerance = 0x1p-14 * largest_magnitude(in.period);
+  const auto diagnosis = [&](Finding finding, const std::vector<float>& actual, std::size_t i) {
+    if (finding.topic != topic::wrong_value) return finding;
     std::vector<float> window(2 * radius + 1);
-    for (std::size_t k = 0; k < window.size(); ++k)
-      window[k] = in[0][neighbour(i, k, radius, shape.sides[0])];
-    return fmt::format("Its window holds {}", fmt::join(window, ", "));
-  }
-
-  static std::optional<Finding> cause(const auto& in, const Shape& shape, std::size_t i,
-                                      float actual) {
-    const std::size_t radius = shape.sides[1];
-    const std::size_t first = neighbour(i, 0, radius, shape.sides[0]);
-    const std::size_t last = neighbour(i, 2 * radius, radius, shape.sides[0]);
+    for (std::size_t k = 0; k < window.size(); ++k) window[k] = in[neighbour(i, k, radius, n)];
+    if (radius <= 3)
+      finding = finding.with(fmt::format("Its window holds {}", fmt::join(window, ", ")));
+    const std::size_t first = neighbour(i, 0, radius, n);
+    const std::size_t last = neighbour(i, 2 * radius, radius, n);
     double inside = 0;
-    for (std::size_t j = first; j <= last; ++j) inside += in[0][j];
-    for (const std::size_t divisor : {2 * radius + 1, last - first + 1}) {
-      if (within(actual, inside / static_cast<double>(divisor), tolerance(shape))) {
-        return Finding{own_topic::not_clamped,
-                       "Your value leaves out the indices that are outside the vector. Clamp them"};
-      }
+    for (std::size_t j = first; j <= last; ++j) inside += in[j];
+    for (const std::size_t divisor : {window.size(), last - first + 1}) {
+      if (within(actual[i], inside / static_cast<double>(divisor), tolerance))
+        return finding.with(
+            not_clamped,
+            "Your value leaves out the indices that are outside the vector. Clamp them");
     }
-    return std::nullopt;
-  }
-};
-
-Activity check(std::size_t n, std::size_t radius, const std::vector<std::size_t>& offsets = {}) {
-  return check_problem(Smoothing{}, {{n, radius}, offsets});
+    return finding;
+  };
+  c.expect(out, [&](std::size_t i) { return Expected(mean(i), tolerance); }, diagnosis);
 }
 
-}  // namespace
-
-TEST_CASE("smooth averages each window, even one that is longer than the vector", "[answers]") {
-  for (const std::size_t n : awkward_sizes) {
-    for (const std::size_t radius : {1, 0, 5, 32}) check(n, radius);
-  }
-}
-
-TEST_CASE("smooth takes every radius", "[answers]") {
-  for (std::size_t radius = 0; radius <= workbook::most_smooth_radius; ++radius)
-    check(1030, radius);
-}
-
-TEST_CASE("smooth needs no more than a float's alignment", "[answers]") {
-  check(1100, 4, {1, 0});
-  check(1100, 4, {0, 3});
-}
-
-TEST_CASE("smooth averages a long vector", "[answers][large]") { check(300'007, 3); }
-
-TEST_CASE("smooth is right on every path, up to 2^30 elements", "[answers][search]") {
-  const auto cost = [](const Shape& shape) { return shape.sides[0] * (4 + shape.sides[1]); };
-  search(search_for(Smoothing{}, {.sides = {{1, 1 << 30, {5000}}, {0, 32, {2}}},
-                                  .misalignments = {{1, 0}, {0, 1}},
-                                  .cost = cost,
-                                  .limits = {{{(1 << 30) - 1, 2}}, {{1 << 30, 32}}}}));
-}
-
-TEST_CASE("smooth averages more elements than a card has threads", "[answers][gpu]") {
-  check((1 << 24) + 3, 2);
-}
-
-TEST_CASE("smooth finds the neighbours in shared memory", "[technique]") {
+void technique(const Problem& problem) {
   constexpr std::size_t n = 1 << 15;
-  const Activity activity = check(n, 32);
-  const double loads = static_cast<double>(loaded_bytes(activity, "in")) / sizeof(float) / n;
+  const Activity activity = problem.run({{n, 32}});
   const sim::Trace& launch = main_launch(activity).where;
-  expect_technique(
-      loads <= 4,
-      {own_topic::no_halo_tile,
-       fmt::format("each element is loaded from global memory {:.3g} times on average", loads),
-       launch});
+  expect_at_most(times_loaded(activity, "in", n * sizeof(float)), 4, no_halo_tile,
+                 "each element is loaded from global memory {:.3g} times on average", launch);
   expect_technique(shared_bytes(activity, false) >= n * sizeof(float) / 2,
-                   {own_topic::no_halo_tile, "the values do not come from shared memory", launch});
+                   {no_halo_tile, "the values do not come from shared memory", launch});
   note_cost(activity);
 }
 
-TEST_CASE("smooth beats the CPU", "[speed]") {
-  Instance instance(Smoothing{}, {{fitting(1 << 23, 2 * sizeof(float)), 8}});
-  expect_speed(instance);
+Problem::Shapes every_radius() {
+  Problem::Shapes shapes;
+  for (std::size_t radius = 0; radius <= workbook::most_smooth_radius; ++radius)
+    shapes.push_back({{1030, radius}});
+  return shapes;
 }
 
-TEST_CASE("smooth is right in ordinary cases", "[.ordinary]") {
-  for (const std::size_t n : {1024, 70'001}) check(n, 3);
-}
+const Tests tests({.parameters = {{"n", 0, 1 << 30, {5000}}, {"radius", 0, 32, {2}, {1, 0, 5, 32}}},
+                   .check = check,
+                   .unaligned = {"in", "out"},
+                   .patterns = patterns::reals,
+                   .cost = [](const Shape& shape) { return shape.sides[0] * (4 + shape.sides[1]); },
+                   .small = every_radius(),
+                   .large = {{{300'007, 3}}},
+                   .varied = {{{5, 1}}, {{1100, 4}}},
+                   .limits = {{{(1 << 30) - 1, 2}}, {{1 << 30, 32}}},
+                   .ordinary = {{{1024, 3}}, {{70'001, 3}}},
+                   .timed = {{{1 << 23, 8}}},
+                   .profiled = {{{1 << 26, 8}}},
+                   .shown = {{10, 1}},
+                   .technique = technique});
 
-TEST_CASE("smooth is profiled", "[.profile]") {
-  profile_problem(Smoothing{}, {choose({{"size", 1 << 26, 1}, {"radius", 8, 0, 32}})});
-}
-
-TEST_CASE("smooth runs a chosen case", "[.run]") {
-  const auto chosen = choose({{"size", 10}, {"radius", 1, 0, 32}});
-  check(chosen[0], chosen[1]);
-}
+}  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "common/grading/report.hpp"
@@ -27,27 +28,6 @@ std::uint64_t total(const Work& work, Stage stage) {
   return bytes;
 }
 
-// When each piece of work ends, by its stream and its place in that.
-class EndTimes {
- public:
-  double& of(const sim::Operation& operation) {
-    return ends_[operation.stream][operation.waits_for.at(operation.stream)];
-  }
-
-  // A place may be that of an event, which has no entry.
-  double latest_within(const sim::VectorClock& awaited) {
-    double latest = 0;
-    for (const auto& [stream, place] : awaited) {
-      const auto later = ends_[stream].upper_bound(place);
-      if (later != ends_[stream].begin()) latest = std::max(latest, std::prev(later)->second);
-    }
-    return latest;
-  }
-
- private:
-  std::map<std::size_t, std::map<std::uint64_t, double>> ends_;
-};
-
 struct Interval {
   double start;
   double end;
@@ -55,31 +35,71 @@ struct Interval {
 
 using Schedule = std::array<std::vector<Interval>, stages.size()>;
 
-Schedule schedule(const Work& work, bool host_waits) {
-  Work as_queued = work;
-  std::ranges::sort(as_queued, {}, [](const QueuedWork& each) { return each.operation.id; });
-  std::array<double, stages.size()> totals{};
-  for (std::size_t s = 0; s < stages.size(); ++s)
-    totals[s] = static_cast<double>(total(work, stages[s]));
-
-  Schedule engines;
-  EndTimes ends;
-  double host = 0;
-  std::size_t awaited = 0;
-  for (const QueuedWork& each : as_queued) {
-    for (; host_waits && awaited < each.finished_before; ++awaited)
-      host = std::max(host, ends.of(work[awaited].operation));
-    double time = std::max(host, ends.latest_within(each.operation.waits_for));
-    for (std::size_t s = 0; s < stages.size(); ++s) {
-      if (each.*stages[s] == 0) continue;
-      const double start = engines[s].empty() ? time : std::max(time, engines[s].back().end);
-      time = start + static_cast<double>(each.*stages[s]) / totals[s];
-      engines[s].push_back({start, time});
+// Places the work piece by piece, taking each time the one that can start first.
+class IdealCard {
+ public:
+  IdealCard(const Work& work, bool host_waits)
+      : work_(work), host_waits_(host_waits), ends_(work.size(), unplaced) {
+    for (std::size_t i = 0; i < work.size(); ++i) {
+      const sim::Operation& operation = work[i].operation;
+      streams_[operation.stream][operation.waits_for.at(operation.stream)] = i;
     }
-    ends.of(each.operation) = time;
+    for (const auto& [number, pieces] : streams_) next_[number] = pieces.begin();
   }
-  return engines;
-}
+
+  Schedule schedule() {
+    std::array<double, stages.size()> totals{};
+    for (std::size_t s = 0; s < stages.size(); ++s)
+      totals[s] = static_cast<double>(total(work_, stages[s]));
+    while (!next_.empty()) {
+      const auto first = std::ranges::min_element(next_, {}, [&](const auto& stream) {
+        return std::pair(earliest_start(work_[stream.second->second]),
+                         work_[stream.second->second].operation.id);
+      });
+      const std::size_t i = first->second->second;
+      double time = earliest_start(work_[i]);
+      for (std::size_t s = 0; s < stages.size(); ++s) {
+        if (work_[i].*stages[s] == 0) continue;
+        const double start = std::max(time, free_from(s));
+        time = start + static_cast<double>(work_[i].*stages[s]) / totals[s];
+        engines_[s].push_back({start, time});
+      }
+      ends_[i] = time;
+      if (++first->second == streams_[first->first].end()) next_.erase(first);
+    }
+    return engines_;
+  }
+
+ private:
+  using Pieces = std::map<std::uint64_t, std::size_t>;  // indices, by their place in a stream
+  static constexpr double unplaced = HUGE_VAL;
+
+  double free_from(std::size_t stage) const {
+    return engines_[stage].empty() ? 0 : engines_[stage].back().end;
+  }
+
+  double earliest_start(const QueuedWork& piece) {
+    double time = 0;
+    for (const auto& [stream, place] : piece.operation.waits_for) {
+      // A place may be that of an event, which has no entry.
+      const auto later =
+          streams_[stream].upper_bound(place - (stream == piece.operation.stream ? 1 : 0));
+      if (later != streams_[stream].begin()) time = std::max(time, ends_[std::prev(later)->second]);
+    }
+    for (std::size_t i = 0; host_waits_ && i < piece.finished_before && time != unplaced; ++i) {
+      if (work_[i].waiting_thread == piece.thread) time = std::max(time, ends_[i]);
+    }
+    const auto stage = std::ranges::find_if(stages, [&](Stage each) { return piece.*each != 0; });
+    return stage == stages.end() ? time : std::max(time, free_from(stage - stages.begin()));
+  }
+
+  const Work& work_;
+  bool host_waits_;
+  std::vector<double> ends_;
+  std::map<std::size_t, Pieces> streams_;
+  std::map<std::size_t, Pieces::const_iterator> next_;  // of the streams that have more
+  Schedule engines_;
+};
 
 // The time during which any of them runs.
 double covered(std::initializer_list<std::vector<Interval>> engines) {
@@ -97,7 +117,7 @@ double covered(std::initializer_list<std::vector<Interval>> engines) {
 
 // The share of the kernels' time during which a copy runs too.
 double overlap_of(const Work& work, bool host_waits) {
-  const auto [in, kernels, out] = schedule(work, host_waits);
+  const auto [in, kernels, out] = IdealCard(work, host_waits).schedule();
   return std::max(0.0, covered({kernels}) + covered({in, out}) - covered({in, kernels, out}));
 }
 

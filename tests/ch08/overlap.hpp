@@ -1,9 +1,9 @@
 // Judges with no GPU whether copies and kernels would overlap.
 //
 // The work is placed on an ideal card with three engines: for copies in, for kernels, and for
-// copies out. Each takes its work in the order in which it was queued, and needs one unit of time
-// for all of it, shared out by bytes. A piece of work starts once its engine is free, and all that
-// the streams or the host made it wait for has ended.
+// copies out. Each needs one unit of time for all its work, shared out by bytes. A piece is ready
+// once all that its stream or its own host thread has waited for has ended. An engine that is free
+// takes any piece that is ready, whatever the order in which they were queued.
 #pragma once
 
 #include "common/grading/queued_work.hpp"

@@ -5,38 +5,38 @@
 
 namespace ch08 {
 
-Values kind_of_row(Values values, std::size_t row) {
-  const auto kinds = static_cast<std::size_t>(Values::mixed);
-  return values == Values::mixed ? static_cast<Values>(row % kinds) : values;
+Row kind_of_row(Row values, std::size_t row) {
+  const auto kinds = static_cast<std::size_t>(Row::mixed);
+  return values == Row::mixed ? static_cast<Row>(row % kinds) : values;
 }
 
-std::string describe(Values values) {
+std::string describe(Row values) {
   constexpr std::array words{"small values",
                              "values far above 0",
                              "values far below 0",
                              "one value far above the rest",
                              "-infinity in all but the last column",
                              "-infinity among the values",
-                             "rows of every kind"};
+                             ""};
   return words.at(static_cast<std::size_t>(values));
 }
 
-void fill_row(std::span<float> row, Values kind, grading::Random& random) {
+void fill_row(std::span<float> row, Row kind, grading::Random& random) {
   if (row.empty()) return;
   // Rows lie far apart, so that the maximum of one is of no use to another.
   const double far = 1000 * static_cast<double>(1 + random.below(9));
   // No finite number may stand in for -infinity, since a real value can be as low.
-  const double centre = kind == Values::high        ? far
-                        : kind == Values::low       ? -far
-                        : kind == Values::last_only ? -9997
-                                                    : 0;
+  const double centre = kind == Row::high        ? far
+                        : kind == Row::low       ? -far
+                        : kind == Row::last_only ? -9997
+                                                 : 0;
   for (float& value : row) value = static_cast<float>(centre + 3 * random.signed_unit());
 
   // In the upper half, since lane 0 and warp 0 are the least likely to be left out.
   const std::size_t chosen = row.size() - 1 - random.below((row.size() + 1) / 2);
-  if (kind == Values::one_high) row[chosen] = static_cast<float>(far);
-  if (kind == Values::last_only) std::ranges::fill(row.first(row.size() - 1), -INFINITY);
-  if (kind == Values::masked) {
+  if (kind == Row::one_high) row[chosen] = static_cast<float>(far);
+  if (kind == Row::last_only) std::ranges::fill(row.first(row.size() - 1), -INFINITY);
+  if (kind == Row::masked) {
     const std::size_t run = 1 + random.below((row.size() + 3) / 4);
     for (std::size_t c = 0; c < row.size(); ++c) {
       if (c / run % 2 != chosen / run % 2) row[c] = -INFINITY;

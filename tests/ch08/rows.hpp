@@ -8,7 +8,7 @@
 
 namespace ch08 {
 
-enum class Values {
+enum class Row : std::size_t {
   small,      // any formula gets these right
   high,       // exp overflows
   low,        // exp gives 0 for the whole row
@@ -19,12 +19,12 @@ enum class Values {
 };
 
 // The kind that one row of such a matrix has.
-Values kind_of_row(Values values, std::size_t row);
+Row kind_of_row(Row values, std::size_t row);
 
 // Continues "With rows = 1, columns = 2 and ".
-std::string describe(Values values);
+std::string describe(Row values);
 
-void fill_row(std::span<float> row, Values kind, grading::Random& random);
+void fill_row(std::span<float> row, Row kind, grading::Random& random);
 
 void softmax_on_cpu(std::span<const float> row, std::span<float> results);
 

@@ -20,18 +20,21 @@ constexpr double largest_half = 65'504;
 struct Cell {
   Entry entry;
   float actual;
-  Sum expected;
+  double expected;
+  double magnitude;
 };
 
 class Tile {
  public:
-  Tile(std::span<const float> actual, const Reference& reference, Entry inside)
+  Tile(std::span<const float> actual, const Product& reference, Entry inside)
       : reference_(reference), corner_{inside.row / side * side, inside.column / side * side} {
-    const Sides sides = reference.sides;
-    for (std::size_t i = corner_.row; i < std::min(corner_.row + side, sides.rows); ++i) {
-      for (std::size_t j = corner_.column; j < std::min(corner_.column + side, sides.columns);
+    for (std::size_t i = corner_.row; i < std::min(corner_.row + side, reference.rows); ++i) {
+      for (std::size_t j = corner_.column; j < std::min(corner_.column + side, reference.columns);
            ++j) {
-        const Cell cell{{i, j}, actual[i * sides.columns + j], reference.sum({i, j})};
+        const Cell cell{{i, j},
+                        actual[i * reference.columns + j],
+                        reference.value({i, j}),
+                        reference.sum({i, j}).magnitude};
         cells_.push_back(cell);
         if (!reference.accepts(cell.entry, cell.actual)) wrong_.push_back(cell);
       }
@@ -39,7 +42,7 @@ class Tile {
   }
 
   // The topic, and a sentence that gives the evidence for it.
-  std::optional<Finding> cause() const {
+  std::optional<Finding> cause(bool is_telling) const {
     if (is_rounded_to_halves()) {
       return Finding{half_sums,
                      "Every sum in its tile is near the right one, and fits in a half. "
@@ -49,8 +52,8 @@ class Tile {
       return Finding{half_sums,
                      "The error is as small as a half's rounding. Every sum, even a partial one, "
                      "must be a float"};
-    if (!reference_.is_exact || cells_.size() < side * side) return std::nullopt;
-    if (all([&](Entry e) { return reference_.sum(turned(e)).value; })) {
+    if (!is_telling || cells_.size() < side * side) return std::nullopt;
+    if (all([&](Entry e) { return reference_.value(turned(e)); })) {
       return Finding{
           fragment_order,
           "Its 16 by 16 tile is transposed. Check the last argument of store_matrix_sync"};
@@ -62,8 +65,8 @@ class Tile {
     }
     if (const std::string steps = wrong_leading_dimensions(); !steps.empty())
       return Finding{fragment_order, "That is the product with " + steps};
-    const std::size_t terms = reference_.sides.terms;
-    if (terms > side && all([&](Entry e) { return reference_.sum(e, terms - side).value; })) {
+    const std::size_t terms = reference_.terms;
+    if (terms > side && all([&](Entry e) { return reference_.value(e, terms - side); })) {
       return Finding{last_step_only,
                      "That is the sum of the last 16 products alone. Each step must add to the "
                      "sums of the steps before"};
@@ -82,7 +85,7 @@ class Tile {
     std::vector<double> expected;
     for (const Cell& cell : wrong_) {
       actual.push_back(cell.actual);
-      expected.push_back(cell.expected.value);
+      expected.push_back(cell.expected);
     }
     return common_factor(actual, expected);
   }
@@ -99,7 +102,7 @@ class Tile {
 
   bool are_errors_within(double share) const {
     return std::ranges::all_of(wrong_, [&](const Cell& cell) {
-      return within(cell.actual, cell.expected.value, share * cell.expected.magnitude);
+      return within(cell.actual, cell.expected, share * cell.magnitude);
     });
   }
 
@@ -111,12 +114,10 @@ class Tile {
   }
 
   // In a longer sum, a missing term would be as small.
-  bool is_only_rounded() const {
-    return reference_.sides.terms <= 2 * side && are_errors_within(0x1p-9);
-  }
+  bool is_only_rounded() const { return reference_.terms <= 2 * side && are_errors_within(0x1p-9); }
 
   std::string transposed_factor() const {
-    if (reference_.sides.terms != side) return "";
+    if (reference_.terms != side) return "";
     const auto is_product = [&](bool turns_left, bool turns_right) {
       return all([&](Entry e) {
         double sum = 0;
@@ -139,19 +140,19 @@ class Tile {
   // to the next.
   static double loaded(const Factor& factor, std::size_t leading, std::size_t line,
                        std::size_t term) {
-    const auto [by_line, by_term] = factor.steps;
+    const auto [values, by_line, by_term] = factor;
     const std::size_t i = line % side;
     const std::size_t t = term % side;
     const std::size_t index = (line - i) * by_line + (term - t) * by_term +
                               (by_term == 1 ? i * leading + t : t * leading + i);
-    return index < factor.values.size() ? factor.values[index] : NAN;
+    return index < values.size() ? values[index] : NAN;
   }
 
   std::string wrong_leading_dimensions() const {
-    const auto [rows, columns, terms] = reference_.sides;
-    const std::set<std::size_t> candidates{side, rows, columns, terms};
+    const std::set<std::size_t> candidates{side, reference_.rows, reference_.columns,
+                                           reference_.terms};
     const auto complaint = [](const char* name, const Factor& factor, std::size_t leading) {
-      const std::size_t right = std::max(factor.steps.line, factor.steps.term);
+      const std::size_t right = std::max(factor.line_step, factor.term_step);
       return leading == right ? ""
                               : fmt::format(
                                     "a leading dimension of {} for the {} factor, where it "
@@ -162,7 +163,7 @@ class Tile {
       for (const std::size_t right : candidates) {
         const auto prediction = [&](Entry e) {
           double sum = 0;
-          for (std::size_t t = 0; t < reference_.sides.terms; ++t)
+          for (std::size_t t = 0; t < reference_.terms; ++t)
             sum += loaded(reference_.left, left, e.row, t) *
                    loaded(reference_.right, right, e.column, t);
           return sum;
@@ -183,14 +184,14 @@ class Tile {
     std::set<double> actual;
     for (const Cell& cell : cells_) {
       if (!std::isfinite(cell.actual)) return false;
-      expected.insert(cell.expected.value);
+      expected.insert(cell.expected);
       actual.insert(cell.actual);
     }
     return 4 * wrong_.size() > 3 * cells_.size() && actual.size() > 2 * side &&
            std::ranges::includes(expected, actual);
   }
 
-  const Reference& reference_;
+  const Product& reference_;
   Entry corner_;
   std::vector<Cell> cells_;
   std::vector<Cell> wrong_;
@@ -198,24 +199,24 @@ class Tile {
 
 }  // namespace
 
-Finding diagnose(const std::string& name, std::span<const float> actual, const Reference& reference,
-                 Entry first_wrong) {
+Finding diagnose(const std::string& name, std::span<const float> actual, const Product& reference,
+                 Entry first_wrong, bool is_telling) {
   if (std::ranges::all_of(actual, is_garbage<float>))
     return {topic::nothing_written, name + " is never written"};
   const auto [row, column] = first_wrong;
-  const float value = actual[row * reference.sides.columns + column];
+  const float value = actual[row * reference.columns + column];
   const std::string entry = fmt::format("entry ({}, {}) of {}", row, column, name);
   if (is_garbage(value)) return {topic::unwritten, entry + " is never written"};
 
   const std::string text = fmt::format("{} is {}, but should be {}", entry, value,
-                                       static_cast<float>(reference.sum(first_wrong).value));
+                                       static_cast<float>(reference.value(first_wrong)));
   if (std::isnan(value)) return {topic::garbage_in_sum, text};
   if (std::isinf(value) && reference.sum(first_wrong).magnitude > largest_half)
     return {half_sums, text + ".\nA half is infinite above 65,504, so the sums must be floats"};
   const Tile tile(actual, reference, first_wrong);
-  if (const std::optional<Finding> cause = tile.cause())
+  if (const std::optional<Finding> cause = tile.cause(is_telling))
     return {cause->topic, text + ".\n" + cause->text};
-  return {topic::wrong_entry, text + tile.factor()};
+  return Finding{topic::wrong_entry, text}.with(tile.factor());
 }
 
 }  // namespace ch09

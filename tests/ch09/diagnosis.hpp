@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "common/grading/report.hpp"
-#include "tests/ch09/reference.hpp"
+#include "common/grading/products.hpp"
 
 namespace ch09 {
 
 grading::Finding diagnose(const std::string& name, std::span<const float> actual,
-                          const Reference& reference, Entry first_wrong);
+                          const grading::Product& reference, grading::Entry first_wrong,
+                          bool is_telling);
 
 }  // namespace ch09

@@ -1,4 +1,3 @@
-#include "chapters/ch09/contract.hpp"
 #include "tests/ch09/product.hpp"
 
 using namespace grading;
@@ -6,109 +5,88 @@ using namespace ch09;
 
 namespace {
 
-constexpr std::size_t longest = 1 << 16;
-
-Job job(std::size_t m, std::size_t n, std::size_t k) {
-  return {.description = fmt::format("m = {}, n = {} and k = {}", m, n, k),
-          .sides = {m, n, k},
-          .left_steps = {k, 1},
-          .right_steps = {1, n},
-          .inputs = {{"a"}, {"b"}},
-          .output = {"c"},
-          .call = [=](const __half* a, const __half* b, float* c, cudaStream_t stream) {
-            workbook::matmul(a, b, c, static_cast<int>(m), static_cast<int>(n), static_cast<int>(k),
-                             stream);
-          }};
+double products_of(const Shape& shape) {
+  return static_cast<double>(shape.sides[0] * shape.sides[1] * shape.sides[2]);
 }
 
-// With each side rounded up to a multiple of 16.
-Job job_near(const std::vector<std::size_t>& sides) {
-  const auto rounded = [&](std::size_t i) { return (sides[i] + 15) / 16 * 16; };
-  return job(rounded(0), rounded(1), rounded(2));
-}
-
-Job chosen_job(std::size_t usual) {
-  const std::size_t side = choose({{"size", usual, 16, 1 << 15}})[0];
-  return job_near({side, side, side});
-}
-
-std::vector<float> matmul_on_cpu(const std::vector<float>& a, const std::vector<float>& b,
-                                 Sides sides) {
-  const auto [m, n, k] = sides;
-  std::vector<float> c(m * n);
-  for (std::size_t i = 0; i < m; ++i) {
+void matmul_on_cpu(const Product& product) {
+  const std::size_t n = product.columns;
+  std::vector<float> c(product.rows * n);
+  for (std::size_t i = 0; i < product.rows; ++i) {
     float* sums = &c[i * n];
-    for (std::size_t t = 0; t < k; ++t) {
-      const float factor = a[i * k + t];
-      const float* row = &b[t * n];
+    for (std::size_t t = 0; t < product.terms; ++t) {
+      const float scale = product.left(i, t);
+      const float* row = &product.right.period[t * n];
 #pragma omp simd
-      for (std::size_t j = 0; j < sides.columns; ++j) sums[j] += factor * row[j];
+      for (std::size_t j = 0; j < n; ++j) sums[j] += scale * row[j];
     }
   }
-  return c;
+  keep(c.data());
 }
+
+void check(Case& c) {
+  const auto a = factor(c, "a", c["m"], c["k"]);
+  const auto b = factor(c, "b", c["n"], c["k"]);
+  const auto out = c.output<float>("c", c["m"] * c["n"]);
+  const Product right{c["m"], c["n"], c["k"], {a.period, c["k"], 1}, {b.period, 1, c["n"]}};
+  c.race("one CPU core", [=] { matmul_on_cpu(right); });
+  check_product(c, out, right, a.size + b.size, products_of(c.shape()), [&](cudaStream_t stream) {
+    workbook::matmul(a, b, out, c.integer("m"), c.integer("n"), c.integer("k"), stream);
+  });
+  c.expect_read(a);
+  c.expect_read(b);
+}
+
+void technique(const Problem& problem) {
+  for (const Shape& shape : {Shape{{48, 80, 48}}, {{128, 128, 64}}})
+    expect_tensor_cores(problem.run(shape), products_of(shape));
+}
+
+constexpr std::size_t longest = 1 << 16;
+
+Parameter side(const char* name, std::vector<std::size_t> typical) {
+  return {.name = name,
+          .least = 16,
+          .most = longest,
+          .typical = std::move(typical),
+          .edges = {16, 32},
+          .multiple = 16};
+}
+
+Shape chosen(bool is_profile) {
+  const std::size_t size = choose({{"size", is_profile ? 2048U : 32U, 16, 1 << 15}})[0];
+  return {{size, size, size}};
+}
+
+const Tests tests(
+    {.parameters = {side("m", {16, 48}), side("n", {32, 80}), side("k", {32, 16})},
+     .check = check,
+     .most_elements = std::size_t{16} << 30,  // so no array has more than 2^30
+     .patterns = patterns::factors,
+     .is_capturable = true,
+     .cost = [](const Shape& shape) { return 4 * products_of(shape); },
+     .small = {{{32, 48, 64}},
+               {{48, 80, 32}},
+               {{80, 32, 48}},
+               {{144, 16, 16}},
+               {{16, 144, 16}},
+               {{16, 16, 272}}},
+     // Blocks may take their tiles in groups of rows or of columns, and the last group is short.
+     .large = {{{272, 304, 80}}, {{1168, 144, 16}}, {{144, 1168, 16}}},
+     .on_gpu = {{{1040, 2064, 528}},
+                {{32, 48, longest}},
+                {{16, 32, longest}, {}, Pattern::fractions}},
+     .varied = {{{32, 16, 208}}},
+     .limits = {{{longest, 16, 16}},
+                {{16, longest, 16}},
+                {{16, 16, longest}},
+                {{longest, longest / 4, 16}},
+                {{longest / 4, 16, longest}},
+                {{16, longest, longest / 4}}},
+     .ordinary = {{{64, 64, 64}}},
+     .timed = {{{1024, 1024, 1024}}},
+     .profiled = {{{2048, 2048, 2048}}},
+     .chosen = chosen,
+     .technique = technique});
 
 }  // namespace
-
-TEST_CASE("matmul computes every entry, whichever side is the longest", "[answers]") {
-  const std::vector<Sides> shapes{{16, 16, 16},  {16, 16, 32}, {16, 32, 16}, {32, 16, 16},
-                                  {32, 48, 64},  {48, 80, 32}, {80, 32, 48}, {144, 16, 16},
-                                  {16, 144, 16}, {16, 16, 272}};
-  for (const auto [m, n, k] : shapes) Product(job(m, n, k)).check();
-  Product(job(32, 16, 208), Data::fractions).check();
-}
-
-TEST_CASE("matmul can be captured in a graph", "[answers][graph]") {
-  Product(job(32, 48, 32)).check();
-}
-
-TEST_CASE("matmul handles several rows and columns of large tiles", "[answers][large]") {
-  Product(job(272, 304, 80)).check();
-  // Blocks may take their tiles in groups of rows or of columns, and the last group is short.
-  Product(job(1168, 144, 16)).check();
-  Product(job(144, 1168, 16)).check();
-}
-
-TEST_CASE("matmul is right on every path, up to the largest shapes", "[answers][search]") {
-  search({.sides = {{16, longest, {16, 48}}, {16, longest, {32, 80}}, {16, longest, {32, 16}}},
-          .most_elements = std::size_t{16} << 30,  // so no array has more than 2^30
-          .is_capturable = true,
-          .cost = [](const Shape& shape) { return 4 * job_near(shape.sides).products(); },
-          .sample = [](const Shape& shape) { sample(job_near(shape.sides)); },
-          .whole = [](const Shape& shape) { Product(job_near(shape.sides)).check(); },
-          .limits = {{{longest, 16, 16}},
-                     {{16, longest, 16}},
-                     {{16, 16, longest}},
-                     {{longest, longest / 4, 16}},
-                     {{longest / 4, 16, longest}},
-                     {{16, longest, longest / 4}}}});
-}
-
-TEST_CASE("matmul handles large matrices and long sums", "[answers][gpu]") {
-  Product(job(1040, 2064, 528)).check();
-  Product(job(32, 48, longest)).check();
-  Product(job(16, 32, longest), Data::fractions).check();
-}
-
-TEST_CASE("matmul multiplies on the tensor cores", "[technique]") {
-  for (const Job& each : {job(48, 80, 48), job(128, 128, 64)}) {
-    expect_tensor_cores(Product(each).check(), each.products());
-  }
-}
-
-TEST_CASE("matmul beats one CPU core", "[speed]") {
-  Product product(job(1024, 1024, 1024));
-  const auto on_cpu = [&] {
-    keep(matmul_on_cpu(product.host[0], product.host[1], product.job.sides).data());
-  };
-  product.expect_speed({{"one CPU core", on_cpu}}, product.job.products());
-}
-
-TEST_CASE("matmul is right in ordinary cases", "[.ordinary]") { Product(job(64, 64, 64)).check(); }
-
-TEST_CASE("matmul is profiled", "[.profile]") {
-  const Job chosen = chosen_job(2048);
-  profile_job(chosen, chosen.products());
-}
-
-TEST_CASE("matmul runs a chosen case", "[.run]") { Product(chosen_job(32)).check(); }

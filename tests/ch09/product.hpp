@@ -1,60 +1,44 @@
-// The checks that both exercises share. Each describes its case as a Job.
+// What the tests of this chapter share.
 #pragma once
 
-#include <cuda_fp16.h>
-
+#include "chapters/ch09/contract.hpp"
 #include "common/grading/grading.hpp"
-#include "tests/ch09/reference.hpp"
+#include "tests/ch09/diagnosis.hpp"
+#include "tests/ch09/topics.hpp"
 
 namespace ch09 {
 
-enum class Data { whole, fractions };
+// Up to 60, a product is too long for a half, and yet 16 of them cannot make it infinite.
+inline grading::Input<__half, float> factor(grading::Case& c, const std::string& name,
+                                            std::size_t lines, std::size_t terms) {
+  int major = 0;
+  CUDA_CHECK(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0));
+  // An answer may build for such a card, by leaving out its kernel's body.
+  if (major < 7) grading::give_up("this card has no tensor cores");
+  return c.input<__half, float>(name, lines * terms, matrix_factor(c, terms, 0x1p22, 60, 9));
+}
 
-struct Job {
-  struct Array {
-    std::string name;
-    std::size_t offset = 0;  // in elements, from an aligned address
-  };
+// `needed` counts multiply-adds. At best, the tensor cores do 16 in the time of an ordinary one.
+inline void check_product(grading::Case& c, const grading::Output<float>& out,
+                          grading::Product right, std::size_t input_elements, double needed,
+                          const grading::Call& call) {
+  c.needs({static_cast<double>(2 * input_elements + 4 * out.size), needed / 16});
+  c.rate(2e-9 * needed, "GFLOP/s");
+  c.call(call);
+  right.tolerance = 0x1p-8;
+  expect_product(c, out, right, [&](const std::vector<float>& actual, grading::Entry wrong) {
+    return diagnose(out.name, actual, right, wrong, is_telling(c.shape().pattern));
+  });
+}
 
-  std::string description;  // continues "With "
-  Sides sides;
-  Steps left_steps;
-  Steps right_steps;
-  std::vector<Array> inputs;  // the left factor and the right, or one array that is both
-  Array output;
-  std::function<void(const __half* left, const __half* right, float* out, cudaStream_t)> call;
-
-  std::size_t length(std::size_t input) const {
-    return (input == 0 ? sides.rows : sides.columns) * sides.terms;
-  }
-  double products() const { return 1.0 * sides.rows * sides.columns * sides.terms; }
-};
-
-// A job with random inputs, which can be checked any number of times.
-class Product {
- public:
-  explicit Product(Job description, Data data = Data::whole);
-
-  grading::Activity check();
-  // The answer must reach its share of each rival's speed.
-  void expect_speed(const std::vector<grading::Rival>& rivals, double products);
-
-  Job job;
-  grading::Trial trial;
-  std::vector<std::vector<float>> host;
-  std::vector<grading::Array<__half>> inputs;
-  grading::Array<float> output;
-
- private:
-  bool is_exact_;
-};
-
-// The same check, at any size.
-void sample(const Job& job);
-
-void profile_job(const Job& job, double products);
-
-// The tensor cores work out at least three quarters of `products`.
-void expect_tensor_cores(const grading::Activity& activity, double products);
+// The tensor cores work out at least three quarters of `needed`.
+inline void expect_tensor_cores(const grading::Activity& activity, double needed) {
+  grading::expect_technique(
+      static_cast<double>(activity.tensor_products) >= 0.75 * needed,
+      {no_tensor_cores,
+       fmt::format("the tensor cores work out {} products, of the {} that are needed",
+                   activity.tensor_products, needed),
+       main_launch(activity).where});
+}
 
 }  // namespace ch09

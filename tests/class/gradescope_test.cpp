@@ -41,7 +41,7 @@ TEST_CASE_METHOD(Gradescope, "On Gradescope the text has the same points as the 
   const Mark right = mark_of({answers_pass, hazards_pass});
   CHECK_THAT(on_gradescope(right)["tests"][0]["output"], ContainsSubstring("(8 of 8 points)"));
 
-  catalog.exercises[0].test_objects = {"hidden/add_test.cpp.o"};
+  catalog.exercises[0].judges.hidden_on_simulator = "hidden_judge";
   Mark mark = mark_of({answers_fail});
   mark.as_students_see = right.result;
   const auto results = on_gradescope(mark);

@@ -46,9 +46,9 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
   if (build.simulator_program.empty()) throw std::runtime_error(build.simulator_lack);
   const Path folder = answer.scratch() / "profile";
   // An exercise with nothing large to measure has only its case for `workbook run`.
-  const bool has_large_case =
-      sys::output_of({build.simulator_program, "--list-tags", "[profile]"}).find("[profile]") !=
-      std::string::npos;
+  const bool has_large_case = sys::output_of({chosen.exercise.judges.on_simulator, "--exercise",
+                                              chosen.exercise.name, "--list-tags", "[profile]"})
+                                  .find("[profile]") != std::string::npos;
   const auto record = [&](const Path& program, const Path& into) {
     return record_answer(program, answer, has_large_case ? "[profile]" : "[run]", chosen.settings,
                          gpu, into);
@@ -56,8 +56,7 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
   if (show_checks(record(build.simulator_program, folder), chosen.exercise) != 0) return 1;
   Profile report = read_answer_profile(catalog.tools, answer, gpu, folder);
 
-  const Path on_gpu =
-      build.gpu_lack.empty() ? link_for_gpu(catalog.tools, answer, build, false) : Path();
+  const Path on_gpu = build.gpu_lack.empty() ? link_for_gpu(catalog.tools, answer, build) : Path();
   if (!on_gpu.empty()) {
     const GpuLock lock(machine, GpuLock::Use::exclusive);
     record(on_gpu, answer.scratch() / "timed");

@@ -25,7 +25,9 @@ namespace fs = std::filesystem;
 std::string grader_fingerprint(const tool::Catalog& catalog) {
   std::string all;
   for (const Path& file : grader_files(catalog)) {
-    if (is_within(file, catalog.build) && is_regular_file(file))
+    // A judge of hidden tests cannot be read, but its objects can.
+    if (is_within(file, catalog.build) && is_regular_file(file) &&
+        (status(file).permissions() & fs::perms::owner_read) != fs::perms::none)
       all += digest(sys::read_file(file));
   }
   return digest(all);

@@ -16,12 +16,19 @@ namespace {
 using toolchain::first_error;
 using toolchain::Symbols;
 
-// Returns the first function that is not defined, or nothing if the program has been made. The
-// answer comes first, so that its instrumented copies of std::fill and the like are the ones used.
-std::string link_with_tests(const Toolchain& tools, const Answer& answer, const Command& objects,
-                            const Command& libraries, const Path& program) {
+// Makes the library that the runner loads. A debugger has to follow the answer into the simulator,
+// so for that it makes a program with the tests in it. Returns the first function that is not
+// defined, if there is one.
+std::string link_answer(const Toolchain& tools, const Answer& answer, const Command& objects,
+                        const Command* debugged_with, const Path& output) {
+  const Judges& judges = answer.exercise().judges;
+  // The answer comes first, so that its instrumented copies of std::fill and the like are used.
   const sys::Outcome linked =
-      link(tools, answer.scratch(), program, objects + answer.exercise().test_objects + libraries);
+      debugged_with != nullptr
+          ? link(tools, answer.scratch(), output, objects + judges.test_objects + *debugged_with)
+          : link(tools, answer.scratch(), output,
+                 objects + Command{judges.receivers, "-shared", "-Wl,-Bsymbolic,--no-undefined"} +
+                     tools.runner_libraries);
   if (linked.succeeded()) return "";
   const Command missing = toolchain::undefined_functions(linked);
   if (missing.empty()) throw std::runtime_error("the linker failed:\n" + linked.output);
@@ -40,8 +47,8 @@ std::string compile_mirrors(const Toolchain& tools, const Answer& answer) {
 std::string signature_problem(const Toolchain& tools, const Answer& answer, const Path& object) {
   const Symbols defined = symbols(tools, {"--defined-only", "--demangle"}, {object});
   if (defined.contains("main")) return "The file defines main(). The tests bring their own.";
-  for (std::string needed :
-       symbols(tools, {"--undefined-only", "--demangle"}, {answer.exercise().test_objects[0]})) {
+  for (std::string needed : symbols(tools, {"--undefined-only", "--demangle"},
+                                    {answer.exercise().judges.test_objects[0]})) {
     if (!needed.starts_with("workbook::") || defined.contains(needed)) continue;
     needed = std::regex_replace(needed, std::regex(R"(CUstream_st\*)"), "cudaStream_t");
     return fmt::format(
@@ -67,9 +74,10 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
                         Build& build) {
   const Path program = answer.scratch() / "on_simulator";
   const std::string missing =
-      link_with_tests(tools, answer, objects, tools.simulator_libraries, program);
+      link_answer(tools, answer, objects,
+                  build.is_for_debugger ? &tools.simulator_libraries : nullptr, program);
   if (missing.empty()) return void(build.simulator_program = program);
-  if (std::regex_search(missing, std::regex("^(grading|sim|Catch)::"))) {
+  if (std::regex_search(missing, std::regex("^(grading|runner|sim|Catch)::"))) {
     throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
   }
   if (std::regex_search(missing, std::regex("^(cu|nv|__cuda|__tsan)"))) {
@@ -114,17 +122,14 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
                                   Command{"-c", "-o", "for_gpu.o"} +
                                       (for_debugger ? Command{"-g", "-G"} : Command{"-lineinfo"}));
   // --keep leaves the PTX and the preprocessed text, which are read later.
-  const Command options = Command{"-c",
-                                  "-o",
-                                  "answer.o",
-                                  "--keep",
-                                  "-Xcompiler=-fsanitize-coverage=trace-pc",
-                                  "-Xcompiler=-fsanitize-coverage=trace-cmp"} +
-                          tools.simulator_flags +
-                          (for_debugger ? Command{"-Xcompiler=-g2"} : Command{});
+  const Command options = Command{"-c", "-o", "answer.o", "--keep"} + tools.simulator_flags +
+                          (for_debugger ? Command{"-Xcompiler=-g2"}
+                                        : Command{"-Xcompiler=-fsanitize-coverage=trace-pc",
+                                                  "-Xcompiler=-fsanitize-coverage=trace-cmp"});
   const sys::Outcome nvcc = compile_answer(tools, answer, tools.simulated_architecture, options);
 
   Build build;
+  build.is_for_debugger = for_debugger;
   build.check = judge_compilation(nvcc, answer);
   if (build.check.status == Status::failed) {
     if (!builds_for_newer_card(tools, target_of(answer, "", options), nvcc)) return build;
@@ -161,13 +166,17 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
   return build;
 }
 
-Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bool for_speed) {
-  Path program = answer.scratch() / (for_speed ? "timed_on_gpu" : "on_gpu");
-  const Command rivals = for_speed ? answer.exercise().speed_objects : Command{};
+Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build) {
+  Path program = answer.scratch() / "on_gpu";
   const std::string missing =
-      link_with_tests(tools, answer, {"for_gpu.o"}, rivals + tools.gpu_libraries, program);
+      link_answer(tools, answer, {"for_gpu.o"},
+                  build.is_for_debugger ? &tools.gpu_libraries : nullptr, program);
   if (missing.empty()) return program;
-  build.check = failed_build(topic::link, missing + " is used, but never defined.");
+  if (missing.starts_with("cu")) {
+    build.gpu_lack = "on a GPU the grader does not support " + missing;
+  } else {
+    build.check = failed_build(topic::link, missing + " is used, but never defined.");
+  }
   return {};
 }
 

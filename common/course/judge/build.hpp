@@ -1,4 +1,4 @@
-// Compiles an answer, for the simulator and for the GPU, and links it with its tests.
+// Compiles an answer, for the simulator and for the GPU, and links it for the runner.
 #pragma once
 
 #include <string>
@@ -22,6 +22,7 @@ struct Build {
   Path simulator_program;  // empty if the simulator lacks something
   std::string simulator_lack;
   std::string gpu_lack;  // why it cannot run on a GPU here, if it cannot
+  bool is_for_debugger = false;
   bool has_debug_ptx = false;
   OlderCard sm_75;
   Check vendor_library;  // failed if the answer hands its work to one
@@ -32,7 +33,7 @@ struct Build {
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
                    bool for_debugger = false);
 
-// Links a program for the GPU. If that fails, returns an empty path and fails the build's check.
-Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build, bool for_speed);
+// If that fails, it returns an empty path, and says why in the build.
+Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build);
 
 }  // namespace tool

@@ -11,6 +11,18 @@ namespace {
 
 std::vector<std::string> cmake_list(const std::string& text) { return sys::split(text, ';'); }
 
+Judges judges_in(const nlohmann::json& json) {
+  const auto text = [&](const char* key) { return json.value(key, ""); };
+  return {text("on_simulator"),
+          text("on_gpu"),
+          text("hidden_on_simulator"),
+          text("hidden_on_gpu"),
+          text("runner"),
+          text("receivers"),
+          cmake_list(text("test_objects")),
+          cmake_list(text("hidden_objects"))};
+}
+
 bool is_called(const Exercise& exercise, const std::string& name) {
   const Path path = Path(name).lexically_normal();
   const std::string last = (path.has_filename() ? path : path.parent_path()).filename();
@@ -50,6 +62,7 @@ Catalog Catalog::load(const Path& build_folder) {
                    text("architecture"),
                    text("simulated_architecture"),
                    cmake_list(text("simulator_flags")),
+                   cmake_list(text("runner_libraries")),
                    cmake_list(text("simulator_libraries")),
                    cmake_list(text("gpu_libraries")),
                    cmake_list(text("program_libraries")),
@@ -57,12 +70,11 @@ Catalog Catalog::load(const Path& build_folder) {
                    text("cuda_include"),
                    text("cuda_libraries")},
                   {}};
-  catalog.checkup_objects = cmake_list(text("checkup_objects"));
+  catalog.checkup_judges = judges_in(json.at("checkup_judges"));
   for (const auto& entry : json.at("exercises")) {
     catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),
                                  entry.at("points"), cmake_list(entry.at("checks")),
-                                 cmake_list(entry.at("test_objects")),
-                                 cmake_list(entry.at("speed_objects")), entry.at("whole_gpu")});
+                                 judges_in(entry.at("judges")), entry.at("whole_gpu")});
   }
   const Marking marking = Marking::load(catalog.root);
   for (Exercise& exercise : catalog.exercises) exercise.marking = marking;

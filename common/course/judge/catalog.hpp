@@ -13,14 +13,27 @@ using sys::Command;
 using sys::Path;
 using sys::operator+;
 
+// The programs that hold an exercise's tests, and what an answer needs in order to meet them.
+struct Judges {
+  Path on_simulator = {};
+  Path on_gpu = {};
+  Path hidden_on_simulator = {};  // empty if it has no hidden tests
+  Path hidden_on_gpu = {};
+  Path runner = {};
+  Path receivers = {};        // the object that calls the answer's functions
+  Command test_objects = {};  // the exercise's own comes first
+  Command hidden_objects = {};
+  // The runner must be confined, and a hidden test's failure names only its case.
+  bool is_for_class = false;
+};
+
 struct Exercise {
   std::string name;
   std::string chapter;
   std::string title;
   double points = 0;
   std::vector<std::string> checks;  // of hazards, technique and speed
-  Command test_objects;
-  Command speed_objects;  // the vendor libraries that the speed test compares with
+  Judges judges;
   bool needs_whole_gpu = false;
   Marking marking = {};
 
@@ -33,8 +46,10 @@ struct Toolchain : toolchain::Tools {
   std::string nvcc_version;
   std::string architecture;  // used when there is no GPU, such as "75"
   std::string simulated_architecture;
-  Command simulator_flags;  // for nvcc
-  Command simulator_libraries, gpu_libraries;
+  Command simulator_flags;   // for nvcc
+  Command runner_libraries;  // for an answer
+  Command simulator_libraries,
+      gpu_libraries;          // for one that is linked with its tests, to be debugged
   Command program_libraries;  // for a program of the user's own, on the simulator
   Command timer_libraries;    // for one on a GPU
   Path cuda_include, cuda_libraries;
@@ -45,7 +60,7 @@ struct Catalog {
   Path build;
   Toolchain tools;
   std::vector<Exercise> exercises;
-  Command checkup_objects = {};  // the test that `doctor` grades with
+  Judges checkup_judges = {};  // of the test that `doctor` grades with
 
   static Catalog load(const Path& build_folder);
 

@@ -52,8 +52,9 @@ class Grader {
     const Kinds kinds = declared({kind::answers, kind::hazards, kind::speed});
     if (!build_.gpu_lack.empty()) return skip(kinds, "gpu", build_.gpu_lack);
     if (stops_at(kind::answers)) return skip(kinds, "gpu", "the answer is wrong on the simulator");
-    const Path program = link_for_gpu(tools_, answer_, build_, false);
-    if (program.empty()) return;
+    const Path program = link_for_gpu(tools_, answer_, build_);
+    if (program.empty())
+      return build_.gpu_lack.empty() ? void() : skip(kinds, "gpu", build_.gpu_lack);
 
     // This run fails hazards too if a guard around a buffer is overwritten.
     std::vector<Check> checks = run_on_gpu(program, "[answers]~[search]", kind::answers,
@@ -69,7 +70,7 @@ class Grader {
     }
     if (answer_.exercise().has(kind::hazards))
       add({run_sanitizers(machine_, answer_, program, grading_.seed)});
-    if (answer_.exercise().has(kind::speed)) speed();
+    if (answer_.exercise().has(kind::speed)) speed(program);
   }
 
   void estimate_speed() {
@@ -78,14 +79,13 @@ class Grader {
       result_.estimate = estimate_for_grade(tools_, build_, answer_);
   }
 
-  void speed() {
+  void speed(const Path& program) {
     if (!grading_.timed) return skip({kind::speed}, "gpu", "timing was not asked for");
     if (result_.status_of(kind::hazards) == Status::failed ||
         result_.status_of(kind::answers) == Status::failed) {
       return skip({kind::speed}, "gpu", "only right and safe code is timed");
     }
-    const Path program = link_for_gpu(tools_, answer_, build_, true);
-    if (!program.empty()) add(run_on_gpu(program, "[speed]", kind::speed, true));
+    add(run_on_gpu(program, "[speed]", kind::speed, true));
   }
 
   std::vector<Check> run_on_gpu(const Path& program, const std::string& tests,

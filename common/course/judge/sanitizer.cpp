@@ -120,9 +120,17 @@ Check run_sanitizers(const Machine& machine, const Answer& answer, const Path& p
   for (const auto& [tool, options] : sanitizer_tools) {
     const Path log = answer.scratch() / (tool + ".log");
     // A failed call is for the tests to judge: code may expect one, and deal with it.
-    const Command sanitizer{
-        machine.sanitizer,     "--tool", tool, "--log-file", log, "--print-limit", "3",
-        "--report-api-errors", "no"};
+    const Command sanitizer{machine.sanitizer,
+                            "--tool",
+                            tool,
+                            "--log-file",
+                            log,
+                            "--print-limit",
+                            "3",
+                            "--report-api-errors",
+                            "no",
+                            "--target-processes",
+                            "application-only"};
     const TestRun run{"gpu",
                       program,
                       {"[answers]~[large]~[gpu]~[search]"},

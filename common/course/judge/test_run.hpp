@@ -1,4 +1,4 @@
-// Runs a test program, and turns the events that it reports into checks.
+// Runs a judge on an answer, and turns the events that it reports into checks.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +14,8 @@ namespace tool {
 Command environment_for(const sim::Config& config);
 
 struct TestRun {
-  std::string on;  // simulator or gpu
-  Path program;
+  std::string on;                  // simulator or gpu
+  Path program;                    // the answer, as build_answer() has linked it
   Command stages;                  // Catch2 filters, run one after the other
   std::vector<std::string> kinds;  // the checks that these tests make
   std::uint64_t seed = 0;
@@ -24,10 +24,13 @@ struct TestRun {
   sim::Config simulator = {};
   std::string name = {};  // tells its files from those of other runs at the same time
 
-  Command command() const;
+  bool is_hidden = false;
+  bool is_debugged = false;  // the program has the tests in it
+
+  Command command(const Exercise& exercise) const;
 };
 
-// One check for each kind, failures first.
+// One check for each kind, failures first. Hidden tests run last, in processes of their own.
 std::vector<Check> run_tests(const TestRun& run, const Answer& answer);
 
 // The same, for a program that has already ended with `outcome`.

@@ -17,6 +17,7 @@ struct Rule {
   // Its failures are at larger sizes than any earlier one, so they come after those. Its notes, and
   // the reason if it is not finished, go to the student.
   bool extends = false;
+  bool is_required = false;  // a check passes only if this run has finished its tests too
 };
 
 const Rule& rule_for(Purpose purpose) {
@@ -28,6 +29,7 @@ const Rule& rule_for(Purpose purpose) {
        .overrules = true},
       {.purpose = Purpose::search, .forgiven = {topic::limit}, .extends = true},
       {Purpose::other_card},
+      {.purpose = Purpose::hidden, .is_required = true},
       // The code has run to its end without the tool, so these are the tool's own.
       {Purpose::sanitizer,
        {topic::endless_loop, topic::limit, topic::crash, topic::exit, topic::exception,
@@ -53,6 +55,11 @@ void add_run(std::vector<Check>& checks, const RunChecks& run) {
     const auto known = std::ranges::find(checks, check.kind, &Check::kind);
     if (rule.extends && known != checks.end() && known->status == Status::passed)
       known->add_note(note_from(check, run.purpose));
+    if (rule.is_required && known != checks.end() && check.topic != no_tests &&
+        !is_failure(check) &&
+        (known->topic == no_tests ||
+         (known->status == Status::passed && check.status != Status::passed)))
+      *known = check;
     if (is_failure(check) && !is_forgiven(run.purpose, check.topic) &&
         (rule.overrules || !has_failed(checks, check.kind)))
       failures.push_back(check);

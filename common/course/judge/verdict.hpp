@@ -11,7 +11,8 @@ enum class Purpose {
   unoptimised,  // the optimiser may drop or merge the very access that is wrong
   search,       // large sizes and rare paths
   other_card,   // a wider one, or an older one
-  sanitizer
+  sanitizer,
+  hidden  // more tests of the same kinds, which count as the main ones do
 };
 
 struct RunChecks {

@@ -11,6 +11,7 @@ std::vector<Path> withheld_folders(const Catalog& catalog) {
     const Path chapter = exercise.chapter;
     names.insert({"solutions" / chapter, "solutions/plain" / chapter, "tests" / chapter / "hidden",
                   "chapters" / chapter / "solution", "chapters" / chapter / "tests/hidden"});
+    for (const Path object : exercise.judges.hidden_objects) names.insert(object.parent_path());
   }
   std::set<Path> folders;
   for (const Path& name : names) {

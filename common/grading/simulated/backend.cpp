@@ -9,6 +9,7 @@
 #include "common/grading/simulated/activity_counter.hpp"
 #include "common/grading/simulated/leftovers.hpp"
 #include "common/grading/simulated/paths.hpp"
+#include "common/grading/simulated/runner_process.hpp"
 #include "common/grading/simulated/work_recorder.hpp"
 #include "common/simulator/include/simulation.hpp"
 
@@ -79,6 +80,7 @@ void forward(const sim::Diagnostic& diagnostic) {
 const bool is_simulator = true;
 
 void start() {
+  sim::simulation().work_for(*new RunnerProcess);
   sim::simulation().on_diagnostic(forward);
   sim::simulation().add_observer(counter());
   sim::simulation().add_observer(leftovers());
@@ -136,8 +138,26 @@ void start_blocks(sim::StartOrder order) { sim::simulation().set_start_order(ord
 
 void limit_work(std::uint64_t most, void (*on_excess)()) {
   sim::simulation().limit_work(most, on_excess);
-  sim::simulation().watch_host_code(on_excess != nullptr);
 }
+
+void count_host_work(std::uint64_t work, bool has_compared_new_values) {
+  if (has_compared_new_values) sim::simulation().note_host_progress();
+  sim::host::spend(work);
+}
+
+void observe(const sim::host::Event& event) { sim::host::tell(event); }
+
+bool is_capturing() { return sim::host::filter().is_capturing; }
+
+bool is_on_device(const void* pointer) {
+  return sim::host::Filter::device.holds(sim::address_of(pointer));
+}
+
+std::vector<std::size_t> parameter_sizes(const void* kernel) {
+  return sim::simulation().parameter_sizes(kernel);
+}
+
+void exit_unsupported(const std::string& what) { sim::exit_unsupported(what.c_str()); }
 
 sim::FixedTrace trace() { return sim::simulation().fixed_trace(); }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/grading/options.hpp"
+#include "common/grading/remote/runner.hpp"
 #include "common/simulator/include/child.hpp"
 #include "common/simulator/include/event_file.hpp"
 #include "common/simulator/include/simulation.hpp"
@@ -31,11 +32,14 @@ bool is_new_feature(std::uint64_t feature) {
 bool publish_coverage() {
   std::set<sim::Frame> places;
   bool has_news = false;
-  sim::simulation().visit_coverage([&](std::uintptr_t identity, const sim::Trace& place) {
+  const auto visit = [&](std::uintptr_t identity, const sim::Trace& place) {
     if (!is_new_feature(identity)) return;
     has_news = true;
     places.insert(place.begin(), place.end());
-  });
+  };
+  sim::simulation().visit_coverage(visit);
+  for (const std::uint64_t block : remote::host_coverage().blocks)
+    visit(block, {remote::frame_at(block)});
   if (places.empty() || options().coverage_file.empty()) return has_news;
   static const sim::EventFile file = [] {
     sim::EventFile opened;

@@ -6,6 +6,7 @@
 #include <map>
 #include <ranges>
 
+#include "common/grading/remote/runner.hpp"
 #include "common/grading/report.hpp"
 #include "common/grading/simulated/footprint.hpp"
 #include "common/grading/simulated/paths.hpp"
@@ -22,6 +23,7 @@ struct Record {
   bool has_new_grid = false;
   std::uint64_t work = 0;
   std::uint64_t kernels = 0;
+  std::uint64_t most_blocks = 0;
   std::size_t constant_count = 0;
   std::array<std::uint64_t, 256> constants = {};
 };
@@ -68,6 +70,7 @@ class SampleMonitor : public Observer {
     if (operation.kernel.empty()) return;
     note_grid(operation, class_of(volume(operation.grid)));
     record->kernels |= bit_of(operation);
+    record->most_blocks = std::max(record->most_blocks, volume(operation.grid));
     if (volume(operation.grid) * volume(operation.block) > UINT32_MAX)
       suspect({topic::past_32_bits, "the number of threads does not fit in 32 bits"});
   }
@@ -99,10 +102,10 @@ SampleMonitor* monitor = nullptr;
 // Hands the search what this sample has learned, so that it can choose the next.
 void fill_in_record() {
   simulation().limit_work(UINT64_MAX, nullptr);
-  simulation().watch_host_code(false);
   record->work = simulation().progress().work - work_before_sample;
   record->has_new_code = publish_coverage();
   std::vector<std::uint64_t> constants = simulation().compared_constants();
+  std::ranges::copy(remote::host_coverage().constants, std::back_inserter(constants));
   std::ranges::sort(constants);
   constants.erase(std::ranges::unique(constants).begin(), constants.end());
   record->constant_count = std::min(constants.size(), record->constants.size());
@@ -137,10 +140,15 @@ SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function
   auto& result = fresh_record<Record>();
   result.work = work_of_operation;  // what one that is killed costs the search
   std::fflush(nullptr);
-  const auto [status, reason] = run_in_child([&] {
-    record = &result;
-    return run_in_copy(work_of_operation, body);
+  ChildOutcome outcome{};
+  remote::with_copy([&](const std::function<void()>& enter) {
+    outcome = run_in_child([&] {
+      enter();
+      record = &result;
+      return run_in_copy(work_of_operation, body);
+    });
   });
+  const auto& [status, reason] = outcome;
   report_event(status == ChildStatus::inconclusive ? sim::EventType::inconclusive_sample
                                                    : sim::EventType::sample,
                reason);
@@ -149,6 +157,7 @@ SampleOutcome run_as_sample(std::uint64_t work_of_operation, const std::function
           result.has_new_grid,
           result.work,
           result.kernels,
+          result.most_blocks,
           {result.constants.begin(), result.constants.begin() + result.constant_count}};
 }
 

@@ -11,18 +11,20 @@ class WorkRecorder : public sim::Observer {
  public:
   void restart() {
     work_.clear();
-    finished_before_.clear();
+    queued_.clear();
   }
   const std::vector<QueuedWork>& work() const { return work_; }
 
-  // The simulator runs work only when the host waits for it, so the host has waited for all that
-  // ran.
+  // The simulator runs work only when the host waits for it, so each piece has been waited for
+  // by the thread in which it runs.
   void on_enqueue(const sim::Operation& operation) override {
-    finished_before_[operation.id] = work_.size();
+    queued_[operation.id] = {.thread = own_thread(), .finished_before = work_.size()};
   }
 
   void on_start(const sim::Operation& operation) override {
-    work_.push_back({operation, finished_before_[operation.id]});
+    QueuedWork& work = work_.emplace_back(queued_[operation.id]);
+    work.operation = operation;
+    work.waiting_thread = own_thread();
   }
 
   void on_transfer(const sim::Transfer& transfer) override {
@@ -37,8 +39,14 @@ class WorkRecorder : public sim::Observer {
   }
 
  private:
+  std::size_t own_thread() {
+    thread_local const std::size_t number = threads_++;
+    return number;
+  }
+
+  std::size_t threads_ = 0;
   std::vector<QueuedWork> work_;
-  std::map<std::uint64_t, std::size_t> finished_before_;  // by the id of an operation
+  std::map<std::uint64_t, QueuedWork> queued_;  // by the id of an operation
 };
 
 }  // namespace grading

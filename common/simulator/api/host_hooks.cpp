@@ -3,9 +3,10 @@
 // library's copies and fills, and what frees memory, here as well.
 #include <malloc.h>
 
+#include <array>
 #include <cstring>
 
-#include "common/simulator/api/api.hpp"
+#include "common/simulator/include/host_events.hpp"
 #include "common/simulator/include/reentrancy_guard.hpp"
 
 namespace sim {
@@ -18,7 +19,7 @@ bool is_watching() { return filter != nullptr && !ReentrancyGuard::is_held; }
 
 [[gnu::noinline]] void tell_of_access(Address address, std::size_t bytes, bool writes,
                                       const void* caller) {
-  driver().observe(host::Access{address, bytes, writes, caller});
+  host::tell(host::Access{address, bytes, writes, caller});
 }
 
 [[gnu::always_inline]] inline void watch(const volatile void* pointer, std::size_t bytes,
@@ -39,23 +40,23 @@ bool is_watching() { return filter != nullptr && !ReentrancyGuard::is_held; }
   if (host::Filter::device.holds(address)) return watch(pointer, bytes, false);
   auto& polls = of_each_kind[filter->mapped.holds(address) ? 1 : 0];
   polls = {address, polls.first == address ? polls.second + 1 : 0};
-  if (polls.second % patience == patience - 1) driver().observe(host::Poll{address});
+  if (polls.second % patience == patience - 1) host::tell(host::Poll{address});
 }
 
 void watch_swap(const void* pointer) {
   if (is_watching() && filter->mapped.holds(address_of(pointer)))
-    driver().observe(host::Swap{address_of(pointer)});
+    host::tell(host::Swap{address_of(pointer)});
 }
 
 // Counted beforehand, so that a sample ends before it fills gigabytes.
 void spend_on(std::size_t bytes) {
   constexpr std::size_t bytes_per_work = 32;
-  if (bytes >= 4096 && is_watching()) driver().spend(bytes / bytes_per_work);
+  if (bytes >= 4096 && is_watching()) host::spend(bytes / bytes_per_work);
 }
 
 void watch_free(void* block) {
   if (is_watching() && block != nullptr && filter->is_capturing)
-    driver().observe(host::Free{block, malloc_usable_size(block)});
+    host::tell(host::Free{block, malloc_usable_size(block)});
 }
 
 struct BoundsCheck {
@@ -76,7 +77,7 @@ struct BoundsCheck {
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
 extern "C" {
 
-void __tsan_init() { filter = &driver().filter(); }
+void __tsan_init() { filter = &host::filter(); }
 void __tsan_vptr_update(void* /*at*/, void* /*table*/) {}
 void __tsan_read_range(void* at, std::size_t bytes) { watch(at, bytes, false); }
 void __tsan_write_range(void* at, std::size_t bytes) { watch(at, bytes, true); }
@@ -127,7 +128,7 @@ void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_
 void __tsan_atomic_signal_fence(int /*order*/) {}
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
-  driver().observe(host::BadIndex{static_cast<std::int32_t>(index), &check->array->name[0], check});
+  host::tell(host::BadIndex{static_cast<std::int32_t>(index), &check->array->name[0], check});
 }
 
 void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {

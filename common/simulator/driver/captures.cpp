@@ -131,7 +131,8 @@ cudaGraph_t Driver::end_capture(cudaStream_t stream, const void* frame) {
                    Code::capture};
   }
   // The stack grows down, so what lies below `frame` belonged to a function that has returned.
-  if (!capture->locals.empty() && capture->locals.begin()->first < frame) {
+  if (!capture->locals.empty() &&
+      capture->locals.begin()->first < device_.context.memory.host->stack_end(frame)) {
     device_.report(
         {Severity::fatal, Code::dangling_copy,
          "a copy keeps the address of a local variable, which is gone when the graph runs",

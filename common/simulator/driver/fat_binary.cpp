@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include <cstring>
+#include <utility>
 
 #include "common/simulator/include/diagnostic.hpp"
 
@@ -49,6 +50,7 @@ std::string_view find_entry(const void* fat_binary, std::uint16_t kind) {
   for (const char* end = at + container.bytes; at < end;) {
     const auto entry = read<EntryHeader>(at);
     at += entry.header_bytes;
+    if (entry.header_bytes == 0 || at > end || std::cmp_greater(entry.bytes, end - at)) break;
     if (entry.kind == kind && entry.compressed_bytes == 0) return {at, entry.bytes};
     at += entry.bytes;
   }

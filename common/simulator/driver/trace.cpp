@@ -60,6 +60,7 @@ void trace_library_at(const void* address) {
 }
 
 FixedTrace fixed_host_trace() {
+  if (trace_of_caller != nullptr) return *trace_of_caller;
   std::array<void*, FixedTrace().size()> calls{};
   const int depth = backtrace(calls.data(), calls.size());
   FixedTrace trace{};

@@ -49,9 +49,12 @@ void check_range(Device& device, const Pitched& side, const Box& box, bool for_d
       (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
   refuse_negative_size(box.width, cudaErrorInvalidValue);
   if (!region->holds(address_of(side.start), bytes)) {
-    refuse(fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
-                       region->name, counted(region->size, "byte")),
-           Code::byte_count);
+    throw ApiError{
+        .error = cudaErrorInvalidValue,
+        .reason = fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
+                              region->name, counted(region->size, "byte")),
+        .code = Code::byte_count,
+        .others = {region->origin}};
   }
 }
 
@@ -104,7 +107,7 @@ double run_copy(Device& device, const Copy& copy, const Operation* operation) {
     const Region* source = device.region_at(copy.source.start);
     if (source != nullptr && source->contents)
       source->contents->provide(start_of_row(copy.source, box, row), box.width);
-    std::memmove(to, from, box.width);
+    device.context.memory.host->copy(to, from, box.width);
   }
   return static_cast<double>(box.bytes()) / bytes_per_microsecond;
 }
@@ -117,15 +120,16 @@ double run_fill(Device& device, const Fill& fill, const Operation& operation) {
     std::byte* to = touch(device, &operation, start, box.width, true);
     if (to == nullptr) break;
     if (!is_made) continue;
-    if (fill.value_bytes > 1) {
-      for (std::size_t at = 0; at < box.width; at += fill.value_bytes)
-        std::memcpy(to + at, &fill.value, fill.value_bytes);
-      continue;
-    }
-    std::memset(to, static_cast<int>(fill.value), box.width);
-    // Garbage that is written again is still garbage.
     const Region* region = device.region_at(fill.target.start);
-    if (std::cmp_equal(region->garbage_byte, fill.value & 0xff))
+    // Registered memory may be another process's.
+    std::vector<std::byte> staged(region->is_registered ? box.width : 0);
+    std::byte* filled = region->is_registered ? staged.data() : to;
+    if (fill.value_bytes == 1) std::memset(filled, static_cast<int>(fill.value), box.width);
+    for (std::size_t at = 0; fill.value_bytes > 1 && at < box.width; at += fill.value_bytes)
+      std::memcpy(filled + at, &fill.value, fill.value_bytes);
+    if (region->is_registered) device.context.memory.host->copy(to, filled, box.width);
+    // Garbage that is written again is still garbage.
+    if (fill.value_bytes == 1 && std::cmp_equal(region->garbage_byte, fill.value & 0xff))
       device.tell<&Observer::on_garbage>(Garbage{region, start, box.width});
   }
   return 0;
@@ -189,7 +193,8 @@ void enqueue_copy(Device& device, const Copy& copy, cudaStream_t stream, bool is
   check_copy(device, copy);
   if (const auto capture = device.capture_of(stream)) {
     for (const Pitched& side : {copy.source, copy.target}) {
-      const bool is_on_stack = side.start > __builtin_frame_address(0);
+      const bool is_on_stack =
+          side.start > device.context.memory.host->stack_end(__builtin_frame_address(0));
       if (is_pageable(device, side))
         (is_on_stack ? capture->locals : capture->heap)[side.start] = host_trace();
     }

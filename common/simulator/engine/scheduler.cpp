@@ -1,6 +1,7 @@
 #include "common/simulator/engine/scheduler.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_set>
 
 #include "common/simulator/engine/block.hpp"
@@ -27,6 +28,7 @@ class Scheduler {
         order_(volume(grid.operation->grid), schedule, context.random),
         most_resident_(std::min(grid.most_resident_blocks, schedule.most_resident)) {
     context.progress.in_kernel = true;
+    context.switches_before_swaps = schedule.stall != Schedule::Stall::stop;
   }
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
@@ -111,6 +113,24 @@ class Scheduler {
     throw KernelStopped{cudaErrorLaunchTimeout};
   }
 
+  // Lets a warp that has polled in vain go on alone. If its state repeats, it would poll for ever,
+  // and the rest of the schedule's starvation is kept for another.
+  void starve_others(Warp& warp) {
+    constexpr int most_turns_for_a_poll = 8;
+    std::uint64_t earlier_state = 0;
+    for (std::uint64_t polls = 1, turns = 0;
+         starved_ < schedule_.starvation && warp.can_run() && ++turns <= most_turns_for_a_poll;) {
+      warp.take_turn(1);
+      if (!warp.polled_in_vain()) continue;
+      if (std::has_single_bit(polls)) earlier_state = warp.hash_of_state();
+      if (polls > 2 && std::has_single_bit(polls - 1) && warp.hash_of_state() == earlier_state)
+        return;
+      turns = 0;
+      ++polls;
+      ++starved_;
+    }
+  }
+
   void run_round() {
     const std::uint64_t changes_before = grid_.changes;
     const int loops = 1 + static_cast<int>(context_.random() % longest_turn);
@@ -125,6 +145,7 @@ class Scheduler {
       warp->take_turn(is_suspect ? longest_turn : loops);
       has_run = true;
       has_polled = has_polled || warp->polled_in_vain();
+      if (warp->polled_in_vain()) starve_others(*warp);
       if (is_suspect && states_.insert(warp->hash_of_state()).second) has_new_state = true;
       if (warp->block().is_finished()) replace(warp->block());
     }
@@ -189,6 +210,7 @@ class Scheduler {
   std::vector<Warp*> warps_;
   std::uint64_t unfinished_ = 0;
   std::uint64_t nanoseconds_ = 0;
+  std::uint64_t starved_ = 0;  // polls
   Warp* watched_ = nullptr;
   std::unordered_set<std::uint64_t> watched_states_;
   bool polls_ = false;        // in vain, since memory last changed

@@ -11,7 +11,7 @@ struct Progress {
   std::uint64_t steps = 0;   // instructions, counted for each thread
   std::uint64_t work = 0;    // the same on every machine; the unit is a plain instruction of a warp
   // Launches in a row that were like the last of their kernel, with no other work between them and
-  // no new value in any comparison of watched host code.
+  // no call of Simulation::note_host_progress().
   std::uint64_t repeats = 0;
   bool in_kernel = false;
 };

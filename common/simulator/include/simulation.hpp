@@ -11,6 +11,7 @@
 
 namespace sim {
 
+class HostProcess;
 class Observer;
 class Sampling;
 class StartOrders;
@@ -63,15 +64,18 @@ class Simulation {
   void start_sampling(std::uint64_t work_of_operation);
   bool is_cut_short() const;
 
-  // Host code has coverage if it was compiled with -fsanitize-coverage=trace-pc,trace-cmp, and only
-  // while it is watched. Each of its basic blocks then counts as work too.
-  void watch_host_code(bool watches);
-  // Visits each instruction of a kernel and each basic block of host code that has run. The first
-  // call decodes every kernel, so the identities are the same in copies of the process made after
-  // it.
+  // These three are for a program that makes another process's CUDA calls.
+  void work_for(HostProcess& process);
+  // Host code has compared new values, so launches that repeat do not yet show an endless loop.
+  void note_host_progress();
+  // Empty if the kernel cannot be launched.
+  std::vector<std::size_t> parameter_sizes(const void* kernel);
+
+  // Visits each instruction of a kernel that has run. The first call decodes every kernel, so the
+  // identities are the same in copies of the process made after it.
   void visit_coverage(
       const std::function<void(std::uintptr_t identity, const Trace& place)>& visit);
-  // What the kernels compare values with, and what host code has compared them with so far.
+  // What the kernels compare values with.
   std::vector<std::uint64_t> compared_constants();
 
   // These three are for a watchdog, and are safe to call in a signal handler.

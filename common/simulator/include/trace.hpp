@@ -30,4 +30,7 @@ void trace_library_at(const void* address);
 Trace host_trace();
 FixedTrace fixed_host_trace();
 
+// While this is set, the thread is working for another process, and those two return its calls.
+inline constinit thread_local const FixedTrace* trace_of_caller = nullptr;
+
 }  // namespace sim

@@ -1,13 +1,12 @@
 // The driver: all that the CUDA runtime, the libraries and the host's hooks can ask of a device.
 //
-// Arguments and results are plain data, and a handle is only a number to its holder, so the device
-// could be in another process. Three things are code, and have to run in the program's process: the
-// body of a call(), a HostFunction and a LibraryCall.
+// Arguments and results are plain data, apart from the body of a call(), a HostFunction and a
+// LibraryCall.
 #pragma once
 
+#include "common/simulator/include/host_events.hpp"
 #include "common/simulator/interface/api_error.hpp"
 #include "common/simulator/interface/commands.hpp"
-#include "common/simulator/interface/host_events.hpp"
 #include "common/simulator/interface/objects.hpp"
 
 namespace sim {

@@ -11,7 +11,10 @@ namespace sim {
 class StartOrders : public LaunchPolicy {
  public:
   void plan(const PendingLaunch& launch, Schedule& schedule) override {
-    if (order == StartOrder::crowded) schedule.fewest_resident_at_first = 100;
+    if (order == StartOrder::crowded) {
+      schedule.fewest_resident_at_first = 100;
+      schedule.starvation = 1'100'000;
+    }
     if (order != StartOrder::backwards) return;
     schedule.order = Schedule::Order::descending;
     schedule.most_resident = launch.grid.most_resident_blocks /

@@ -10,7 +10,6 @@
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
 #include "common/simulator/plugins/debugger/lines.hpp"
-#include "common/simulator/plugins/host_coverage.hpp"
 #include "common/simulator/plugins/kernel_coverage.hpp"
 #include "common/simulator/plugins/monitor.hpp"
 #include "common/simulator/plugins/probe/recorder.hpp"
@@ -59,6 +58,15 @@ Simulation& simulation() {
 }
 
 Driver driver() { return Driver(simulation().device()); }
+
+const host::Filter& host::filter() { return driver().filter(); }
+
+void host::tell(const Event& event) { driver().observe(event); }
+
+void host::spend(std::uint64_t work) {
+  const ReentrancyGuard guard;
+  driver().spend(work);
+}
 
 void exit_unsupported(const char* function) { driver().exit_unsupported(function); }
 
@@ -142,8 +150,17 @@ void Simulation::peek(void* target, const void* source, std::size_t bytes) const
   std::memcpy(target, region.bytes + region.position(address_of(source)), bytes);
 }
 
-void Simulation::watch_host_code(bool watches) {
-  cover_host_code(watches ? &device().context : nullptr);
+void Simulation::work_for(HostProcess& process) { device().context.memory.host = &process; }
+
+void Simulation::note_host_progress() { device().context.progress.repeats = 0; }
+
+std::vector<std::size_t> Simulation::parameter_sizes(const void* kernel) {
+  const ReentrancyGuard guard;
+  try {
+    return driver().kernel(kernel).parameter_sizes;
+  } catch (...) {
+    return {};  // the launch fails in the same way, and says why
+  }
 }
 
 void Simulation::visit_coverage(const std::function<void(std::uintptr_t, const Trace&)>& visit) {
@@ -151,12 +168,11 @@ void Simulation::visit_coverage(const std::function<void(std::uintptr_t, const T
   device().registry.all_kernels();
   for (const KernelCoverage::Entry& entry : KernelCoverage::executed())
     visit(address_of(entry.instruction), *entry.place);
-  for (const std::uint64_t block : covered_host_blocks()) visit(block, {{block}});
 }
 
 std::vector<std::uint64_t> Simulation::compared_constants() {
   const ReentrancyGuard guard;
-  std::vector constants(constants_of_host_code().begin(), constants_of_host_code().end());
+  std::vector<std::uint64_t> constants;
   for (const Kernel* kernel : device().registry.all_kernels())
     constants.insert(constants.end(), kernel->constants.begin(), kernel->constants.end());
   return constants;

@@ -19,7 +19,8 @@ Compiled run_nvcc(const Tools& tools, const Target& target, const Command& more)
   sys::write_file(target.folder / list, "");
   Command command = Command{"env", "SUNPRO_DEPENDENCIES=" + list} +
                     nvcc_for(tools, target.architecture) +
-                    Command{target.source, "--expt-relaxed-constexpr", "-Xcompiler=-fPIE"};
+                    Command{target.source, "--expt-relaxed-constexpr",
+                            "-Xcompiler=-fPIC,-fno-semantic-interposition"};
   if (!target.standard.empty()) command.push_back("-std=" + target.standard);
   Compiled compiled{sys::run(command + target.options + more, target.folder, target.limits)};
   compiled.inputs = prerequisites_in(sys::read_file(target.folder / list));
@@ -82,7 +83,10 @@ std::string compile_generated(const Tools& tools, const Path& folder, const std:
 
 sys::Outcome link(const Tools& tools, const Path& folder, const Path& program,
                   const Command& inputs) {
-  return sys::run(Command{tools.cxx, "-pie", "-o", program} + inputs, folder);
+  const bool is_library = std::ranges::count(inputs, "-shared") > 0;
+  return sys::run(
+      Command{tools.cxx, "-o", program} + inputs + (is_library ? Command() : Command{"-pie"}),
+      folder);
 }
 
 Symbols symbols(const Tools& tools, const Command& options, const Command& files) {

@@ -17,7 +17,7 @@ Mark failed_run(const tool::Exercise& exercise, const std::string& message, cons
                                  .checks = {check}}};
 }
 
-// The student's code could have written this, so it is held to what was asked for.
+// This comes out of the sandbox, so it is held to what was asked for.
 std::optional<Marks> read_marks(const std::string& text, const Names& exercises,
                                 const tool::Machine& machine) try {
   const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {

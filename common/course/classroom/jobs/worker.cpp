@@ -33,7 +33,8 @@ struct Worker {
     return result;
   }
 
-  classes::Mark examine(const Exercise& exercise) const {
+  classes::Mark examine(Exercise exercise) const {
+    exercise.judges.is_for_class = true;
     const Result result = grade(catalog, machine, exercise, grading);
     classes::Mark mark{.result = result};
     if (result.status == Status::passed || result.status_of(kind::build) != Status::passed)

@@ -56,7 +56,11 @@ void seal(long most_processes) {
   // The kernel already keeps signals from a first process. This keeps debuggers from it too.
   prctl(PR_SET_DUMPABLE, 0);
   set_limit(RLIMIT_CORE, 0);
-  set_limit(RLIMIT_FSIZE, largest_file);
+  // This binds the compilers. A judge lifts it for the memory that it shares with the runner.
+  rlimit files{};
+  getrlimit(RLIMIT_FSIZE, &files);
+  files.rlim_cur = std::min<rlim_t>(largest_file, files.rlim_max);
+  setrlimit(RLIMIT_FSIZE, &files);
   // A stop between two counts. It is generous, since older kernels count all of a user's processes.
   set_limit(RLIMIT_NPROC, 4096 + most_processes);
 }

@@ -25,10 +25,9 @@ Address reach_end(const Region& region) {
   return region.base + region.capacity + margin_of(region);
 }
 
-std::byte* map_with_margins(std::size_t bytes) {
-  void* memory = mmap(nullptr, bytes + 2 * host_margin, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return memory == MAP_FAILED ? nullptr : static_cast<std::byte*>(memory) + host_margin;
+std::byte* map_with_margins(HostProcess& process, std::size_t bytes) {
+  std::byte* memory = process.map(bytes + 2 * host_margin);
+  return memory == nullptr ? nullptr : memory + host_margin;
 }
 
 std::byte* take_from_heap(std::size_t bytes) {
@@ -40,6 +39,20 @@ std::byte* take_from_heap(std::size_t bytes) {
 
 }  // namespace
 
+std::byte* HostProcess::map(std::size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return memory == MAP_FAILED ? nullptr : static_cast<std::byte*>(memory);
+}
+
+void HostProcess::discard(std::byte* start, std::size_t bytes) {
+  madvise(start, bytes, MADV_DONTNEED);
+}
+
+void HostProcess::copy(std::byte* target, const std::byte* source, std::size_t bytes) {
+  std::memmove(target, source, bytes);
+}
+
 Memory::~Memory() {
   for (Region& region : regions_) {
     if (!region.freed) release(region);
@@ -49,8 +62,9 @@ Memory::~Memory() {
 Region* Memory::allocate(Space space, std::size_t bytes, std::string name) {
   Region& region = add({.space = space, .name = std::move(name), .size = bytes, .capacity = bytes});
   const bool is_reserved = dense_bytes_ != 0 && bytes > most_bytes_to_fill;
-  region.bytes =
-      region.is_on_host() || is_reserved ? map_with_margins(bytes) : take_from_heap(bytes);
+  region.bytes = region.is_on_host() ? map_with_margins(*host, bytes)
+                 : is_reserved       ? map_with_margins(own_process_, bytes)
+                                     : take_from_heap(bytes);
   if (region.bytes != nullptr && region.is_on_host()) {
     region.start = region.base = address_of(region.bytes);
     add_on_host(region);
@@ -84,7 +98,7 @@ void Memory::release(Region& region) {
   }
   in_use_ -= region.capacity;
   if (region.is_on_host()) {
-    madvise(region.bytes, region.capacity, MADV_DONTNEED);  // the addresses stay taken
+    host->discard(region.bytes, region.capacity);
   } else if (dense_bytes_ == 0) {
     std::free(region.bytes);
   }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "common/simulator/engine/memory/addresses.hpp"
+#include "common/simulator/include/host_process.hpp"
 
 namespace sim {
 
@@ -49,6 +50,8 @@ class Memory {
 
   std::size_t bytes_in_use() const { return in_use_; }
 
+  HostProcess* host = &own_process_;
+
  private:
   Region* nearest_to(std::size_t slot) const;
   Region* find_on_host(Address address) const;
@@ -56,6 +59,7 @@ class Memory {
   void add_on_host(Region& region);
   bool place_on_device(Region& region);
 
+  HostProcess own_process_;
   std::deque<Region> regions_;
   std::vector<Region*> slots_;
   std::size_t next_slot_ = addresses::device_slots;

@@ -101,6 +101,12 @@ void atomic(Decoder& decoder) {
                 : counts         ? Update::count
                                  : Update::combine;
   kind.rounds = ptx::is_floating(type);
+  // Other warps get a turn between a swap and the load that its operands may come from.
+  if (name == "cas" || name == "exch") {
+    decoder.emit([](Warp& warp, Lanes) {
+      if (warp.context().switches_before_swaps) warp.end_turn();
+    });
+  }
   const std::size_t first = decoder.name() == "atom" ? 1 : 0;
   with_unsigned(decoder, type, [&]<typename T>(T) {
     Atomic<T> instruction{

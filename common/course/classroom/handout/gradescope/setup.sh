@@ -24,6 +24,7 @@ generator=()
 if have ninja; then generator=(-G Ninja); fi
 cmake -S "$root" -B "$build" "${generator[@]}" "-DCMAKE_CXX_COMPILER=$cxx" "-DCMAKE_CUDA_COMPILER=$nvcc"
 cmake --build "$build" --target ready classes --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+find "$build" -type d -name hidden -exec chmod go= {} +
 chmod -R a+rX "$WORKBOOK_PREFIX"
 
 # An image that cannot pass the solutions must fail here, where the instructor sees it.

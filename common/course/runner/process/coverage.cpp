@@ -1,8 +1,10 @@
-#include "common/simulator/plugins/host_coverage.hpp"
+// The hooks of -fsanitize-coverage=trace-pc,trace-cmp, which tell the search what the answer's host
+// code runs and compares with. Each basic block also counts as work.
+#include <utility>
 
-#include "common/simulator/include/reentrancy_guard.hpp"
+#include "common/course/runner/process/process.hpp"
 
-namespace sim {
+namespace runner {
 namespace {
 
 // A set that needs no lock, though host code may have threads. When full it takes no more.
@@ -16,52 +18,69 @@ struct Words {
     if (slots[slot] == 0) slots[slot] = in_order[count++] = word;
   }
 
+  void add_news(Message& message) {
+    const std::size_t end = count;
+    const std::size_t start = std::min(sent.exchange(end), end);
+    message.put(std::span(in_order + start, in_order + end));
+  }
+
   std::uint64_t slots[size];
   std::uint64_t in_order[size];
   std::size_t count;
+  std::atomic<std::size_t> sent;
 };
 
 constinit Words host_blocks{};
 constinit Words host_constants{};
 
-constinit Context* watcher = nullptr;
+constexpr std::uint64_t most_unreported_work = 1 << 20;
 
-bool is_watched() { return watcher != nullptr && !ReentrancyGuard::is_held; }
+constinit bool is_watched = false;
+constinit thread_local std::uint64_t unreported_work = 0;
+constinit bool has_new_operands = false;
 
 void note_constant(std::uint64_t constant) {
-  if (is_watched()) host_constants.insert(constant);
+  if (is_watched) host_constants.insert(constant);
 }
 
 constinit std::uint64_t latest_operands[Words::size];  // by the place of the comparison
 
 void note_operands(const void* place, std::uint64_t left, std::uint64_t right) {
-  if (!is_watched()) return;
+  if (!is_watched) return;
   std::uint64_t& latest = latest_operands[reinterpret_cast<std::uintptr_t>(place) % Words::size];
   const std::uint64_t operands = left * 0x9e3779b97f4a7c15 + right;
-  if (latest != operands) watcher->progress.repeats = 0;
+  if (latest != operands) has_new_operands = true;
   latest = operands;
 }
 
 }  // namespace
 
-void cover_host_code(Context* context) { watcher = context; }
+void count_host_code(bool counts) { is_watched = counts; }
 
-std::span<const std::uint64_t> covered_host_blocks() {
-  return {host_blocks.in_order, host_blocks.count};
+void add_coverage(HostState state, Message& message) {
+  state.work = std::exchange(unreported_work, 0);
+  state.has_news = std::exchange(has_new_operands, false) ? 1 : 0;
+  message.put(state);
+  host_blocks.add_news(message);
+  host_constants.add_news(message);
 }
 
-std::span<const std::uint64_t> constants_of_host_code() {
-  return {host_constants.in_order, host_constants.count};
+}  // namespace runner
+
+void sim::host::spend(std::uint64_t work) {
+  if ((runner::unreported_work += work) >= runner::most_unreported_work)
+    runner::ask_judge(runner::Message(runner::Kind::progress));
 }
+
+namespace runner {
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 
 void __sanitizer_cov_trace_pc() {
-  if (!is_watched()) return;
-  const Frame block = host_frame(__builtin_return_address(0));
-  if (block.library == nullptr) host_blocks.insert(block.address);
-  watcher->spend(1);
+  if (!is_watched) return;
+  host_blocks.insert(offset_in_answer(__builtin_return_address(0)));
+  sim::host::spend(1);
 }
 
 #define SIM_COMPARISONS(bytes, T)                                    \
@@ -93,4 +112,4 @@ void __sanitizer_cov_trace_switch(std::uint64_t value, const std::uint64_t* tabl
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
-}  // namespace sim
+}  // namespace runner

@@ -1,4 +1,4 @@
-// What the hooks in host code tell the driver.
+// What the hooks in host code see, and whom they tell.
 #pragma once
 
 #include <variant>
@@ -53,6 +53,13 @@ struct Free {
 };
 
 using Event = std::variant<Access, BadIndex, Swap, Poll, Free>;
+
+// The simulator defines these three. So does a process that links api/host_hooks.cpp alone, and
+// passes on what it sees.
+const Filter& filter();
+void tell(const Event& event);
+// Counts work that host code has done.
+void spend(std::uint64_t work);
 
 }  // namespace host
 }  // namespace sim
