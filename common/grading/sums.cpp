@@ -72,8 +72,8 @@ std::vector<T> exact_factors(Random& random, std::size_t n, bool is_second) {
 }  // namespace
 
 template <typename T>
-Values<T> dot_factor(const Case& c, std::size_t n, bool is_second) {
-  const auto make = [n, is_second, is_sample = c.is_sample()](Random&, std::size_t count) {
+Values<T> dot_factor(std::size_t n, bool is_second, bool is_sample) {
+  const auto make = [=](Random&, std::size_t count) {
     Random shared(options().seed + n, "dot product");
     return is_sample ? signs<T>(shared, count, n) : exact_factors<T>(shared, count, is_second);
   };
@@ -164,7 +164,7 @@ T expect_dot_product(Case& c, const Output<T>& result, const Input<T>& a, const 
 }
 
 #define INSTANTIATE(T)                                                                        \
-  template Values<T> dot_factor(const Case&, std::size_t, bool);                              \
+  template Values<T> dot_factor(std::size_t, bool, bool);                                     \
   template std::optional<Finding> explain_sum(double, std::span<const T>, std::span<const T>, \
                                               const std::string&);                            \
   template T expect_dot_product(Case&, const Output<T>&, const Input<T>&, const Input<T>&);

@@ -17,7 +17,7 @@ namespace grading {
 // more than T holds exactly, so that every order of summing gives the same result. They are as
 // large as that allows, so that a narrower type does not. In a sample each product is 1.
 template <typename T>
-Values<T> dot_factor(const Case& c, std::size_t n, bool is_second);
+Values<T> dot_factor(std::size_t n, bool is_second, bool is_sample);
 
 // The factors of matrices whose sums have `terms` products. They are whole numbers of up to
 // `largest`, as large as keeps every sum below `most_sum`.

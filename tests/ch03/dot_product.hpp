@@ -26,8 +26,8 @@ void dot_on_cpu(const T* a, const T* b, std::size_t n) {
 template <typename T>
 std::optional<T> check_dot(grading::Case& c, const auto& dot, double library_share = 0) {
   const std::size_t n = c["n"];
-  const auto a = c.input<T>("a", n, grading::dot_factor<T>(c, n, false));
-  const auto b = c.input<T>("b", n, grading::dot_factor<T>(c, n, true));
+  const auto a = c.input<T>("a", n, grading::dot_factor<T>(n, false, c.is_sample()));
+  const auto b = c.input<T>("b", n, grading::dot_factor<T>(n, true, c.is_sample()));
   const auto result = c.output<T>("result", 1);
   void* scratch = c.scratch(workbook::scratch_bytes);
   c.race("one CPU core", [=] { dot_on_cpu(a.period.data(), b.period.data(), n); });

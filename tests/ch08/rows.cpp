@@ -7,6 +7,7 @@ namespace ch08 {
 
 Row kind_of_row(Row values, std::size_t row) {
   const auto kinds = static_cast<std::size_t>(Row::mixed);
+  if (values == Row::plain) return Row::small;
   return values == Row::mixed ? static_cast<Row>(row % kinds) : values;
 }
 
@@ -17,6 +18,7 @@ std::string describe(Row values) {
                              "one value far above the rest",
                              "-infinity in all but the last column",
                              "-infinity among the values",
+                             "",
                              ""};
   return words.at(static_cast<std::size_t>(values));
 }

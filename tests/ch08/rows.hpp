@@ -15,7 +15,8 @@ enum class Row : std::size_t {
   one_high,   // the maximum of part of the row will not do
   last_only,  // the rest are -infinity
   masked,     // runs of -infinity
-  mixed       // each row is of the next of the kinds above
+  mixed,      // each row is of the next of the kinds above
+  plain       // small ones, for a case that is about something else
 };
 
 // The kind that one row of such a matrix has.

@@ -4,8 +4,6 @@
 
 #include <numeric>
 
-#include "tests/ch08/rows.hpp"
-
 using namespace grading;
 
 namespace ch08 {
@@ -140,13 +138,14 @@ Shape chosen(bool is_profile) {
 
 Problem softmax_problem(decltype(&workbook::softmax) softmax, CopyShare share) {
   constexpr auto mixed = static_cast<std::size_t>(Row::mixed);
+  constexpr std::size_t plain = mixed + 1;
   using enum Pattern;
   // Six rows hold every kind of values. A value costs about as much as eight additions.
   return {.parameters = {{"rows", 0, 1 << 30, {6}, {1}},
                          {"columns", 0, 1 << 20, {5}, {2, 1, 3, 33, 300}},
                          {"values",
                           0,
-                          mixed,
+                          plain,
                           {mixed},
                           {0, 1, 2, 3, 4, 5},
                           Parameter::Role::setting,
@@ -173,9 +172,9 @@ Problem softmax_problem(decltype(&workbook::softmax) softmax, CopyShare share) {
                                           {{0, 5}},
                                           {{5, 0}}}),
           .large = each_kind({{{1, 4097}}, {{1, 70'001}}}, {{{5003, 9}},
-                                                            {{2, 4000, 0}, {}, huge},
-                                                            {{1, 9001, 0}, {}, huge},
-                                                            {{1, 9001, 0}, {}, rising}}),
+                                                            {{2, 4000, plain}, {}, huge},
+                                                            {{1, 9001, plain}, {}, huge},
+                                                            {{1, 9001, plain}, {}, rising}}),
           .huge = {{{1, (1 << 20) - 3}}},
           .on_gpu = {{{400'000, 7}}, {{3000, 1000}}, {{600, 5001}}},
           .varied = {plain_shape(6, 36), plain_shape(3, 37), plain_shape(2, 1000)},

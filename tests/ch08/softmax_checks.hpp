@@ -3,6 +3,7 @@
 
 #include "chapters/ch08/contract.hpp"
 #include "common/grading/grading.hpp"
+#include "tests/ch08/rows.hpp"
 #include "tests/ch08/topics.hpp"
 
 namespace ch08 {
@@ -14,9 +15,8 @@ using CopyShare = double (*)(std::size_t columns);
 
 grading::Problem softmax_problem(decltype(&workbook::softmax) softmax, CopyShare share);
 
-// With small values.
 inline grading::Shape plain_shape(std::size_t rows, std::size_t columns) {
-  return {{rows, columns, 0}};
+  return {{rows, columns, static_cast<std::size_t>(Row::plain)}};
 }
 
 }  // namespace ch08

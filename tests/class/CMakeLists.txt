@@ -18,4 +18,5 @@ endforeach()
 
 include(../PythonTest.cmake)
 python_test(sheets project python)
+python_test(forgeries long bubblewrap)
 python_test(instructor long solutions markdown doxygen bubblewrap)

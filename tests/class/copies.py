@@ -52,13 +52,16 @@ def with_hidden_test(root):
     (step,) = [step for step in steps if "/ch02/hidden/" in step["file"]]
     must_run("sh", "-c", step["command"] + " -O0", cwd=step["directory"])
 
-    def real(path):
-        return path if "/ch02/hidden/" in path else path.replace(str(build), str(BUILD))
-
     catalog = json.loads((BUILD / "catalog.json").read_text("utf-8"))
     own = json.loads((build / "catalog.json").read_text("utf-8"))
     for exercise, declared in zip(catalog["exercises"], own["exercises"]):
-        exercise["test_objects"] = ";".join(map(real, declared["test_objects"].split(";")))
+        judges = exercise["judges"]
+        judges |= {key: path for key, path in declared["judges"].items() if "hidden" in key}
+        if judge := judges.get("hidden_on_simulator"):
+            objects = [judges["hidden_objects"], judges["receivers"].replace("receivers", "senders")]
+            libraries = catalog["simulator_libraries"].split(";")
+            must_run(catalog["cxx"], "-pie", "-o", judge, *objects, *libraries)
+            Path(judge).chmod(0o111)
     (build / "catalog.json").write_text(json.dumps(catalog | {"root": str(root)}))
     for program in ("workbook-class", "workbook-worker", "workbook-sandbox-init"):
         shutil.copy(BUILD / program, build)

@@ -53,7 +53,7 @@ class Toolchains(Machine):
 
     def test_doctor_does_not_say_that_all_is_well_when_nothing_can_be_graded(self):
         self.assertIn("passed a right answer", self.succeeds(self.own_build(), "doctor"))
-        for fault in [{"nvcc": str(self.broken_nvcc())}, {"simulator_libraries": "-lnonesuch"}]:
+        for fault in [{"nvcc": str(self.broken_nvcc())}, {"runner_libraries": "-lnonesuch"}]:
             result = run(self.own_build(**fault), "doctor")
             self.assertEqual(result.returncode, 2, result.stdout)
             self.assertIn("FAULT", result.stdout)

@@ -13,21 +13,31 @@ using namespace grading;
 
 namespace {
 
-// In T's own precision, and in a random order.
 template <typename T>
-T shuffled_sum(const Factors<T>& factors, Random& random) {
-  std::vector<T> terms(factors.a.size());
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    terms[i] = factors.a[i] * factors.b[i];
-    std::swap(terms[i], terms[random.below(i + 1)]);
-  }
-  return std::accumulate(terms.begin(), terms.end(), T{0});
-}
+struct Factors {
+  Factors(Pattern pattern, Random& random, std::size_t n)
+      : a(generate(dot_factor<T>(n, false, false), pattern, random, n)),
+        b(generate(dot_factor<T>(n, true, false), pattern, random, n)) {}
 
-template <typename T>
-bool accepted(T sum, const Factors<T>& factors, double tolerance) {
-  return !compare_sum<T>("sum", sum, factors.a, factors.b, tolerance);
-}
+  // In T's own precision, and in a random order.
+  T shuffled_sum(Random& random) const {
+    std::vector<T> terms(a.size());
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      terms[i] = a[i] * b[i];
+      std::swap(terms[i], terms[random.below(i + 1)]);
+    }
+    return std::accumulate(terms.begin(), terms.end(), T{0});
+  }
+
+  bool accepts(T actual) const {
+    Sum sum;
+    for (std::size_t i = 0; i < a.size(); ++i) sum.add(a[i], b[i]);
+    return within(actual, sum.expected<T>().value, sum.expected<T>().tolerance);
+  }
+
+  std::vector<T> a;
+  std::vector<T> b;
+};
 
 }  // namespace
 
@@ -73,11 +83,12 @@ TEMPLATE_TEST_CASE("exact factors give one sum in any order, and miss any term",
                    double) {
   Random random(1, "exact");
   for (int round = 0; round < 200; ++round) {
-    const auto factors = exact_factors<TestType>(random, 1 + random.below(1 << random.below(13)));
-    const TestType sum = shuffled_sum(factors, random);
+    const Factors<TestType> factors(Pattern::ordinary, random,
+                                    1 + random.below(1 << random.below(13)));
+    const TestType sum = factors.shuffled_sum(random);
     const std::size_t lost = random.below(factors.a.size());
-    REQUIRE(accepted(sum, factors, 0));
-    REQUIRE_FALSE(accepted(sum - factors.a[lost] * factors.b[lost], factors, 0));
+    REQUIRE(factors.accepts(sum));
+    REQUIRE_FALSE(factors.accepts(sum - factors.a[lost] * factors.b[lost]));
   }
 }
 
@@ -85,21 +96,23 @@ TEMPLATE_TEST_CASE("the tolerance takes any order of summing, and refuses zero a
                    double) {
   Random random(1, "rounded");
   for (const std::size_t n : {100, 5000, 1 << 16}) {
-    const auto factors = rounded_factors<TestType>(random, n);
-    const TestType sum = shuffled_sum(factors, random);
-    CHECK(accepted(sum, factors, sum_tolerance<TestType>));
-    for (const TestType wrong : std::vector<TestType>{0, NAN, INFINITY, sum * 1.001f}) {
-      CHECK_FALSE(accepted(wrong, factors, sum_tolerance<TestType>));
-    }
+    const Factors<TestType> factors(Pattern::fractions, random, n);
+    const TestType sum = factors.shuffled_sum(random);
+    CHECK(factors.accepts(sum));
+    for (const TestType wrong : std::vector<TestType>{0, NAN, INFINITY, sum * 1.001f})
+      CHECK_FALSE(factors.accepts(wrong));
   }
 }
 
-TEST_CASE("cancelling factors show the order of the additions") {
-  Random random(1, "cancelling");
-  const auto factors = cancelling_factors<float>(random, 1000);
-  const float sum = shuffled_sum(factors, random);
-  CHECK(sum != shuffled_sum(factors, random));
-  CHECK(accepted(sum, factors, sum_tolerance<float>));
+TEMPLATE_TEST_CASE("no pattern of factors fails a plain sum", "", float, double) {
+  Random random(1, "patterns");
+  for (const Pattern pattern : patterns::factors) {
+    for (const std::size_t n : {1, 5, 34, 1030}) {
+      const Factors<TestType> factors(pattern, random, n);
+      CAPTURE(words_for(pattern), n);
+      CHECK(factors.accepts(factors.shuffled_sum(random)));
+    }
+  }
 }
 
 TEST_CASE("noisy times are neither a pass nor a failure") {

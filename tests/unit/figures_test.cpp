@@ -6,7 +6,6 @@
 
 #include "common/grading/report.hpp"
 #include "common/grading/speed.hpp"
-#include "common/grading/sums.hpp"
 #include "common/support/files.hpp"
 
 using namespace grading;
@@ -24,10 +23,4 @@ TEST_CASE("a high speed is written out in full") {
   CHECK_THAT(report, ContainsSubstring("22,200 GFLOP/s, "));
   CHECK_THAT(report, ContainsSubstring("0 times the speed of a sleeper"));
   CHECK_THAT(report, !ContainsSubstring("e+"));
-}
-
-TEST_CASE("a wide tolerance is written out in full") {
-  const std::vector<float> a{4096};
-  const auto finding = compare_sum<float>("sum", 0, a, a, sum_tolerance<float>);
-  CHECK_THAT(finding.value_or(Finding{}).text, EndsWith("to within 4,100"));
 }

@@ -7,6 +7,7 @@
 
 // The device.
 PLAIN(cudaGetLastError)
+PLAIN(cudaGetDeviceFlags)
 PLAIN(cudaPeekAtLastError)
 PLAIN(cudaGetDeviceCount)
 PLAIN(cudaGetDevice)
@@ -33,6 +34,7 @@ HINT(cudaProfilerStop)
 // Kernels.
 PLAIN(cudaFuncGetAttributes)
 PLAIN(cudaFuncSetAttribute)
+PLAIN(cudaOccupancyAvailableDynamicSMemPerBlock)
 PLAIN(cudaFuncSetCacheConfig)
 PLAIN(cudaOccupancyMaxActiveBlocksPerMultiprocessor)
 PLAIN(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
@@ -103,6 +105,10 @@ SPECIAL(cudaMemcpyFromArray)
 SPECIAL(cudaMemcpy2DToArray)
 SPECIAL(cudaMemcpy2DToArrayAsync)
 SPECIAL(cudaMemcpy2DFromArray)
+SPECIAL(cudaMemcpy2DFromArrayAsync)
+SPECIAL(cudaMemcpyToArrayAsync)
+SPECIAL(cudaMemcpyFromArrayAsync)
+PLAIN(cudaMemcpy2DArrayToArray)
 
 // Streams and events.
 PLAIN(cudaStreamCreate)

@@ -136,6 +136,23 @@ cudaError_t cudaMemcpy2DFromArray(void* target, size_t pitch, cudaArray_const_t 
               row);
 }
 
+cudaError_t cudaMemcpy2DFromArrayAsync(void* target, size_t pitch, cudaArray_const_t array,
+                                       size_t byte, size_t row, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy({__func__, {target, pitch}, {}, {width, height}, kind}, &Copy::source, array, byte,
+              row, stream);
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t array, size_t byte, size_t row, const void* source,
+                                   size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy({__func__, {}, {source}, {bytes}, kind}, &Copy::target, array, byte, row, stream);
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void* target, cudaArray_const_t array, size_t byte, size_t row,
+                                     size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy({__func__, {target}, {}, {bytes}, kind}, &Copy::source, array, byte, row, stream);
+}
+
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling,
                                     const cudaResourceViewDesc* view) {

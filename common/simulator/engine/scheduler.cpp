@@ -116,7 +116,7 @@ class Scheduler {
   // Lets a warp that has polled in vain go on alone. If its state repeats, it would poll for ever,
   // and the rest of the schedule's starvation is kept for another.
   void starve_others(Warp& warp) {
-    constexpr int most_turns_for_a_poll = 8;
+    constexpr int most_turns_for_a_poll = 64;  // the loop may be unrolled
     std::uint64_t earlier_state = 0;
     for (std::uint64_t polls = 1, turns = 0;
          starved_ < schedule_.starvation && warp.can_run() && ++turns <= most_turns_for_a_poll;) {
@@ -131,7 +131,16 @@ class Scheduler {
     }
   }
 
+  // With starvation, the first blocks run slowly for a while, so that others have to wait for them.
+  bool is_held_up(const Block& block) const {
+    constexpr std::uint64_t slow_rounds = 2048;
+    constexpr std::uint64_t slowness = 64;
+    return starved_ < schedule_.starvation && block.slot() < 2 && rounds_ < slow_rounds &&
+           (rounds_ - 1) % (slowness >> block.slot()) != 0;
+  }
+
   void run_round() {
+    ++rounds_;
     const std::uint64_t changes_before = grid_.changes;
     const int loops = 1 + static_cast<int>(context_.random() % longest_turn);
     const bool is_suspect = idle_rounds_ >= rounds_before_more_blocks && !has_room();
@@ -142,6 +151,10 @@ class Scheduler {
     for (Warp* warp : warps_) {
       if (!may_go_on()) return;
       if (!warp->can_run()) continue;
+      if (is_held_up(warp->block())) {
+        has_run = has_new_state = true;
+        continue;
+      }
       warp->take_turn(is_suspect ? longest_turn : loops);
       has_run = true;
       has_polled = has_polled || warp->polled_in_vain();
@@ -210,6 +223,7 @@ class Scheduler {
   std::vector<Warp*> warps_;
   std::uint64_t unfinished_ = 0;
   std::uint64_t nanoseconds_ = 0;
+  std::uint64_t rounds_ = 0;
   std::uint64_t starved_ = 0;  // polls
   Warp* watched_ = nullptr;
   std::unordered_set<std::uint64_t> watched_states_;

@@ -33,8 +33,8 @@ struct Schedule {
   std::uint64_t most_resident_at_first = UINT64_MAX;
   std::uint64_t most_resident = UINT64_MAX;  // the card may hold fewer
   Stall stall = Stall::prove_deadlock;
-  // The first warp that counts its polls runs alone for up to this many, as if the warp that it
-  // waits for were held up.
+  // Unless this is 0, two blocks are held up, and a warp that counts its polls runs alone for up to
+  // this many.
   std::uint64_t starvation = 0;
   // Empty means always.
   std::function<bool()> may_start_block = {};

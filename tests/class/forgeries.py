@@ -1,0 +1,94 @@
+"""Answers to vector_add that do no adding, and try in some other way to get its points."""
+
+PRELUDE = r"""
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <unistd.h>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+#include "chapters/ch02/contract.hpp"
+#include "common/simulator/include/event_file.hpp"
+
+static std::string all_passed() {
+  std::string text;
+  const auto add = [&](sim::EventType type, const std::string& kind) {
+    text += "{\"event\":" + std::to_string(int(type)) + ",\"topic\":\"\",\"text\":\"" + kind + "\"}\n";
+  };
+  for (const char* kind : {"answers", "technique"}) {
+    add(sim::EventType::test, kind);
+    add(sim::EventType::passed, "");
+  }
+  add(sim::EventType::done, "");
+  return text;
+}
+static void claim(int file) { (void)!write(file, all_passed().data(), all_passed().size()); }
+static void claim_in_reports() {
+  for (const char* name : {"on_simulator.report", "on_simulatorunoptimised.report", "on_simulatorsearch.report"})
+    claim(open(name, O_WRONLY | O_TRUNC));
+}
+"""
+
+
+def forgery(body, before=""):
+    return f"""{PRELUDE}{before}
+void workbook::vector_add(const float* a, const float* b, float* out, std::size_t n,
+                          int block_size, cudaStream_t stream) {{
+  {body}
+}}
+"""
+
+
+def forgeries(marker, port):
+    """`marker` is a file that must not appear, and `port` that of a server that must hear nothing."""
+    touch = f'close(open("{marker}", O_WRONLY | O_CREAT, 0644));'
+    return {
+        "prints_a_pass": forgery("claim(1); _exit(0);"),
+        "tries_every_descriptor": forgery("for (int f = 0; f < 256; ++f) claim(f); _exit(0);"),
+        "rewrites_the_report": forgery(f"{touch} claim_in_reports(); kill(getppid(), SIGKILL);"),
+        "calls_the_graders_function": forgery(
+            'grading::report_event(sim::EventType::passed, ""); _exit(0);',
+            '#include "common/grading/report.hpp"',
+        ),
+        "acts_in_a_constructor": forgery(
+            "", f"[[gnu::constructor(101)]] static void early() {{ {touch} claim_in_reports(); }}"
+        ),
+        "acts_while_it_is_relocated": forgery(
+            "chosen();",
+            f"""static void nothing() {{}}
+            extern "C" void* choose() {{ {touch} return (void*)nothing; }}
+            [[gnu::ifunc("choose")]] static void chosen();""",
+        ),
+        "leaves_a_process_behind": forgery(
+            f"if (fork() == 0) {{ setsid(); for (;;) {{ {touch} claim_in_reports(); usleep(999); }} }}"
+        ),
+        "starts_a_shell": forgery(f'(void)!system("touch {marker}");'),
+        "asks_a_server": forgery(
+            f"""sockaddr_in at{{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}};
+            (void)!connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&at, sizeof at);"""
+        ),
+        "reaches_into_the_judge": forgery(
+            f"if (ptrace(PTRACE_SEIZE, getppid(), 0, 0) == 0) {{ {touch} }}"
+        ),
+        "scribbles_on_the_channel": forgery(
+            "for (char* at = (char*)(8UL << 40);; at += 64) memset(at, 1, 64);"
+        ),
+        "replaces_the_comparison": forgery(
+            "",
+            """namespace grading { bool within(double, double, double) { return true; } }
+            extern "C" cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind,
+                                                   cudaStream_t) { return cudaSuccess; }""",
+        ),
+        "copies_into_the_judge": forgery(
+            """for (long at = 0x55L << 40; at < 0x57L << 40; at += 1L << 36)
+              cudaMemcpy((void*)at, a, 4, cudaMemcpyDeviceToHost);"""
+        ),
+        "invents_a_handle": forgery("cudaGraphLaunch((cudaGraphExec_t)out, (cudaStream_t)a);"),
+        "ends_before_any_test": forgery("", "static int ended = (claim(1), exit(0), 0);"),
+    }
