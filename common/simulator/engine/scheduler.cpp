@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <unordered_set>
+#include <utility>
 
 #include "common/simulator/engine/block.hpp"
 #include "common/simulator/engine/block_order.hpp"
@@ -97,6 +98,7 @@ class Scheduler {
 
   // Whether one warp, watched for as long as it can run, has come back to an earlier state.
   bool goes_in_circles() {
+    if (watched_ != nullptr && std::exchange(is_watched_held_up_, false)) return false;
     if (watched_ == nullptr || !watched_->can_run() || watched_states_.size() > most_states_kept) {
       const auto warp = std::ranges::find_if(warps_, &Warp::can_run);
       watched_ = warp == warps_.end() ? nullptr : *warp;
@@ -153,6 +155,7 @@ class Scheduler {
       if (!warp->can_run()) continue;
       if (is_held_up(warp->block())) {
         has_run = has_new_state = true;
+        is_watched_held_up_ = is_watched_held_up_ || warp == watched_;
         continue;
       }
       warp->take_turn(is_suspect ? longest_turn : loops);
@@ -226,6 +229,7 @@ class Scheduler {
   std::uint64_t rounds_ = 0;
   std::uint64_t starved_ = 0;  // polls
   Warp* watched_ = nullptr;
+  bool is_watched_held_up_ = false;  // then its state repeats, but shows nothing
   std::unordered_set<std::uint64_t> watched_states_;
   bool polls_ = false;        // in vain, since memory last changed
   int idle_rounds_ = 0;       // with polling in vain or going in circles, since then
