@@ -149,12 +149,11 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
 
   build.has_debug_ptx = unoptimised.get().succeeded();
   if (build.simulator_lack.empty()) {
-    auto for_sm_75 = std::async(std::launch::async, [&] { return build_for_sm_75(tools, answer); });
+    build.sm_75 = std::async(std::launch::async, [&] { return build_for_sm_75(tools, answer); });
     const bool has_mirrors = for_debugger && build.has_debug_ptx;
     link_for_simulator(
         tools, answer,
         has_mirrors ? Command{object, compile_mirrors(tools, answer)} : Command{object}, build);
-    build.sm_75 = for_sm_75.get();
   }
 
   if (!machine.gpu_works) {

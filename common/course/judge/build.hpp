@@ -1,6 +1,7 @@
 // Compiles an answer, for the simulator and for the GPU, and links it for the runner.
 #pragma once
 
+#include <future>
 #include <string>
 
 #include "common/course/judge/answer.hpp"
@@ -24,8 +25,8 @@ struct Build {
   std::string gpu_lack;  // why it cannot run on a GPU here, if it cannot
   bool is_for_debugger = false;
   bool has_debug_ptx = false;
-  OlderCard sm_75;
-  Check vendor_library;  // failed if the answer hands its work to one
+  std::shared_future<OlderCard> sm_75;  // built while the first tests run, if any can
+  Check vendor_library;                 // failed if the answer hands its work to one
   Check unset_variable;
   bool asks_about_card = false;
 };

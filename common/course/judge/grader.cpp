@@ -33,11 +33,9 @@ class Grader {
       if (build_.unset_variable.status == Status::failed) add({build_.unset_variable});
       on_simulator();
       on_gpu();
-      if (!machine_.gpu_works && grading_.timed) estimate_speed();
     }
-    if (build_.check.status == Status::passed && !build_.sm_75.note.empty()) {
-      build_.check.add_note(build_.sm_75.note);
-    }
+    if (build_.check.status == Status::passed && build_.sm_75.valid())
+      build_.check.add_note(build_.sm_75.get().note);
     result_.checks.insert(result_.checks.begin(), build_.check);
   }
 
@@ -45,7 +43,14 @@ class Grader {
   void on_simulator() {
     const Kinds kinds = declared({kind::answers, kind::hazards, kind::technique});
     if (build_.simulator_program.empty()) return skip(kinds, "simulator", build_.simulator_lack);
-    add(simulate(tools_, build_, answer_, kinds, grading_.seed));
+    std::string estimate;
+    add(simulate(tools_, build_, answer_, kinds, grading_.seed, [&] {
+      if (!machine_.gpu_works && grading_.timed)
+        estimate = estimate_for_grade(tools_, build_, answer_);
+    }));
+    if (std::ranges::count(result_.checks, Status::failed, &Check::status) == 0 &&
+        result_.status_of(kind::answers) == Status::passed)
+      result_.estimate = estimate;
   }
 
   void on_gpu() {
@@ -71,12 +76,6 @@ class Grader {
     if (answer_.exercise().has(kind::hazards))
       add({run_sanitizers(machine_, answer_, program, grading_.seed)});
     if (answer_.exercise().has(kind::speed)) speed(program);
-  }
-
-  void estimate_speed() {
-    if (std::ranges::count(result_.checks, Status::failed, &Check::status) == 0 &&
-        result_.status_of(kind::answers) == Status::passed)
-      result_.estimate = estimate_for_grade(tools_, build_, answer_);
   }
 
   void speed(const Path& program) {

@@ -31,7 +31,8 @@ RunChecks run_unoptimised(TestRun run, const std::string& stage, const Build& bu
 }
 
 std::vector<Check> simulate(const Toolchain& tools, const Build& build, const Answer& answer,
-                            const std::vector<std::string>& kinds, std::uint64_t seed) {
+                            const std::vector<std::string>& kinds, std::uint64_t seed,
+                            const std::function<void()>& meanwhile) {
   // The large sizes come last, because the run ends if they are too slow to simulate.
   const TestRun run{
       "simulator", build.simulator_program, {small_cases, "[technique]", "[large]"}, kinds, seed};
@@ -41,9 +42,7 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
     if (!has_failed(verdict(runs), kind::answers)) runs.push_back(search(run, answer));
     return runs;
   });
-  const std::vector<Check> main_checks = run_tests(run, answer);
-  std::vector<RunChecks> runs = beside.get();
-  runs[0].checks = main_checks;
+  std::vector<RunChecks> runs{{Purpose::main, run_tests(run, answer)}};
 
   const auto try_card = [&](const std::string& stage, const sim::Config& card) {
     if (has_failed(verdict(runs), kind::answers)) return;
@@ -52,9 +51,12 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
   };
   // Code that fits its launch to the card may be right only on a small one.
   if (build.asks_about_card) try_card("[large]", {.large_card = true});
-  if (!build.sm_75.ptx.empty())
-    try_card(small_cases, {.architecture = 75, .run_ptx = {build.sm_75.ptx}});
+  if (const Path ptx = build.sm_75.get().ptx; !ptx.empty())
+    try_card(small_cases, {.architecture = 75, .run_ptx = {ptx}});
+  if (std::ranges::count(verdict(runs), Status::failed, &Check::status) == 0) meanwhile();
 
+  const std::vector<RunChecks> others = beside.get();
+  runs.insert(runs.begin() + 1, others.begin() + 1, others.end());
   std::vector<Check> checks = verdict(runs);
   const auto answers = std::ranges::find(checks, kind::answers, &Check::kind);
   if (std::ranges::count(checks, Status::failed, &Check::status) == 0 &&

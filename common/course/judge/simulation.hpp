@@ -7,9 +7,11 @@
 
 namespace tool {
 
-// One check for each kind, failures first.
+// One check for each kind, failures first. If nothing has failed so far, `meanwhile` is called
+// while the search goes on.
 std::vector<Check> simulate(const Toolchain& tools, const Build& build, const Answer& answer,
-                            const std::vector<std::string>& kinds, std::uint64_t seed);
+                            const std::vector<std::string>& kinds, std::uint64_t seed,
+                            const std::function<void()>& meanwhile);
 
 // Runs the stage again with no optimisation.
 RunChecks run_unoptimised(TestRun run, const std::string& stage, const Build& build,

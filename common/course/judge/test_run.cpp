@@ -61,17 +61,9 @@ Command TestRun::command(const Exercise& exercise) const {
                                               "--answer", absolute(program)} +
                                           (judges.is_for_class ? Command{"--confined"} : Command());
   return environment_for(config) + wrapper + judge + Command{"--exercise", exercise.name} + stages +
-         Command{"--reporter",
-                 "events",
-                 "--abort",
-                 "--order",
-                 "decl",
-                 "--seed",
-                 std::to_string(seed),
-                 "--report",
-                 report_file(*this),
-                 "--coverage",
-                 coverage_file} +
+         Command{"--reporter",         "events",   "--abort",         "--order", "decl", "--seed",
+                 std::to_string(seed), "--report", report_file(*this)} +
+         (config.profile.folder.empty() ? Command{"--coverage", coverage_file} : Command()) +
          options;
 }
 

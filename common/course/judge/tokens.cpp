@@ -71,7 +71,7 @@ void follow_line_marker(Text marker, Token& position) {
 
 }  // namespace
 
-std::vector<Token> tokenize(Text source) {
+std::vector<Token> tokenize(Text source, const std::function<bool(Text)>& is_wanted) {
   std::vector<Token> tokens;
   Token next;
   do {
@@ -79,10 +79,11 @@ std::vector<Token> tokenize(Text source) {
     while (const std::size_t size = gap(source.substr(skipped))) {
       const Text piece = source.substr(skipped, size);
       next.line += static_cast<int>(std::ranges::count(piece, '\n'));
-      if (piece.starts_with("# ") && size > 2 && is_digit(piece[2])) {
-        follow_line_marker(piece, next);
-      }
       skipped += size;
+      if (!piece.starts_with("# ") || size <= 2 || !is_digit(piece[2])) continue;
+      follow_line_marker(piece, next);
+      if (is_wanted && !is_wanted(next.file))
+        skipped = std::min(source.find("\n# ", skipped - 1), source.size() - 1) + 1;
     }
     source.remove_prefix(skipped);
     next.text = source.substr(0, token(source));

@@ -1,6 +1,7 @@
 // Splits preprocessed C++ into tokens.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +13,8 @@ struct Token {
   int line = 1;
 };
 
-// The last token has no text.
-std::vector<Token> tokenize(std::string_view source);
+// By default, of every file. The last token has no text.
+std::vector<Token> tokenize(std::string_view source,
+                            const std::function<bool(std::string_view file)>& is_wanted = {});
 
 }  // namespace tool
