@@ -50,12 +50,13 @@ Problem gram_problem(Gram gram, std::size_t most_cases, std::size_t most_variabl
     return static_cast<double>(shape.sides[0] + 32) * (variables + 8) * variables / 8;
   };
   const std::size_t several = std::min<std::size_t>(most_variables, 33);
-  return {.parameters = {{"cases", 0, most_cases, {4, 36, 4101}, {1, 2, 3}},
+  // The first case is 3 by 2, in which a mix-up of the two sides stays in bounds, and can be named.
+  return {.parameters = {{"cases", 0, most_cases, {4, 36, 4101}, {3, 1, 2}},
                          {"variables",
                           1,
                           most_variables,
                           {3, std::min<std::size_t>(most_variables, 66)},
-                          {1, 2, 3}}},
+                          {2, 1, 3}}},
           .check = [=](Case& c) { check(c, gram, library_share, values_of_x(c)); },
           .most_elements = most_elements,
           .unaligned = {"x", "gram"},

@@ -6,6 +6,7 @@ namespace sim {
 namespace {
 
 constexpr Address null_page_end = 64 << 10;
+constexpr Address host_addresses_start = Address{1} << 40;
 constexpr Address host_addresses_end = Address{1} << 48;
 
 Diagnostic outside(const Participant& who, const Element& element, Trace where, Note note) {
@@ -20,8 +21,8 @@ Diagnostic outside(const Participant& who, const Element& element, Trace where, 
 
 Diagnostic far_from_any_region(const StrayAccess& access) {
   const Address address = access.address;
-  const bool is_hosts = address >= addresses::device && !addresses::is_device(address) &&
-                        address < host_addresses_end;
+  const bool is_hosts = address >= host_addresses_start && address < host_addresses_end &&
+ (address < addresses::functions || (address >= addresses::device && !addresses::is_device(address)));
   const Problem problem = address < null_page_end ? Problem::null_pointer
                           : is_hosts              ? Problem::host_pointer
                                                   : Problem::wild_pointer;

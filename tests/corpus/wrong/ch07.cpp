@@ -128,7 +128,7 @@ TEST_CASE("compact: a rank that counts its own lane") {
 
 TEST_CASE("compact: the threshold itself is kept") {
   Answer("compact")
-      .change("in[i] : threshold;", "in[i] : threshold - 1;")
+      .change("in[i] : threshold;", "in[i] : -INFINITY;")
       .change_all(" > threshold;", " >= threshold;")
       .fails("answers", "wrong-choice")
       .says("or equal to it");
@@ -203,5 +203,5 @@ TEST_CASE("fast_scan: the tile is loaded again after the wait") {
 }
 
 TEST_CASE("compact: a carry in a float") {
-  Answer("compact").change("Count carry = 0;", "float carry = 0;").fails("answers", "wrong-choice");
+  Answer("compact").change("Count carry = 0;", "float carry = 0;").fails("answers", "wrong-value");
 }
