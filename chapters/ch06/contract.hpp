@@ -12,7 +12,8 @@
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - Your own kernels do the work: not a library, and not the CPU.
-/// - Inputs are finite. A call frees or destroys whatever it creates.
+/// - Inputs and weights are below 10^18 in magnitude, so no sum overflows.
+/// - A call frees or destroys whatever it creates.
 /// - Code that must be *capturable* in a graph may not wait for the GPU, nor
 ///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 #pragma once

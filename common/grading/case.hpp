@@ -187,7 +187,7 @@ class Case {
     }
     auto& period = *static_cast<std::vector<Value>*>(own.values.get());
     std::span<Value> part(period);
-    if (!is_new) {
+    if (!is_new && count > 0) {
       // A result that was kept from an earlier call is then wrong. Exact sums stay exact.
       Value& changed = period[random().below(count) / 64 * 64];
       changed = static_cast<Value>(std::is_signed_v<Value> ? -changed : changed + 1);

@@ -88,9 +88,11 @@ void small_cases(const Problem& problem) {
   }
 }
 
-// Neither of these two depends on how the kernels were compiled.
+// A run that looks only for hazards gains little from graphs and patterns.
+bool is_brief() { return options().unoptimised || options().sanitized; }
+
 void cases_in_graph(const Problem& problem) {
-  if (options().unoptimised) return run_each(problem, {problem.varied.front()});
+  if (is_brief()) return run_each(problem, {problem.varied.front()});
   run_each(problem, {problem.varied.back()});
   const Shapes shapes = small_shapes(problem);
   const double most_cost = most_cost_in_graph + 1.2 * problem.cost(shapes.front());
@@ -104,8 +106,24 @@ void cases_in_graph(const Problem& problem) {
 }
 
 void cases_with_patterns(const Problem& problem) {
-  for (const Pattern pattern : options().unoptimised ? std::vector<Pattern>() : problem.patterns) {
+  for (const Pattern pattern : is_brief() ? std::vector<Pattern>() : problem.patterns) {
     for (const Shape& shape : problem.varied) run_each(problem, {{shape.sides, {}, pattern}});
+  }
+  SUCCEED();
+}
+
+// Shows what an answer remembers about its arguments, and what it leaks on one path only.
+void repeated_cases(const Problem& problem) {
+  const Shapes small = small_shapes(problem);
+  Shapes shapes{problem.varied.empty() ? small.front() : problem.completed(problem.varied.front())};
+  const auto empty = std::ranges::find(small, 0U, [](const Shape& one) { return one.sides[0]; });
+  if (empty != small.end()) shapes.push_back(*empty);
+  for (const Shape& shape : is_brief() ? Shapes() : shapes) {
+    Case same(problem, shape, Case::Mode::whole);
+    for (const char* which : {"", ", in a second call on the same arrays"}) {
+      report_event(sim::EventType::new_case, problem.describe(shape) + which);
+      same.check();
+    }
   }
   SUCCEED();
 }
@@ -239,6 +257,7 @@ Tests::Tests(const Problem& problem, std::source_location place) {
   add(true, "is right at each edge and alignment", "[answers]", small_cases);
   add(problem.is_capturable, "can be captured in a graph", "[answers][graph]", cases_in_graph);
   add(true, "is right with each pattern of values", "[answers]", cases_with_patterns);
+  add(true, "is right when it is called again", "[answers]", repeated_cases);
   add(true, "is right at large sizes", "[answers][large]", large_cases);
   add(problem.is_sampled, "is right on every path, up to its limits", "[answers][search]",
       searches);

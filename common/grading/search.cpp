@@ -52,6 +52,8 @@ class Searcher {
         vary(side, (std::size_t{1} << bits) + 1);
         if (bits % 2 == 0) vary(side, std::size_t{1} << bits);
         if (bits % 3 == 0 && bits > 8) vary(side, ragged_above(std::size_t{1} << bits));
+        // Where a grid-stride loop that is unrolled four times starts its first full round.
+        if (bits >= 15 && bits <= 20) vary(side, (std::size_t{3} << bits) + 1);
       }
     }
     most_proposals_ = proposed_.size() + most_shapes_from_constants;
@@ -154,12 +156,16 @@ class Searcher {
     }
   }
 
-  // Only the finished counts show that a narrow counter has wrapped.
+  // Only the finished counts show that a narrow counter has wrapped, or that a thread mixes up
+  // one run of equal values with the next.
   void fill_counters(Shape shape, std::uint64_t blocks) {
-    shape.sides[0] = ragged_above(blocks << 16);
-    shape.pattern = Pattern::constant;
-    if (blocks > 0 && is_allowed(shape) && plan_.cost(shape) <= most_cost_of_counting)
-      sample(shape, 2 * work_when_large);
+    for (const auto& [pattern, each] :
+         {std::pair{Pattern::constant, 1 << 16}, {Pattern::runs, 1 << 13}}) {
+      shape.sides[0] = ragged_above(blocks * each);
+      shape.pattern = pattern;
+      if (blocks > 0 && is_allowed(shape) && plan_.cost(shape) <= most_cost_of_counting)
+        sample(shape, 2 * work_when_large);
+    }
   }
 
   // A threshold may be in bytes, or be worked out, and so be none of the constants.

@@ -11,6 +11,7 @@
 #include "common/grading/options.hpp"
 #include "common/grading/probes.hpp"
 #include "common/grading/profile.hpp"
+#include "common/grading/remote/cuda_calls.hpp"
 #include "common/grading/remote/runner.hpp"
 #include "common/grading/report.hpp"
 #include "common/grading/sampling.hpp"
@@ -21,6 +22,9 @@ namespace grading {
 namespace {
 
 constexpr std::size_t most_tiny_elements = 300;
+// The answer's calls come from another process, and a rival's do not. So the clock starts at the
+// first launch, but no later than this after the call.
+constexpr std::chrono::microseconds time_to_relay(100);
 
 using Graph = workbook::Handle<cudaGraph_t, cudaGraphDestroy>;
 using GraphExec = workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
@@ -107,7 +111,8 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
     const Watchdog watchdog(!options().is_large && options().kind == kind::answers &&
                             most <= most_tiny_elements);
     remote::wake();
-    const auto start = std::chrono::steady_clock::now();
+    remote::take_first_launch();
+    const auto called = std::chrono::steady_clock::now();
     blame_student_for(call);
     expect_success(cudaGetLastError(), "after the call");
     if (on_return) on_return();
@@ -115,7 +120,9 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
     if (error == cudaSuccess) backend::check_idle();
     // Waiting for the whole device keeps work on any stream inside the time.
     expect_success(error == cudaSuccess ? cudaDeviceSynchronize() : error, "while the work runs");
-    seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const auto now = std::chrono::steady_clock::now();
+    const auto start = std::min({remote::take_first_launch(), called + time_to_relay, now});
+    seconds_ = std::chrono::duration<double>(now - start).count();
   }
   end_profiled_call();
   activity_ = backend::after_call();

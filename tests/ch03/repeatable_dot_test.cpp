@@ -50,7 +50,7 @@ const Tests tests({.parameters = {{"n"}, variant("repeated", "products that near
                    .patterns = patterns::factors,
                    .is_capturable = true,
                    .small = {{{9001, 1}}, {{40'000, 1}}},
-                   .large = {{{1'000'003, 0}}},
+                   .large = {{{1'000'003, 0}}, {{200'003, 1}}},
                    // The blocks of a capped grid go round more than once.
                    .huge = {{{stalling_size, 0}}, {{(1 << 23) + 5, 1}}},
                    .varied = {{{1, 0}}, {{5, 0}}, {{1030, 0}}},

@@ -118,7 +118,8 @@ const Tests tests(
      .on_gpu = {{{70'001, 10}}, {{1'200'007, 9}}},
      .varied = {{{17, 5}}},
      // The blocks of a capped grid go round a few times, and seeding takes them long.
-     .limits = {{{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}, {{300'007, 0}}},
+     .limits =
+         {{{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}, {{300'007, 0}}, {{1'100'003, 0}}},
      .ordinary = {{{300, 33}}},
      .timed = {{{1 << 14, 4096}}},
      .shown = {{33, 10}},

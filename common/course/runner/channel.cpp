@@ -22,6 +22,11 @@ struct Header {
 
 void wake(std::atomic<std::uint32_t>& count) { syscall(SYS_futex, &count, FUTEX_WAKE, 1); }
 
+bool has_one_core() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
+}
+
 void publish(std::atomic<std::uint32_t>& count, std::uint32_t value,
              const std::atomic<std::uint32_t>& other_sleeps) {
   count = value;
@@ -108,7 +113,8 @@ void Channel::read(std::span<std::byte> bytes) {
 void Channel::wait(std::atomic<std::uint32_t>& count, std::uint32_t seen,
                    std::atomic<std::uint32_t>& sleeps) const {
   using Clock = std::chrono::steady_clock;
-  constexpr int looks_between_yields = 20'000;
+  // A yield is slow in a container, but on one core the other process cannot run without it.
+  static const int looks_between_yields = has_one_core() ? 1 : 1'000'000;
   constexpr auto time_awake = std::chrono::milliseconds(30);
   constexpr timespec nap{0, 50'000'000};
   if (shared::control().is_timed) {

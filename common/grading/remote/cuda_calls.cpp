@@ -1,5 +1,6 @@
 #include "common/grading/remote/cuda_calls.hpp"
 
+#include <atomic>
 #include <unordered_map>
 
 #include "common/grading/remote/special_calls.hpp"
@@ -9,6 +10,14 @@ namespace {
 
 using runner::Message;
 using Maker = void (*)(Message& request, Message& reply);
+using Clock = std::chrono::steady_clock;
+
+std::atomic first_launch = Clock::time_point::max();
+
+// Every call that starts a kernel has one of these words in its name.
+bool is_launch(std::string_view name) {
+  return name.find("Launch") != name.npos || name.starts_with("curandGenerate");
+}
 
 // `call` takes the arguments of `function` as the runner has sent them.
 template <typename Result, typename... Parameters>
@@ -52,6 +61,10 @@ void make_cuda_call(Message& call, Message& result) {
   const auto maker = makers.find(call.get<std::string>());
   if (maker == makers.end()) throw runner::BadMessage();
   maker->second(call, result);
+  auto never = Clock::time_point::max();
+  if (is_launch(maker->first)) first_launch.compare_exchange_strong(never, Clock::now());
 }
+
+Clock::time_point take_first_launch() { return first_launch.exchange(Clock::time_point::max()); }
 
 }  // namespace grading::remote

@@ -71,7 +71,8 @@ TEST_CASE("tree_dot: blocks split their update over two atomics") {
   Answer("tree_dot")
       .change("atomicAdd(result, partial_sums[0])",
               "atomicExch(result, atomicAdd(result, 0.0f) + partial_sums[0])")
-      .fails("answers", "one-block-counted");
+      .fails("answers", "part-counted")
+      .says("elements 0 to 31 alone");
 }
 
 TEST_CASE("repeatable_dot: one kernel with a barrier across its grid") {
