@@ -28,6 +28,10 @@ void* Resources::acquire(ObjectKind kind, void* handle) {
   return handle;
 }
 
+void Resources::mark_as_lent(const void* handle) {
+  if (is_alive(handle)) alive_.at(handle).is_lent = true;
+}
+
 void Resources::require(ObjectKind kind, const void* handle) const {
   if (is_alive(handle)) return;
   const std::string name = name_of(kind);
@@ -45,6 +49,7 @@ const Resources::Resource* Resources::from_earlier_period() const {
 const Resources::Resource* Resources::piling_up() const {
   std::map<Trace, std::uint64_t> period_by_origin;
   for (const auto& [handle, resource] : alive_) {
+    if (resource.is_lent) continue;
     const auto [first, is_new] = period_by_origin.try_emplace(resource.origin, resource.period);
     if (first->second != resource.period) return &resource;
   }

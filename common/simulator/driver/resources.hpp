@@ -14,6 +14,7 @@ class Resources {
     std::string what;  // such as "an event"
     Trace origin;
     std::uint64_t period;
+    bool is_lent = false;  // by a test, and so no leak of the program's
   };
 
   void acquire(const void* handle, std::string what) {
@@ -22,6 +23,7 @@ class Resources {
   void* acquire(ObjectKind kind, void* handle);  // returns the handle
   // Returns false if the handle is not alive.
   bool relinquish(const void* handle) { return alive_.erase(handle) != 0; }
+  void mark_as_lent(const void* handle);
   bool is_alive(const void* handle) const { return alive_.contains(handle); }
   // Refuses the present call unless the handle is alive.
   void require(ObjectKind kind, const void* handle) const;

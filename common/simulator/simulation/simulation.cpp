@@ -83,6 +83,7 @@ void Simulation::set_start_order(StartOrder order) { start_orders_->order = orde
 void Simulation::describe(const void* start, std::size_t count, std::size_t element_size,
                           std::string name) {
   Region& region = *device().region_at(start);
+  device().resources.mark_as_lent(as_pointer(region.start));
   region.start = address_of(start);
   region.size = count * element_size;
   region.shape = {element_size};

@@ -114,3 +114,18 @@ TEST_CASE("streamed_scramble: the host polls a count that host functions lower")
           while (left > 0) {})")
       .passes();
 }
+
+TEST_CASE("streamed_scramble: a host thread for each stream, which waits for each piece") {
+  Answer("streamed_scramble")
+      .include("thread")
+      .change("  for (std::size_t start = 0; start < n; start += piece) {", R"(
+          const auto work = [&](std::size_t first) {
+            for (std::size_t start = first * piece; start < n; start += stream_count * piece) {)")
+      .change("  }\n  for (const Stream& stream : streams) stream.synchronize();", R"(
+              stream.synchronize();
+            }
+          };
+          const std::jthread threads[]{std::jthread(work, 0), std::jthread(work, 1),
+                                       std::jthread(work, 2), std::jthread(work, 3)};)")
+      .passes();
+}
