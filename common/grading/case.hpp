@@ -182,8 +182,9 @@ class Case {
     Array& own = array(name, {count, sizeof(T), 0, garbage_byte<T>}, place);
     const bool is_new = own.values == nullptr;
     if (is_new) {
-      own.values = std::make_shared<std::vector<Value>>(
-          generate(values, shape_.pattern, random(), is_sample() ? period_length : count));
+      own.values = std::make_shared<std::vector<Value>>(generate(
+          values, shape_.pattern, random(), is_sample() ? period_length : count, primes_used_));
+      if (shape_.pattern == Pattern::primes) primes_used_ += count;
     }
     auto& period = *static_cast<std::vector<Value>*>(own.values.get());
     std::span<Value> part(period);
@@ -217,6 +218,7 @@ class Case {
   Sample sample_;
   std::map<std::string, Array> arrays_;
   void* scratch_ = nullptr;
+  std::size_t primes_used_ = 0;
   bool has_values_ = true;
   std::optional<profile::Minimum> least_;
   std::optional<Workload> rate_;

@@ -96,10 +96,13 @@ std::string_view words_for(Pattern pattern) {
 }
 
 template <typename T>
-std::vector<T> generate(const Values<T>& values, Pattern pattern, Random& random,
-                        std::size_t count) {
-  if (pattern == Pattern::primes || (pattern == Pattern::ordinary && count <= values.most_by_hand))
-    return first_primes<T>(count);
+std::vector<T> generate(const Values<T>& values, Pattern pattern, Random& random, std::size_t count,
+                        std::size_t primes_used) {
+  if (pattern == Pattern::primes ||
+      (pattern == Pattern::ordinary && count <= values.most_by_hand)) {
+    const std::vector<int> primes = first_primes<int>(primes_used + count);
+    return {primes.end() - static_cast<std::ptrdiff_t>(count), primes.end()};
+  }
   std::vector<T> all = values.ordinary(random, count);
   if (pattern == Pattern::rising) std::ranges::sort(all);
   for (std::size_t i = 0; i < count && pattern != Pattern::ordinary; ++i)
@@ -108,7 +111,7 @@ std::vector<T> generate(const Values<T>& values, Pattern pattern, Random& random
 }
 
 #define INSTANTIATE(T) \
-  template std::vector<T> generate(const Values<T>&, Pattern, Random&, std::size_t);
+  template std::vector<T> generate(const Values<T>&, Pattern, Random&, std::size_t, std::size_t);
 INSTANTIATE(float)
 INSTANTIATE(double)
 INSTANTIATE(int)

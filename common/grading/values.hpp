@@ -99,10 +99,10 @@ struct Values {
   std::size_t most_by_hand = 0;   // an array as short as this has primes for its ordinary values
 };
 
-// For float, double, int, std::uint32_t and std::uint8_t.
+// For float, double, int, std::uint32_t and std::uint8_t. Primes go on after those that are used.
 template <typename T>
-std::vector<T> generate(const Values<T>& values, Pattern pattern, Random& random,
-                        std::size_t count);
+std::vector<T> generate(const Values<T>& values, Pattern pattern, Random& random, std::size_t count,
+                        std::size_t primes_used = 0);
 
 // From the smallest up: either side of a vector, a warp and the usual blocks. Empty comes last,
 // because a student who has just begun should hear about the general case first.

@@ -100,11 +100,12 @@ std::size_t resident_bytes(pid_t group) {
 }
 
 // Collects the child's output until it ends or passes a limit.
-Ending supervise(pid_t pid, int pipe, const Limits& limits, std::string& output) {
+Ending supervise(pid_t pid, int pipe, const Limits& limits, const std::stop_token& stop,
+                 std::string& output) {
   const auto deadline = Clock::now() + limits.time;
   auto next_check = Clock::now() + check_interval;
   std::array<char, 1 << 16> buffer{};
-  while (!interrupted) {
+  while (!interrupted && !stop.stop_requested()) {
     const bool ended = has_ended(pid);
     pollfd readable{pipe, POLLIN, 0};
     const bool ready = poll(&readable, 1, ended ? 0 : int{check_interval.count()}) > 0;
@@ -146,7 +147,8 @@ Command operator+(Command command, const Command& more) {
   return command;
 }
 
-Outcome run(const Command& command, const Path& folder, const Limits& limits) {
+Outcome run(const Command& command, const Path& folder, const Limits& limits,
+            const std::stop_token& stop) {
   std::unique_lock turn(one_program, std::defer_lock);
   if (runs_one_at_a_time) turn.lock();
   throw_if_interrupted();
@@ -158,7 +160,7 @@ Outcome run(const Command& command, const Path& folder, const Limits& limits) {
   close(std::exchange(pipe.ends[1], -1));
 
   Outcome outcome;
-  outcome.ending = supervise(pid, pipe.ends[0], limits, outcome.output);
+  outcome.ending = supervise(pid, pipe.ends[0], limits, stop, outcome.output);
   kill(-pid, SIGKILL);
   const int status = wait_for(pid);
   throw_if_interrupted();

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,9 @@ struct Outcome {
 
 // Runs `command` in `folder`, with no input and in the C locale. Before returning, it ends all that
 // the command started and removes its temporary files. Throws if the program cannot be started.
-Outcome run(const Command& command, const Path& folder = ".", const Limits& limits = {});
+// A request to stop kills it.
+Outcome run(const Command& command, const Path& folder = ".", const Limits& limits = {},
+            const std::stop_token& stop = {});
 
 // From now on, threads take turns at run(). This saves memory on a small machine.
 void run_one_at_a_time();

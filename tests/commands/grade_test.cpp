@@ -99,13 +99,12 @@ TEST_CASE_METHOD(Student, "doctor tells the toolkit from the driver") {
 
 TEST_CASE_METHOD(Student, "Ctrl-C leaves nothing running and nothing behind") {
   sys::write_file(file(first),
-                  "#include <unistd.h>\n#include <cstdio>\n" + sys::read_file(file(first)) +
-                      "int stuck = (fclose(fopen(\"../started\", \"w\")), pause());\n");
+                  "#include <unistd.h>\n" + sys::read_file(file(first)) + "int stuck = pause();\n");
   const sys::Outcome outcome =
       shell("mkdir ../tmp; cd ../tmp; export TMPDIR=$PWD; \"$OLDPWD/build/workbook\" grade " +
             first.name + R"( &
-      until [[ -e started ]]; do sleep 0.1; done
-      rm started; kill -INT $!; wait $!; echo "status $?"; ls
+      until grep -qs "$TMPDIR/workbook-.*/on_simulator" /proc/[0-9]*/maps; do sleep 0.1; done
+      kill -INT $!; wait $!; echo "status $?"; ls
       if grep -qs "$TMPDIR/workbook-" /proc/[0-9]*/maps; then echo running; fi)");
   CHECK(outcome.output.ends_with("status 130\n"));
 }

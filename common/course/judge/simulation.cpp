@@ -10,7 +10,8 @@ namespace {
 
 constexpr const char* small_cases = "[answers]~[gpu]~[large]~[search]";
 
-RunChecks search(TestRun run, const Answer& answer) {
+RunChecks search(TestRun run, const Answer& answer, const std::stop_token& stop) {
+  run.stop = stop;
   run.stages = {"[search]"};
   run.kinds = {kind::answers};
   run.name = "search";
@@ -36,13 +37,16 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
   // The large sizes come last, because the run ends if they are too slow to simulate.
   const TestRun run{
       "simulator", build.simulator_program, {small_cases, "[technique]", "[large]"}, kinds, seed};
+  std::stop_source wrong_already;
   auto beside = std::async(std::launch::async, [&] {
     std::vector<RunChecks> runs{{Purpose::main, {}},
                                 run_unoptimised(run, small_cases, build, answer)};
-    if (!has_failed(verdict(runs), kind::answers)) runs.push_back(search(run, answer));
+    if (!has_failed(verdict(runs), kind::answers))
+      runs.push_back(search(run, answer, wrong_already.get_token()));
     return runs;
   });
   std::vector<RunChecks> runs{{Purpose::main, run_tests(run, answer)}};
+  if (has_failed(runs[0].checks, kind::answers)) wrong_already.request_stop();
 
   const auto try_card = [&](const std::string& stage, const sim::Config& card) {
     if (has_failed(verdict(runs), kind::answers)) return;

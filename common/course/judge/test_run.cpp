@@ -38,8 +38,9 @@ const Path& judge_of(const TestRun& run, const Judges& judges) {
 
 std::vector<Check> run_judge(const TestRun& run, const Answer& answer) {
   std::filesystem::remove(report_file(run));
-  return read_report(run, answer,
-                     sys::run(run.command(answer.exercise()), answer.scratch(), limits_of_tests));
+  return read_report(
+      run, answer,
+      sys::run(run.command(answer.exercise()), answer.scratch(), limits_of_tests, run.stop));
 }
 
 }  // namespace

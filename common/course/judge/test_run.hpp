@@ -24,6 +24,7 @@ struct TestRun {
   sim::Config simulator = {};
   std::string name = {};  // tells its files from those of other runs at the same time
 
+  std::stop_token stop = {};
   bool is_hidden = false;
   bool is_debugged = false;  // the program has the tests in it
 

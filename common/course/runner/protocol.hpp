@@ -39,7 +39,7 @@ struct Range {
 
 // A runner that cannot go on says why here, since a signal handler cannot send a message.
 struct Ending {
-  enum class Cause : std::uint32_t { none, signal, exit, stall, vanished };
+  enum class Cause : std::uint32_t { none, signal, exit, stall, killed, vanished };
 
   std::atomic<Cause> cause;
   int signal;

@@ -17,6 +17,7 @@
 #include "common/grading/remote/operands.hpp"
 #include "common/grading/remote/shared_memory.hpp"
 #include "common/grading/report.hpp"
+#include "common/grading/sampling.hpp"
 #include "common/grading/watchdog.hpp"
 
 namespace grading::remote {
@@ -97,6 +98,9 @@ void check_alive() {
   const TraceScope scope(trace_of(calls));
   if (cause == Ending::Cause::signal) report_crash(ending.signal, ending.address);
   if (cause == Ending::Cause::stall) report_stall();
+  if (cause == Ending::Cause::killed)
+    backend::leave_sample(sim::ChildStatus::inconclusive,
+                          "it was killed, perhaps for using too much memory");
   report_last_words(sim::EventType::died,
                     (cause == Ending::Cause::exit ? topic::exit : topic::crash).c_str(),
                     cause == Ending::Cause::exit

@@ -25,6 +25,10 @@ class RunnerProcess : public sim::HostProcess {
       HostProcess::copy(target, source, bytes);
   }
 
+  const void* as_operand(const void* pointer) const override {
+    return remote::is_started() ? remote::as_foreign(pointer) : pointer;
+  }
+
   const void* stack_end(const void* own) const override {
     return remote::is_started() ? remote::as_foreign(remote::stack_end()) : own;
   }

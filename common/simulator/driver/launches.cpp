@@ -89,8 +89,9 @@ std::vector<std::byte> copy_arguments(Device& device, const Kernel& kernel,
     left = left.subspan(parameter.bytes);
   }
   for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
-    Address word = 0;
-    std::memcpy(&word, &bytes[at], sizeof word);
+    const void* pointer = nullptr;
+    std::memcpy(static_cast<void*>(&pointer), &bytes[at], sizeof pointer);
+    const Address word = address_of(device.context.memory.host->as_operand(pointer));
     if (const Region* variable = device.registry.variable_copied_at(word)) {
       device.report({Severity::fatal, Code::symbol_address,
                      fmt::format("kernel {} is given the address of {} as host code sees it",

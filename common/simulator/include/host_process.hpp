@@ -21,6 +21,9 @@ class HostProcess {
   // Either side may be the process's pageable memory.
   virtual void copy(std::byte* target, const std::byte* source, std::size_t bytes);
 
+  // How a call would pass this pointer to the process's own memory, which a kernel has been given.
+  virtual const void* as_operand(const void* pointer) const { return pointer; }
+
   // The end of the calling thread's stack, given its end in this process.
   virtual const void* stack_end(const void* own) const { return own; }
 };

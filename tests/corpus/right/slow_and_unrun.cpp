@@ -34,14 +34,15 @@ TEST_CASE("vector_add: copies a and then adds b") {
       .passes();
 }
 
-TEST_CASE("vector_add: a pass says which samples were killed") {
+TEST_CASE("vector_add: a pass says which samples ran out of memory") {
   if (corpus::machine().gpu_works) SKIP("a GPU runs the largest sizes in the test's own process");
   Answer answer("vector_add");
-  answer.include("csignal")
-      .change("  if (n == 0) return;", "  if (n > 1 << 28) raise(SIGKILL);\n  if (n == 0) return;")
+  answer.include("new")
+      .change("  if (n == 0) return;",
+              "  if (n > 1 << 28) throw std::bad_alloc();\n  if (n == 0) return;")
       .passes();
   answer.says("sampled cases, first with n = 268435457");
-  answer.says("because it was killed");
+  answer.says("because this machine has too little memory");
 }
 
 TEST_CASE("vector_add: a function that the simulator lacks matters only where it is called") {

@@ -9,7 +9,7 @@ TEST_CASE("tree_dot: a compare-and-swap that is never retried") {
           const float seen = *(volatile float*)result;
           atomicCAS((int*)result, __float_as_int(seen), __float_as_int(seen + partial_sums[0]));
         })")
-      .fails("answers", "part-counted")
+      .fails("answers", "one-block-counted")
       .says("n = 33");
 }
 
@@ -26,7 +26,7 @@ TEST_CASE("fast_scan: scratch is cleared only when it has moved") {
       .change("  CUDA_CHECK(cudaMemsetAsync(scratch,", R"(static void* cleared = nullptr;
           if (std::exchange(cleared, scratch) != scratch)
             CUDA_CHECK(cudaMemsetAsync(scratch,)")
-      .fails("answers", "nothing-written")
+      .fails("hazards", "out-of-bounds")
       .says("in a second call");
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("compact: an empty input's count is copied from the stack") {
       .change("  // An empty input gets", R"(if (const Count zero = 0; n == 0)
             return CUDA_CHECK(cudaMemcpyAsync(count, &zero, 4, cudaMemcpyHostToDevice, stream));
           // )")
-      .fails("hazards", "not-capturable")
+      .fails("hazards", "dangling-copy")
       .says("n = 0");
 }
 

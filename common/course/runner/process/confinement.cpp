@@ -31,7 +31,7 @@ constexpr std::array harmless{
     SYS_read, SYS_pread64, SYS_write, SYS_writev, SYS_lseek, SYS_close, SYS_fstat, SYS_newfstatat,
     SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_mincore, SYS_brk,
     SYS_clone, SYS_futex, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
-    SYS_wait4, SYS_getpid, SYS_gettid, SYS_prctl, SYS_exit, SYS_exit_group,
+    SYS_wait4, SYS_waitid, SYS_getpid, SYS_gettid, SYS_prctl, SYS_exit, SYS_exit_group,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
     SYS_clock_gettime, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep, SYS_setitimer,
     SYS_getrusage, SYS_getrandom, SYS_sysinfo};

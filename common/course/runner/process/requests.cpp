@@ -70,9 +70,13 @@ pid_t copy = 0;
 
 // The copy has no time to say why it ends if it calls _exit, or is killed.
 void on_end_of_copy(int /*signal*/) {
+  siginfo_t how{};
+  waitid(P_PID, copy, &how, WEXITED | WNOHANG | WNOWAIT);
+  const bool is_killed = copy < 0 || (how.si_code == CLD_KILLED && how.si_status == SIGKILL);
   Bank& bank = shared::control().banks[1];
   auto none = Ending::Cause::none;
-  bank.state.ending.cause.compare_exchange_strong(none, Ending::Cause::vanished);
+  bank.state.ending.cause.compare_exchange_strong(
+      none, is_killed ? Ending::Cause::killed : Ending::Cause::vanished);
   Channel::rouse_judge(bank);
 }
 
