@@ -15,14 +15,16 @@ seconds() {
   { time "$@" >/dev/null; } 2>&1
 }
 
-for workload in vector_add tree_dot tiled_gram fast_gram philox_uniform; do
+for workload in vector_add tree_dot tiled_gram fast_gram philox_uniform fast_attention half_matvec int4_matvec; do
   echo "$workload $(quickest "$ours" $workload 1) $(quickest "$other" $workload 1) $("$ours" $workload 10)"
 done | awk '
   BEGIN { print "workload        seconds   other  speed-up   data MB   peak MB   other   at ten times the size" }
   $5 != $9 { print $1 ": the answers differ"; exit 1 }
   { printf "%-15s %7.3f %7.3f %9.1f %9.1f %9.1f %7.1f   %.2f s, %.1f MB\n", $1, $2, $6, $6 / $2, $3, $4, $8, $10, $12
-    logarithms += log($6 / $2) }
-  END { printf "geometric mean of the speed-ups: %.1f\n", exp(logarithms / NR) }'
+    kind = $1 ~ /attention|matvec/ ? "halves" : "floats"
+    logarithms[kind] += log($6 / $2)
+    ++count[kind] }
+  END { for (kind in count) printf "geometric mean of the speed-ups on %s: %.1f\n", kind, exp(logarithms[kind] / count[kind]) }'
 
 nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:.*=//p' build/CMakeCache.txt)
 echo "nvcc alone: $(quickest seconds "$nvcc" -std=c++20 -I. -c solutions/ch02/vector_add.cu -o build/benchmark.o) s"
