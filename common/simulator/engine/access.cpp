@@ -48,6 +48,16 @@ Address start_for(const Region& region, Address address) {
 
 bool is_read_only(const Region& region) { return region.space == Space::constant; }
 
+// Calls `use` with the width, as a constant if it is a usual one. A copy then needs no call.
+template <typename Use>
+void with_width(std::uint32_t width, Use use) {
+  if (width == 16) return use(std::integral_constant<std::size_t, 16>());
+  if (width == 8) return use(std::integral_constant<std::size_t, 8>());
+  if (width == 4) return use(std::integral_constant<std::size_t, 4>());
+  if (width == 2) return use(std::integral_constant<std::size_t, 2>());
+  use(width);
+}
+
 }  // namespace
 
 const Region* WarpAccess::find(Address address) {
@@ -67,7 +77,7 @@ const Region* WarpAccess::find(Address address) {
 }
 
 bool WarpAccess::is_good(const Region* region, int lane) const {
-  if (region == nullptr || addresses[lane] % width_ != 0) return false;
+  if (region == nullptr || (addresses[lane] & (width_ - 1)) != 0) return false;
   if (kind_.writes && is_read_only(*region)) return false;
   return region->holds(addresses[lane] - start_for(*region, addresses[lane]) + region->start,
                        width_);
@@ -147,16 +157,21 @@ void WarpAccess::tell(const Part& part, Lanes changed, const AccessKind& kind) {
 }
 
 void WarpAccess::load(Lanes lanes, void* values, std::size_t stride) {
+  const auto value_of = [=](int lane) { return static_cast<std::byte*>(values) + lane * stride; };
   while (lanes != 0) {
     const Part part = take_part(lanes);
-    for (const int lane : EachLane{part.lanes}) {
-      std::byte* value = static_cast<std::byte*>(values) + lane * stride;
-      if (part.memory != nullptr) {
-        std::memcpy(value, pointer(part, lane), width_);
-      } else if (part.region != nullptr) {
-        warp_.stack.read(place_in_stack(lane), lane, {value, width_});
-      } else {
-        for (std::uint32_t i = 0; i < width_; ++i) value[i] = std::byte(poison_bits >> i % 8 * 8);
+    if (part.memory != nullptr) {
+      with_width(width_, [&](auto width) {
+        for (const int lane : EachLane{part.lanes})
+          std::memcpy(value_of(lane), pointer(part, lane), width);
+      });
+    } else if (part.region != nullptr) {
+      for (const int lane : EachLane{part.lanes})
+        warp_.stack.read(place_in_stack(lane), lane, {value_of(lane), width_});
+    } else {
+      for (const int lane : EachLane{part.lanes}) {
+        for (std::uint32_t i = 0; i < width_; ++i)
+          value_of(lane)[i] = std::byte(poison_bits >> i % 8 * 8);
       }
     }
     tell(part);
@@ -164,17 +179,22 @@ void WarpAccess::load(Lanes lanes, void* values, std::size_t stride) {
 }
 
 void WarpAccess::store(Lanes lanes, const void* values, std::size_t stride) {
+  const auto value_of = [=](int lane) {
+    return static_cast<const std::byte*>(values) + lane * stride;
+  };
   while (lanes != 0) {
     const Part part = take_part(lanes);
     Lanes changed = 0;
-    for (const int lane : EachLane{part.lanes}) {
-      const std::byte* value = static_cast<const std::byte*>(values) + lane * stride;
-      if (part.memory != nullptr) {
-        if (std::memcmp(pointer(part, lane), value, width_) != 0) changed |= lane_bit[lane];
-        std::memcpy(pointer(part, lane), value, width_);
-      } else if (part.region != nullptr) {
-        warp_.stack.write(place_in_stack(lane), lane, {value, width_});
-      }
+    if (part.memory != nullptr) {
+      with_width(width_, [&](auto width) {
+        for (const int lane : EachLane{part.lanes}) {
+          changed |= Lanes{std::memcmp(pointer(part, lane), value_of(lane), width) != 0} << lane;
+          std::memcpy(pointer(part, lane), value_of(lane), width);
+        }
+      });
+    } else if (part.region != nullptr) {
+      for (const int lane : EachLane{part.lanes})
+        warp_.stack.write(place_in_stack(lane), lane, {value_of(lane), width_});
     }
     tell(part, changed);
   }

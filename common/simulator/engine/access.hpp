@@ -37,7 +37,7 @@ class WarpAccess {
   void tell(const Part& part, Lanes changed = 0) { tell(part, changed, kind_); }
   void tell(const Part& part, Lanes changed, const AccessKind& kind);
 
-  // For what is not worth making quick. `values` has `stride` bytes for each lane.
+  // For values that do not lie in rows of cells. `values` has `stride` bytes for each lane.
   void load(Lanes lanes, void* values, std::size_t stride);
   void store(Lanes lanes, const void* values, std::size_t stride);
 

@@ -1,5 +1,6 @@
 // Logic, shifts and bit fields.
 #include <algorithm>
+#include <utility>
 
 #include "common/simulator/isa/instructions/families.hpp"
 
@@ -38,19 +39,18 @@ void is_zero(Decoder& decoder) {
 void lookup_logic(Decoder& decoder) {
   decoder.type();
   map(decoder, [table = static_cast<u32>(decoder.literal(4))](u32 a, u32 b, u32 c, u32) {
-    u32 result = 0;
-    for (u32 row = 0; row < 8; ++row) {
-      result |= -(table >> row & 1) & (a ^ ((row >> 2) - 1)) & (b ^ ((row >> 1 & 1) - 1)) &
-                (c ^ ((row & 1) - 1));
-    }
-    return result;
+    const auto mix = [](u32 choice, u32 yes, u32 no) { return no ^ ((yes ^ no) & choice); };
+    const auto by_c = [&](int row) {
+      return mix(c, -(table >> (row + 1) & 1), -(table >> row & 1));
+    };
+    return mix(a, mix(b, by_c(6), by_c(4)), mix(b, by_c(2), by_c(0)));
   });
 }
 
 // Most shifts are by a constant, which needs no test for a count that is too large.
 template <typename T>
-std::optional<u32> small_count(const Decoder& decoder) {
-  const ptx::Operand& count = decoder.operand(2);
+std::optional<u32> small_count(const Decoder& decoder, std::size_t index = 2) {
+  const ptx::Operand& count = decoder.operand(index);
   if (count.kind != ptx::Operand::Kind::integer || count.value >= bits_in<T>) return std::nullopt;
   return count.value;
 }
@@ -134,6 +134,15 @@ T low_ones(u32 count) {
 
 void extract_field(Decoder& decoder) {
   const Type type = decoder.type();
+  // Most fields are at a constant place inside a word.
+  const u32 skipped = small_count<u32>(decoder, 2).value_or(32);
+  const u32 bits = small_count<u32>(decoder, 3).value_or(0);
+  if (ptx::bits_of(type) == 32 && bits != 0 && skipped + bits <= 32) {
+    return map(decoder, [skipped, mask = low_ones<u32>(bits),
+                         sign = u32{ptx::is_signed(type)} << (bits - 1)](u32 a, u32, u32) {
+      return ((a >> skipped & mask) ^ sign) - sign;
+    });
+  }
   with_cell(type, [&]<typename T>(T) {
     map_each(decoder, [=](T a, u8 start, u8 length) {
       const u32 end = std::min(start + length, bits_in<T>);
@@ -178,16 +187,21 @@ void permute_bytes(Decoder& decoder) {
       {"ecr", {0x0000, 0x1110, 0x2210, 0x3210}}, {"rc16", {0x1010, 0x3232, 0x1010, 0x3232}}};
   const std::string_view mode = decoder.accept_any({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
   decoder.type();
-  map_each(decoder,
-           [selectors = mode.empty() ? nullptr : &modes.at(mode)](u32 a, u32 b, u32 selector) {
-             if (selectors != nullptr) selector = (*selectors)[selector % 4];
-             u32 result = 0;
-             for (int i = 0; i < 4; ++i, selector >>= 4) {
-               const u32 byte = (u64{b} << 32 | a) >> selector % 8 * 8 & 0xff;
-               result |= ((selector & 8) == 0 ? byte : byte / 128 * 0xff) << i * 8;
-             }
-             return result;
-           });
+  Register<u32> selector = decoder.source<u32>(3);
+  if (!mode.empty()) {
+    const Register<u32> choice = std::exchange(selector, decoder.temporary<u32>());
+    compute_each(decoder, selector, [four = modes.at(mode)](u32 c) { return four[c % 4]; }, choice);
+  }
+  const auto permute = [](u32 a, u32 b, u32 nibbles) {
+    const auto pick = [=](u32 nibble) {
+      const u32 byte = ((nibble & 4) == 0 ? a : b) >> nibble % 4 * 8 & 0xff;
+      return (nibble & 8) == 0 ? byte : -(byte >> 7) & 0xff;
+    };
+    return pick(nibbles) | pick(nibbles >> 4) << 8 | pick(nibbles >> 8) << 16 |
+           pick(nibbles >> 12) << 24;
+  };
+  compute(decoder, decoder.target<u32>(0), permute, decoder.source<u32>(1), decoder.source<u32>(2),
+          selector);
 }
 
 }  // namespace

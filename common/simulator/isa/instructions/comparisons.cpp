@@ -1,6 +1,6 @@
 // Comparisons, and the choices that follow from them.
 #include "common/simulator/isa/instructions/families.hpp"
-#include "common/simulator/isa/instructions/rounding.hpp"
+#include "common/simulator/isa/instructions/sixteen_bits.hpp"
 
 namespace sim {
 namespace {
@@ -109,6 +109,10 @@ class Comparison {
     if (type_ == Type::f32) {
       const Register<float> plain = decoder_.source<float>(index);
       return flushes_ ? value(decoder_, [](float a) { return flushed(a); }, plain) : plain;
+    }
+    if (is_half(type_) && !flushes_) {
+      const auto widen = [shift = 16 * half](u32 pair) { return Half::widen(pair >> shift); };
+      return value(decoder_, widen, decoder_.source<u32>(index));
     }
     const auto widen = [format = SmallFloat::of(decoder_, type_), flushes = flushes_,
                         half](u32 pair) {

@@ -4,7 +4,7 @@
 
 #include "common/simulator/isa/instructions/carry.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
-#include "common/simulator/isa/instructions/rounding.hpp"
+#include "common/simulator/isa/instructions/sixteen_bits.hpp"
 
 namespace sim {
 namespace {
@@ -118,6 +118,20 @@ void to_small_float(Decoder& decoder, Type to, Register<double> low, Register<do
   compute_each(decoder, decoder.target<u32>(0), encode, low, high);
 }
 
+// Whether the conversion only rounds to the nearest half or bfloat16, which has a quick way.
+bool accept_plain_narrowing(Decoder& decoder, Type to) {
+  return (is_half(to) || is_bfloat(to)) && !decoder.has("sat") && !decoder.has("relu") &&
+         !decoder.has("satfinite") && decoder.accept("rn");
+}
+
+void narrow_floats(Decoder& decoder, Type to) {
+  with_sixteen_bits(decoder, to, [&]<typename Format>(Format) {
+    if (!is_pair(to)) return map(decoder, [](float a) { return Format::narrow(a); });
+    map(decoder,
+        [](float high, float low) { return Format::narrow(high) << 16 | Format::narrow(low); });
+  });
+}
+
 template <typename From>
 void to_float(Decoder& decoder, Type to, Register<From> source, bool flushes) {
   with_float(decoder, to, [&]<typename T>(T) {
@@ -135,6 +149,12 @@ void integer_to_float(Decoder& decoder, Type to, Type from) {
   decoder.accept("ftz");
   with_integer_source(decoder, from, [&]<typename From>(Register<From> source) {
     if (to >= Type::f32) return to_float(decoder, to, source, false);
+    if constexpr (sizeof(From) == 4) {
+      // An integer that a float cannot hold is far too large for a half.
+      const auto narrow = [](From a) { return Half::narrow(static_cast<float>(a)); };
+      if (to == Type::f16 && accept_plain_narrowing(decoder, to))
+        return compute(decoder, decoder.target<u32>(0), narrow, source);
+    }
     const auto widen = [](From a) {
       const From low = a % 65536;
       return sum_for_narrowing(static_cast<double>(a - low), static_cast<double>(low));
@@ -176,6 +196,11 @@ void float_to_float(Decoder& decoder, Type to, Type from) {
   if (to == Type::f32 && from == Type::bf16) return bfloat_to_float(decoder);
   if (to == Type::tf32) return float_to_tf32(decoder);
   const bool flushes = decoder.accept("ftz") && to >= Type::f32;
+  if (to == Type::f32 && from == Type::f16 && !decoder.has("sat")) {
+    rounding_of(decoder);  // it is exact
+    return map(decoder, [](u32 a) { return canonical(Half::widen(a)); });
+  }
+  if (from == Type::f32 && accept_plain_narrowing(decoder, to)) return narrow_floats(decoder, to);
   if (from == Type::f64 && (to == Type::f32 || to == Type::f16) && !flushes && !decoder.has("sat"))
     return narrow_double(decoder, to);
   const Register<double> first = rounded_to_whole(decoder, float_source(decoder, from, flushes));

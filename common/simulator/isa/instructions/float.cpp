@@ -1,6 +1,7 @@
 // Arithmetic in single and double precision. An approximate instruction gets the nearest value,
 // which is within the error that PTX allows it.
 #include "common/simulator/isa/instructions/families.hpp"
+#include "common/simulator/isa/instructions/powers.hpp"
 #include "common/simulator/isa/instructions/rounding.hpp"
 
 namespace sim {
@@ -106,7 +107,6 @@ constexpr auto reciprocal_root = [](double a) { return 1 / std::sqrt(a); };
 constexpr auto sine = [](double a) { return std::sin(a); };
 constexpr auto cosine = [](double a) { return std::cos(a); };
 constexpr auto logarithm = [](double a) { return std::log2(a); };
-constexpr auto power = [](double a) { return std::exp2(a); };
 constexpr auto hyperbolic_tangent = [](double a) { return std::tanh(a); };
 
 }  // namespace
@@ -126,7 +126,7 @@ Family float_arithmetic() {
           {"sin", approximate<sine>},
           {"cos", approximate<cosine>},
           {"lg2", approximate<logarithm>},
-          {"ex2", approximate<power>},
+          {"ex2", power_of_two},
           {"tanh", approximate<hyperbolic_tangent>},
           {"min", least_or_greatest},
           {"max", least_or_greatest},

@@ -4,30 +4,59 @@
 
 #include <algorithm>
 
+#include "common/simulator/isa/instructions/sixteen_bits.hpp"
+
 namespace sim {
 namespace {
-
-template <typename T>
-T element_of(const Fragment::Packed& packed, int element) {
-  T value;
-  std::memcpy(&value, &packed[element * sizeof value], sizeof value);
-  return value;
-}
 
 // A copy of a constant size needs no call.
 void copy_cell(std::byte* to, const std::byte* from, std::size_t size) {
   size == 8 ? std::memcpy(to, from, 8) : std::memcpy(to, from, 4);
 }
 
-// The value of each half, by its bits.
-const std::vector<float>& all_halves() {
-  static const auto& values = *[] {
-    auto* table = new std::vector<float>;
-    for (u32 bits = 0; bits <= UINT16_MAX; ++bits)
-      table->push_back(static_cast<float>(half_format.widen(bits)));
-    return table;
-  }();
-  return values;
+// Makes a plane of each element that a register holds.
+SIM_VECTORISED void widen_cells(Type type, int bits, const u32* __restrict cells,
+                                Plane* __restrict planes) {
+  const auto fill = [&](int element, auto value_of) {
+    for (int i = 0; i < warp_size; ++i) planes[element].values[i] = value_of(cells[i]);
+  };
+  if (type == Type::f16) {
+    fill(0, [](u32 pair) { return Half::widen(pair); });
+    fill(1, [](u32 pair) { return Half::widen(pair >> 16); });
+  } else if (type == Type::f32 || type == Type::tf32) {
+    fill(0, [kept = type == Type::f32 ? UINT32_MAX : 0xffffe000](u32 cell) {
+      return std::bit_cast<float>(cell & kept);
+    });
+  } else if (type == Type::bf16) {
+    fill(0, [](u32 pair) { return Bfloat::widen(pair); });
+    fill(1, [](u32 pair) { return Bfloat::widen(pair >> 16); });
+  } else if (ptx::is_floating(type)) {
+    const SmallFloat format = type == Type::e4m3 ? SmallFloat{4, 3, false} : SmallFloat{5, 2};
+    for (int i = 0; i < 4; ++i) fill(i, [=](u32 cell) { return format.widen(cell >> 8 * i); });
+  } else {
+    const u32 mask = UINT32_MAX >> (32 - bits);
+    const u32 sign = ptx::is_signed(type) ? 1U << (bits - 1) : 0;
+    for (int i = 0; i < 32 / bits; ++i)
+      fill(i,
+           [=](u32 cell) { return static_cast<s32>(((cell >> bits * i & mask) ^ sign) - sign); });
+  }
+}
+
+// Makes a register of one plane, or of two if they are halves.
+SIM_VECTORISED void narrow_planes(Type type, const Plane* __restrict planes,
+                                  u32* __restrict cells) {
+  const PerLane<double>& first = planes[0].values;
+  if (type == Type::f32) {
+    for (int i = 0; i < warp_size; ++i)
+      cells[i] = std::bit_cast<u32>(canonical(static_cast<float>(first[i])));
+  } else if (type == Type::f16) {
+    for (int i = 0; i < warp_size; ++i) {
+      cells[i] = Half::narrow(float_for_narrowing(first[i])) |
+                 Half::narrow(float_for_narrowing(planes[1].values[i])) << 16;
+    }
+  } else {
+    for (int i = 0; i < warp_size; ++i) cells[i] = static_cast<s64>(first[i]);
+  }
 }
 
 }  // namespace
@@ -51,7 +80,8 @@ Fragment::Fragment(Decoder& decoder, std::size_t operand, Role role, Type type,
       rows_(role == Role::b ? shape.n : shape.m),
       columns_(role == Role::accumulator ? shape.n : shape.k),
       bits_(ptx::bits_of(type)),
-      run_(role == Role::accumulator ? 2 : std::max(32 / bits_, 1)) {
+      run_(role == Role::accumulator ? 2 : std::max(32 / bits_, 1)),
+      is_reordered_(layout == Layout::opaque || role == Role::b) {
   const bool is_target = operand == 0;
   for (const ptx::Operand& part : decoder.parts(operand)) {
     if (bits_ == 64) {
@@ -65,20 +95,21 @@ Fragment::Fragment(Decoder& decoder, std::size_t operand, Role role, Type type,
   }
   const std::size_t bits_held = registers_.size() * std::max(bits_, 32);
   const std::size_t bits_needed = elements() * bits_;
-  if (columns_ % (4 * run_) != 0 || bits_held < bits_needed || bits_held > 8 * sizeof(Packed))
+  if (columns_ % (4 * run_) != 0 || bits_held < bits_needed || bits_held > 8 * sizeof(Packed) ||
+      elements() > static_cast<int>(std::tuple_size_v<Planes>))
     decoder.refuse();
 
   const int rotation = layout == Layout::opaque ? 5 * (1 + static_cast<int>(role)) : 0;
+  places_.resize(elements());
   for (int lane = 0; lane < warp_size; ++lane) {
-    for (int element = 0; element < elements(); ++element) {
-      const auto [row, column] =
-          places_.emplace_back(place_of_seat((lane + rotation) % warp_size, element));
-      indices_.push_back(role == Role::b ? column * rows_ + row : row * columns_ + column);
-    }
+    const int seat = (lane + rotation) % warp_size;
+    const int row = seat / 4;
+    lanes_[role == Role::b ? seat % 4 * 8 + row % 2 * 4 + row / 2 : seat] = lane;
+    for (int element = 0; element < elements(); ++element)
+      places_[element][lane] = place_of_seat(seat, element);
   }
 }
 
-// A seat is a lane of the fixed layout.
 Fragment::Place Fragment::place_of_seat(int seat, int element) const {
   const int tile = element / run_;
   const int down = rows_ / 8;
@@ -110,74 +141,48 @@ void Fragment::write(Warp& warp, Lanes lanes, const PerLane<Packed>& values) con
   }
 }
 
-std::vector<double> Fragment::gather(const Warp& warp) const {
-  const PerLane<Packed> values = read(warp);
-  std::vector<double> matrix(rows_ * columns_);
-  const auto gather_by = [&](auto value_of) {
-    const int count = elements();
-    const int* index = indices_.data();
-    for (const Packed& packed : values) {
-      for (int element = 0; element < count; ++element)
-        matrix[*index++] = value_of(packed, element);
+template <typename Cell>
+const Cell* Fragment::in_order_of_plane(const Warp& warp, Row row, PerLane<Cell>& room) const {
+  const Cell* cells = warp.registers.at<Cell>(row);
+  if (!is_reordered_) return cells;
+#pragma GCC unroll 8
+  for (int i = 0; i < warp_size; ++i) room[i] = cells[lanes_[i]];
+  return room.data();
+}
+
+template <typename Cell>
+void Fragment::set_from_order_of_plane(Warp& warp, Lanes lanes, Row row,
+                                       const PerLane<Cell>& cells) const {
+  PerLane<Cell> by_lane;
+  for (int i = 0; is_reordered_ && i < warp_size; ++i) by_lane[lanes_[i]] = cells[i];
+  blend(warp.registers.at<Cell>(row), is_reordered_ ? by_lane.data() : cells.data(), lanes);
+}
+
+void Fragment::gather(const Warp& warp, Planes& planes) const {
+  const int in_register = std::max(32 / bits_, 1);
+  const Row* row = registers_.data();
+  for (int element = 0; element < elements(); element += in_register, ++row) {
+    if (bits_ == 64) {
+      PerLane<double> room;
+      std::copy_n(in_order_of_plane(warp, *row, room), warp_size, planes[element].values.data());
+    } else {
+      PerLane<u32> room;
+      widen_cells(type_, bits_, in_order_of_plane(warp, *row, room), &planes[element]);
     }
-  };
-  // The two usual types have quick ways.
-  if (type_ == Type::f32) {
-    gather_by(element_of<float>);
-  } else if (type_ == Type::f16) {
-    gather_by([&halves = all_halves()](const Packed& packed, int element) {
-      return halves[element_of<u16>(packed, element)];
-    });
-  } else {
-    gather_by([&](const Packed& packed, int element) {
-      const int bit = element * bits_;
-      return decode(element_of<u64>(packed, bit / 64) >> bit % 64);
-    });
   }
-  return matrix;
 }
 
-void Fragment::scatter(Warp& warp, Lanes lanes, const std::vector<double>& matrix) const {
-  PerLane<Packed> values{};
-  const auto scatter_as = [&]<typename Word>(Word) {
-    const int count = elements();
-    const int* index = indices_.data();
-    for (Packed& packed : values) {
-      for (int element = 0; element < count; ++element) {
-        const auto encoded = static_cast<Word>(encode(matrix[*index++]));
-        std::memcpy(&packed[element * sizeof encoded], &encoded, sizeof encoded);
-      }
+void Fragment::scatter(Warp& warp, Lanes lanes, const Planes& planes) const {
+  const Row* row = registers_.data();
+  for (int element = 0; element < elements(); element += bits_ == 16 ? 2 : 1, ++row) {
+    if (bits_ == 64) {
+      set_from_order_of_plane(warp, lanes, *row, planes[element].values);
+    } else {
+      alignas(64) PerLane<u32> cells;
+      narrow_planes(type_, &planes[element], cells.data());
+      set_from_order_of_plane(warp, lanes, *row, cells);
     }
-  };
-  bits_ == 64 ? scatter_as(u64{}) : bits_ == 32 ? scatter_as(u32{}) : scatter_as(u16{});
-  write(warp, lanes, values);
-}
-
-double Fragment::decode(u64 encoded) const {
-  constexpr u32 tf32_bits = 0xffffe000;
-  switch (type_) {
-    case Type::f64:
-      return std::bit_cast<double>(encoded);
-    case Type::tf32:
-      return std::bit_cast<float>(static_cast<u32>(encoded) & tf32_bits);
-    case Type::bf16:
-      return bfloat_format.widen(encoded);
-    case Type::e4m3:
-      return SmallFloat{4, 3, false}.widen(encoded);
-    case Type::e5m2:
-      return SmallFloat{5, 2}.widen(encoded);
-    default:
-      break;
   }
-  const u64 at_top = encoded << (64 - bits_);
-  return ptx::is_signed(type_) ? static_cast<double>(static_cast<s64>(at_top) >> (64 - bits_))
-                               : static_cast<double>(at_top >> (64 - bits_));
-}
-
-u64 Fragment::encode(double value) const {
-  if (type_ == Type::f64) return std::bit_cast<u64>(value);
-  if (type_ == Type::f32) return std::bit_cast<u32>(canonical(static_cast<float>(value)));
-  return type_ == Type::f16 ? half_format.narrow(value) : static_cast<u64>(static_cast<s64>(value));
 }
 
 }  // namespace sim

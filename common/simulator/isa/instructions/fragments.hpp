@@ -20,6 +20,14 @@ struct MatrixShape {
   explicit MatrixShape(Decoder& decoder);
 };
 
+// One element of every lane. In A and in an accumulator they are in the order of their seats, which
+// are the lanes of the fixed layout: four for each row of a tile. B's order is made for the
+// product: for each of a row's four seats in turn, the even rows and then the odd ones.
+struct alignas(64) Plane {
+  PerLane<double> values;
+};
+using Planes = std::array<Plane, 128>;  // single bits need the most
+
 class Fragment {
  public:
   // B is held transposed, as n by k, so that A and B look alike.
@@ -38,11 +46,10 @@ class Fragment {
   int bits() const { return bits_; }
   int run() const { return run_; }
   int elements() const { return rows_ * columns_ / warp_size; }  // of each lane
-  Place place(int lane, int element) const { return places_[lane * elements() + element]; }
+  const PerLane<Place>& places(int element) const { return places_[element]; }
 
-  // The whole matrix, row by row. B is k by n here.
-  std::vector<double> gather(const Warp& warp) const;
-  void scatter(Warp& warp, Lanes lanes, const std::vector<double>& matrix) const;
+  void gather(const Warp& warp, Planes& planes) const;
+  void scatter(Warp& warp, Lanes lanes, const Planes& planes) const;  // for an accumulator
 
   // A lane's elements, packed as in its registers. Some fragments hold them more than once.
   using Packed = std::array<std::byte, 64>;
@@ -51,8 +58,10 @@ class Fragment {
 
  private:
   Place place_of_seat(int seat, int element) const;
-  double decode(u64 encoded) const;
-  u64 encode(double value) const;
+  template <typename Cell>
+  const Cell* in_order_of_plane(const Warp& warp, Row row, PerLane<Cell>& room) const;
+  template <typename Cell>
+  void set_from_order_of_plane(Warp& warp, Lanes lanes, Row row, const PerLane<Cell>& cells) const;
 
   Role role_;
   Type type_;
@@ -60,8 +69,9 @@ class Fragment {
   int columns_;
   int bits_;
   int run_;
-  std::vector<Place> places_;  // of each lane's elements in turn
-  std::vector<int> indices_;   // the same, in what gather() returns
+  std::vector<PerLane<Place>> places_;  // by element
+  PerLane<u8> lanes_ = {};              // for each index in a plane
+  bool is_reordered_;
   std::vector<Row> registers_;
 };
 

@@ -1,6 +1,7 @@
-// Arithmetic on half and bfloat16, singly and in pairs. It is done in doubles, and rounded once.
+// Arithmetic on half and bfloat16, singly and in pairs. A result is rounded as if it
+// had been exact.
 #include "common/simulator/isa/instructions/families.hpp"
-#include "common/simulator/isa/instructions/rounding.hpp"
+#include "common/simulator/isa/instructions/sixteen_bits.hpp"
 
 namespace sim {
 namespace {
@@ -41,6 +42,35 @@ void least_or_greatest_half(Decoder& decoder) {
   });
 }
 
+// Applies `function` to both halves of the registers. A single value's upper half is ignored.
+template <typename Format, typename Function, typename... Sources>
+void compute_pairs(Decoder& decoder, Function function, Register<Sources>... sources) {
+  const auto both = [=](Sources... pairs) {
+    return Format::narrow(function(Format::widen(pairs)...)) |
+           Format::narrow(function(Format::widen(pairs >> 16)...)) << 16;
+  };
+  compute(decoder, decoder.target<u32>(0), both, sources...);
+}
+
+// A float has more than twice the bits, so its sums and products can safely be rounded again.
+template <typename Format>
+void plain_arithmetic(Decoder& decoder) {
+  const Register<u32> a = decoder.source<u32>(1);
+  const Register<u32> b = decoder.source<u32>(2);
+  if (decoder.name() == "mul") return compute_pairs<Format>(decoder, std::multiplies<>(), a, b);
+  if (decoder.name() != "fma") {
+    const auto sum = [sign = decoder.name() == "sub" ? -1.0F : 1.0F](float x, float y) {
+      return x + sign * y;
+    };
+    return compute_pairs<Format>(decoder, sum, a, b);
+  }
+  using Product = typename Format::Product;
+  const auto fused_sum = [](Product x, Product y, Product z) {
+    return float_for_narrowing(sum_for_narrowing(x * y, z));
+  };
+  compute_pairs<Format>(decoder, fused_sum, a, b, decoder.source<u32>(3));
+}
+
 void exact_or_approximate(Decoder& decoder) {
   static const auto& functions = *new std::map<std::string_view, HalfFunction>{
       {"add", [](double a, double b, double) { return sum_for_narrowing(a, b); }},
@@ -54,13 +84,20 @@ void exact_or_approximate(Decoder& decoder) {
   arithmetic(decoder, functions.at(decoder.name()));
 }
 
+void sum_or_product(Decoder& decoder) {
+  if (decoder.has("ftz") || decoder.has("sat") || decoder.has("relu"))
+    return exact_or_approximate(decoder);
+  decoder.accept("rn");
+  with_sixteen_bits(decoder, decoder.type(),
+                    [&]<typename Format>(Format) { plain_arithmetic<Format>(decoder); });
+}
+
 }  // namespace
 
 Family half_arithmetic() {
   Family family{{"min", least_or_greatest_half}, {"max", least_or_greatest_half}};
-  for (const char* name : {"add", "sub", "mul", "fma", "neg", "abs", "ex2", "tanh"}) {
-    family[name] = exact_or_approximate;
-  }
+  for (const char* name : {"add", "sub", "mul", "fma"}) family[name] = sum_or_product;
+  for (const char* name : {"neg", "abs", "ex2", "tanh"}) family[name] = exact_or_approximate;
   return family;
 }
 

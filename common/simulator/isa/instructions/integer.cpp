@@ -136,12 +136,15 @@ void sum_of_absolute_difference(Decoder& decoder) {
 void dot_product(Decoder& decoder) {
   const int count = decoder.name() == "dp4a" ? 4 : 2;
   const int skipped = count == 2 && decoder.expect_any({"lo", "hi"}) == "hi" ? 2 : 0;
-  const bool a_is_signed = ptx::is_signed(decoder.type());
-  const bool b_is_signed = ptx::is_signed(decoder.type());
-  map_each(decoder, [=](u32 a, u32 b, u32 sum) {
-    for (int i = 0; i < count; ++i) {
-      sum += field(a, i, 32 / count, a_is_signed) * field(b, skipped + i, 8, b_is_signed);
-    }
+  const int bits = 32 / count;
+  const u32 a_sign = u32{ptx::is_signed(decoder.type())} << (bits - 1);
+  const u32 b_sign = u32{ptx::is_signed(decoder.type())} << 7;
+  map(decoder, [=, mask = (1U << bits) - 1](u32 a, u32 b, u32 sum) {
+    b >>= 8 * skipped;
+    // There are always four turns, so that the loop unrolls. The spare ones add nothing.
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i, a >>= bits, b >>= 8)
+      sum += (((a & mask) ^ a_sign) - a_sign) * (((b & 0xff) ^ b_sign) - b_sign);
     return sum;
   });
 }

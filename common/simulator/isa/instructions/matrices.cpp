@@ -1,9 +1,7 @@
 // The tensor cores' instructions: wmma, mma, ldmatrix and movmatrix.
-#include <algorithm>
-
 #include "common/simulator/isa/instructions/addressing.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
-#include "common/simulator/isa/instructions/fragments.hpp"
+#include "common/simulator/isa/instructions/products.hpp"
 
 namespace sim {
 namespace {
@@ -29,47 +27,6 @@ void begin(Decoder& decoder) {
   gather_warp(decoder);
 }
 
-// A card keeps fewer bits of each sum than this, and PTX does not say how many.
-struct Multiply {
-  Fragment d, a, b, c;
-  bool saturates;
-  bool counts_differences;  // of single bits
-
-  // Every width is a multiple of this. A loop of a constant length becomes vector instructions.
-  static constexpr int least_width = 8;
-
-  void add_products(double x, const double* __restrict y, double* __restrict sums) const {
-    if (counts_differences) {
-      for (int i = 0; i < least_width; ++i) sums[i] += std::abs(x - y[i]);
-    } else {
-      for (int i = 0; i < least_width; ++i) sums[i] = std::fma(x, y[i], sums[i]);
-    }
-  }
-
-  void operator()(Warp& warp, Lanes lanes) const {
-    const std::vector<double> left = a.gather(warp);
-    const std::vector<double> right = b.gather(warp);
-    std::vector<double> sums = c.gather(warp);
-    const int depth = a.columns();
-    const int width = b.rows();
-    const u64 multiply_adds = sums.size() * depth;
-    announce(warp, multiply_adds);
-    warp.context().progress.work += multiply_adds / multiply_adds_in_unit_of_work;
-    for (int k = 0; k < depth; ++k) {
-      for (int row = 0; row < a.rows(); ++row) {
-        for (int column = 0; column < width; column += least_width) {
-          add_products(left[row * depth + k], &right[k * width + column],
-                       &sums[row * width + column]);
-        }
-      }
-    }
-    if (saturates) {
-      for (double& sum : sums) sum = std::clamp<double>(sum, INT32_MIN, INT32_MAX);
-    }
-    d.scatter(warp, lanes, sums);
-  }
-};
-
 template <Layout layout>
 void multiply_matrices(Decoder& decoder) {
   begin(decoder);
@@ -83,13 +40,19 @@ void multiply_matrices(Decoder& decoder) {
   while (decoder.next_type()) types.push_back(decoder.type());
   if (types.size() == 2) types = {types[0], Type::f16, Type::f16, types[1]};
   if (types.size() != 4) decoder.refuse();
+  const MatrixProduct product{{decoder, 0, Role::accumulator, types[0], shape, layout},
+                              {decoder, 1, Role::a, types[1], shape, layout},
+                              {decoder, 2, Role::b, types[2], shape, layout},
+                              {decoder, 3, Role::accumulator, types[3], shape, layout},
+                              saturates && types[0] == Type::s32,
+                              counts_differences};
+  if (product.a.bits() != product.b.bits() || product.d.bits() < 16) decoder.refuse();
   with_rounding(decoder, rounding_of(decoder), [&] {
-    decoder.emit_vectorised(Multiply{{decoder, 0, Role::accumulator, types[0], shape, layout},
-                                     {decoder, 1, Role::a, types[1], shape, layout},
-                                     {decoder, 2, Role::b, types[2], shape, layout},
-                                     {decoder, 3, Role::accumulator, types[3], shape, layout},
-                                     saturates && types[0] == Type::s32,
-                                     counts_differences});
+    decoder.emit([product](Warp& warp, Lanes lanes) {
+      announce(warp, product.multiply_adds());
+      warp.context().progress.work += product.multiply_adds() / multiply_adds_in_unit_of_work;
+      product.compute(warp, lanes);
+    });
   });
 }
 
@@ -114,8 +77,8 @@ struct MoveFragment {
     const AccessKind kind{.reads = !is_store, .writes = is_store, .is_fragment = true};
     WarpAccess access(warp, kind, step * fragment.bits() / 8);
     for (int element = 0; element < fragment.elements(); element += step) {
-      for (const int lane : EachLane{lanes}) {
-        const auto [row, column] = fragment.place(lane, element);
+      for (int lane = 0; lane < warp_size; ++lane) {
+        const auto [row, column] = fragment.places(element)[lane];
         const u64 pitch = strides[lane];
         const u64 index = rows_are_contiguous ? row * pitch + column : column * pitch + row;
         access.addresses[lane] = starts[lane] + index * fragment.bits() / 8;
@@ -152,14 +115,18 @@ void wmma(Decoder& decoder) {
   gather_warp(decoder);
 }
 
-// An 8 by 8 matrix of 16-bit values, whose row r is `rows[r]`.
-using Rows8 = std::span<const std::array<u16, 8>>;
+// 16-bit values, row by row. A register holds such a matrix in just this way.
+using Matrix8 = std::array<std::array<u16, 8>, 8>;
 
-u32 pair_of(Rows8 rows, int lane, bool transposed) {
-  const auto at = [&](int column) {
-    return transposed ? rows[column][lane / 4] : rows[lane / 4][column];
-  };
-  return at(lane % 4 * 2) | u32{at(lane % 4 * 2 + 1)} << 16;
+void set_matrix(Warp& warp, Lanes lanes, Register<u32> target, const Matrix8& matrix,
+                bool transposes) {
+  Matrix8 transposed;
+  if (transposes) {
+#pragma GCC unroll 64
+    for (int i = 0; i < 64; ++i) transposed[i / 8][i % 8] = matrix[i % 8][i / 8];
+  }
+  blend(warp.registers.at<u32>(target),
+        reinterpret_cast<const u32*>(transposes ? &transposed : &matrix), lanes);
 }
 
 void load_matrices(Decoder& decoder) {
@@ -172,16 +139,16 @@ void load_matrices(Decoder& decoder) {
     targets.push_back(decoder.target<u32>(target));
   if (targets.size() > 4) decoder.refuse();
   decoder.emit(
-      [targets, transposed = decoder.accept("trans"),
+      [targets, transposes = decoder.accept("trans"),
        address = AddressOperand(decoder, 1, state_space_of(decoder))](Warp& warp, Lanes lanes) {
-        PerLane<std::array<u16, 8>> rows{};
-        WarpAccess access(warp, reading, sizeof rows[0]);
+        alignas(64) std::array<Matrix8, 4> loaded;
+        if (lanes != all_lanes) loaded = {};
+        constexpr u32 row_size = sizeof loaded[0][0];
+        WarpAccess access(warp, reading, row_size);
         address.evaluate(warp, access.addresses);
         for (std::size_t i = 0; i < targets.size(); ++i) {
-          access.load(lanes & Lanes{0xff} << 8 * i, rows.data(), sizeof rows[0]);
-          warp.registers.set(targets[i], lanes, [&](int lane) {
-            return pair_of(Rows8(rows).subspan(8 * i), lane, transposed);
-          });
+          access.load(lanes & Lanes{0xff} << 8 * i, loaded.data(), row_size);
+          set_matrix(warp, lanes, targets[i], loaded[i], transposes);
         }
       });
   gather_warp(decoder);
@@ -192,8 +159,7 @@ void transpose(Decoder& decoder) {
   for (const char* modifier : {"m8n8", "trans", "b16"}) decoder.expect_any({modifier});
   decoder.emit(
       [source = decoder.source<u32>(1), target = decoder.target<u32>(0)](Warp& warp, Lanes lanes) {
-        const auto rows = *warp.registers.at<std::array<std::array<u16, 8>, 8>>(source);
-        warp.registers.set(target, lanes, [&](int lane) { return pair_of(rows, lane, true); });
+        set_matrix(warp, lanes, target, *warp.registers.at<Matrix8>(source), true);
       });
 }
 

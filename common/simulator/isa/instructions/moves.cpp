@@ -12,6 +12,12 @@ void pack(Decoder& decoder, int total_bits) {
   const int bits = total_bits / static_cast<int>(decoder.parts(1).size());
   if (bits < 8 || bits > 32) decoder.refuse();
   const u32 mask = UINT32_MAX >> (32 - bits);
+  if (2 * bits == total_bits) {
+    const Register<u32> first = decoder.source<u32>(decoder.parts(1)[0]);
+    const Register<u32> second = decoder.source<u32>(decoder.parts(1)[1]);
+    const auto join = [=](u32 low, u32 high) { return (low & mask) | T{high} << bits; };
+    return compute(decoder, decoder.target<T>(0), join, first, second);
+  }
   Register<T> whole = decoder.constant<T>(0);
   int shift = 0;
   for (const ptx::Operand& part : decoder.parts(1)) {

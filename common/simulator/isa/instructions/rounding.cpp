@@ -65,13 +65,4 @@ u32 SmallFloat::narrow(double exact, Rounding rounding, bool stays_finite) const
   return sign_bit | (stays_finite || !(is_nearest || is_outward) ? largest() : infinity());
 }
 
-// An inexact sum is made odd, so that it is never taken for a tie.
-double sum_for_narrowing(double a, double b) {
-  const double sum = a + b;
-  const double part_of_b = sum - a;
-  const double error = (a - (sum - part_of_b)) + (b - part_of_b);
-  if (error == 0 || !std::isfinite(sum) || std::bit_cast<u64>(sum) % 2 == 1) return sum;
-  return std::nextafter(sum, error * INFINITY);
-}
-
 }  // namespace sim

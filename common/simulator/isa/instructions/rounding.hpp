@@ -80,7 +80,31 @@ inline bool is_pair(Type type) {
          type == Type::e5m2x2;
 }
 
-// a + b, in a double that rounds to a small float as the exact sum does.
-double sum_for_narrowing(double a, double b);
+// To round twice can go wrong, if the first result is a tie for the second. So these two round to
+// odd: of the two numbers around an inexact value, they give the one whose last bit is set.
+
+// `nearest` is too small by `error`, which is a NaN if it is not finite.
+template <typename T>
+T made_odd(T nearest, T error) {
+  using Bits = std::conditional_t<sizeof(T) == 8, u64, u32>;
+  const auto bits = std::bit_cast<Bits>(nearest);
+  const Bits is_inexact = std::abs(error) > 0;
+  const Bits is_too_far_out = (bits ^ std::bit_cast<Bits>(error)) >> (bits_in<T> - 1);
+  return std::bit_cast<T>((bits - (is_inexact & is_too_far_out)) | is_inexact);
+}
+
+template <typename T>
+T sum_for_narrowing(T a, T b) {
+  const T sum = a + b;
+  const T part_of_b = sum - a;
+  return made_odd(sum, (a - (sum - part_of_b)) + (b - part_of_b));
+}
+
+inline float float_for_narrowing(float a) { return a; }
+inline float float_for_narrowing(double a) {
+  const auto nearest = static_cast<float>(a);
+  // The factor keeps the error of a small value from becoming 0.
+  return made_odd(nearest, static_cast<float>((a - nearest) * 0x1p300));
+}
 
 }  // namespace sim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "common/simulator/isa/instructions/fragments.hpp"
+
+namespace sim {
+
+// D = A × B + C, in doubles and in the order of k. A card keeps fewer bits of each sum than this,
+// and PTX does not say how many.
+struct MatrixProduct {
+  Fragment d, a, b, c;
+  bool saturates;
+  bool counts_differences;  // of single bits
+
+  u64 multiply_adds() const { return u64{1} * a.rows() * b.rows() * a.columns(); }
+  void compute(Warp& warp, Lanes lanes) const;
+};
+
+}  // namespace sim
