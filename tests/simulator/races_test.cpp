@@ -184,6 +184,15 @@ TEST_CASE_METHOD(Accesses, "a volatile store races with an atomic, unless that p
   CHECK(hazards.empty() == update.is_polled);
 }
 
+TEST_CASE_METHOD(Accesses, "only a fragment may read a stored fragment with no __syncwarp") {
+  const auto call = GENERATE(WarpCall::Kind::matrix, WarpCall::Kind::sync);
+  const bool is_fragment = GENERATE(false, true);
+  touch({0, 1}, {.writes = true, .is_fragment = true}, tile, 0);
+  check.on_warp_call({actor({}), all_lanes, call});
+  touch({0, 0}, {.reads = true, .is_fragment = is_fragment}, tile, 0);
+  CHECK(hazards.empty() == (is_fragment || call == WarpCall::Kind::sync));
+}
+
 TEST_CASE("a shadow may be larger than the machine's memory") {
   constexpr std::size_t terabyte = std::size_t{1} << 40;
   const Shadow shadow(terabyte);

@@ -10,6 +10,7 @@ void BlockClock::start(std::uint64_t block) {
   now_ = last_barrier_ = timeline_.take_span(block, releases_.latest());
   common_ = {};
   warps_with_knowledge_ = 0;
+  has_synchronised_part_of_warp_ = false;
   named_barriers_.clear();
   if (!shared_signals.empty()) shared_signals = {};
 }
@@ -41,9 +42,15 @@ void BlockClock::pass_barrier() {
   }
 }
 
-void BlockClock::synchronise_lanes(int warp, Lanes lanes, bool is_whole_warp) {
-  WarpClock& clock = warps_[warp];
-  if (is_whole_warp) return void(clock.synchronised = tick());
+void BlockClock::synchronise_lanes(const WarpCall& call) {
+  WarpClock& clock = warps_[call.by.warp];
+  if (call.is_whole_warp) {
+    clock.synchronised = tick();
+    if (call.kind == WarpCall::Kind::sync) clock.last_syncwarp = now_;
+    return;
+  }
+  const Lanes lanes = call.lanes;
+  has_synchronised_part_of_warp_ = true;
   if (!clock.by_lane) clock.by_lane = std::make_unique<PerLane<PerLane<Time>>>();
   PerLane<Time> merged{};
   for (const int lane : EachLane{lanes}) {

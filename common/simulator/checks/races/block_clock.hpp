@@ -25,7 +25,7 @@ class BlockClock {
   Time last_barrier() const { return last_barrier_; }
 
   void pass_barrier();
-  void synchronise_lanes(int warp, Lanes lanes, bool is_whole_warp);
+  void synchronise_lanes(const WarpCall& call);
   // What any of the lanes has learnt from other threads, all of them now know.
   void share_knowledge(int warp, Lanes lanes);
   void release(int warp, Lanes lanes, Scope scope);
@@ -36,13 +36,15 @@ class BlockClock {
   void publish(int thread, Signal& signal, Scope scope);
   void use_named_barrier(const NamedBarrier& event);
 
-  // Whether __syncwarp has put an access of the same warp before the thread's.
-  bool is_synchronised(int thread, Stamp stamp) const {
+  // Whether __syncwarp has put an access of the same warp before the thread's. A matrix
+  // instruction will do as well, unless it `needs_syncwarp`.
+  bool is_synchronised(int thread, Stamp stamp, bool needs_syncwarp) const {
     const WarpClock& warp = warps_[thread / warp_size];
-    if (stamp.time < warp.synchronised) return true;
+    if (stamp.time < (needs_syncwarp ? warp.last_syncwarp : warp.synchronised)) return true;
     return warp.by_lane &&
            stamp.time < (*warp.by_lane)[thread % warp_size][stamp.thread % warp_size];
   }
+  bool has_synchronised_part_of_warp() const { return has_synchronised_part_of_warp_; }
   // Whether an access of this kernel has been released to the thread.
   bool has_received(int thread, Stamp stamp, bool needs_acquire);
 
@@ -62,6 +64,7 @@ class BlockClock {
 
   struct WarpClock {
     Time synchronised = 0;
+    Time last_syncwarp = 0;
     std::unique_ptr<PerLane<PerLane<Time>>> by_lane;  // after a __syncwarp with a partial mask
     PerLane<Knowledge> knowledge;
   };
@@ -79,6 +82,7 @@ class BlockClock {
   std::array<WarpClock, max_block_size / warp_size> warps_;
   Knowledge common_;  // to all threads, since a barrier
   std::uint32_t warps_with_knowledge_ = 0;
+  bool has_synchronised_part_of_warp_ = false;
   std::map<Address, Knowledge> named_barriers_;
 };
 

@@ -37,6 +37,10 @@ class RaceReports {
   void mark_as_poll(Stamp stamp) { polls_.set(stamp.site); }
   bool is_poll(Stamp stamp) const { return polls_.test(stamp.site); }
 
+  // Lanes may read what a fragment has stored only after __syncwarp or a barrier.
+  void mark_as_fragment_store(Stamp stamp) { fragment_stores_.set(stamp.site, stamp.site != 0); }
+  bool is_fragment_store(Stamp stamp) const { return fragment_stores_[stamp.site]; }
+
   // These change only what is said of a race. A kernel hands data from block to block once it has
   // polled global memory, or acquired or fenced it. It signals with an atomic that could be a lock
   // or a ticket.
@@ -67,6 +71,7 @@ class RaceReports {
   const Timeline& timeline_;
   std::vector<const Site*> sites_ = std::vector<const Site*>(most_stamped_sites);
   std::bitset<most_stamped_sites> polls_;
+  std::bitset<most_stamped_sites> fragment_stores_;
   std::bitset<most_stamped_sites> copies_;
   bool hands_over_ = false;
   bool has_signalled_ = false;

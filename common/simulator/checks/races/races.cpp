@@ -74,6 +74,7 @@ void Races::on_access(const Access& access) {
   if (access.kind.is_polled || access.kind.update == Update::compare_and_swap)
     reports_.mark_as_poll(stamp);
   if (access.kind.issues_async_copy) reports_.mark_as_copy(stamp);
+  if (access.kind.is_fragment && access.kind.writes) reports_.mark_as_fragment_store(stamp);
   if (region.space == Space::shared) {
     touch_shared(block, access, stamp);
   } else if (extent_ == Extent::whole) {
@@ -201,7 +202,7 @@ void Races::on_warp_call(const WarpCall& call) {
   BlockClock& clock = blocks_[call.by.slot]->clock;
   clock.share_knowledge(call.by.warp, call.lanes);
   if (call.kind == WarpCall::Kind::sync || call.kind == WarpCall::Kind::matrix) {
-    clock.synchronise_lanes(call.by.warp, call.lanes, call.is_whole_warp);
+    clock.synchronise_lanes(call);
   }
 }
 

@@ -38,6 +38,8 @@ class Timeline {
 
   // Every earlier time happens before the running operation, or before host code if none runs.
   Time unsettled() const { return running_ != nullptr ? unsettled_ : clock_; }
+  // Whether all the times from there on are the running operation's own.
+  bool follows_all() const { return follows_all_; }
   // These are for times from unsettled() on.
   const Owner& owner(Time time) const { return owners_[(time - base_) / span]; }
   bool is_waited_for(const Operation* other) const;

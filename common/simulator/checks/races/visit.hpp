@@ -19,19 +19,43 @@ class Visit {
         kind_(kind),
         stamp_(stamp),
         is_shared_(region.space == Space::shared),
-        unsettled_(is_shared_ ? clock->last_barrier() : timeline.unsettled()) {}
+        unsettled_(is_shared_ ? clock->last_barrier() : timeline.unsettled()),
+        may_follow_other_blocks_(!is_shared_ && clock != nullptr && !kind.writes &&
+                                 timeline.follows_all()) {}
 
   void by_warp(const Access& access);
   void by_one(std::size_t position, std::size_t bytes);
 
  private:
+  Lanes touch_lines(const Access& access);
   bool touch_line(std::size_t position, Stamp mine);
+  bool touch_pack(std::size_t position, int thread, int log_width);
+  bool is_alike(const Layer& layer, std::size_t word, int thread, int log_width) const;
   void touch_bytes(std::size_t position, std::size_t bytes, int thread, bool changes);
   void touch_word(std::size_t position, Stamp mine, bool changes);
   void check(Layer& layer, std::size_t position, Stamp mine);
   bool are_atomic_together(Stamp a, Stamp b, Distance distance) const;
   bool needs_acquire(int thread, Distance distance) const;
-  void keep_among_others(Line& line, std::size_t word, Stamp mine);
+  // These two call set(layer, stamp), which stamps the word or its whole pack.
+  template <typename Set>
+  void record(Line& line, std::size_t word, Stamp mine, Set set);
+  template <typename Set>
+  void keep_among_others(Line& line, std::size_t word, Stamp mine, Set set);
+
+  // Many blocks read the same input. If its line is only read, and the first of a word's others is
+  // of another block, then nothing can race with a read, and keep_among_others() would put it
+  // second.
+  bool is_only_read(const Line& line) const {
+    return line.write.summary.time < unsettled_ &&
+           (line.others[0].summary.writes | line.others[1].summary.writes) == 0;
+  }
+  bool is_of_other_block(Time time) {
+    if (time == time_of_other_block_) return true;
+    if (time < unsettled_ || timeline_.owner(time).block == clock_->block()) return false;
+    time_of_other_block_ = time;
+    return true;
+  }
+  Lanes read_words_after_other_blocks(const Access& access, Lanes left);
 
   // These two know of barriers and streams, but not of fences.
   Distance distance_to(Stamp theirs, int thread) const;
@@ -45,7 +69,29 @@ class Visit {
   const AccessKind& kind_;
   Stamp stamp_;
   bool is_shared_;
-  Time unsettled_;  // all earlier stamps happen before this access
+  Time unsettled_;                         // all earlier stamps happen before this access
+  bool may_follow_other_blocks_;           // it reads global memory, and no other operation matters
+  Time time_of_other_block_ = UINT32_MAX;  // the latest that was looked up
 };
+
+inline Distance Visit::distance_to(Stamp theirs, int thread) const {
+  if (theirs.time < unsettled_) return Distance::before;
+  if (!is_shared_) {
+    const Timeline::Owner& owner = timeline_.owner(theirs.time);
+    if (owner.operation != timeline_.running()) {
+      return timeline_.is_waited_for(owner.operation) ? Distance::before
+                                                      : Distance::other_operation;
+    }
+    if (clock_ == nullptr) return Distance::before;
+    if (owner.block != clock_->block()) return Distance::other_block;
+    if (theirs.time < clock_->last_barrier()) return Distance::before;
+  }
+  if ((theirs.thread ^ thread) >= warp_size) return Distance::same_block;
+  if (theirs.thread == thread) return Distance::before;
+  const bool needs_syncwarp =
+      theirs.writes != 0 && kind_.reads && !kind_.is_fragment && reports_.is_fragment_store(theirs);
+  return clock_->is_synchronised(thread, theirs, needs_syncwarp) ? Distance::before
+                                                                 : Distance::same_warp;
+}
 
 }  // namespace sim
