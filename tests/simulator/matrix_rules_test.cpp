@@ -14,8 +14,10 @@ class Fragments : public Script<MatrixRules> {
     for (int lane = 0; lane < warp_size; ++lane) starts[lane] = start + lane * step;
     PerLane<std::uint32_t> strides;
     strides.fill(stride);
-    check.on_matrix_call(
-        {actor({}), all_lanes, 0, {{all_lanes, starts.data(), strides.data(), 16, line_length}}});
+    check.on_matrix_call({actor({}),
+                          all_lanes,
+                          0,
+                          {{all_lanes, starts.data(), strides.data(), 16, line_length, &tile}}});
   }
 };
 
@@ -27,6 +29,26 @@ TEST_CASE_METHOD(Fragments, "a fragment's pointer is a multiple of 32 bytes, unl
   CHECK(hazards.empty());
   move(16, 16);
   CHECK(kinds() == Kinds{"fragment-alignment"});
+}
+
+TEST_CASE_METHOD(Fragments, "a shared array must be declared with the alignment of a fragment") {
+  tile.declared_alignment = 32;
+  move(tile.start, 16);
+  tile.declared_alignment = 16;
+  move(tile.start, 8, 8);
+  CHECK(hazards.empty());
+  move(tile.start, 16);
+  REQUIRE(kinds() == Kinds{"fragment-alignment"});
+  CHECK(message_of(hazards[0]) ==
+        "thread 0 of block 0 gives a fragment a pointer into tile, whose alignment is only 16, but "
+        "a fragment needs 32 bytes. Declare the array with __align__(32)");
+}
+
+TEST_CASE_METHOD(Fragments, "code may round a pointer into a misaligned array up by itself") {
+  tile.declared_alignment = 2;
+  tile.start += 16;
+  move(tile.start + 16, 16);
+  CHECK(hazards.empty());
 }
 
 TEST_CASE_METHOD(Fragments, "a fragment's leading dimension is a multiple of 16 bytes") {

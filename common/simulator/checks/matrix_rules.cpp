@@ -32,19 +32,26 @@ void MatrixRules::check_alignment(const Actor& by, const MatrixCall::Placement& 
   const int line_bytes = placement.line_length * placement.element_bits / 8;
   const unsigned of_start = std::min(line_bytes, 32);
   const unsigned of_stride = std::min(line_bytes, 16);
-  const Address excess = placement.starts[lane] % of_start;
+  const Address start = placement.starts[lane];
+  const Address excess = start % of_start;
+  const Region* array = placement.region;
+  const bool relies_on_luck = array != nullptr && array->declared_alignment != 0 &&
+                              array->declared_alignment < of_start &&
+                              (start - array->start) % of_start == 0;
   const std::uint64_t stride = placement.strides[lane];
   const std::uint64_t stride_bytes = stride * placement.element_bits / 8;
-  if (excess == 0 && stride_bytes % of_stride == 0) return;
+  if (excess == 0 && !relies_on_luck && stride_bytes % of_stride == 0) return;
   if (!reporter_.is_first(Code::fragment_alignment, by.site)) return;
-  reporter_.report(
-      diagnose(stride_bytes % of_stride != 0
-                   ? Evidence{Problem::misaligned_stride,
-                              {by.who(lane)},
-                              {},
-                              {stride, stride_bytes, of_stride}}
-                   : Evidence{Problem::misaligned_fragment, {by.who(lane)}, {}, {excess, of_start}},
-               by.trace()));
+  Evidence evidence{Problem::misaligned_fragment, {by.who(lane)}, {}, {excess, of_start}};
+  if (stride_bytes % of_stride != 0) {
+    evidence = {Problem::misaligned_stride, {by.who(lane)}, {}, {stride, stride_bytes, of_stride}};
+  } else if (relies_on_luck) {
+    evidence = {Problem::underaligned_array,
+                {by.who(lane)},
+                {{*array, start}},
+                {array->declared_alignment, of_start}};
+  }
+  reporter_.report(diagnose(evidence, by.trace()));
 }
 
 }  // namespace sim

@@ -1,5 +1,5 @@
 // Reports a use of the tensor cores that CUDA leaves undefined: by less than a whole warp, with
-// lanes that disagree about where the matrix is, or at a misaligned place.
+// lanes that disagree about where the matrix is, or at a place that is or may be misaligned.
 #pragma once
 
 #include "common/simulator/include/diagnostic.hpp"

@@ -25,6 +25,9 @@ class WarpAccess {
   // which has been reported. Throws KernelStopped after an access that would stop a card.
   Part take_part(Lanes& left);
 
+  // The region that the address is in or near, or null.
+  const Region* find(Address address);
+
   std::byte* pointer(const Part& part, int lane) const {
     return part.memory + part.region->position(addresses[lane]);
   }
@@ -44,7 +47,6 @@ class WarpAccess {
   alignas(64) PerLane<Address> addresses;
 
  private:
-  const Region* find(Address address);
   bool is_good(const Region* region, int lane) const;
   void reject(const Region* region, int lane);
 

@@ -55,6 +55,7 @@ struct Region {
   int garbage_byte = -1;           // see fill_with_garbage()
   bool freed = false;
   std::shared_ptr<PeriodicContents> contents = {};  // see fill_on_demand()
+  std::size_t declared_alignment = 0;               // if a card promises no more than that; else 0
 
   bool holds(Address address, std::size_t count) const {
     return !freed && count <= size && address - start <= size - count;

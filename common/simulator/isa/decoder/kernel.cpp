@@ -12,6 +12,7 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 constexpr std::size_t reserved_shared_bytes = 1024;
+constexpr std::size_t fragment_alignment = 32;
 
 struct Reachable {
   explicit Reachable(const ptx::Module& of_module, const ptx::Function& entry) : module(of_module) {
@@ -25,6 +26,7 @@ struct Reachable {
       if (variable.space == ptx::StateSpace::shared) shared.push_back(variable);
     }
     for (const ptx::Statement& statement : function.statements) {
+      has_fragments = has_fragments || statement.name() == "wmma";
       ptx::for_each_operand(statement, [&](const ptx::Operand& operand) {
         if (operand.kind == Kind::symbol) visit(operand.name);
         // A pointer may have been made by another kernel.
@@ -68,16 +70,25 @@ struct Reachable {
   std::vector<const ptx::Function*> functions;
   std::vector<ptx::Variable> shared;
   bool calls_through_pointer = false;
+  bool has_fragments = false;
 };
 
 // Returns the address of each variable in the shared state space.
 std::map<std::string_view, Address> lay_out_shared(const Module& module, Kernel& kernel,
-                                                   const std::vector<ptx::Variable>& variables) {
+                                                   const Reachable& reachable) {
   constexpr Address slot = Address{1} << addresses::shared_slot_bits;
   std::deque<Region>& regions = kernel.shared_variables;
   std::size_t end = 0;
   const auto place = [&](Region& region, std::size_t index, std::size_t alignment) {
     end += -end % alignment;
+    // A card puts dynamic memory at the very start, if there is no other.
+    const bool is_alone = index == 0 && kernel.static_shared_bytes == 0;
+    region.declared_alignment = is_alone ? 0 : alignment;
+    if (is_alone) end += -end % fragment_alignment;
+    // An array that may be misaligned for a fragment always is, so that luck plays no part. Code
+    // that rounds its own pointer up is still right.
+    if (reachable.has_fragments && !is_alone && alignment < fragment_alignment)
+      end += (fragment_alignment / 2 - end) % fragment_alignment;
     region.base = addresses::shared + (index + 1) * slot + slot / 2;
     region.start = region.base + end;
     end += region.size;
@@ -87,7 +98,7 @@ std::map<std::string_view, Address> lay_out_shared(const Module& module, Kernel&
   std::map<std::string_view, const Region*> homes;
   regions.push_back({Space::shared, "dynamic shared memory"});
   std::size_t dynamic_alignment = 16;
-  for (const ptx::Variable& variable : variables) {
+  for (const ptx::Variable& variable : reachable.shared) {
     if (homes.contains(variable.name)) continue;
     Region& region = variable.bytes == 0
                          ? regions.front()
@@ -147,7 +158,7 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
   kernel->constants = compared_constants(entry);
   kernel->element_sizes = element_sizes(module, entry);
   const Reachable reachable(module.syntax(), entry);
-  const auto shared = lay_out_shared(module, *kernel, reachable.shared);
+  const auto shared = lay_out_shared(module, *kernel, reachable);
   const auto code_of = [&](const ptx::Function& function) -> DecodedFunction& {
     return kernel->functions[module.address_of(function.name).value_or(0)];
   };

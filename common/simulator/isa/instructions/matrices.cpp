@@ -68,14 +68,15 @@ struct MoveFragment {
     address.evaluate(warp, starts);
     PerLane<u32> strides;
     for (int lane = 0; lane < warp_size; ++lane) strides[lane] = warp.registers[stride][lane];
-    announce(warp, 0,
-             MatrixCall::Placement{lanes, starts.data(), strides.data(), fragment.bits(),
-                                   rows_are_contiguous ? fragment.columns() : fragment.rows()});
-
-    auto values = is_store ? fragment.read(warp) : PerLane<Fragment::Packed>{};
     const int step = rows_are_contiguous ? fragment.run() : 1;
     const AccessKind kind{.reads = !is_store, .writes = is_store, .is_fragment = true};
     WarpAccess access(warp, kind, step * fragment.bits() / 8);
+    announce(warp, 0,
+             MatrixCall::Placement{lanes, starts.data(), strides.data(), fragment.bits(),
+                                   rows_are_contiguous ? fragment.columns() : fragment.rows(),
+                                   access.find(starts[first_of(lanes)])});
+
+    auto values = is_store ? fragment.read(warp) : PerLane<Fragment::Packed>{};
     for (int element = 0; element < fragment.elements(); element += step) {
       for (int lane = 0; lane < warp_size; ++lane) {
         const auto [row, column] = fragment.places(element)[lane];
@@ -112,7 +113,8 @@ void wmma(Decoder& decoder) {
                             stride,
                             rows_are_contiguous,
                             is_store});
-  gather_warp(decoder);
+  // A store is no barrier: CUDA does not say when the other lanes see what it has written.
+  if (!is_store) gather_warp(decoder);
 }
 
 // 16-bit values, row by row. A register holds such a matrix in just this way.

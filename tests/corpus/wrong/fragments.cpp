@@ -1,0 +1,17 @@
+// Mistakes with fragments in shared memory that a card usually lets pass.
+#include "tests/corpus/corpus.hpp"
+
+using corpus::Answer;
+
+TEST_CASE("half_gram: no __syncwarp after the fragments are stored") {
+  Answer("half_gram", "solutions")
+      .change("__syncwarp();  // each lane reads what others have stored", "")
+      .fails("hazards", "race-in-warp");
+}
+
+TEST_CASE("half_gram: a shared array with no declared alignment") {
+  Answer("half_gram")
+      .change("__align__(32) __half rows", "__half rows")
+      .fails("hazards", "fragment-alignment", "load_matrix_sync")
+      .says("Declare the array with __align__(32)");
+}
