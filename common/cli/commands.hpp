@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/cli/nvcc_flags.hpp"
 #include "common/course/judge/catalog.hpp"
 
 namespace tool {
@@ -32,6 +33,8 @@ struct RunOptions {
   bool gpu = false;
   bool debug = false;
   bool large_card = false;
+  bool no_checks = false;
+  NvccFlags nvcc = {};
 };
 
 struct ProfileOptions {

@@ -6,16 +6,18 @@
 namespace tool {
 
 // Goes in front of a program's command, and runs it as far as `function`. Throws if it is missing.
-inline Command debugger_command(const Toolchain& tools, const std::string& function, bool gpu) {
+inline Command debugger_command(const Catalog& catalog, const std::string& function, bool gpu) {
   const std::string name = gpu ? "cuda-gdb" : "gdb";
-  const Path beside_nvcc = tools.nvcc.parent_path() / name;
+  const Path beside_nvcc = catalog.tools.nvcc.parent_path() / name;
   const Path debugger = exists(beside_nvcc) ? beside_nvcc : sys::find_program(name);
   if (debugger.empty()) {
     throw std::runtime_error(
         name + " is not installed; " +
         (gpu ? "it comes with the full CUDA Toolkit" : "try: sudo apt-get install gdb"));
   }
-  return {debugger, "-quiet", "-ex", "break " + function, "-ex", "run", "--args"};
+  const Command script{"-x", catalog.root / "common/cli/debugger.py"};
+  return Command{debugger, "-quiet", "-ex", "break " + function, "-ex", "run"} +
+         (gpu ? Command() : script) + Command{"--args"};
 }
 
 }  // namespace tool

@@ -61,15 +61,16 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
-    const std::string_view command = argc > 1 ? argv[1] : "";
-    if (command == "run" || command == "profile") {
-      char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
-      (command == "run" ? run_ : profile_.run)
-          .arguments.assign(std::min(dashes + 1, argv + argc), argv + argc);
-      argc = static_cast<int>(dashes - argv);
+    Names words(argv + 1, argv + argc);
+    if (!words.empty() && (words[0] == "run" || words[0] == "profile")) {
+      RunOptions& options = words[0] == "run" ? run_ : profile_.run;
+      const auto dashes = std::ranges::find(words, "--");
+      if (dashes != words.end()) options.arguments.assign(dashes + 1, words.end());
+      words.erase(dashes, words.end());
+      options.nvcc = take_nvcc_flags(words);
     }
     try {
-      app_.parse(argc, argv);
+      app_.parse(Names(words.rbegin(), words.rend()));  // it takes them from the back
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : sys::wrong_command_or_faulty_machine;
     }
@@ -121,7 +122,10 @@ class CommandLine {
     command->add_option("-D", options.definitions, "A macro for the program: NAME or NAME=VALUE")
         ->allow_extra_args(false)
         ->check(matching(R"([A-Za-z_]\w*(\([\w, .]*\))?(=.*)?)", "of the form NAME or NAME=VALUE"));
-    command->footer("What follows -- goes to the program.");
+    command->footer(
+        "It also takes nvcc's usual flags, such as -O3, -rdc=true and --use_fast_math.\n"
+        "-arch=sm_75, sm_80, sm_86, sm_89 or sm_90 chooses the card.\n"
+        "What follows -- goes to the program.");
     for (const auto& [flag, name] :
          {std::pair{"--size", "size="}, std::pair{"--block-size", "block_size="}}) {
       const auto set = [&options, name = name](const std::string& value) {
@@ -141,6 +145,7 @@ class CommandLine {
     CLI::Option* gpu = run->add_flag("--gpu", run_.gpu, "On the GPU, not the simulator");
     run->add_flag("--large-card", run_.large_card, "Simulate a card with many multiprocessors")
         ->excludes(gpu);
+    run->add_flag("--no-checks", run_.no_checks, "Look for no hazards, which is quicker");
     run->add_flag("--debug", run_.debug, "Under gdb, or cuda-gdb with --gpu");
   }
 

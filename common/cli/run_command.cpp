@@ -18,13 +18,14 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   const auto [exercise, folder, settings] = case_to_run(catalog, options);
   const Machine machine = options.gpu ? machine_with_gpu(catalog.tools) : Machine();
   const Command debugger =
-      options.debug ? debugger_command(catalog.tools, "workbook::" + exercise.name, options.gpu)
+      options.debug ? debugger_command(catalog, "workbook::" + exercise.name, options.gpu)
                     : Command();
 
   build_tests(machine, {exercise});
   sys::show_progress("Building " + exercise.name + "...");
   Answer answer(catalog, exercise, folder);
-  Build build = build_answer(catalog.tools, machine, answer, options.debug);
+  Build build =
+      build_answer(catalog.tools, machine, answer, options.debug, options.nvcc.architecture);
   if (options.gpu && build.check.status == Status::passed && !build.gpu_lack.empty())
     throw std::runtime_error(build.gpu_lack);
   const bool link = options.gpu && build.check.status == Status::passed;
@@ -38,6 +39,8 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
               options.seed.value_or(fresh_seed()), {},      debugger};
   for (const std::string& setting : settings) run.options = run.options + Command{"--set", setting};
   if (options.debug) run.options.emplace_back("--debugging");
+  run.simulator = build.card;
+  if (options.no_checks) run.simulator.checks = {};
   if (options.debug && build.has_debug_ptx) run.simulator.run_ptx = {debug_ptx};
   run.is_debugged = options.debug;
   run.simulator.large_card = options.large_card;
@@ -55,8 +58,11 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   }
   sys::throw_if_interrupted();
   std::vector<Check> checks = read_report(run, answer, {sys::Ending::exited, status, ""});
-  if (!options.gpu)
+  if (options.no_checks) {
+    std::erase_if(checks, [](const Check& check) { return check.kind == kind::hazards; });
+  } else if (!options.gpu) {
     checks = verdict({{Purpose::main, checks}, run_unoptimised(run, "[run]", build, answer)});
+  }
   if (show_checks(checks, exercise) != 0) return 1;
   fmt::print("{}\n", coloured(Status::passed, exercise.name + ": this case is right."));
   return 0;

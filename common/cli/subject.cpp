@@ -31,6 +31,9 @@ ChosenCase case_to_run(const Catalog& catalog, const RunOptions& options) {
   }
   if (!options.include_folders.empty() || !options.definitions.empty())
     throw std::runtime_error("-I and -D are for a program, which is a file that defines main()");
+  if (options.nvcc != NvccFlags{.architecture = options.gpu ? "" : options.nvcc.architecture})
+    throw std::runtime_error("of nvcc's flags, an exercise takes only -arch, on the simulator");
+  require_simulated_card(options.nvcc);
   if (!is_regular_file(chosen.folder / chosen.exercise.file()))
     throw std::runtime_error(display_path(chosen.folder / chosen.exercise.file()) + " is missing");
   return chosen;

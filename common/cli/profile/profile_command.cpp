@@ -41,7 +41,7 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
   build_tests(machine, {chosen.exercise});
   sys::show_progress("Profiling " + chosen.exercise.name + "...");
   Answer answer(catalog, chosen.exercise, chosen.folder);
-  Build build = build_answer(catalog.tools, machine, answer);
+  Build build = build_answer(catalog.tools, machine, answer, false, options.run.nvcc.architecture);
   if (build.check.status == Status::failed) return show_checks({build.check}, chosen.exercise);
   if (build.simulator_program.empty()) throw std::runtime_error(build.simulator_lack);
   const Path folder = answer.scratch() / "profile";
@@ -69,7 +69,7 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
 // The program's output has been shown once already.
 void time_on_gpu(const Catalog& catalog, const Machine& machine, Program program,
                  const RunOptions& options, Profile& report) {
-  program.gpu_architecture = machine.architecture;
+  program.build_for(machine);
   sys::show_progress("Timing it on the " + machine.gpu_name + "...");
   const BuiltProgram built = build_program(catalog, program);
   const sys::ScratchFolder folder;
@@ -112,8 +112,11 @@ int profile_command(const Catalog& catalog, const ProfileOptions& options) {
        {options.html, "profile page",
         sys::text_with({"<!DOCTYPE html>\n<html lang=\"en\">\n", "<title>Profile of ",
                         "</style>\n<h1>Profile of "})}});
-  const profile::DeviceSpec& gpu =
-      options.card.empty() ? profile::device_specs[0] : profile::device_spec(options.card);
+  const std::string& architecture = options.run.nvcc.architecture;
+  const profile::DeviceSpec& gpu = !options.card.empty() ? profile::device_spec(options.card)
+                                   : !architecture.empty()
+                                       ? profile::device_spec(std::stoi(architecture))
+                                       : profile::device_specs[0];
   const Machine machine = examine_machine(catalog.tools);
   return names_program(catalog, options.run.what)
              ? profile_program(catalog, gpu, machine, options)

@@ -1,8 +1,4 @@
-// Compiles a program's files in its build folder.
-//
-// nvcc passes its arguments through a shell, so none of the user's text is among them. Each file is
-// compiled through one of ours that includes it, each folder is reached through a link, and the
-// definitions are in a header.
+// Compiles a program in the form, and for the card, that it needs.
 #pragma once
 
 #include "common/cli/programs/build_cache.hpp"
@@ -11,8 +7,10 @@
 namespace tool {
 
 struct Compiled {
+  std::string architecture;
   Command objects = {};
   Command debug_ptx = {};
+  Command notes = {};
   std::string errors = {};
 };
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
+#include <span>
 
+#include "common/cli/programs/buffer_names.hpp"
 #include "common/cli/programs/program.hpp"
 #include "common/course/judge/explain.hpp"
 #include "common/simulator/include/wording.hpp"
@@ -24,19 +25,9 @@ struct Finding {
   std::uint64_t count = 0;
 };
 
-// The variable that a line of code allocates, or nothing.
-std::string variable_in(const std::string& code) {
-  static const std::regex by_call(
-      R"(\bcuda\w*[Aa]lloc\w*\s*(?:<[^>]*>)?\(\s*(?:\([^()]*\*\s*\)|\w+_cast<[^>]*>\s*\()?[\s(]*&[\s(]*([\w.\[\]>-]+))");
-  static const std::regex by_type(R"((?:vector|Buffer)\s*<.*>\s+(\w+)\s*[({=])");
-  std::smatch found;
-  return std::regex_search(code, found, by_call) || std::regex_search(code, found, by_type)
-             ? found.str(1)
-             : "";
-}
-
 // A buffer that the program has allocated is called after the variable that holds it.
-Finding finding_of(const sim::Event& event, const Path& executable, const Locator& locator) {
+Finding finding_of(const sim::Event& event, const std::vector<sim::Event>& events,
+                   const Path& executable, const Locator& locator) {
   Finding finding{event.type,
                   {.message = event.text,
                    .topic = event.topic,
@@ -45,17 +36,28 @@ Finding finding_of(const sim::Event& event, const Path& executable, const Locato
   sim::Diagnostic diagnostic = *event.diagnostic;
   const std::vector<Location> places = locate_all(executable, {event.allocation}, locator);
   if (!places.empty() && diagnostic.evidence && diagnostic.evidence->element) {
-    const std::string variable = variable_in(places[0].code);
+    const std::string variable = variable_of(event.allocation, events, executable, locator);
     diagnostic.evidence->element->region.name = variable.empty() ? "the buffer" : variable;
     finding.origin =
-        fmt::format("\n{} is allocated at {}:{}.", variable.empty() ? "The buffer" : variable,
+        fmt::format("\n{} is allocated at {}:{}", variable.empty() ? "The buffer" : variable,
                     places[0].file, places[0].line);
+    for (const Location& call : std::span(places).subspan(1))
+      finding.origin += fmt::format(", called from {}:{}", call.file, call.line);
+    finding.origin += '.';
   }
   finding.check.message = sim::message_of(diagnostic);
   return finding;
 }
 
-// Keeps one finding for each topic and line.
+// Its first line, with the calls of that.
+std::span<const Location> place_of(const Check& check) {
+  const std::vector<Location>& all = check.locations;
+  if (all.empty()) return {};
+  return {all.begin(),
+          std::ranges::find(all.begin() + 1, all.end(), false, &Location::is_call_site)};
+}
+
+// Keeps one finding for each topic and place.
 void add(std::vector<Finding>& findings, Finding finding, std::uint64_t count) {
   Check& check = finding.check;
   if (finding.event == EventType::died && check.topic == topic::device_pointer) {
@@ -67,10 +69,8 @@ void add(std::vector<Finding>& findings, Finding finding, std::uint64_t count) {
     return;
   }
   const auto known = std::ranges::find_if(findings, [&](const Finding& other) {
-    const auto& places = other.check.locations;
     return !check.topic.empty() && other.check.topic == check.topic &&
-           places.empty() == check.locations.empty() &&
-           (places.empty() || places[0] == check.locations[0]);
+           std::ranges::equal(place_of(other.check), place_of(check));
   });
   if (finding.event == EventType::count) {
     if (known != findings.end()) known->count += count;
@@ -95,11 +95,13 @@ std::string heading_of(const Finding& finding) {
 
 }  // namespace
 
-Findings read_findings(const Catalog& catalog, const Path& executable, const Path& events,
-                       bool has_failed) {
+Findings read_findings(const Catalog& catalog, const Path& executable,
+                       const std::vector<sim::Event>& events, bool has_failed) {
   std::vector<Finding> findings;
-  for (const sim::Event& event : sim::read_events(events))
-    add(findings, finding_of(event, executable, users_lines(catalog)), event.count);
+  for (const sim::Event& event : events) {
+    if (event.type != EventType::ran)
+      add(findings, finding_of(event, events, executable, users_lines(catalog)), event.count);
+  }
 
   Findings all;
   std::size_t hazards = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/course/judge/catalog.hpp"
+#include "common/simulator/include/event_file.hpp"
 
 namespace tool {
 
@@ -12,7 +13,7 @@ struct Findings {
 };
 
 // `has_failed` says whether the program ended with a status other than 0.
-Findings read_findings(const Catalog& catalog, const Path& executable, const Path& events,
-                       bool has_failed);
+Findings read_findings(const Catalog& catalog, const Path& executable,
+                       const std::vector<sim::Event>& events, bool has_failed);
 
 }  // namespace tool

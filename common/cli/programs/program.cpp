@@ -1,6 +1,7 @@
 #include "common/cli/programs/program.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <regex>
@@ -13,17 +14,6 @@
 
 namespace tool {
 namespace {
-
-bool is_users(const Catalog& catalog, const Path& file) {
-  const std::string path = weakly_canonical(file);
-  const auto is_under = [&](const Path& folder) {
-    return path.starts_with((weakly_canonical(folder) / "").string());
-  };
-  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
-                           Path("/usr/include")};
-  return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
-         !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
-}
 
 // By the prefix of their functions' names.
 bool is_from_library(const std::string& function) {
@@ -41,6 +31,7 @@ Command libraries_for_gpu(const Toolchain& tools) {
                                                       "-lcudart_static",
                                                       "-ldl",
                                                       "-lrt"};
+  if (exists(tools.cuda_libraries / "libcudadevrt.a")) libraries.emplace_back("-lcudadevrt");
   for (const std::string name :
        {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
     const std::string file = "lib" + name + ".so";
@@ -48,6 +39,21 @@ Command libraries_for_gpu(const Toolchain& tools) {
       libraries.push_back("-l" + name);
   }
   return libraries;
+}
+
+// What nvcc's device linker would define. The simulator runs the object's own PTX.
+constexpr const char* registration_of_relocatable_code =
+    "extern \"C\" void** __cudaRegisterFatBinary(void*);\n"
+    "extern \"C\" void {}(void (*add_symbols)(void**), void* code) {{\n"
+    "  add_symbols(__cudaRegisterFatBinary(code));\n"
+    "}}\n";
+
+// Such a program usually counts the GPUs, and leaves that code out when it finds one.
+bool has_code_for_several_gpus(const Toolchain& tools, const Path& executable) {
+  return std::ranges::any_of(
+      symbols(tools, {"--undefined-only"}, {executable}), [](const std::string& name) {
+        return name.starts_with("cuda") && name.find("Peer") != std::string::npos;
+      });
 }
 
 // Returns the errors, if there are any. A program may mention much that it never calls, so each
@@ -66,9 +72,13 @@ std::string link_program(const Catalog& catalog, const Program& program, const B
     }
     if (!is_from_library(missing))
       return sys::printable(missing) + " is used, but none of the files defines it.";
-    if (!program.gpu_architecture.empty())
+    if (program.for_gpu)
       throw std::runtime_error("the program needs " + missing +
                                ", from a library that is not installed");
+    if (missing.starts_with("__cudaRegisterLinkedBinary")) {
+      stand_ins += fmt::format(registration_of_relocatable_code, missing);
+      continue;
+    }
     stand_ins += fmt::format("extern \"C\" void {}() {{ sim::exit_unsupported(\"{}\"); }}\n",
                              missing, std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
   }
@@ -93,6 +103,17 @@ bool defines_main(const Path& file) {
   return std::ranges::adjacent_find(tokens, starts_main) != tokens.end();
 }
 
+bool is_users(const Catalog& catalog, const Path& file) {
+  const std::string path = weakly_canonical(file);
+  const auto is_under = [&](const Path& folder) {
+    return path.starts_with((weakly_canonical(folder) / "").string());
+  };
+  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
+                           Path("/usr/include")};
+  return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
+         !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
+}
+
 Locator users_lines(const Catalog& catalog) {
   return [&catalog](const Path& file, int line) {
     return is_users(catalog, file) ? read_location(file, line, display_path(file)) : std::nullopt;
@@ -104,17 +125,23 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
     return Command(paths.begin(), paths.end());
   };
   const BuildFolder folder(
-      catalog, words(program.files) + Command{"-I"} + words(program.include_folders) +
-                   program.definitions +
-                   Command{program.gpu_architecture, program.for_debugger ? "debug" : ""});
+      catalog,
+      words(program.files) + Command{"-I"} + words(program.include_folders) + program.definitions +
+          program.nvcc.others +
+          Command{program.nvcc.architecture, program.nvcc.standard,
+                  program.for_gpu ? "gpu" + program.nvcc.optimisation : "",
+                  program.nvcc.is_relocatable ? "rdc" : "", program.for_debugger ? "debug" : ""});
   const Compiled compiled = compile(catalog, program, folder);
-  BuiltProgram built{.errors = compiled.errors, .debug_ptx = compiled.debug_ptx};
+  BuiltProgram built{.errors = compiled.errors,
+                     .debug_ptx = compiled.debug_ptx,
+                     .architecture = std::stoi(compiled.architecture),
+                     .notes = compiled.notes};
   if (!built.errors.empty()) return built;
 
+  folder.write("objects", fmt::format("{}", fmt::join(compiled.objects, " ")));
   folder.update("program", [&] {
-    const bool is_for_gpu = !program.gpu_architecture.empty();
     Command inputs = compiled.objects;
-    if (program.for_debugger && !is_for_gpu) {
+    if (program.for_debugger && !program.for_gpu) {
       std::vector<std::string> modules;
       for (const std::string& ptx : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
       const std::string source = sim::mirror_source(
@@ -123,16 +150,19 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
           compile_generated(catalog.tools, folder.path(), "mirrors", source, catalog.root));
     }
     const Command libraries =
-        is_for_gpu ? libraries_for_gpu(catalog.tools) : catalog.tools.program_libraries;
+        program.for_gpu ? libraries_for_gpu(catalog.tools) : catalog.tools.program_libraries;
     built.errors = link_program(catalog, program, folder, inputs + libraries);
     std::vector<Path> files;
     for (const std::string& input :
-         compiled.objects + libraries + Command{catalog.build / "catalog.json"}) {
+         compiled.objects + libraries + Command{"objects", catalog.build / "catalog.json"}) {
       if (built.errors.empty() && exists(folder / input)) files.emplace_back(input);
     }
     return files;
   });
-  if (built.errors.empty()) built.executable = folder / "program";
+  if (!built.errors.empty()) return built;
+  built.executable = folder / "program";
+  if (!program.for_gpu && has_code_for_several_gpus(catalog.tools, built.executable))
+    built.notes.emplace_back("Not checked: the code for a second GPU. The simulator has one.");
   return built;
 }
 

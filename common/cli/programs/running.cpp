@@ -11,8 +11,10 @@
 #include "common/cli/programs/findings.hpp"
 #include "common/cli/terminal.hpp"
 #include "common/course/judge/answer.hpp"
+#include "common/course/judge/explain.hpp"
 #include "common/course/judge/grader.hpp"
 #include "common/course/judge/test_run.hpp"
+#include "common/support/excerpts.hpp"
 
 namespace tool {
 namespace {
@@ -32,6 +34,13 @@ Path checked_source(const std::string& name) {
   return file;
 }
 
+// The others say why the program has not come to its result.
+bool is_from_check(const sim::Event& event) {
+  if (!event.diagnostic) return event.type == sim::EventType::note;
+  const sim::Severity severity = event.diagnostic->severity;
+  return severity != sim::Severity::fatal && severity != sim::Severity::unsupported;
+}
+
 }  // namespace
 
 bool is_compilable(const Path& name) {
@@ -45,7 +54,11 @@ Program program_of(const RunOptions& options) {
         "--from, --size and --block-size are for an exercise; put a program's own arguments after "
         "--");
   }
-  Program program{.files = {}, .definitions = options.definitions, .for_debugger = options.debug};
+  Program program{.files = {},
+                  .definitions = options.definitions,
+                  .nvcc = options.nvcc,
+                  .for_debugger = options.debug,
+                  .needs_debug_ptx = options.debug || !options.no_checks};
   for (const std::string& name : options.what) {
     const Path file = checked_source(name);
     if (std::ranges::count(program.files, file) == 0) program.files.push_back(file);
@@ -58,9 +71,9 @@ Program program_of(const RunOptions& options) {
 int run_program(const Catalog& catalog, const RunOptions& options, sim::Config config) {
   Program program = program_of(options);
   const Machine machine = options.gpu ? machine_with_gpu(catalog.tools) : Machine();
-  if (options.gpu) program.gpu_architecture = machine.architecture;
+  options.gpu ? program.build_for(machine) : require_simulated_card(program.nvcc);
   const Command debugger =
-      options.debug ? debugger_command(catalog.tools, "main", options.gpu) : Command();
+      options.debug ? debugger_command(catalog, "main", options.gpu) : Command();
 
   build_targets({"program_libraries"});
   sys::show_progress("Building " + options.what[0] + "...");
@@ -75,7 +88,9 @@ int run_program(const Catalog& catalog, const RunOptions& options, sim::Config c
   const std::uint64_t seed = options.seed.value_or(fresh_seed());
   config.seed = seed;
   config.report_file = scratch / "events";
+  config.architecture = built.architecture;
   config.large_card = options.large_card;
+  if (options.no_checks) config.checks = {};
   (options.debug ? config.run_ptx : config.debug_ptx) = built.debug_ptx;
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
@@ -84,8 +99,14 @@ int run_program(const Catalog& catalog, const RunOptions& options, sim::Config c
       !options.debug);
   sys::forget_interrupt();  // it has stopped the program, or was meant for the debugger
 
-  const Findings findings = read_findings(catalog, built.executable, scratch / "events",
-                                          status != 0 && status != 128 + SIGINT);
+  std::vector<sim::Event> events = sim::read_events(scratch / "events");
+  if (options.no_checks) std::erase_if(events, is_from_check);
+  Findings findings =
+      read_findings(catalog, built.executable, events, status != 0 && status != 128 + SIGINT);
+  if (!findings.has_lack && !options.no_checks) {
+    for (const std::string& note : built.notes)
+      findings.text += "Note\n" + explain_failure({.message = sys::printable(note)});
+  }
   if (!findings.text.empty())
     fmt::print(stderr, "{}{}", findings.has_lack ? "" : "\n", findings.text);
   if (findings.has_hazard) fmt::print(stderr, "Again, in the same order: add --seed {}\n", seed);

@@ -8,6 +8,8 @@
 
 #include "common/course/judge/compilation.hpp"
 #include "common/course/judge/inspection.hpp"
+#include "common/course/judge/newer_code.hpp"
+#include "common/simulator/include/device_spec.hpp"
 #include "common/simulator/include/ptx_tools.hpp"
 
 namespace tool {
@@ -59,10 +61,14 @@ std::string signature_problem(const Toolchain& tools, const Answer& answer, cons
   return "";
 }
 
-bool asks_about_card(const Symbols& needed) {
-  return std::ranges::any_of(needed, [](const std::string& name) {
-    return name.starts_with("cudaDeviceGetAttribute") ||
-           name.starts_with("cudaGetDeviceProperties");
+bool calls(const Symbols& needed, std::string_view function) {
+  return std::ranges::any_of(needed,
+                             [&](const std::string& name) { return name.starts_with(function); });
+}
+
+bool mentions_architecture(const Answer& answer) {
+  return std::ranges::any_of(answer.sources(), [&](const auto& source) {
+    return tool::mentions_architecture(answer.scratch() / "exercises" / source.first);
   });
 }
 
@@ -91,7 +97,7 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
 }
 
 // The workbook's oldest card is an sm_75. Most answers are the same code there.
-OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer) {
+OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer, int architecture) {
   const Path ptx = answer.scratch() / (answer.exercise().name + ".ptx");
   if (!mentions_architecture(answer) && assemble(tools, ptx, "75", {"-Xptxas=-O0"}).succeeded())
     return {};
@@ -100,8 +106,9 @@ OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer) {
       tools, answer, "75",
       {"-cubin", "-o", "sm_75/answer.cubin", "-lineinfo", "--keep", "--keep-dir=sm_75"});
   if (!nvcc.succeeded())
-    return {.note = "This needs sm_80 or newer. For sm_75, such as a T4, nvcc says: " +
-                    first_error(nvcc).text};
+    return {.builds = false,
+            .note = fmt::format("This needs sm_{} or newer. For sm_75, such as a T4, nvcc says: {}",
+                                architecture, first_error(nvcc).text)};
   copy_file(answer.scratch() / "sm_75" / ptx.filename(), answer.scratch() / "sm_75.ptx");
   return {.ptx = "sm_75.ptx"};
 }
@@ -109,13 +116,15 @@ OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer) {
 }  // namespace
 
 Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answer,
-                   bool for_debugger) {
-  const auto start_nvcc = [&](const std::string& architecture, const Command& options) {
-    return std::async(std::launch::async, [&, architecture, options] {
-      return compile_answer(tools, answer, architecture, options);
+                   bool for_debugger, const std::string& architecture) {
+  const auto start_nvcc = [&](const std::string& target, const Command& options) {
+    return std::async(std::launch::async, [&, target, options] {
+      return compile_answer(tools, answer, target, options);
     });
   };
-  auto unoptimised = start_nvcc(tools.simulated_architecture, {"-ptx", "-G", "-o", debug_ptx});
+  std::string built_for = architecture.empty() ? tools.simulated_architecture : architecture;
+  const Command debug_options{"-ptx", "-G", "-o", debug_ptx};
+  auto unoptimised = start_nvcc(built_for, debug_options);
   auto for_gpu = !machine.gpu_works
                      ? std::future<sys::Outcome>()
                      : start_nvcc(machine.architecture,
@@ -126,22 +135,34 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
                           (for_debugger ? Command{"-Xcompiler=-g2"}
                                         : Command{"-Xcompiler=-fsanitize-coverage=trace-pc",
                                                   "-Xcompiler=-fsanitize-coverage=trace-cmp"});
-  const sys::Outcome nvcc = compile_answer(tools, answer, tools.simulated_architecture, options);
+  const sys::Outcome nvcc = compile_answer(tools, answer, built_for, options);
 
   Build build;
   build.is_for_debugger = for_debugger;
   build.check = judge_compilation(nvcc, answer);
   if (build.check.status == Status::failed) {
-    if (!builds_for_newer_card(tools, target_of(answer, "", options), nvcc)) return build;
+    const std::string newer =
+        newer_architecture_for(tools, target_of(answer, built_for, options), nvcc);
+    if (newer.empty()) return build;
     build.check = {kind::build, "nvcc", Status::passed};
-    build.simulator_lack = fmt::format("it needs a newer card than the simulator's sm_{} ({})",
-                                       tools.simulated_architecture, first_error(nvcc).text);
+    if (architecture.empty() && is_simulated(newer)) {
+      unoptimised.wait();
+      unoptimised = start_nvcc(built_for = newer, debug_options);
+    } else {
+      build.simulator_lack = "it " + need_of_newer_card(built_for, newer, nvcc);
+    }
   }
   const Path object = answer.scratch() / "answer.o";
   build.vendor_library = inspect(answer, answer.scratch() / (answer.exercise().name + ".cpp4.ii"));
   build.unset_variable = unset_host_variable(nvcc, answer);
+  const Symbols needed = symbols(tools, {"--undefined-only", "--demangle"}, {object});
   build.asks_about_card =
-      asks_about_card(symbols(tools, {"--undefined-only", "--demangle"}, {object}));
+      calls(needed, "cudaDeviceGetAttribute") || calls(needed, "cudaGetDeviceProperties");
+  build.asks_for_shared_memory = calls(needed, "cudaFuncSetAttribute");
+  build.card.architecture = std::stoi(built_for);
+  // An answer may be for the card that has the most. A grade then tries it on the others.
+  if (architecture.empty() && build.asks_for_shared_memory)
+    build.card.card = sim::hardware::device_specs[0].name;
   if (const std::string problem = signature_problem(tools, answer, object); !problem.empty()) {
     build.check = failed_build(topic::signature, problem);
     return build;
@@ -149,7 +170,8 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
 
   build.has_debug_ptx = unoptimised.get().succeeded();
   if (build.simulator_lack.empty()) {
-    build.sm_75 = std::async(std::launch::async, [&] { return build_for_sm_75(tools, answer); });
+    build.sm_75 = std::async(std::launch::async, build_for_sm_75, std::cref(tools),
+                             std::cref(answer), build.card.architecture);
     const bool has_mirrors = for_debugger && build.has_debug_ptx;
     link_for_simulator(
         tools, answer,
@@ -163,6 +185,12 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
                                  machine.architecture, first_error(outcome).text);
   }
   return build;
+}
+
+std::string note_on_newer_code(const Toolchain& tools, const Answer& answer, const Build& build) {
+  if (!mentions_architecture(answer)) return "";
+  return note_on_newer_code(tools, target_of(answer, std::to_string(build.card.architecture), {}),
+                            [&](const Path& file, int line) { return answer.locate(file, line); });
 }
 
 Path link_for_gpu(const Toolchain& tools, const Answer& answer, Build& build) {

@@ -4,6 +4,8 @@
 #include <regex>
 #include <utility>
 
+#include "common/course/judge/wrappers.hpp"
+
 namespace tool {
 namespace {
 
@@ -15,12 +17,17 @@ bool begins_a_type(const std::string& code) {
   return std::regex_match(code.substr(0, 200), head);
 }
 
-std::optional<Location> locate_first(const auto& lines, const Locator& locator) {
+void add_users_lines(const auto& lines, const Locator& locator, std::vector<Location>& found) {
   for (const auto& [file, line] : lines) {
-    auto location = locator(file, line);
-    if (location && !begins_a_type(location->code)) return location;
+    const auto location = locator(file, line);
+    if (location && !begins_a_type(location->code) && std::ranges::count(found, *location) == 0)
+      found.push_back(*location);
   }
-  return std::nullopt;
+}
+
+bool is_in_wrapper(const Location& location) {
+  return is_regular_file(Path(location.file)) &&
+         tool::is_in_wrapper(sys::read_file(location.file), location.line);
 }
 
 }  // namespace
@@ -35,17 +42,31 @@ std::optional<Location> read_location(const Path& file, int line, const std::str
   return Location{shown, line, code};
 }
 
+std::vector<Location> users_calls(const Path& program, const sim::CallStack& trace,
+                                  const Locator& locator) {
+  std::vector<Location> calls;
+  add_users_lines(trace.lines, locator, calls);
+  if (!calls.empty()) return calls;
+  for (const auto& [library, addresses] : trace.host)
+    add_users_lines(sys::source_lines(library.empty() ? program : Path(library), addresses),
+                    locator, calls);
+  return calls;
+}
+
 std::vector<Location> locate_all(const Path& program, const std::vector<sim::CallStack>& traces,
                                  const Locator& locator) {
+  constexpr std::size_t most_call_sites = 2;
   std::vector<Location> locations;
+  std::vector<std::vector<Location>> places;
   for (const sim::CallStack& trace : traces) {
-    std::optional<Location> location = locate_first(trace.lines, locator);
-    for (const auto& [library, addresses] : trace.host) {
-      if (!location)
-        location = locate_first(
-            sys::source_lines(library.empty() ? program : Path(library), addresses), locator);
-    }
-    if (location && std::ranges::count(locations, *location) == 0) locations.push_back(*location);
+    std::vector<Location> place = users_calls(program, trace, locator);
+    std::size_t kept = 1;
+    for (; kept < place.size() && kept <= most_call_sites && is_in_wrapper(place[kept - 1]); ++kept)
+      place[kept].is_call_site = true;
+    place.resize(std::min(kept, place.size()));
+    if (std::ranges::count(places, place) > 0) continue;
+    places.push_back(place);
+    locations.insert(locations.end(), place.begin(), place.end());
   }
   return locations;
 }

@@ -16,7 +16,12 @@ std::optional<Location> read_location(const Path& file, int line, const std::str
 // Gives a location for a line of the user's own, and nothing for any other.
 using Locator = std::function<std::optional<Location>(const Path& file, int line)>;
 
-// The innermost of the user's lines in each trace, with no line twice.
+// The user's lines in a trace, innermost first: those in the kernel, or else those on the host.
+std::vector<Location> users_calls(const Path& program, const sim::CallStack& trace,
+                                  const Locator& locator);
+
+// The innermost of the user's lines in each trace, with no place twice. A line of a small wrapper
+// is followed by the line that calls it.
 std::vector<Location> locate_all(const Path& program, const std::vector<sim::CallStack>& traces,
                                  const Locator& locator);
 

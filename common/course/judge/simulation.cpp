@@ -4,6 +4,7 @@
 #include <future>
 
 #include "common/course/judge/coverage.hpp"
+#include "common/course/judge/other_cards.hpp"
 
 namespace tool {
 namespace {
@@ -34,8 +35,12 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
                             const std::vector<std::string>& kinds, std::uint64_t seed,
                             const std::function<void()>& meanwhile) {
   // The large sizes come last, because the run ends if they are too slow to simulate.
-  const TestRun run{
-      "simulator", build.simulator_program, {small_cases, "[technique]", "[large]"}, kinds, seed};
+  const TestRun run{.on = "simulator",
+                    .program = build.simulator_program,
+                    .stages = {small_cases, "[technique]", "[large]"},
+                    .kinds = kinds,
+                    .seed = seed,
+                    .simulator = build.card};
   auto beside = std::async(std::launch::async, [&] {
     std::vector<RunChecks> runs{{Purpose::main, {}},
                                 run_unoptimised(run, small_cases, build, answer)};
@@ -44,24 +49,23 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
   });
   std::vector<RunChecks> runs{{Purpose::main, run_tests(run, answer)}};
 
-  const auto try_card = [&](const std::string& stage, const sim::Config& card) {
-    if (has_failed(verdict(runs), kind::answers)) return;
-    runs.push_back({Purpose::other_card,
-                    run_tests({run.on, run.program, {stage}, {}, seed, {}, {}, card}, answer)});
-  };
-  // Code that fits its launch to the card may be right only on a small one.
-  if (build.asks_about_card) try_card("[large]", {.large_card = true});
-  if (const Path ptx = build.sm_75.get().ptx; !ptx.empty())
-    try_card(small_cases, {.architecture = 75, .run_ptx = {ptx}});
-  if (std::ranges::count(verdict(runs), Status::failed, &Check::status) == 0) meanwhile();
+  try_other_cards(run, build, answer, runs);
+  std::string cards;
+  if (std::ranges::count(verdict(runs), Status::failed, &Check::status) == 0) {
+    cards = note_on_smaller_cards(run, build, answer);
+    meanwhile();
+  }
 
   const std::vector<RunChecks> others = beside.get();
   runs.insert(runs.begin() + 1, others.begin() + 1, others.end());
   std::vector<Check> checks = verdict(runs);
   const auto answers = std::ranges::find(checks, kind::answers, &Check::kind);
   if (std::ranges::count(checks, Status::failed, &Check::status) == 0 &&
-      answers->status == Status::passed)
+      answers->status == Status::passed) {
+    answers->add_note(cards);
+    answers->add_note(note_on_newer_code(tools, answer, build));
     answers->add_note(lines_never_run(tools, answer, build.simulator_program));
+  }
   return checks;
 }
 

@@ -1,5 +1,4 @@
 // The runtime's functions that describe the card, and those for the whole device.
-#include <cstring>
 #include <map>
 
 #include "common/simulator/api/api.hpp"
@@ -11,16 +10,11 @@ namespace {
 constexpr int clock_kilohertz = 1'000'000;
 constexpr int memory_clock_kilohertz = 5'000'000;
 
-void require_device(int number) {
-  if (number != 0) throw ApiError{cudaErrorInvalidDevice, "there is only device 0"};
-}
-
 // Most of a card's figures are both a property and an attribute. The attributes that are left out
 // are features that this card is without, and modes whose default is 0.
 struct Description {
   cudaDeviceProp properties{};
   std::map<cudaDeviceAttr, int> attributes{{cudaDevAttrMaxTexture1DLinearWidth, 1 << 28},
-                                           {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
                                            {cudaDevAttrGpuOverlap, 1},
                                            {cudaDevAttrClockRate, clock_kilohertz},
                                            {cudaDevAttrMemoryClockRate, memory_clock_kilohertz}};
@@ -29,8 +23,10 @@ struct Description {
 Description description_of(int number) {
   require_device(number);
   const auto [architecture, width, memory_bytes] = driver().info().card;
-  const std::size_t shared_bytes = architecture < 80 ? shared_bytes_of_sm_75 : most_shared_bytes;
+  const hardware::Architecture& limits = width.spec->architecture;
   Description description;
+  description.attributes[cudaDevAttrSingleToDoublePrecisionPerfRatio] =
+      static_cast<int>(limits.float_rate / limits.double_rate);
   cudaDeviceProp& card = description.properties;
   const auto set = [&](auto& property, cudaDeviceAttr attribute, std::size_t value) {
     description.attributes[attribute] = property = value;
@@ -47,14 +43,17 @@ Description description_of(int number) {
   set(card.maxGridSize[1], cudaDevAttrMaxGridDimY, max_grid_height);
   set(card.maxGridSize[2], cudaDevAttrMaxGridDimZ, max_grid_height);
   set(card.maxThreadsPerMultiProcessor, cudaDevAttrMaxThreadsPerMultiProcessor,
-      width.threads_per_multiprocessor);
-  set(card.maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor,
-      width.blocks_per_multiprocessor);
+      limits.most_threads);
+  set(card.maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor, limits.most_blocks);
   set(card.regsPerBlock, cudaDevAttrMaxRegistersPerBlock, 65536);
   set(card.regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor, 65536);
   set(card.sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock, default_shared_bytes);
-  set(card.sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin, shared_bytes);
-  set(card.sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor, shared_bytes);
+  set(card.sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+      limits.most_shared_bytes());
+  set(card.sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+      static_cast<std::size_t>(limits.shared_bytes));
+  set(card.reservedSharedMemPerBlock, cudaDevAttrReservedSharedMemoryPerBlock,
+      limits.reserved_shared_bytes());
   set(card.totalConstMem, cudaDevAttrTotalConstantMemory, 64 << 10);
   set(card.l2CacheSize, cudaDevAttrL2CacheSize, 4 << 20);
   set(card.memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth, 256);
@@ -82,7 +81,8 @@ Description description_of(int number) {
   set(card.maxTexture3D[2], cudaDevAttrMaxTexture3DDepth, 1 << 14);
   set(card.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize, card.l2CacheSize / 2);
   set(card.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize, 128 << 20);
-  std::strncpy(card.name, "CUDA Workbook simulator", sizeof card.name);
+  fmt::format_to_n(card.name, sizeof card.name - 1, "CUDA Workbook simulator ({})",
+                   width.spec->name);
   card.totalGlobalMem = memory_bytes;
   card.surfaceAlignment = card.textureAlignment;
 #if CUDART_VERSION < 13000
@@ -129,7 +129,8 @@ cudaError_t cudaChooseDevice(int* number, const cudaDeviceProp* /*wishes*/) {
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int number, int peer) {
   return api(__func__, [&] {
-    require_device(number | peer);
+    require_device(number);
+    require_device(peer);
     *can = 0;
   });
 }

@@ -17,6 +17,7 @@ void for_each_field(auto& config, const auto& visit) {
   visit("seed", config.seed);
   visit("architecture", config.architecture);
   visit("large_card", config.large_card);
+  visit("card", config.card);
   visit("check", config.checks);
   visit("run_ptx", config.run_ptx);
   visit("debug_ptx", config.debug_ptx);

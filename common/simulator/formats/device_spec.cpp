@@ -1,6 +1,8 @@
 #include "common/simulator/include/device_spec.hpp"
 
+#include <algorithm>
 #include <cctype>
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -14,6 +16,8 @@ std::string letters_of(std::string_view name) {
   }
   return letters;
 }
+
+int architecture_of(const DeviceSpec& model) { return model.architecture.number; }
 
 }  // namespace
 
@@ -32,6 +36,22 @@ const DeviceSpec& device_spec(std::string_view name) {
     names += (names.empty() ? "" : ", ") + std::string(model.name);
   }
   throw std::runtime_error("there is no card '" + std::string(name) + "'; there are " + names);
+}
+
+const DeviceSpec& device_spec(int architecture) {
+  if (has_card_of(architecture))
+    return *std::ranges::find(device_specs, architecture, architecture_of);
+  std::set<int> numbers;
+  for (const DeviceSpec& model : device_specs) numbers.insert(architecture_of(model));
+  std::string names;
+  for (const int number : numbers)
+    names += (names.empty() ? "sm_" : ", sm_") + std::to_string(number);
+  throw std::runtime_error("the simulator has no card of sm_" + std::to_string(architecture) +
+                           "; it has " + names);
+}
+
+bool has_card_of(int architecture) {
+  return std::ranges::count(device_specs, architecture, architecture_of) > 0;
 }
 
 }  // namespace sim::hardware

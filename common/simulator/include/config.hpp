@@ -18,9 +18,10 @@ enum class Checker {
 };
 
 struct Config {
-  std::uint64_t seed = 0;  // of the order in which blocks and warps run
-  int architecture = 80;
-  bool large_card = false;  // as wide as an H100
+  std::uint64_t seed = 0;   // of the order in which blocks and warps run
+  int architecture = 80;    // that the code is built for
+  bool large_card = false;  // with as many multiprocessors as an H100
+  std::string card = {};    // whose limits apply; by default the first of that architecture
   std::vector<Checker> checks = {Checker::bounds, Checker::races, Checker::initialisation,
                                  Checker::convergence, Checker::matrix_rules};
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <string_view>
 
 namespace sim::hardware {
@@ -17,6 +18,13 @@ struct Architecture {
   double float_rate;
   double double_rate;
   double tensor_rate;  // multiply-adds of halves into floats
+
+  // From sm_80, the card keeps this much shared memory for each block.
+  constexpr std::size_t reserved_shared_bytes() const { return number >= 80 ? 1024 : 0; }
+  // What a block may have, if it asks with cudaFuncSetAttribute.
+  constexpr std::size_t most_shared_bytes() const {
+    return static_cast<std::size_t>(shared_bytes) - reserved_shared_bytes();
+  }
 };
 
 struct DeviceSpec {
@@ -66,6 +74,9 @@ inline constexpr std::array device_specs{
 
 // Capitals, spaces and hyphens do not matter. Throws an error that lists the names.
 const DeviceSpec& device_spec(std::string_view name);
+// The first card of an architecture, such as 89. Throws an error that lists the architectures.
+const DeviceSpec& device_spec(int architecture);
+bool has_card_of(int architecture);
 
 // From tests/profile/gpu/microbenchmarks.cu, on an H100. They stand for every card.
 namespace measured {

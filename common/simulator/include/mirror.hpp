@@ -18,6 +18,9 @@ struct Mirror {
 // return.
 Mirror::Function follow_thread(void* const* variables, int& location);
 
+// For a mirror that has just been called: fills in the function's arguments.
+void fill_variables(void* const* variables);
+
 // Where a variable in shared or global memory is, by its number in the present function.
 void* address_of_variable(int number);
 

@@ -22,11 +22,11 @@ inline int most_warps_with(int registers) {
   return 4 * (16'384 / ((std::max(registers, 1) + 7) / 8 * 256));
 }
 
-// Shared memory is given out in units, and from sm_80 the card keeps 1 KB for each block.
+// Shared memory is given out in units.
 inline int most_blocks_with(const Architecture& architecture, std::size_t shared_bytes) {
   const std::size_t unit = architecture.number >= 80 ? 128 : 256;
-  const std::size_t reserved = architecture.number >= 80 ? 1024 : 0;
-  const std::size_t taken = shared_bytes + -shared_bytes % unit + reserved;
+  const std::size_t taken =
+      shared_bytes + -shared_bytes % unit + architecture.reserved_shared_bytes();
   return static_cast<int>(architecture.shared_bytes / std::max<std::size_t>(taken, 1));
 }
 

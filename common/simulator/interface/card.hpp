@@ -1,57 +1,79 @@
-// The card that the simulator presents.
+// The card that the simulator presents: some multiprocessors of a real one.
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 
+#include "common/simulator/include/config.hpp"
 #include "common/simulator/include/occupancy.hpp"
+#include "common/simulator/interface/api_error.hpp"
 
 namespace sim {
 
 struct Width {
   int multiprocessors;
-  int threads_per_multiprocessor;
-  int blocks_per_multiprocessor;
+  const hardware::DeviceSpec* spec;  // has the limits of each
 };
 
-constexpr Width width_of(const hardware::DeviceSpec& spec) {
-  return {spec.multiprocessors, spec.architecture.most_threads, spec.architecture.most_blocks};
-}
+constexpr Width width_of(const hardware::DeviceSpec& spec) { return {spec.multiprocessors, &spec}; }
 
-// A grid sized to the small card is quick to run, and its loops go round more than once. One sized
-// to the large card, an H100, has more blocks than a block may have threads.
+// A grid sized to a few multiprocessors is quick to run, and its loops go round more than once. One
+// sized to the large card, an H100, has more blocks than a block may have threads.
+inline constexpr int few_multiprocessors = 4;
 inline constexpr const hardware::DeviceSpec& large_card = hardware::device_specs[0];
 inline constexpr Width large_width = width_of(large_card);
-inline constexpr Width small_width{4, hardware::turing.most_threads, hardware::turing.most_blocks};
 
 struct Card {
-  int architecture = 80;
-  Width width = small_width;
+  int architecture;
+  Width width;
   std::size_t memory_bytes = std::size_t{4} << 30;
 };
+
+inline Card card_for(const Config& config) {
+  return {config.architecture,
+          {config.large_card ? large_card.multiprocessors : few_multiprocessors,
+           config.card.empty() ? &hardware::device_spec(config.architecture)
+                               : &hardware::device_spec(config.card)}};
+}
 
 inline constexpr unsigned max_block_depth = 64;
 inline constexpr unsigned max_grid_width = 0x7fffffff;
 inline constexpr unsigned max_grid_height = 65535;
 inline constexpr cudaError_t bad_launch_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
-
-// The most that any card allows, so that code tuned for a large one still runs. The card keeps 1 KB
-// for itself.
-inline constexpr std::size_t most_shared_bytes = hardware::hopper.shared_bytes - hardware::kib;
-// What the oldest card reports, so that code which asks takes its path for such a card.
-inline constexpr std::size_t shared_bytes_of_sm_75 = hardware::turing.shared_bytes;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
 
 using hardware::most_warps_with;
 
-// How many such blocks a multiprocessor holds. Whatever its width, it has an H100's shared memory.
+// How many such blocks a multiprocessor holds.
 inline int occupancy(const Width& width, int block_size, std::size_t shared_bytes, int registers) {
-  hardware::Architecture architecture = hardware::hopper;
-  architecture.most_threads = width.threads_per_multiprocessor;
-  architecture.most_blocks = width.blocks_per_multiprocessor;
-  return hardware::occupancy_of(architecture, block_size, shared_bytes, registers).blocks;
+  return hardware::occupancy_of(width.spec->architecture, block_size, shared_bytes, registers)
+      .blocks;
+}
+
+// Refuses the present call unless a block may have so much, static and dynamic together.
+inline void require_shared_memory(const Card& card, std::size_t bytes) {
+  const std::size_t most = card.width.spec->architecture.most_shared_bytes();
+  if (bytes <= most) return;
+  const std::string elsewhere = bytes <= large_card.architecture.most_shared_bytes()
+                                    ? fmt::format("An {} (-arch=sm_{}) has enough", large_card.name,
+                                                  large_card.architecture.number)
+                                    : "No card has enough";
+  throw ApiError{
+      cudaErrorInvalidValue,
+      fmt::format("a block would have {} bytes of shared memory, and the {} allows {}. {}", bytes,
+                  card.width.spec->name, most, elsewhere),
+      Code::bad_launch};
+}
+
+// A number that is right on a machine with more GPUs is no mistake.
+inline void require_device(int number) {
+  constexpr int most_gpus_in_a_machine = 16;
+  if (number == 0) return;
+  if (number > 0 && number < most_gpus_in_a_machine) throw Unsupported{"a second GPU"};
+  throw ApiError{cudaErrorInvalidDevice, "there is only device 0"};
 }
 
 }  // namespace sim

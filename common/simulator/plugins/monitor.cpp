@@ -5,8 +5,10 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <set>
 
 #include "common/simulator/include/event_file.hpp"
+#include "common/simulator/plugins/debugger/hazards.hpp"
 #include "common/simulator/plugins/progress_line.hpp"
 
 namespace sim {
@@ -18,7 +20,12 @@ class Monitor : public Observer {
     events_.open(report_file);
   }
 
-  void on_allocate(const Region& region) override { buffers_.push_back(&region); }
+  // The order in which calls first allocate tells apart those that share a line.
+  void on_allocate(const Region& region) override {
+    buffers_.push_back(&region);
+    if (allocating_calls_.insert(region.origin).second)
+      events_.write(EventType::ran, {.places = {region.origin}});
+  }
 
   void on_call(std::string_view function) override {
     if (function == "cudaEventElapsedTime" && !std::exchange(has_told_of_times_, true)) {
@@ -29,6 +36,9 @@ class Monitor : public Observer {
   void add(const Diagnostic& diagnostic) {
     // What stops a trial run may stop the program too, which is then all that needs saying.
     if (diagnostic.code == Code::inconclusive) return inconclusive_.push_back(diagnostic);
+    // What a failed call should have written is garbage, and that is no second mistake.
+    if (has_failed_call_ && diagnostic.code == Code::uninitialised) return;
+    has_failed_call_ = has_failed_call_ || is_failed_call(diagnostic);
     const std::uint64_t* counter = device_.reporter.counter_of_report();
     const auto [known, is_new] =
         faults_.try_emplace({diagnostic.code, diagnostic.where, diagnostic.severity});
@@ -45,35 +55,20 @@ class Monitor : public Observer {
                           .places = places,
                           .diagnostic = &diagnostic,
                           .allocation = allocation_in(diagnostic)});
+    stop_debugger_at(diagnostic, device_.context);
   }
 
   Device& device() const { return device_; }
 
   void finish() {
-    if (const Operation* waiting = device_.queue.newest_pending()) {
-      note(fmt::format("The program ends without waiting for {}. It was run here, but a GPU may "
-                       "drop it and what it prints",
-                       waiting->name),
-           waiting->origin);
-      Driver(device_).call("the program's end", [&] { device_.queue.finish_everything(); });
-    }
+    if (!has_faulted()) finish_work();
     if (!inconclusive_.empty()) {
       note(fmt::format("{}. That happened to {} in all", inconclusive_[0].detail,
                        counted(inconclusive_.size(), "check")),
            inconclusive_[0].where);
     }
-    std::erase_if(buffers_, [&](const Region* buffer) {
-      return !device_.resources.is_alive(as_pointer(buffer->start));
-    });
-    std::size_t bytes = 0;
-    for (const Region* buffer : buffers_) bytes += buffer->size;
-    if (bytes > 0) {
-      note(fmt::format("{} of {} {} never freed. This line allocates the first",
-                       counted(buffers_.size(), "buffer"),
-                       counted(bytes, "byte") + (buffers_.size() > 1 ? " in all" : ""),
-                       buffers_.size() > 1 ? "are" : "is"),
-           buffers_[0]->origin);
-    }
+    // A program may end at once when a call fails, or may have failed to free.
+    if (!has_faulted() && !has_failed_call_) note_leaks();
     for (const auto& [key, fault] : faults_) {
       std::uint64_t count = fault.reports;
       for (const std::uint64_t* counter : fault.counters) count += *counter;
@@ -98,6 +93,41 @@ class Monitor : public Observer {
     std::uint64_t reports = 0;                   // from other places
   };
 
+  static bool is_failed_call(const Diagnostic& diagnostic) {
+    constexpr std::array codes{
+        Code::failed_call,    Code::bad_launch, Code::empty_launch, Code::too_many_registers,
+        Code::copy_direction, Code::byte_count, Code::capture};
+    return diagnostic.severity == Severity::hazard &&
+           std::ranges::count(codes, diagnostic.code) > 0;
+  }
+
+  // After a kernel's fault, every call fails and does nothing.
+  bool has_faulted() const { return device_.queue.sticky_error != cudaSuccess; }
+
+  void finish_work() {
+    const Operation* waiting = device_.queue.newest_pending();
+    if (waiting == nullptr) return;
+    note(fmt::format("The program ends without waiting for {}. It was run here, but a GPU may "
+                     "drop it and what it prints",
+                     waiting->name),
+         waiting->origin);
+    Driver(device_).call("the program's end", [&] { device_.queue.finish_everything(); });
+  }
+
+  void note_leaks() {
+    std::erase_if(buffers_, [&](const Region* buffer) {
+      return !device_.resources.is_alive(as_pointer(buffer->start));
+    });
+    std::size_t bytes = 0;
+    for (const Region* buffer : buffers_) bytes += buffer->size;
+    if (bytes == 0) return;
+    note(fmt::format("{} of {} {} never freed. This line allocates the first",
+                     counted(buffers_.size(), "buffer"),
+                     counted(bytes, "byte") + (buffers_.size() > 1 ? " in all" : ""),
+                     buffers_.size() > 1 ? "are" : "is"),
+         buffers_[0]->origin);
+  }
+
   // The `workbook` program finds a name for the buffer in that line.
   Trace allocation_in(const Diagnostic& diagnostic) const {
     if (!diagnostic.evidence || !diagnostic.evidence->element) return {};
@@ -113,9 +143,11 @@ class Monitor : public Observer {
   Device& device_;
   EventFile events_;
   std::vector<const Region*> buffers_;
+  std::set<Trace> allocating_calls_;
   std::map<std::tuple<Code, Trace, Severity>, Fault> faults_;
   std::vector<Diagnostic> inconclusive_;
   bool has_told_of_times_ = false;
+  bool has_failed_call_ = false;
 };
 
 Monitor* monitor = nullptr;

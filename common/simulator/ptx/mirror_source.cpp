@@ -150,13 +150,14 @@ std::string mirror_source(const std::vector<std::string>& texts,
         shown += has_line(at) ? '1' : '0';
       }
       const std::string name = identifier(ptx::plain_name(symbol));
-      functions += marker(function.locations[0].file, function.locations[0].line);
-      functions += fmt::format(
-          "namespace device{} {{ void {}() {{ {}int _location; static void* const _lines[] = "
-          "{{&&leave{}}}; {}",
-          ++count, name,
-          declare_variables(module, function, infos[&module - modules.data()], types), labels,
-          follow);
+      const std::string head = marker(function.locations[0].file, function.locations[0].line);
+      functions += fmt::format("{}namespace device{} {{ void {}() {{\n", head, ++count, name);
+      // gdb takes code of line 0 for part of the prologue, so it stops with the arguments set.
+      functions +=
+          fmt::format("#line 0\n{}::sim::fill_variables(_variables);\n",
+                      declare_variables(module, function, infos[&module - modules.data()], types));
+      functions += fmt::format("{}int _location; static void* const _lines[] = {{&&leave{}}}; {}",
+                               head, labels, follow);
       for (const auto& [file, line] : lines)
         functions += fmt::format("{}line_{}_{}: {}", marker(file, line), file, line, follow);
       functions += marker(lines.rbegin()->first, lines.rbegin()->second) + "leave:; } }\n";

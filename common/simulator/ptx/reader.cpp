@@ -58,6 +58,8 @@ class FunctionReader {
   void read_attribute() {
     const std::string_view name = lexer_.take_word();
     if (name == ".pragma") return lexer_.skip_past(";");
+    if (name == ".explicitcluster" || name == ".reqnctapercluster")
+      throw Error(lexer_.line(), "a kernel that runs in clusters");
     std::uint64_t product = 1;
     while (lexer_.at_number()) {
       product *= lexer_.take_integer(UINT16_MAX);

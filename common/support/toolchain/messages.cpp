@@ -8,6 +8,7 @@
 #include <set>
 
 #include "common/support/excerpts.hpp"
+#include "common/support/toolchain/removals.hpp"
 
 namespace toolchain {
 namespace {
@@ -63,7 +64,8 @@ std::string errors_in(const sys::Outcome& compiler, const sys::Limits& limits) {
     throw std::runtime_error("nvcc failed, through no fault of the code; try ./workbook doctor\n" +
                              sys::first_lines(compiler.output, 10));
   }
-  return sys::first_lines(errors, 8);
+  const std::string shown = sys::first_lines(errors, 8);
+  return shown + replacements_for(shown);
 }
 
 std::string warnings_in(const sys::Outcome& compiler) {
@@ -86,6 +88,8 @@ bool shows(const sys::Outcome& compiler, Trouble trouble) {
       return mentions(compiler, "ptxas");
     case Trouble::symbol_of_other_file:
       return mentions(compiler, "Unresolved extern") || mentions(compiler, "#20044");
+    case Trouble::extern_variable:  // nvcc has made a definition of the declaration, for g++
+      return first_error(compiler).text.starts_with("redefinition of");
     case Trouble::launch_in_kernel:
       return mentions(compiler, "requires separate compilation");
     case Trouble::conflicting_declaration:

@@ -17,7 +17,8 @@ struct Message {
 // If there is no error, the text is the output's first line.
 Message first_error(const sys::Outcome& compiler);
 
-// The first error and the lines after it. Throws if the fault is the machine's and not the code's.
+// The first error and the lines after it, with what replaces anything there that CUDA has removed.
+// Throws if the fault is the machine's and not the code's.
 std::string errors_in(const sys::Outcome& compiler, const sys::Limits& limits = {});
 
 // A line for each, with its place.
@@ -29,6 +30,7 @@ enum class Trouble {
   device_lambda,         // needs --extended-lambda
   instruction,           // that ptxas refuses for this card
   symbol_of_other_file,  // in device code, which needs -rdc
+  extern_variable,       // declared and then defined in one file, which needs -rdc too
   launch_in_kernel,      // which needs the device's runtime
   conflicting_declaration,
   new_gcc  // newer than nvcc accepts

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cctype>
 
 namespace toolchain {
 namespace {
 
 Command nvcc_for(const Tools& tools, const std::string& architecture) {
-  return {tools.nvcc, "-ccbin", tools.cxx, "-arch=sm_" + architecture,
-          "-Wno-deprecated-gpu-targets"};
+  const Command nvcc{tools.nvcc, "-ccbin", tools.cxx, "-Wno-deprecated-gpu-targets"};
+  if (std::isdigit(architecture.back()) != 0) return nvcc + Command{"-arch=sm_" + architecture};
+  // -arch=sm_90a would also build for plain sm_90, which lacks the very instructions that it is
+  // for.
+  return nvcc + Command{"-arch=compute_" + architecture,
+                        "-code=sm_" + architecture + ",compute_" + architecture};
 }
 
 // SUNPRO_DEPENDENCIES makes each of nvcc's passes add the files that it has read to one list.
@@ -46,18 +51,42 @@ Compiled compile(const Tools& tools, const Target& target) {
   return run_nvcc(tools, target, flag);
 }
 
-bool builds_for_newer_card(const Tools& tools, Target target, const sys::Outcome& failure) {
-  if (failure.ending != sys::Ending::exited || shows(failure, Trouble::punctuation)) return false;
-  // Each of these has instructions that no other card has. The headers hide some of Hopper's from
-  // older cards altogether, but leave it to ptxas to refuse the later ones.
-  for (const std::string architecture : {"90", "100", "120"}) {
-    if (std::ranges::count(tools.architectures, architecture) == 0) break;
-    target.architecture = architecture + 'a';
-    const Compiled compiled = compile(tools, target);
-    if (compiled.succeeded()) return true;
-    if (!shows(compiled, Trouble::instruction)) break;
+bool is_newer(const Tools& tools, const std::string& architecture, const std::string& than) {
+  const int number = std::stoi(architecture);
+  return std::ranges::count(tools.architectures, std::to_string(number)) > 0 &&
+         std::pair(number, architecture) > std::pair(std::stoi(than), than);
+}
+
+std::string newer_architecture_for(const Tools& tools, Target target, const sys::Outcome& failure) {
+  if (failure.ending != sys::Ending::exited || shows(failure, Trouble::punctuation)) return "";
+  const std::string failed = target.architecture;
+  const auto compile_for = [&](const std::string& architecture) {
+    target.architecture = architecture;
+    return compile(tools, target);
+  };
+  // Most errors are the same on every card, and one try with Hopper's shows that. Each of these has
+  // instructions that no other card has. The headers hide some of Hopper's from older cards
+  // altogether, but leave it to ptxas to refuse the later ones.
+  for (const std::string architecture : {"90a", "100a", "120a"}) {
+    if (!is_newer(tools, architecture, failed)) continue;
+    const Compiled compiled = compile_for(architecture);
+    if (!compiled.succeeded() && !shows(compiled, Trouble::instruction)) break;
+    if (!compiled.succeeded()) continue;
+    for (const std::string older : {"80", "89"}) {
+      if (is_newer(tools, older, failed) && compile_for(older).succeeded()) return older;
+    }
+    return compile_for(architecture).succeeded() ? architecture
+                                                 : "";  // a failure removes its files
   }
-  return false;
+  return "";
+}
+
+sys::Outcome link_device_code(const Tools& tools, const Path& folder,
+                              const std::string& architecture, const Command& objects,
+                              const std::string& output) {
+  return sys::run(
+      nvcc_for(tools, architecture) + Command{"-dlink", "-Xcompiler=-fPIC", "-o", output} + objects,
+      folder);
 }
 
 sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& architecture,

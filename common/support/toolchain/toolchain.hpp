@@ -35,8 +35,17 @@ struct Compiled : sys::Outcome {
 
 Compiled compile(const Tools& tools, const Target& target);
 
-// Whether a target that has failed to compile does so for one of the newest cards.
-bool builds_for_newer_card(const Tools& tools, Target target, const sys::Outcome& failure);
+// False too if nvcc cannot build for it.
+bool is_newer(const Tools& tools, const std::string& architecture, const std::string& than);
+
+// A newer architecture for which a target that has failed to compile does so, or nothing. The
+// target is left built for it.
+std::string newer_architecture_for(const Tools& tools, Target target, const sys::Outcome& failure);
+
+// Makes the object that a program needs beside those that were compiled with -rdc=true.
+sys::Outcome link_device_code(const Tools& tools, const Path& folder,
+                              const std::string& architecture, const Command& objects,
+                              const std::string& output);
 
 // Runs ptxas on PTX that may have been made for another architecture. Its output has the resources
 // of each kernel if the options ask for them.

@@ -20,20 +20,26 @@ class Follower {
   void show(Warp& warp, int lane, const LineStop& stop) {
     const Call& call = warp.present_call();
     if (call.caller == nullptr && stop.starts_function) restart();
-    // Only the frames that the thread is still in are kept.
-    std::erase_if(wanted_, [&](const Frame& frame) { return !is_within(call, *frame.call); });
+    forget_frames_outside(call);
     if (wanted_.empty() || wanted_.back().call != &call) wanted_.push_back({&call, stop.mirror});
     if (std::exchange(wanted_.back().line, stop.line) == stop.line && !stop.starts_function) return;
     if (stack_ == nullptr) restart_coroutine();
     warp_ = &warp;
     lane_ = lane;
     stop_ = &stop;
-    running = this;
-    swapcontext(&engine_, &own_);
+    resume();
+  }
+
+  bool call(const Warp& warp, void (*function)()) {
+    forget_frames_outside(warp.present_call());
+    if (wanted_.empty()) return false;
+    to_call_ = function;
+    resume();
+    return true;
   }
 
   Mirror::Function follow(void* const* variables, int& location) {
-    if (stop_ == nullptr) swapcontext(&own_, &engine_);
+    if (stop_ == nullptr && to_call_ == nullptr) swapcontext(&own_, &engine_);
     const std::size_t depth = entered_.size();
     if (depth > wanted_.size() || (depth > 0 && entered_.back() != wanted_[depth - 1].call)) {
       entered_.pop_back();
@@ -41,12 +47,18 @@ class Follower {
     } else if (depth < wanted_.size()) {
       entered_.push_back(wanted_[depth].call);
       return wanted_[depth].mirror->function;
+    } else if (to_call_ != nullptr) {
+      return std::exchange(to_call_, nullptr);
     } else {
-      for (const ShownVariable& variable : stop_->variables)
-        copy(variable, static_cast<std::byte*>(*variables++));
+      fill(variables);
       location = std::exchange(stop_, nullptr)->location;
     }
     return nullptr;
+  }
+
+  void fill(void* const* variables) const {
+    for (const ShownVariable& variable : stop_->variables)
+      copy(variable, static_cast<std::byte*>(*variables++));
   }
 
   void* address_of_variable(std::size_t number) const {
@@ -65,6 +77,15 @@ class Follower {
 
   static bool is_within(const Call& call, const Call& outer) {
     return &call == &outer || (call.caller != nullptr && is_within(*call.caller, outer));
+  }
+
+  void forget_frames_outside(const Call& call) {
+    std::erase_if(wanted_, [&](const Frame& frame) { return !is_within(call, *frame.call); });
+  }
+
+  void resume() {
+    running = this;
+    swapcontext(&engine_, &own_);
   }
 
   void restart() {
@@ -120,25 +141,38 @@ class Follower {
   Warp* warp_ = nullptr;
   int lane_ = 0;
   const LineStop* stop_ = nullptr;  // until it has been shown
+  void (*to_call_)() = nullptr;
   std::unique_ptr<std::byte[]> stack_;
   ucontext_t own_ = {};
   ucontext_t engine_ = {};
 };
 
+// Also makes threadIdx and the like those of that thread.
+Follower& switch_to(const Warp& warp, int thread) {
+  static auto& followers =
+      *new std::map<std::pair<std::size_t, int>, Follower>;  // by block slot and thread
+  const Operation& launch = *warp.block().grid().operation;
+  shown_indices[0] = unflatten(thread, launch.block);
+  shown_indices[1] = warp.block().index();
+  shown_indices[2] = launch.block;
+  shown_indices[3] = launch.grid;
+  return followers[{warp.block().slot(), thread}];
+}
+
 }  // namespace
 
 void LineStop::operator()(Warp& warp, Lanes lanes) const {
-  static auto& followers =
-      *new std::map<std::pair<std::size_t, int>, Follower>;  // by block slot and thread
-  const Actor actor = warp.actor();
-  shown_indices[1] = warp.block().index();
-  shown_indices[2] = actor.operation->block;
-  shown_indices[3] = actor.operation->grid;
-  for (const int lane : EachLane{lanes}) {
-    shown_indices[0] = unflatten(actor.thread(lane), actor.operation->block);
-    followers[{actor.slot, actor.thread(lane)}].show(warp, lane, *this);
-  }
+  for (const int lane : EachLane{lanes})
+    switch_to(warp, warp.actor().thread(lane)).show(warp, lane, *this);
 }
+
+bool call_in_mirror(const Warp& warp, const Participant::Thread& thread, void (*function)()) {
+  return thread.block_number == warp.block().number() &&
+         thread.number / warp_size == warp.index() &&
+         switch_to(warp, thread.number).call(warp, function);
+}
+
+void fill_variables(void* const* variables) { Follower::running->fill(variables); }
 
 Mirror::Function follow_thread(void* const* variables, int& location) {
   return Follower::running->follow(variables, location);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/simulator/include/mirror.hpp"
+#include "common/simulator/include/participant.hpp"
 #include "common/simulator/isa/decoder/symbols.hpp"
 
 namespace sim {
@@ -23,5 +24,9 @@ struct LineStop {
 
   void operator()(Warp& warp, Lanes lanes) const;
 };
+
+// Calls the function from the line that the thread is at, on that thread's stack. Returns false if
+// the thread is not one of the warp's, or is in no mirror.
+bool call_in_mirror(const Warp& warp, const Participant::Thread& thread, void (*function)());
 
 }  // namespace sim

@@ -41,6 +41,35 @@ std::optional<SymbolAddress> location_of(const Symbols& symbols, const ptx::Home
   return location;
 }
 
+// Where the function has fetched its arguments. The code that does so has no column, and the first
+// block is the only one that is sure to run once.
+std::size_t end_of_prologue(const ptx::Function& function, const Flow& flow) {
+  const auto is_in_prologue = [&](std::size_t statement) {
+    const int location = function.statements[statement].location;
+    return location < 0 || function.locations[location].column == 0;
+  };
+  std::size_t statement = 0;
+  while (statement + 1 < flow.blocks[0].end && is_in_prologue(statement)) ++statement;
+  return statement;
+}
+
+std::vector<ShownVariable> variables_at(const Decoding& decoding, std::size_t statement) {
+  const Symbols& symbols = decoding.symbols;
+  const ptx::Function& function = symbols.function;
+  std::vector<ShownVariable> variables;
+  for (const ptx::SourceVariable& source :
+       symbols.module.debug_info().variables_of(function.name)) {
+    ShownVariable& variable = variables.emplace_back(source.type);
+    variable.is_in_place = is_shown_in_place(symbols.module.syntax(), function, source);
+    for (const ptx::Home& home : source.homes) {
+      if (!variable.is_in_place && !covers(function, home, statement)) continue;
+      variable.row = row_named(function, decoding.rows, home.reg);
+      if (!home.symbol.empty()) variable.location = location_of(symbols, home);
+    }
+  }
+  return variables;
+}
+
 }  // namespace
 
 bool LineStops::keeps_registers(const Module& module) const {
@@ -51,30 +80,22 @@ void LineStops::before_statement(const Decoding& decoding, Decoder& decoder,
                                  std::size_t statement) {
   const Symbols& symbols = decoding.symbols;
   if (!keeps_registers(symbols.module)) return;
-  const bool starts_block =
-      decoding.flow.blocks[decoding.flow.block_of[statement]].first == statement;
   const ptx::Function& function = symbols.function;
-  const int location = function.statements[statement].location;
   const Mirror* mirror = mirror_of(function.name);
-  if (mirror == nullptr ||
-      (!starts_block && location == function.statements[statement - 1].location))
-    return;
-  // The first statements have no place yet.
-  const int shown = statement == 0 ? 0 : location;
-  if (shown < 0 || mirror->shown[shown] != '1') return;
-
-  LineStop stop{mirror, shown, function.locations[shown].line, statement == 0, {}};
-  for (const ptx::SourceVariable& source :
-       symbols.module.debug_info().variables_of(function.name)) {
-    ShownVariable& variable = stop.variables.emplace_back(source.type);
-    variable.is_in_place = is_shown_in_place(symbols.module.syntax(), function, source);
-    for (const ptx::Home& home : source.homes) {
-      if (!variable.is_in_place && !covers(function, home, statement)) continue;
-      variable.row = row_named(function, decoding.rows, home.reg);
-      if (!home.symbol.empty()) variable.location = location_of(symbols, home);
-    }
-  }
-  decoder.emit(std::move(stop));
+  if (mirror == nullptr) return;
+  const auto stop_at = [&](int location, bool starts_function) {
+    if (location < 0 || mirror->shown[location] != '1') return;
+    decoder.emit(LineStop{mirror, location, function.locations[location].line, starts_function,
+                          variables_at(decoding, statement)});
+  };
+  const std::size_t start = end_of_prologue(function, decoding.flow);
+  if (statement < start) return;
+  if (statement == start) stop_at(0, true);
+  const int location = function.statements[statement].location;
+  if (statement == start ||
+      statement == decoding.flow.blocks[decoding.flow.block_of[statement]].first ||
+      location != function.statements[statement - 1].location)
+    stop_at(location, false);
 }
 
 }  // namespace sim
