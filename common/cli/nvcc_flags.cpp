@@ -22,7 +22,7 @@ struct NvccFlag {
 
 // nvcc passes its arguments through a shell, so no value may have a character that means anything
 // there.
-constexpr const char* plain_text = R"([-\w=,+./]+)";
+constexpr const char* plain_text = R"([-\w=,+./ ]+)";
 constexpr const char* true_or_false = "true|false";
 
 constexpr NvccFlag nvcc_flags[]{
@@ -84,6 +84,7 @@ NvccFlags take_nvcc_flags(std::vector<std::string>& words) {
     if (flag->values != nullptr && !parts.second && i + 1 < words.size()) value = words[++i];
     if (flag->values != nullptr && !matches(value, flag->values))
       throw std::runtime_error(fmt::format("{} cannot take '{}'", name, value));
+    std::ranges::replace(value, ' ', ',');  // nvcc takes a list in either form
 
     if (flag->use == FlagUse::architecture) add_architecture(flags, value);
     if (flag->use == FlagUse::standard) flags.standard = value;

@@ -69,6 +69,16 @@ TEST_CASE_METHOD(Learner, "device code may call that of another file") {
   CHECK(script("run main.cu twice.cu").output == "42\n");
 }
 
+TEST_CASE_METHOD(Learner, "a device variable may be declared in a header, as with -rdc=true") {
+  write("answer.h", "extern __device__ int answer;\n");
+  write("answer.cu", "#include \"answer.h\"\n__device__ int answer = 42;\n");
+  write("main.cu", R"(#include <cstdio>
+      #include "answer.h"
+      __global__ void show() { printf("%d\n", answer); }
+      int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
+  CHECK(script("run main.cu answer.cu -rdc=true").output == "42\n");
+}
+
 TEST_CASE_METHOD(Learner, "a program that does not build gives its error and 1") {
   const sys::Outcome outcome = run("int main() { return missing; }");
   CHECK(outcome.code == 1);
@@ -155,16 +165,28 @@ TEST_CASE_METHOD(Learner, "a terminal shows progress, and Ctrl-C says where the 
   }
 }
 
-TEST_CASE_METHOD(Learner, "gdb stops in a chosen thread of a program") {
+TEST_CASE_METHOD(Learner, "gdb stops in a chosen thread, in a call, and at a hazard") {
   if (sys::find_program("gdb").empty()) SKIP("gdb is not installed");
-  write("main.cu", R"(__global__ void fill(int* out) {
-        const int i = blockIdx.x * blockDim.x + threadIdx.x;
-        const int square = i * i;
-        out[i] = square;
+  write("main.cu", R"(#include <cuda_fp16.h>
+      __device__ int square(int n, __half unused) {
+        return n * n;
       }
-      int main() { int* out; cudaMalloc(&out, 64); fill<<<2, 8>>>(out); cudaFree(out); })");
+      __global__ void fill(int* out) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        const __half part = i / 4.0f;
+        const int area = square(i, part);
+        out[i] = area;
+      }
+      int main() {
+        int* out;
+        cudaMalloc(&out, 64);
+        fill<<<2, 8>>>(out);
+        fill<<<1, 17>>>(out);
+        cudaFree(out);
+      })");
   const sys::Outcome outcome = script(R"(
-      printf '%s\n' 'break main.cu:3 if threadIdx.x == 1 && blockIdx.x == 1' continue 'print i' \
-        next 'print square' | run main.cu --debug)");
-  CHECK_THAT(outcome.output, ContainsSubstring("$1 = 9") && ContainsSubstring("$2 = 81"));
+      printf '%s\n' 'break main.cu:8 if threadIdx.x == 1 && blockIdx.x == 1' continue 'print part' \
+        step 'print n' finish delete continue 'print area' | run main.cu --debug)");
+  CHECK_THAT(outcome.output, ContainsSubstring("$1 = 2.25") && ContainsSubstring("$2 = 9") &&
+                                 ContainsSubstring("$3 = 256"));
 }

@@ -62,18 +62,29 @@ std::string note_on_smaller_cards(const TestRun& main, const Build& build, const
     }
   }
   std::string reason;
+  std::string other_failure;
   for (const auto& [bytes, cards] : smaller) {
     const std::vector<Check> failures = try_card(main, answer, {main.stages[0], "[large]"},
                                                  config_for(cards[0]->architecture.number, build));
     // An answer that does not ask about its card needs the same on all of them.
     if (failures.empty() && !build.asks_about_card) break;
     if (failures.empty()) continue;
-    for (const DeviceSpec* card : cards) unable.push_back(card->name);
-    reason = fmt::format("\nThe {} allows a block {} KB of shared memory. {}", cards[0]->name,
-                         bytes >> 10, sys::first_lines(failures[0].message, 1));
+    const std::string account = fmt::format("the {}, which allows a block {} KB of shared memory",
+                                            cards[0]->name, bytes >> 10);
+    if (is_refused(failures)) {
+      for (const DeviceSpec* card : cards) unable.push_back(card->name);
+      reason = "\nThe largest of them is " + account + '.';
+    } else {
+      other_failure =
+          fmt::format("It fails on {}. {}", account, sys::first_lines(failures[0].message, 1));
+    }
   }
-  if (unable.empty()) return "";
-  return fmt::format("These cards cannot launch it: {}.{}", fmt::join(unable, ", "), reason);
+  Check notes;
+  if (!unable.empty())
+    notes.add_note(
+        fmt::format("These cards cannot launch it: {}.{}", fmt::join(unable, ", "), reason));
+  notes.add_note(other_failure);
+  return notes.message;
 }
 
 }  // namespace tool

@@ -11,7 +11,8 @@ namespace tool {
 void try_other_cards(const TestRun& main, const Build& build, const Answer& answer,
                      std::vector<RunChecks>& runs);
 
-// Names the cards that cannot launch the answer, if there are any. That costs no points.
+// Names the cards that are too old for the answer, or have too little shared memory. That costs no
+// points.
 std::string note_on_smaller_cards(const TestRun& main, const Build& build, const Answer& answer);
 
 }  // namespace tool
