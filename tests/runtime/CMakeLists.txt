@@ -15,3 +15,5 @@ foreach(backend simulator gpu)
   add_test(NAME runtime.${backend} COMMAND runtime_on_${backend} --order decl)
   set_tests_properties(runtime.${backend} PROPERTIES LABELS project SKIP_RETURN_CODE 77 TIMEOUT 120)
 endforeach()
+
+add_subdirectory(questions)
