@@ -54,9 +54,17 @@ add_library(unsupported OBJECT "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
 target_compile_options(unsupported PRIVATE -O0)
 target_link_libraries(simulator PRIVATE unsupported)
 
+# The errors have the names and descriptions that the toolkit's runtime gives them.
+add_executable(error_texts api/generators/error_texts.cpp)
+target_link_libraries(error_texts PRIVATE CUDA::cudart_static)
+add_custom_command(OUTPUT error_texts.cpp COMMAND error_texts error_texts.cpp DEPENDS error_texts)
+add_library(errors OBJECT "${CMAKE_CURRENT_BINARY_DIR}/error_texts.cpp")
+target_link_libraries(simulator PRIVATE errors)
+
 # The linker sends a program's calls of these to the simulator.
 set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv)
 set(wrapped_curand curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
+    curandGenerateSeeds curandSetPseudoRandomGeneratorSeed curandSetGeneratorOffset curandSetGeneratorOrdering
     curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble
     curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
 list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
@@ -71,7 +79,7 @@ target_compile_options(simulated_curand PRIVATE -O1)
 find_library(OPENBLAS_LIBRARY openblas)
 find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
-  add_library(simulated_cublas STATIC api/libraries/blas_handles.cpp api/libraries/blas_routines.cpp)
+  add_folders(simulated_cublas api/libraries EXCEPT curand OPTIONS -O1)
   target_include_directories(simulated_cublas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
   target_link_libraries(simulated_cublas PUBLIC simulator "${OPENBLAS_LIBRARY}")
 endif()

@@ -7,109 +7,138 @@ namespace {
 
 constexpr std::size_t pitch_alignment = 512;
 
-cudaError_t allocate(const char* function, Space space, void** pointer, std::size_t bytes,
-                     OptionalStream stream = {}) {
-  return api(function, [&] {
-    if (pointer == nullptr)
-      throw ApiError{cudaErrorInvalidValue,
-                     "it is given null, and not the address (&) of a pointer"};
-    *pointer = driver().allocate(function, space, bytes, stream);
-  });
+struct PinnedFlags {
+  std::map<Address, unsigned> by_start;
+};
+
+void allocate(const char* function, Space space, void** pointer, std::size_t bytes) {
+  refuse_if(pointer == nullptr, "it is given null, and not the address (&) of a pointer");
+  *pointer = driver().allocate(function, space, bytes, {});
 }
 
-cudaError_t release(const char* function, void* pointer, bool is_pinned,
-                    OptionalStream stream = {}) {
-  return api(function, [&] { driver().free(pointer, is_pinned, stream); });
+// Returns the pitch.
+std::size_t allocate_rows(const char* function, void** pointer, std::size_t width,
+                          std::size_t rows) {
+  refuse_negative_size(width, cudaErrorMemoryAllocation);
+  const std::size_t pitch = rows == 0 ? 0 : width + -width % pitch_alignment;
+  std::size_t bytes = 0;
+  refuse_if(__builtin_mul_overflow(pitch, rows, &bytes), "its size does not fit in 64 bits",
+            cudaErrorMemoryAllocation);
+  allocate(function, Space::device, pointer, bytes);
+  return pitch;
+}
+
+// With unified addressing, all pinned memory is mapped.
+void keep_flags(const void* start, unsigned flags) {
+  until_reset<PinnedFlags>().by_start[address_of(start)] = flags | cudaHostAllocMapped;
 }
 
 }  // namespace
 
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
-  return allocate(__func__, Space::device, pointer, bytes);
+  return api(__func__, [&] { allocate("cudaMalloc", Space::device, pointer, bytes); });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
                             std::size_t height) {
-  *pitch = width + -width % pitch_alignment;
-  return allocate(__func__, Space::device, pointer, *pitch * height);
+  return api(__func__, [&] {
+    std::size_t& result = given(pitch);
+    result = allocate_rows("cudaMallocPitch", pointer, width, height);
+  });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
-  *pitched = {nullptr, extent.width + -extent.width % pitch_alignment, extent.width, extent.height};
-  return allocate(__func__, Space::device, &pitched->ptr,
-                  pitched->pitch * extent.height * extent.depth);
+  return api(__func__, [&] {
+    given(pitched) = {nullptr, 0, extent.width, extent.height};
+    pitched->pitch =
+        allocate_rows("cudaMalloc3D", &pitched->ptr, extent.width, extent.height * extent.depth);
+  });
 }
 
-cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned /*flags*/) {
-  return allocate(__func__, Space::managed, pointer, bytes);
+cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned flags) {
+  return api(__func__, [&] {
+    refuse_if(flags != cudaMemAttachGlobal && flags != cudaMemAttachHost,
+              "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+    allocate("cudaMallocManaged", Space::managed, pointer, bytes);
+  });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned flags) {
+  return api("cudaMallocHost", [&] {
+    require_flags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
+    allocate("cudaMallocHost", Space::pinned, pointer, bytes);
+    keep_flags(*pointer, flags);
+  });
 }
 
 cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) {
-  return allocate(__func__, Space::pinned, pointer, bytes);
+  return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault);
 }
 
-cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/) {
-  return cudaMallocHost(pointer, bytes);
+cudaError_t cudaFree(void* pointer) {
+  return api(__func__, [&] {
+    driver().free(pointer, false, {});
+    return_to_pool(pointer);
+    forget_advice(pointer);
+  });
 }
 
-cudaError_t cudaFree(void* pointer) { return release(__func__, pointer, false); }
-
-cudaError_t cudaFreeHost(void* pointer) { return release(__func__, pointer, true); }
-
-cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
-  return allocate(__func__, Space::device, pointer, bytes, stream);
+cudaError_t cudaFreeHost(void* pointer) {
+  return api(__func__, [&] {
+    driver().free(pointer, true, {});
+    until_reset<PinnedFlags>().by_start.erase(address_of(pointer));
+  });
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return release(__func__, pointer, false, stream);
-}
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int /*device*/) {
-  return api(__func__, [&] { *pool = static_cast<cudaMemPool_t>(as_pointer(1)); });  // the only one
-}
-
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int number) {
-  return cudaDeviceGetDefaultMemPool(pool, number);
-}
-
-cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t /*pool*/,
-                                    cudaStream_t stream) {
-  return cudaMallocAsync(pointer, bytes, stream);
-}
-
-cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
-  return api(__func__, [&] { driver().create(NewRegistration{pointer, bytes}); });
+cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned flags) {
+  return api(__func__, [&] {
+    require_flags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped |
+                             cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
+    if ((flags & cudaHostRegisterIoMemory) != 0) throw Unsupported{"the memory of other devices"};
+    driver().create(NewRegistration{pointer, bytes});
+    keep_flags(pointer, flags & cudaHostRegisterPortable);
+  });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return destroy(__func__, ObjectKind::registration, pointer);
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsigned /*flags*/) {
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
   return api(__func__, [&] {
-    if (!driver().space_at(pointer))
-      throw ApiError{cudaErrorInvalidValue, "the memory is not pinned"};
-    *device_pointer = pointer;
+    const auto memory = driver().memory_at(pointer);
+    refuse_if(!memory || memory->space != Space::pinned, "the memory is not pinned");
+    given(flags) = until_reset<PinnedFlags>().by_start[memory->range.start];
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* pointer, unsigned flags) {
+  return api(__func__, [&] {
+    require_flags(flags, 0);
+    const auto memory = driver().memory_at(pointer);
+    refuse_if(!memory || memory->space == Space::device, "the memory is not pinned");
+    given(device_pointer) = pointer;
   });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return api(__func__, [&] {
-    *attributes = {};
-    const std::optional<Space> space = driver().space_at(pointer);
-    if (!space || space == Space::pinned || space == Space::managed)
+    given(attributes) = {};
+    const auto memory = driver().memory_at(pointer);
+    attributes->type = !memory                           ? cudaMemoryTypeUnregistered
+                       : memory->space == Space::pinned  ? cudaMemoryTypeHost
+                       : memory->space == Space::managed ? cudaMemoryTypeManaged
+                                                         : cudaMemoryTypeDevice;
+    attributes->device = memory ? 0 : cudaInvalidDeviceId;
+    if (memory) attributes->devicePointer = const_cast<void*>(pointer);
+    if (attributes->type != cudaMemoryTypeDevice)
       attributes->hostPointer = const_cast<void*>(pointer);
-    if (!space) return;
-    attributes->devicePointer = const_cast<void*>(pointer);
-    attributes->type = space == Space::pinned    ? cudaMemoryTypeHost
-                       : space == Space::managed ? cudaMemoryTypeManaged
-                                                 : cudaMemoryTypeDevice;
   });
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
   return api(__func__, [&] {
-    *available = driver().info().free_bytes;
-    *total = driver().info().card.memory_bytes;
+    give_if_asked(available, driver().info().free_bytes);
+    give_if_asked(total, driver().info().card.memory_bytes);
   });
 }

@@ -1,5 +1,5 @@
-// The runtime's functions that copy and set memory.
-#include "common/simulator/api/api.hpp"
+// The runtime's functions that copy memory.
+#include "common/simulator/api/arrays.hpp"
 
 using namespace sim;
 
@@ -11,40 +11,54 @@ cudaError_t copy(const Copy& request, OptionalStream stream = {}) {
   return submit(request.function, stream, request);
 }
 
-cudaError_t fill(const char* function, const Pitched& target, unsigned value, const Box& box,
-                 OptionalStream stream = {}) {
-  return submit(function, stream, Fill{function, target, box, value});
-}
-
-// The variable takes the place of that side's start.
-cudaError_t copy_with_symbol(Copy request, Pitched Copy::* side, size_t offset,
+cudaError_t copy_with_symbol(const Copy& request, Pitched Copy::* side, size_t offset,
                              OptionalStream stream = {}) {
   return api(request.function, [&] {
-    (request.*side).start = as_pointer(driver().variable((request.*side).start).start + offset);
-    driver().submit(stream, request);
+    if (request.box.bytes() != 0) driver().submit(stream, with_symbol(request, side, offset));
   });
+}
+
+Pitched side_of_box(const cudaPitchedPtr& memory, const cudaPos& at, const Box& box) {
+  if (box.bytes() != 0 && box.height * box.depth > 1) {
+    refuse_if(box.width > memory.pitch, "a row is wider than the pitch",
+              cudaErrorInvalidPitchValue);
+    refuse_if(at.x + box.width > memory.pitch, "a row goes past the pitch");
+    refuse_if(box.depth > 1 && at.y + box.height > memory.ysize,
+              "it has more rows than a slice has", cudaErrorInvalidPitchValue);
+  }
+  return {static_cast<char*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x,
+          memory.pitch, memory.pitch * memory.ysize};
 }
 
 }  // namespace
 
+Copy sim::with_symbol(Copy copy, Pitched Copy::* side, size_t offset) {
+  const AddressRange variable = driver().variable((copy.*side).start);
+  refuse_if(offset > variable.bytes(), "its offset is past the end of the variable");
+  require_device_side(copy, side);
+  (copy.*side).start = as_pointer(variable.start + offset);
+  return copy;
+}
+
 Copy sim::copy_of(const char* function, const cudaMemcpy3DParms& parameters) {
   // Where there is an array, widths count its texels.
-  cudaExtent extent = parameters.extent;
-  const auto side = [&](cudaArray_t array, cudaPitchedPtr memory, cudaPos at) -> Pitched {
-    if (array != nullptr) {
-      const Image& image = image_in(array);
-      memory = {as_pointer(image.start), image.pitch, image.sides[0], image.sides[1]};
-      at.x *= image.texel_bytes();
-      extent.width = parameters.extent.width * image.texel_bytes();
-    }
-    return {static_cast<char*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x,
-            memory.pitch, memory.pitch * memory.ysize};
+  const auto [width, height, depth] = parameters.extent;
+  cudaArray_t any_array =
+      parameters.dstArray != nullptr ? parameters.dstArray : parameters.srcArray;
+  const size_t texel = any_array == nullptr ? 1 : array_of(any_array).image.texel_bytes();
+  Copy copy{function, {}, {}, {width * texel, height, depth}, parameters.kind};
+  const auto set = [&](Pitched Copy::* side, cudaArray_t array, const cudaPitchedPtr& memory,
+                       cudaPos at) {
+    refuse_if((array == nullptr) == (memory.ptr == nullptr) && copy.box.bytes() != 0,
+              "each side needs an array or a pointer, and not both");
+    if (array == nullptr) return void(copy.*side = side_of_box(memory, at, copy.box));
+    refuse_if(array_of(array).image.texel_bytes() != texel,
+              "the two arrays' texels differ in size");
+    copy = with_array(copy, side, array, {at.x * texel, at.y, at.z});
   };
-  return {function,
-          side(parameters.dstArray, parameters.dstPtr, parameters.dstPos),
-          side(parameters.srcArray, parameters.srcPtr, parameters.srcPos),
-          {extent.width, extent.height, extent.depth},
-          parameters.kind};
+  set(&Copy::target, parameters.dstArray, parameters.dstPtr, parameters.dstPos);
+  set(&Copy::source, parameters.srcArray, parameters.srcPtr, parameters.srcPos);
+  return copy;
 }
 
 cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind) {
@@ -69,40 +83,40 @@ cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* sou
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
-  return api(__func__, [&] { driver().submit({}, copy_of("cudaMemcpy3D", *parameters)); });
+  return api(__func__, [&] { driver().submit({}, copy_of("cudaMemcpy3D", given(parameters))); });
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
-  return api(__func__, [&] { driver().submit(stream, copy_of("cudaMemcpy3DAsync", *parameters)); });
+  return api(__func__,
+             [&] { driver().submit(stream, copy_of("cudaMemcpy3DAsync", given(parameters))); });
 }
 
-cudaError_t cudaMemset(void* target, int value, size_t bytes) {
-  return fill(__func__, {target}, value, {bytes});
+#if CUDART_VERSION >= 13000
+// Each source is read when the stream reaches its copy, which is all that one order allows.
+cudaError_t cudaMemcpyBatchAsync(void* const* targets, const void* const* sources,
+                                 const size_t* sizes, size_t count,
+                                 cudaMemcpyAttributes* attributes, size_t* firsts,
+                                 size_t attribute_count, cudaStream_t stream) {
+  return api(__func__, [&] {
+    refuse_if(attribute_count == 0 || attribute_count > count || given(firsts) != 0,
+              "each copy needs attributes");
+    refuse_if(driver().stream(stream).number == 0, "it cannot use the default stream");
+    for (const cudaMemcpyAttributes& each : given(attributes, attribute_count)) {
+      refuse_if(each.srcAccessOrder == cudaMemcpySrcAccessOrderInvalid,
+                "srcAccessOrder is not set");
+      if (each.srcAccessOrder != cudaMemcpySrcAccessOrderStream)
+        throw Unsupported{"a batch of copies that reads its sources out of the stream's order"};
+    }
+    driver().refuse_in_capture(stream);
+    for (size_t i = 0; i < count; ++i) {
+      driver().submit(stream, Copy{"cudaMemcpyBatchAsync",
+                                   {given(targets, count)[i]},
+                                   {given(sources, count)[i]},
+                                   {given(sizes, count)[i]}});
+    }
+  });
 }
-
-cudaError_t cudaMemsetAsync(void* target, int value, size_t bytes, cudaStream_t stream) {
-  return fill(__func__, {target}, value, {bytes}, stream);
-}
-
-cudaError_t cudaMemset2D(void* target, size_t pitch, int value, size_t width, size_t height) {
-  return fill(__func__, {target, pitch}, value, {width, height});
-}
-
-cudaError_t cudaMemset2DAsync(void* target, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream) {
-  return fill(__func__, {target, pitch}, value, {width, height}, stream);
-}
-
-cudaError_t cudaMemset3D(cudaPitchedPtr target, int value, cudaExtent extent) {
-  return fill(__func__, {target.ptr, target.pitch, target.pitch * target.ysize}, value,
-              {extent.width, extent.height, extent.depth});
-}
-
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr target, int value, cudaExtent extent,
-                              cudaStream_t stream) {
-  return fill(__func__, {target.ptr, target.pitch, target.pitch * target.ysize}, value,
-              {extent.width, extent.height, extent.depth}, stream);
-}
+#endif
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* source, size_t bytes, size_t offset,
                                cudaMemcpyKind kind) {
@@ -127,9 +141,9 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t b
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
-  return api(__func__, [&] { *address = as_pointer(driver().variable(symbol).start); });
+  return api(__func__, [&] { given(address) = as_pointer(driver().variable(symbol).start); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return api(__func__, [&] { *bytes = driver().variable(symbol).bytes(); });
+  return api(__func__, [&] { given(bytes) = driver().variable(symbol).bytes(); });
 }

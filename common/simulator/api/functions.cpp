@@ -1,33 +1,87 @@
 // The runtime's functions that ask about a kernel.
+#include <algorithm>
+#include <ranges>
+
 #include "common/simulator/api/api.hpp"
 
 using namespace sim;
 
+namespace {
+
+// There is no L1 cache here to share the memory with, so these are only remembered.
+struct Carveouts {
+  std::map<const void*, int> by_kernel;
+};
+
+int& carveout_of(const void* function) {
+  return until_reset<Carveouts>()
+      .by_kernel.try_emplace(function, cudaSharedmemCarveoutDefault)
+      .first->second;
+}
+
+int resident_blocks(const cudaFuncAttributes& kernel, int block_size, std::size_t shared_bytes) {
+  refuse_if(block_size <= 0, "the block has no threads");
+  const bool can_launch = block_size <= kernel.maxThreadsPerBlock &&
+                          std::cmp_less_equal(shared_bytes, kernel.maxDynamicSharedSizeBytes);
+  return can_launch ? occupancy(driver().info().card.width, block_size,
+                                kernel.sharedSizeBytes + shared_bytes, kernel.numRegs)
+                    : 0;
+}
+
+}  // namespace
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
-  return api(__func__, [&] { *attributes = driver().kernel(function).attributes; });
+  return api(__func__, [&] {
+    given(attributes) = driver().kernel(function).attributes;
+    attributes->preferredShmemCarveout = carveout_of(function);
+  });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api(__func__, [&] {
+    driver().kernel(function);
+    refuse_if(attribute < cudaFuncAttributeMaxDynamicSharedMemorySize ||
+                  attribute >= cudaFuncAttributeMax,
+              "a kernel has no such attribute");
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
-      driver().set_dynamic_shared_limit(function, value);
+      return driver().set_dynamic_shared_limit(function, value);
+    if (attribute != cudaFuncAttributePreferredSharedMemoryCarveout)
+      throw Unsupported{"clusters, which need a newer card than sm_80"};
+    refuse_if(value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared,
+              "a carveout is a percentage, or -1");
+    carveout_of(function) = value;
+  });
+}
+
+cudaError_t cudaFuncGetName(const char** name, const void* function) {
+  return api(__func__, [&] { given(name) = driver().kernel(function).symbol; });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void* function, std::size_t index, std::size_t* offset,
+                                 std::size_t* bytes) {
+  return api(__func__, [&] {
+    const KernelInfo kernel = driver().kernel(function);
+    // Asking until this fails is the way to count the parameters.
+    if (index >= kernel.parameter_sizes.size()) throw HarmlessError{cudaErrorInvalidValue};
+    given(offset) = kernel.parameter_offsets[index];
+    give_if_asked(bytes, kernel.parameter_sizes[index]);
+  });
+}
+
+// A kernel's handle is its address in host code.
+cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
+  return api(__func__, [&] {
+    driver().kernel(function);
+    given(kernel) = static_cast<cudaKernel_t>(const_cast<void*>(function));
   });
 }
 
 // The other occupancy functions are templates in the toolkit's header that call this one.
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
-                                                                   const void* function,
-                                                                   int block_size,
-                                                                   std::size_t shared_bytes,
-                                                                   unsigned /*flags*/) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, const void* function, int block_size, std::size_t shared_bytes, unsigned flags) {
   return api(__func__, [&] {
-    if (block_size <= 0) throw ApiError{cudaErrorInvalidValue, "the block has no threads"};
-    const cudaFuncAttributes kernel = driver().kernel(function).attributes;
-    const bool can_launch = block_size <= kernel.maxThreadsPerBlock &&
-                            std::cmp_less_equal(shared_bytes, kernel.maxDynamicSharedSizeBytes);
-    *blocks = can_launch ? occupancy(driver().info().card.width, block_size,
-                                     kernel.sharedSizeBytes + shared_bytes, kernel.numRegs)
-                         : 0;
+    require_flags(flags, cudaOccupancyDisableCachingOverride);
+    given(blocks) = resident_blocks(driver().kernel(function).attributes, block_size, shared_bytes);
   });
 }
 
@@ -36,4 +90,18 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           std::size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, block_size,
                                                                 shared_bytes, 0);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* shared_bytes,
+                                                      const void* function, int blocks,
+                                                      int block_size) {
+  return api(__func__, [&] {
+    const cudaFuncAttributes kernel = driver().kernel(function).attributes;
+    const auto fits = [&](int bytes) {
+      return resident_blocks(kernel, block_size, bytes) >= blocks;
+    };
+    refuse_if(blocks <= 0 || !fits(0), "a multiprocessor cannot hold that many blocks");
+    const auto sizes = std::views::iota(0, kernel.maxDynamicSharedSizeBytes + 1);
+    given(shared_bytes) = *std::ranges::partition_point(sizes, fits) - 1;
+  });
 }

@@ -1,4 +1,6 @@
-// The runtime's functions that build, instantiate, update and launch graphs.
+// The runtime's functions that make graphs, and connect and list their nodes.
+#include <algorithm>
+
 #include "common/simulator/api/api.hpp"
 
 using namespace sim;
@@ -8,188 +10,122 @@ namespace {
 using Node = cudaGraphNode_t;
 using std::size_t;
 
-Command command_of(Command command) { return command; }
-
-Command command_of(const cudaKernelNodeParams* kernel) {
-  return with_arguments({kernel->func, kernel->gridDim, kernel->blockDim, kernel->sharedMemBytes},
-                        kernel->kernelParams);
-}
-
-Command command_of(const cudaMemcpy3DParms* copy) { return copy_of("a copy node", *copy); }
-
-Command command_of(const cudaMemsetParams* fill) {
-  const size_t size = fill->elementSize;
-  if (size != 1 && size != 2 && size != 4)
-    throw ApiError{cudaErrorInvalidValue, "an element must have 1, 2 or 4 bytes"};
-  const Box box{fill->width * size, fill->height};
-  return Fill{"a memset node", {fill->dst, fill->pitch}, box, fill->value, size};
-}
-
-Command command_of(const cudaHostNodeParams* host) {
-  return [own = *host] { own.fn(own.userData); };
-}
-
-cudaError_t add(const char* function, Node* node, cudaGraph_t graph, const Node* after,
-                size_t count, const auto& parameters) {
-  return api(function, [&] {
-    *node = driver().add_node(graph, {after, after + count}, command_of(parameters));
-  });
-}
-
-cudaError_t set_node(const char* function, std::optional<cudaGraphExec_t> executable, Node node,
-                     const auto* parameters) {
-  return api(function, [&] { driver().set_node(executable, node, command_of(parameters)); });
-}
-
 // With no room given, this only counts.
-cudaError_t list_nodes(const char* function, cudaGraph_t graph, Node* nodes, size_t* count,
-                       bool only_roots) {
+void list_nodes(const Nodes& all, Node* nodes, cudaGraphEdgeData* edges, size_t& count) {
+  for (size_t i = 0; nodes != nullptr && i < count; ++i) {
+    nodes[i] = i < all.size() ? all[i] : nullptr;
+    if (edges != nullptr) edges[i] = {};
+  }
+  count = nodes == nullptr ? all.size() : std::min(count, all.size());
+}
+
+Nodes nodes_where(cudaGraph_t graph, const std::function<bool(const NodeInfo&)>& is_wanted) {
+  Nodes nodes = driver().nodes(graph);
+  std::erase_if(nodes, [&](Node node) { return !is_wanted(driver().node(node)); });
+  return nodes;
+}
+
+cudaError_t set_edges(const char* function, cudaGraph_t graph, const Node* from, const Node* to,
+                      const cudaGraphEdgeData* edges, size_t count, bool exist) {
   return api(function, [&] {
-    std::vector<NodeInfo> all = driver().nodes(graph);
-    std::erase_if(all, [&](const NodeInfo& node) { return only_roots && !node.is_root; });
-    for (size_t i = 0; nodes != nullptr && i < *count; ++i)
-      nodes[i] = i < all.size() ? all[i].handle : nullptr;
-    *count = nodes == nullptr ? all.size() : std::min(*count, all.size());
+    require_plain_edges(edges, count);
+    for (size_t i = 0; i < count; ++i)
+      driver().set_edge(graph, given(from, count)[i], given(to, count)[i], exist);
   });
 }
 
 }  // namespace
 
-cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
-  return create(__func__, graph, NewGraph{});
+void sim::require_plain_edges(const cudaGraphEdgeData* edges, size_t count) {
+  for (const cudaGraphEdgeData& edge : std::span(edges, edges == nullptr ? 0 : count)) {
+    if (edge.from_port != 0 || edge.to_port != 0 || edge.type != 0)
+      throw Unsupported{"data on a graph's edges"};
+  }
+}
+
+Nodes sim::node_list(const Node* first, size_t count) {
+  const std::span nodes = given(first, count);
+  return {nodes.begin(), nodes.end()};
+}
+
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
+  return api(__func__, [&] {
+    require_flags(flags, 0);
+    create(graph, NewGraph{});
+  });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
-  return create(__func__, clone, NewGraph{graph});
+  return api(__func__, [&] { create(clone, NewGraph{graph}); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return destroy(__func__, ObjectKind::graph, graph);
 }
 
-cudaError_t cudaGraphAddEmptyNode(Node* node, cudaGraph_t graph, const Node* after, size_t count) {
-  return add(__func__, node, graph, after, count, std::monostate());
-}
-
-cudaError_t cudaGraphAddKernelNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
-                                   const cudaKernelNodeParams* kernel) {
-  return add(__func__, node, graph, after, count, kernel);
-}
-
-cudaError_t cudaGraphAddMemcpyNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
-                                   const cudaMemcpy3DParms* copy) {
-  return add(__func__, node, graph, after, count, copy);
-}
-
-cudaError_t cudaGraphAddMemcpyNode1D(Node* node, cudaGraph_t graph, const Node* after, size_t count,
-                                     void* target, const void* source, size_t bytes,
-                                     cudaMemcpyKind kind) {
-  const Copy copy{"a copy node", {target}, {source}, {bytes}, kind};
-  return add(__func__, node, graph, after, count, copy);
-}
-
-cudaError_t cudaGraphAddMemsetNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
-                                   const cudaMemsetParams* fill) {
-  return add(__func__, node, graph, after, count, fill);
-}
-
-cudaError_t cudaGraphAddHostNode(Node* node, cudaGraph_t graph, const Node* after, size_t count,
-                                 const cudaHostNodeParams* host) {
-  return add(__func__, node, graph, after, count, host);
-}
-
-cudaError_t cudaGraphAddChildGraphNode(Node* node, cudaGraph_t graph, const Node* after,
-                                       size_t count, cudaGraph_t child) {
-  return add(__func__, node, graph, after, count, child);
+cudaError_t cudaGraphDestroyNode(Node node) {
+  return api(__func__, [&] { driver().remove_node(node); });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const Node* from, const Node* to,
-#if CUDART_VERSION >= 13000
-                                     const cudaGraphEdgeData* /*data*/,
-#endif
-                                     size_t count) {
-  return api(__func__, [&] {
-    for (size_t i = 0; i < count; ++i) driver().add_edge(graph, from[i], to[i]);
-  });
+                                     SIM_EDGE_DATA(const) size_t count) {
+  return set_edges(__func__, graph, from, to, edge_data, count, true);
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(Node node, const cudaKernelNodeParams* kernel) {
-  return set_node(__func__, std::nullopt, node, kernel);
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const Node* from, const Node* to,
+                                        SIM_EDGE_DATA(const) size_t count) {
+  return set_edges(__func__, graph, from, to, edge_data, count, false);
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, Node* nodes, size_t* count) {
-  return list_nodes(__func__, graph, nodes, count, false);
+  return api(__func__, [&] { list_nodes(driver().nodes(graph), nodes, nullptr, given(count)); });
 }
 
 cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, Node* nodes, size_t* count) {
-  return list_nodes(__func__, graph, nodes, count, true);
+  const auto is_root = [](const NodeInfo& node) { return node.dependencies.empty(); };
+  return api(__func__,
+             [&] { list_nodes(nodes_where(graph, is_root), nodes, nullptr, given(count)); });
+}
+
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, Node* from, Node* to,
+                              SIM_EDGE_DATA() size_t* count) {
+  return api(__func__, [&] {
+    refuse_if((from == nullptr) != (to == nullptr), "it needs both lists, or neither");
+    Nodes earlier;
+    Nodes later;
+    for (Node node : driver().nodes(graph)) {
+      std::ranges::copy(driver().node(node).dependencies, std::back_inserter(earlier));
+      later.resize(earlier.size(), node);
+    }
+    size_t room = given(count);
+    list_nodes(earlier, from, edge_data, room);
+    list_nodes(later, to, edge_data, *count);
+  });
+}
+
+cudaError_t cudaGraphNodeGetDependencies(Node node, Node* nodes, SIM_EDGE_DATA() size_t* count) {
+  return api(__func__,
+             [&] { list_nodes(driver().node(node).dependencies, nodes, edge_data, given(count)); });
+}
+
+cudaError_t cudaGraphNodeGetDependentNodes(Node node, Node* nodes, SIM_EDGE_DATA() size_t* count) {
+  const auto follows = [&](const NodeInfo& other) {
+    return std::ranges::count(other.dependencies, node) != 0;
+  };
+  return api(__func__, [&] {
+    list_nodes(nodes_where(driver().node(node).graph, follows), nodes, edge_data, given(count));
+  });
 }
 
 cudaError_t cudaGraphNodeGetType(Node node, cudaGraphNodeType* type) {
-  return api(__func__, [&] { *type = driver().type_of(node); });
+  return api(__func__, [&] { given(type) = driver().node(node).type; });
 }
 
 cudaError_t cudaGraphNodeFindInClone(Node* node, Node original, cudaGraph_t clone) {
   return api(__func__, [&] {
-    for (const NodeInfo& own : driver().nodes(clone)) {
-      if (own.original == original) return void(*node = own.handle);
-    }
-    throw ApiError{cudaErrorInvalidValue, "the graph has no clone of the node"};
+    const Nodes found =
+        nodes_where(clone, [&](const NodeInfo& own) { return own.original == original; });
+    refuse_if(original == nullptr || found.empty(), "the graph has no clone of the node");
+    given(node) = found[0];
   });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 unsigned long long /*flags*/) {
-  return create(__func__, executable, NewExecutableGraph{graph});
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(executable, graph, flags);
-}
-
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                           cudaGraphInstantiateParams* parameters) {
-  const cudaError_t error = cudaGraphInstantiate(executable, graph, parameters->flags);
-  parameters->errNode_out = nullptr;
-  parameters->result_out =
-      error == cudaSuccess ? cudaGraphInstantiateSuccess : cudaGraphInstantiateError;
-  return error;
-}
-
-cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t /*stream*/) {
-  return api(__func__, [&] { driver().require(ObjectKind::executable_graph, executable); });
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return submit(__func__, stream, executable);
-}
-
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, Node node,
-                                             const cudaKernelNodeParams* kernel) {
-  return set_node(__func__, executable, node, kernel);
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, Node node,
-                                             const cudaMemcpy3DParms* copy) {
-  return set_node(__func__, executable, node, copy);
-}
-
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, Node node,
-                                             const cudaMemsetParams* fill) {
-  return set_node(__func__, executable, node, fill);
-}
-
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
-                                cudaGraphExecUpdateResultInfo* outcome) {
-  *outcome = {cudaGraphExecUpdateError, nullptr, nullptr};
-  return api(__func__, [&] {
-    const bool fits = driver().update(executable, graph);
-    outcome->result = fits ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged;
-    if (!fits) throw HarmlessError{cudaErrorGraphExecUpdateFailure};
-  });
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return destroy(__func__, ObjectKind::executable_graph, executable);
 }

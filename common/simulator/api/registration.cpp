@@ -48,16 +48,16 @@ cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 bl
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
-  KernelLaunch request{function, config->gridDim, config->blockDim, config->dynamicSmemBytes};
-  for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-    if (attribute.id == cudaLaunchAttributeCooperative)
-      request.is_cooperative = attribute.val.cooperative != 0;
-    if (attribute.id == cudaLaunchAttributeClusterDimension) {
-      return api(__func__,
-                 [] { throw Unsupported{"clusters, which need a newer card than sm_80"}; });
+  return api("a kernel launch", [&] {
+    const cudaLaunchConfig_t& own = given(config);
+    KernelLaunch request{function, own.gridDim, own.blockDim, own.dynamicSmemBytes};
+    for (const cudaLaunchAttribute& attribute : given(own.attrs, own.numAttrs)) {
+      check_attribute(attribute.id, attribute.val);
+      if (attribute.id == cudaLaunchAttributeCooperative)
+        request.is_cooperative = attribute.val.cooperative != 0;
     }
-  }
-  return launch(request, arguments, config->stream);
+    driver().submit(own.stream, with_arguments(std::move(request), arguments));
+  });
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)

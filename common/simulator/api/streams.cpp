@@ -1,4 +1,4 @@
-// The runtime's functions for streams, events and captures.
+// The runtime's functions for streams and events.
 #include "common/simulator/api/api.hpp"
 
 using namespace sim;
@@ -16,9 +16,11 @@ cudaError_t query(const char* function, Driver::Marker marker) {
 }  // namespace
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
-  const bool is_blocking = (flags & cudaStreamNonBlocking) == 0;
-  return create("cudaStreamCreate", stream,
-                NewStream{is_blocking, std::clamp(priority, highest_priority, 0)});
+  return api("cudaStreamCreate", [&] {
+    require_flags(flags, cudaStreamNonBlocking);
+    create(stream,
+           NewStream{flags == cudaStreamDefault, std::clamp(priority, highest_priority, 0)});
+  });
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
@@ -31,18 +33,31 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* lowest, int* highest) {
   return api(__func__, [&] {
-    if (lowest != nullptr) *lowest = 0;
-    if (highest != nullptr) *highest = highest_priority;
+    give_if_asked(lowest, 0);
+    give_if_asked(highest, highest_priority);
   });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return api(__func__, [&] { *priority = driver().stream(stream).priority; });
+  return api(__func__, [&] { given(priority) = driver().stream(stream).priority; });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return api(__func__, [&] { *flags = driver().stream(stream).flags; });
+  return api(__func__, [&] { given(flags) = driver().stream(stream).flags; });
 }
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return api(__func__, [&] { given(id) = driver().stream(stream).number + 1; });
+}
+
+#if CUDART_VERSION >= 12080
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* number) {
+  return api(__func__, [&] {
+    driver().stream(stream);
+    given(number) = 0;
+  });
+}
+#endif
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return destroy(__func__, ObjectKind::stream, stream);
@@ -55,16 +70,30 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return query(__func__, stream); }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return submit(__func__, stream, [=] { function(data); });
+  return api(__func__, [&] {
+    refuse_if(function == nullptr, "the function is null");
+    driver().submit(stream, [=] { function(data); });
+  });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
-                                  unsigned /*flags*/) {
-  return submit(__func__, stream, [=] { callback(stream, cudaSuccess, data); });
+                                  unsigned flags) {
+  return api(__func__, [&] {
+    refuse_if(callback == nullptr, "the function is null");
+    require_flags(flags, 0);
+    driver().refuse_in_capture(stream);
+    driver().submit(stream, [=] { callback(stream, cudaSuccess, data); });
+  });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return create("cudaEventCreate", event, NewEvent{(flags & cudaEventDisableTiming) == 0});
+  return api("cudaEventCreate", [&] {
+    require_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
+    const bool is_timed = (flags & cudaEventDisableTiming) == 0;
+    refuse_if(is_timed && (flags & cudaEventInterprocess) != 0,
+              "cudaEventInterprocess needs cudaEventDisableTiming");
+    create(event, NewEvent{is_timed});
+  });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
@@ -80,12 +109,17 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
-  return api(__func__, [] { throw Unsupported{"events that a graph records"}; });
+  return api("cudaEventRecord", [&] {
+    require_flags(flags, cudaEventRecordExternal);
+    driver().submit(stream, EventRecord{event, flags == cudaEventRecordExternal});
+  });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return submit(__func__, stream, EventWait{event});
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return api(__func__, [&] {
+    require_flags(flags, cudaEventWaitExternal);
+    driver().submit(stream, EventWait{event, flags == cudaEventWaitExternal});
+  });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
@@ -96,33 +130,6 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return query(__func__, event); }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
   return api(__func__, [&] {
-    *milliseconds = static_cast<float>(driver().microseconds_between(start, stop) / 1000);
+    given(milliseconds) = static_cast<float>(driver().microseconds_between(start, stop) / 1000);
   });
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return api(__func__, [&] { driver().begin_capture(stream, mode); });
-}
-
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
-                                          const cudaGraphNode_t* after,
-                                          const cudaGraphEdgeData* edges, std::size_t count,
-                                          cudaStreamCaptureMode mode) {
-  return api(__func__, [&] {
-    if (edges != nullptr) throw Unsupported{"data on a graph's edges"};
-    driver().begin_capture(stream, mode, graph, {after, after + count});
-  });
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  const void* frame = __builtin_frame_address(0);
-  return api(__func__, [&] {
-    if (graph != nullptr) *graph = nullptr;
-    cudaGraph_t captured = driver().end_capture(stream, frame);
-    if (graph != nullptr) *graph = captured;
-  });
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return api(__func__, [&] { *status = driver().stream(stream).capture; });
 }

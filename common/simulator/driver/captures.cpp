@@ -5,6 +5,15 @@
 #include "common/simulator/driver/device.hpp"
 
 namespace sim {
+namespace {
+
+bool takes_turns_with(const Capture& capture, const Queue::Stream& stream) {
+  return std::ranges::any_of(capture.tails, [&](const auto& entry) {
+    return entry.first != &stream && Queue::take_turns(stream, *entry.first);
+  });
+}
+
+}  // namespace
 
 void Capture::require_intact() const {
   if (!is_spoilt) return;
@@ -17,10 +26,19 @@ void Capture::spoil(cudaError_t error, const char* reason) {
   throw ApiError{error, reason, Code::capture};
 }
 
-void Capture::add(const Queue::Stream& stream, Work work) {
+CUgraphNode_st& Capture::add(Device& device, cudaStream_t stream, Command command) {
   require_intact();
-  Nodes& tail = tails[&stream];
-  tail = {graph->add(std::move(work), tail)};
+  if (const auto* copy = std::get_if<Copy>(&command)) {
+    const void* stack_end = device.context.memory.host->stack_end(__builtin_frame_address(0));
+    for (const void* start : {copy->source.start, copy->target.start}) {
+      if (start != nullptr && device.region_at(start) == nullptr)
+        (start > stack_end ? locals : heap)[start] = host_trace();
+    }
+  }
+  Nodes& tail = tails[&device.queue.stream(stream)];
+  CUgraphNode_st& node = device.graphs.add(graph, tail, std::move(command));
+  tail = {&node};
+  return node;
 }
 
 void Capture::wait(const Queue::Stream& stream, const Nodes& nodes) {
@@ -47,7 +65,7 @@ bool Capture::is_joined() const {
 Capture& Captures::begin(const Queue::Stream& stream, cudaStreamCaptureMode mode,
                          cudaGraph_t graph) {
   return *active_.emplace_back(
-      std::make_shared<Capture>(Capture{&stream, mode, graph, {{&stream, {}}}}));
+      std::make_shared<Capture>(Capture{&stream, mode, graph, ++begun_, {{&stream, {}}}}));
 }
 
 void Captures::end(Capture& capture) {
@@ -70,8 +88,8 @@ const Trace* Captures::copy_that_uses(const void* start, std::size_t bytes) cons
   return nullptr;
 }
 
-void Captures::refuse_if(const std::function<bool(const Capture&)>& is_in_the_way,
-                         cudaError_t error, const char* reason) {
+void Captures::spoil_if(const std::function<bool(const Capture&)>& is_in_the_way, cudaError_t error,
+                        const char* reason) {
   bool refuses = false;
   for (const auto& capture : active_) {
     if (is_in_the_way(*capture)) refuses = capture->is_spoilt = true;
@@ -80,67 +98,34 @@ void Captures::refuse_if(const std::function<bool(const Capture&)>& is_in_the_wa
 }
 
 void Captures::refuse_wait_for(const Queue::Stream& stream) {
-  refuse_if([&](const Capture& capture) { return capture.tails.contains(&stream); },
-            cudaErrorStreamCaptureUnsupported,
-            "a stream cannot be waited for while it is being captured");
-  const auto takes_turns = [&](const auto& entry) {
-    return Queue::take_turns(stream, *entry.first);
-  };
-  refuse_if([&](const Capture& capture) { return std::ranges::any_of(capture.tails, takes_turns); },
-            cudaErrorStreamCaptureImplicit,
-            "the default stream would wait for one that is being captured");
+  spoil_if([&](const Capture& capture) { return capture.tails.contains(&stream); },
+           cudaErrorStreamCaptureUnsupported,
+           "a stream cannot be waited for while it is being captured");
+  spoil_if([&](const Capture& capture) { return takes_turns_with(capture, stream); },
+           cudaErrorStreamCaptureImplicit,
+           "the default stream would wait for one that is being captured");
+}
+
+bool Captures::is_any_implied_by(const Queue::Stream& stream) const {
+  return std::ranges::any_of(
+      active_, [&](const auto& capture) { return takes_turns_with(*capture, stream); });
 }
 
 void Captures::refuse_wait_for_device() {
-  refuse_if([](const Capture&) { return true; }, cudaErrorStreamCaptureUnsupported,
-            "a stream is being captured");
+  spoil_if([](const Capture&) { return true; }, cudaErrorStreamCaptureUnsupported,
+           "a stream is being captured");
 }
 
 void Captures::refuse_unless_relaxed() {
-  refuse_if(
+  if (capture_mode == cudaStreamCaptureModeRelaxed) return;
+  spoil_if(
       [](const Capture& capture) {
         return capture.thread == std::this_thread::get_id()
                    ? capture.mode != cudaStreamCaptureModeRelaxed
-                   : capture.mode == cudaStreamCaptureModeGlobal;
+                   : capture.mode == cudaStreamCaptureModeGlobal &&
+                         capture_mode == cudaStreamCaptureModeGlobal;
       },
       cudaErrorStreamCaptureUnsupported, "a stream is being captured");
-}
-
-void Driver::begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode,
-                           std::optional<cudaGraph_t> graph, const Nodes& after) {
-  if (graph) device_.alive(*graph);
-  const Queue::Stream& own = device_.queue.stream(stream);
-  if (own.number == 0)
-    throw ApiError{cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured",
-                   Code::capture};
-  if (device_.captures.of(own))
-    throw ApiError{cudaErrorIllegalState, "the stream is being captured already", Code::capture};
-  device_.captures.begin(own, mode, graph ? *graph : &device_.graphs.emplace_back())
-      .wait(own, after);
-}
-
-cudaGraph_t Driver::end_capture(cudaStream_t stream, const void* frame) {
-  const auto capture = device_.capture_of(stream);
-  if (!capture || capture->origin != &device_.queue.stream(stream))
-    throw ApiError{cudaErrorIllegalState, "no capture began on this stream", Code::capture};
-  device_.captures.end(*capture);
-  capture->require_intact();
-  if (!capture->is_joined()) {
-    throw ApiError{cudaErrorStreamCaptureUnjoined,
-                   "another stream has joined the capture, and this one has not waited for it",
-                   Code::capture};
-  }
-  // The stack grows down, so what lies below `frame` belonged to a function that has returned.
-  if (!capture->locals.empty() &&
-      capture->locals.begin()->first < device_.context.memory.host->stack_end(frame)) {
-    device_.report(
-        {Severity::fatal, Code::dangling_copy,
-         "a copy keeps the address of a local variable, which is gone when the graph runs",
-         capture->locals.begin()->second});
-  }
-  if (!device_.resources.is_alive(capture->graph))
-    device_.resources.acquire(ObjectKind::graph, capture->graph);
-  return capture->graph;
 }
 
 }  // namespace sim

@@ -8,11 +8,10 @@
 namespace sim {
 
 struct Capture {
-  using Nodes = Driver::Nodes;
-
   const Queue::Stream* origin;
   cudaStreamCaptureMode mode;
   cudaGraph_t graph;
+  std::uint64_t number;
   // What each stream's next node will depend on. Streams join by waiting for a captured event.
   std::map<const Queue::Stream*, Nodes> tails = {};
   std::map<const void*, Trace> locals = {};  // variables on the host's stack that its copies use
@@ -21,7 +20,7 @@ struct Capture {
   bool is_spoilt = false;
   bool has_ended = false;
 
-  void add(const Queue::Stream& stream, Work work);
+  CUgraphNode_st& add(Device& device, cudaStream_t stream, Command command);
   void wait(const Queue::Stream& stream, const Nodes& nodes);
   // Whether the first stream has waited for all that the others have added.
   bool is_joined() const;
@@ -42,15 +41,18 @@ class Captures {
   void refuse_wait_for_device();
   void refuse_unless_relaxed();
 
+  // Whether work in the stream would wait for one that is being captured, other than itself.
+  bool is_any_implied_by(const Queue::Stream& stream) const;
   bool is_any_active() const { return !active_.empty(); }
   // The copy of an active capture that uses memory in the range, or null.
   const Trace* copy_that_uses(const void* start, std::size_t bytes) const;
 
  private:
-  void refuse_if(const std::function<bool(const Capture&)>& is_in_the_way, cudaError_t error,
-                 const char* reason);
+  void spoil_if(const std::function<bool(const Capture&)>& is_in_the_way, cudaError_t error,
+                const char* reason);
 
   std::vector<std::shared_ptr<Capture>> active_;
+  std::uint64_t begun_ = 0;
 };
 
 }  // namespace sim

@@ -47,6 +47,12 @@ void Device::release(Region& region) {
   context.memory.release(region);
 }
 
+StreamOrder& Device::stream_order() {
+  if (installed_stream_order == nullptr)
+    installed_stream_order = &install<StreamOrder>(queue, reporter);
+  return *installed_stream_order;
+}
+
 FixedTrace Device::fixed_trace() const {
   return context.running != nullptr ? context.running->fixed_trace() : fixed_host_trace();
 }
@@ -62,10 +68,6 @@ void Device::exit_unsupported(const Unsupported& unsupported) {
 VectorClock Device::enqueue(cudaStream_t stream, Work work, const VectorClock& after) {
   if (work.type != cudaGraphNodeTypeKernel) context.progress.repeats = 0;
   const Queue::Stream& own = queue.stream(stream);
-  if (const auto capture = captures.of(own)) {
-    capture->add(own, std::move(work));
-    return {};
-  }
   captures.refuse_wait_for(own);
   return queue.enqueue(own, std::move(work), after);
 }
@@ -77,7 +79,7 @@ VectorClock Device::end_of(cudaStream_t stream) {
 }
 
 // As under compute-sanitizer, a failed call is a hazard even if the program ignores it.
-cudaError_t Driver::call(const char* name, const std::function<void()>& body) {
+cudaError_t Driver::call(const char* name, const std::function<void()>& body, bool uses_device) {
   const ReentrancyGuard guard;
   device_.tell<&Observer::on_call>(std::string_view(name));
   device_.queue.count_call();
@@ -85,8 +87,10 @@ cudaError_t Driver::call(const char* name, const std::function<void()>& body) {
   device_.context.spend(work_of_call);
   cudaError_t error = cudaSuccess;
   try {
-    if (device_.queue.sticky_error == cudaSuccess) body();
-    error = device_.queue.sticky_error;
+    refuse_if(uses_device && is_in_host_function, "a host function or a callback may not call CUDA",
+              cudaErrorNotPermitted);
+    if (!uses_device || device_.queue.sticky_error == cudaSuccess) body();
+    if (uses_device) error = device_.queue.sticky_error;
   } catch (const ApiError& failure) {
     const bool at_call = failure.where.empty();
     // A program may well ask for too much memory, and then make do with less.
@@ -119,26 +123,12 @@ bool Driver::spend(std::uint64_t work, bool is_optional) {
 }
 
 DeviceInfo Driver::info() {
-  return {device_.card, device_.free_bytes(), device_.queue.sticky_error};
+  return {device_.card, device_.free_bytes(), device_.queue.sticky_error, device_.resets,
+          device_.context.heap_bytes_left != device_.heap_bytes};
 }
 
 void Driver::set_heap_size(std::size_t bytes) {
-  device_.context.heap_bytes_left = std::min(bytes, device_.card.memory_bytes);
-}
-
-// It makes its own call, since it must clear an error after which no call's body is run.
-void Driver::reset() {
-  call("cudaDeviceReset", [&] {
-    if (const auto* older = device_.resources.from_earlier_period()) {
-      device_.report(
-          {Severity::fatal, Code::device_reset,
-           fmt::format("cudaDeviceReset destroys {} that was made before this call", older->what),
-           host_trace()});
-    }
-    device_.queue.finish_everything();
-    device_.resources = {};
-  });
-  device_.queue.sticky_error = cudaSuccess;
+  device_.context.heap_bytes_left = device_.heap_bytes = std::min(bytes, device_.card.memory_bytes);
 }
 
 }  // namespace sim

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "common/simulator/driver/captures.hpp"
+#include "common/simulator/driver/executable_graph.hpp"
+#include "common/simulator/driver/graph_memory.hpp"
 #include "common/simulator/driver/registry.hpp"
 #include "common/simulator/driver/resources.hpp"
+#include "common/simulator/driver/stream_order.hpp"
 #include "common/simulator/engine/grid.hpp"
 #include "common/simulator/include/config.hpp"
 #include "common/simulator/include/diagnostic.hpp"
@@ -16,10 +19,12 @@ struct CUevent_st {  // NOLINT(readability-identifier-naming): what a cudaEvent_
   bool is_timed;
   std::optional<sim::VectorClock> recorded = {};
   std::shared_ptr<sim::Capture> capture = {};
-  sim::Capture::Nodes captured = {};
+  sim::Nodes captured = {};
 };
 
 namespace sim {
+
+inline constinit thread_local bool is_in_host_function = false;
 
 struct Device {
   explicit Device(const Config& config);
@@ -37,7 +42,7 @@ struct Device {
 
   [[noreturn]] void exit_unsupported(const Unsupported& unsupported);
 
-  // Adds work to the stream, or to its capture. Returns what must be finished for the work to be.
+  // For a stream that is not being captured. Returns what must be finished for the work to be.
   VectorClock enqueue(cudaStream_t stream, Work work, const VectorClock& after = {});
   // What the host would have to wait for, to wait for the stream.
   VectorClock end_of(cudaStream_t stream);
@@ -55,7 +60,10 @@ struct Device {
   }
 
   std::size_t free_bytes() const;
+  Region& allocate(const char* function, Space space, std::size_t bytes);
   void release(Region& region);
+  // It is installed at its first use, since it listens to every access.
+  StreamOrder& stream_order();
   Region* region_at(const void* pointer) const { return context.memory.find(pointer); }
   void report(const Diagnostic& diagnostic) { reporter.report(diagnostic); }
   template <auto listen, typename Event>
@@ -76,14 +84,18 @@ struct Device {
   Queue queue{context.observers};
   Captures captures;
   Resources resources;
-  // These three never shrink, so a stale handle is recognised.
+  Graphs graphs{*this};
+  GraphMemory graph_memory{*this};
+  // These two never shrink, so a stale handle is recognised.
   std::deque<CUevent_st> events;
-  std::deque<CUgraph_st> graphs;
   std::deque<CUgraphExec_st> executables;
   host::Filter host_filter;
   std::map<const void*, const Site*> host_sites;
   std::vector<LaunchPolicy*> policies;
   std::vector<std::shared_ptr<void>> plugins;
+  StreamOrder* installed_stream_order = nullptr;
+  std::size_t heap_bytes = default_heap_bytes;
+  std::uint64_t resets = 0;
 };
 
 }  // namespace sim

@@ -2,86 +2,102 @@
 
 #include <algorithm>
 
-using namespace sim;
+#include "common/simulator/driver/device.hpp"
 
-namespace {
+namespace sim {
 
-using Step = CUgraphExec_st::Step;
-
-// Appends the graph's steps, and returns the number of one that follows them all.
-std::size_t flatten(CUgraph_st& graph, const std::vector<std::size_t>& before,
-                    std::vector<Step>& steps) {
-  std::map<cudaGraphNode_t, std::size_t> placed;
-  const auto is_placed = [&](cudaGraphNode_t node) { return placed.contains(node); };
-  std::vector<std::size_t> all = before;
-  while (placed.size() < graph.nodes.size()) {
-    const std::size_t known = placed.size();
-    for (CUgraphNode_st& node : graph.nodes) {
-      if (is_placed(&node) || !std::ranges::all_of(node.dependencies, is_placed)) continue;
-      std::vector<std::size_t> after =
-          node.dependencies.empty() ? before : std::vector<std::size_t>();
-      for (cudaGraphNode_t dependency : node.dependencies) after.push_back(placed[dependency]);
-      if (node.child == nullptr) steps.push_back({node.work, after, &node});
-      all.push_back(placed[&node] = node.child == nullptr ? steps.size() - 1
-                                                          : flatten(*node.child, after, steps));
-    }
-    if (placed.size() == known)
-      throw ApiError{cudaErrorInvalidValue, "the graph's dependencies form a cycle"};
-  }
-  steps.push_back({{}, all, nullptr});
-  return steps.size() - 1;
+Work node_work(Device& device, const Command& command) {
+  const auto with_event = [&](cudaEvent_t event, cudaGraphNodeType type) {
+    refuse_if(!device.resources.is_alive(ObjectKind::event, event),
+              "the event has been destroyed or never created");
+    return Work{.type = type};
+  };
+  if (const auto* record = std::get_if<EventRecord>(&command))
+    return with_event(record->event, cudaGraphNodeTypeEventRecord);
+  if (const auto* wait = std::get_if<EventWait>(&command))
+    return with_event(wait->event, cudaGraphNodeTypeWaitEvent);
+  if (std::holds_alternative<cudaGraph_t>(command)) return {.type = cudaGraphNodeTypeGraph};
+  return work_of(device, command);
 }
 
-}  // namespace
+CUgraph_st& Graphs::create() { return **alive_.insert(&all_.emplace_back()).first; }
 
-std::vector<Step> sim::steps_of(CUgraph_st& graph) {
-  std::vector<Step> steps;
-  flatten(graph, {}, steps);
-  // A step carries on the branch of one that it follows, unless another has done so.
-  std::vector<std::size_t> tips;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    steps[i].branch = std::ranges::find_first_of(tips, steps[i].after) - tips.begin();
-    tips.resize(std::max(tips.size(), steps[i].branch + 1));
-    tips[steps[i].branch] = i;
-  }
-  return steps;
-}
-
-cudaGraphNode_t CUgraph_st::add(Work work, std::vector<cudaGraphNode_t> dependencies) {
-  return &nodes.emplace_back(CUgraphNode_st{std::move(work), std::move(dependencies)});
-}
-
-void CUgraph_st::copy(CUgraph_st& other) {
+CUgraph_st& Graphs::clone(cudaGraph_t original) {
+  refuse_if(graph(original).has_memory_nodes,
+            "a graph that allocates or frees memory cannot be cloned, or be a child",
+            cudaErrorNotSupported);
+  CUgraph_st& copy = create();
   std::map<cudaGraphNode_t, cudaGraphNode_t> copies;
-  for (CUgraphNode_st& node : other.nodes) copies[&node] = add(node.work, {});
-  for (const auto& [original, node] : copies) {
-    node->original = original;
-    for (cudaGraphNode_t dependency : original->dependencies)
-      node->dependencies.push_back(copies[dependency]);
-    if (original->child != nullptr) node->child = add_child(*original->child);
+  for (cudaGraphNode_t own : original->nodes)
+    copies[own] = &keep({own->command, own->work, own->dependencies, &copy, own});
+  for (cudaGraphNode_t own : copy.nodes) {
+    for (cudaGraphNode_t& dependency : own->dependencies) dependency = copies[dependency];
   }
+  return copy;
 }
 
-cudaGraph_t CUgraph_st::add_child(CUgraph_st& original) {
-  cudaGraph_t child = children.emplace_back(std::make_unique<CUgraph_st>()).get();
-  child->copy(original);
-  return child;
+void Graphs::destroy(cudaGraph_t handle) {
+  for (cudaGraphNode_t own : std::exchange(graph(handle).nodes, {})) forget(own);
+  alive_.erase(handle);
 }
 
-void CUgraphExec_st::launch(Queue& queue, const Queue::Stream& stream) {
-  const Trace origin = host_trace();
-  const VectorClock start = queue.enqueue(stream, {}, latest_launch);
-  std::vector<VectorClock> ends;
-  for (const Step& step : steps) {
-    while (branches.size() < step.branch) branches.push_back(queue.create_stream(false));
-    VectorClock after = start;
-    for (const std::size_t earlier : step.after) join(after, ends[earlier]);
-    Work work = step.work;
-    work.operation.origin.insert(work.operation.origin.end(), origin.begin(), origin.end());
-    work.operation.graph_launch = start.at(stream.number) << 24 | stream.number;
-    ends.push_back(
-        queue.enqueue(step.branch == 0 ? stream : queue.stream(branches[step.branch - 1]),
-                      std::move(work), after));
-  }
-  latest_launch = ends.back();  // the last step follows all others, so it is in the first branch
+CUgraph_st& Graphs::graph(cudaGraph_t handle) const {
+  refuse_if(!alive_.contains(handle), "the graph has been destroyed or never created");
+  return *handle;
 }
+
+CUgraphNode_st& Graphs::add(cudaGraph_t handle, const Nodes& after, Command command) {
+  require_members(handle, after);
+  auto* allocation = std::get_if<Allocation>(&command);
+  const auto* deallocation = std::get_if<Deallocation>(&command);
+  const bool is_for_memory = allocation != nullptr || deallocation != nullptr;
+  refuse_if(is_for_memory && handle->is_child, "a child graph cannot allocate or free memory",
+            cudaErrorNotSupported);
+  Work work = allocation != nullptr     ? device_.graph_memory.allocation(handle, *allocation)
+              : deallocation != nullptr ? device_.graph_memory.deallocation(handle, *deallocation)
+                                        : node_work(device_, command);
+  handle->has_memory_nodes = handle->has_memory_nodes || is_for_memory;
+  return keep({std::move(command), std::move(work), after, handle});
+}
+
+void Graphs::remove(cudaGraphNode_t handle) {
+  CUgraph_st& owner = *node(handle).graph;
+  refuse_if(owner.has_memory_nodes, "a graph that allocates or frees memory cannot lose a node",
+            cudaErrorNotSupported);
+  std::erase(owner.nodes, handle);
+  for (cudaGraphNode_t other : owner.nodes) std::erase(other->dependencies, handle);
+  forget(handle);
+}
+
+CUgraphNode_st& Graphs::node(cudaGraphNode_t handle) const {
+  refuse_if(!nodes_.contains(handle), "the node has been destroyed or never created");
+  return *handle;
+}
+
+void Graphs::require_members(cudaGraph_t handle, Nodes nodes) const {
+  const CUgraph_st& owner = graph(handle);
+  for (cudaGraphNode_t own : nodes)
+    refuse_if(node(own).graph != &owner, "the node is not in the graph");
+  std::ranges::sort(nodes);
+  refuse_if(std::ranges::adjacent_find(nodes) != nodes.end(), "it is given the same node twice");
+}
+
+// A node has its own copy of a child graph.
+CUgraphNode_st& Graphs::keep(CUgraphNode_st added) {
+  if (auto* child = std::get_if<cudaGraph_t>(&added.command)) {
+    *child = &clone(*child);
+    (*child)->is_child = true;
+  }
+  auto owned = std::make_unique<CUgraphNode_st>(std::move(added));
+  CUgraphNode_st& kept = *owned;
+  kept.graph->nodes.push_back(&kept);
+  nodes_[&kept] = std::move(owned);
+  return kept;
+}
+
+void Graphs::forget(cudaGraphNode_t handle) {
+  if (const auto* child = std::get_if<cudaGraph_t>(&handle->command)) destroy(*child);
+  nodes_.erase(handle);
+}
+
+}  // namespace sim

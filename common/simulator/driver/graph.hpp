@@ -1,52 +1,57 @@
-// Graphs, and how one is launched: each branch gets a stream of its own, so that nodes with no path
-// between them are unordered.
+// Graphs and their nodes, as the program builds them.
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 
 #include "common/simulator/driver/queue.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): what the runtime's handles point to
 struct CUgraphNode_st {
+  sim::Command command;
   sim::Work work;
-  std::vector<cudaGraphNode_t> dependencies = {};
-  cudaGraph_t child = nullptr;
+  sim::Nodes dependencies;
+  cudaGraph_t graph;
   cudaGraphNode_t original = nullptr;  // in a clone
 };
 
 struct CUgraph_st {
-  static constexpr auto kind = sim::ObjectKind::graph;
-
-  std::deque<CUgraphNode_st> nodes;
-  std::vector<std::unique_ptr<CUgraph_st>> children;
-
-  cudaGraphNode_t add(sim::Work work, std::vector<cudaGraphNode_t> dependencies);
-  // Adds a copy of every node of `other`.
-  void copy(CUgraph_st& other);
-  cudaGraph_t add_child(CUgraph_st& original);
-};
-
-struct CUgraphExec_st {
-  static constexpr auto kind = sim::ObjectKind::executable_graph;
-
-  struct Step {
-    sim::Work work;
-    std::vector<std::size_t> after;  // earlier steps
-    cudaGraphNode_t node;
-    std::size_t branch = 0;
-  };
-
-  std::vector<Step> steps;
-  std::vector<cudaStream_t> branches = {};  // all but the first, which is the launch's own stream
-  sim::VectorClock latest_launch = {};
-
-  void launch(sim::Queue& queue, const sim::Queue::Stream& stream);
+  sim::Nodes nodes = {};
+  bool is_child = false;
+  bool has_memory_nodes = false;
+  cudaGraphExec_t latest_executable = nullptr;
 };
 // NOLINTEND(readability-identifier-naming)
 
 namespace sim {
 
-// With the nodes of child graphs in place of theirs. Throws an ApiError if there is a cycle.
-std::vector<CUgraphExec_st::Step> steps_of(CUgraph_st& graph);
+// All of a device's graphs: the program's own, their children, and those that are being captured.
+// Every function throws an ApiError for a bad handle.
+class Graphs {
+ public:
+  explicit Graphs(Device& device) : device_(device) {}
+
+  CUgraph_st& create();
+  CUgraph_st& clone(cudaGraph_t original);
+  void destroy(cudaGraph_t handle);
+  CUgraph_st& graph(cudaGraph_t handle) const;
+
+  CUgraphNode_st& add(cudaGraph_t handle, const Nodes& after, Command command);
+  void remove(cudaGraphNode_t handle);
+  CUgraphNode_st& node(cudaGraphNode_t handle) const;
+  void require_members(cudaGraph_t handle, Nodes nodes) const;
+
+ private:
+  CUgraphNode_st& keep(CUgraphNode_st added);
+  void forget(cudaGraphNode_t handle);
+
+  Device& device_;
+  std::deque<CUgraph_st> all_;  // never shrinks, so a stale handle is recognised
+  std::set<cudaGraph_t> alive_;
+  std::unordered_map<cudaGraphNode_t, std::unique_ptr<CUgraphNode_st>> nodes_;
+};
+
+// The work of any node but those for memory. Throws an ApiError.
+Work node_work(Device& device, const Command& command);
 
 }  // namespace sim

@@ -4,59 +4,96 @@
 namespace sim {
 namespace {
 
-cudaGraphNode_t member(const CUgraph_st& graph, cudaGraphNode_t node) {
-  // A dependency is usually among the latest nodes.
-  const auto is_it = [&](const CUgraphNode_st& own) { return &own == node; };
-  if (std::any_of(graph.nodes.rbegin(), graph.nodes.rend(), is_it)) return node;
-  throw ApiError{cudaErrorInvalidValue, "the node is not in the graph"};
+Step& step_of(CUgraphExec_st& executable, cudaGraphNode_t node) {
+  const auto step = std::ranges::find(executable.steps, node, &Step::node);
+  refuse_if(node == nullptr || step == executable.steps.end(),
+            "the executable graph has no such node");
+  return *step;
+}
+
+// An executable graph has chosen its way to copy, so the memory cannot become another kind.
+bool has_same_memory(const Device& device, const Command& before, const Command& after) {
+  const auto is_on_host = [&](const Pitched& side) {
+    const Region* region = device.region_at(side.start);
+    return region == nullptr || region->space == Space::pinned;
+  };
+  const auto* a = std::get_if<Copy>(&before);
+  const auto* b = std::get_if<Copy>(&after);
+  return a == nullptr || b == nullptr ||
+         (is_on_host(a->source) == is_on_host(b->source) &&
+          is_on_host(a->target) == is_on_host(b->target));
 }
 
 }  // namespace
 
 cudaGraphNode_t Driver::add_node(cudaGraph_t graph, const Nodes& after, Command command) {
-  CUgraph_st& own = device_.alive(graph);
-  for (cudaGraphNode_t dependency : after) member(own, dependency);
-  const auto* child = std::get_if<cudaGraph_t>(&command);
-  if (child == nullptr) return own.add(work_of(device_, std::move(command)), after);
-  cudaGraph_t copy = own.add_child(device_.alive(*child));
-  cudaGraphNode_t node = own.add({.type = cudaGraphNodeTypeGraph}, after);
-  node->child = copy;
-  return node;
+  return &device_.graphs.add(graph, after, std::move(command));
 }
 
-void Driver::add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to) {
-  const CUgraph_st& own = device_.alive(graph);
-  member(own, to)->dependencies.push_back(member(own, from));
+void Driver::remove_node(cudaGraphNode_t node) { device_.graphs.remove(node); }
+
+void Driver::set_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to, bool exists) {
+  device_.graphs.require_members(graph, {from, to});
+  if (exists) {
+    refuse_if(std::ranges::count(to->dependencies, from) != 0, "the graph has this edge already");
+    return to->dependencies.push_back(from);
+  }
+  refuse_if(graph->has_memory_nodes, "a graph that allocates or frees memory cannot lose an edge",
+            cudaErrorNotSupported);
+  refuse_if(std::erase(to->dependencies, from) == 0, "the graph has no such edge");
 }
 
 void Driver::set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t node,
                       Command command) {
-  if (!executable) return void(node->work = work_of(device_, std::move(command)));
-  auto& steps = device_.alive(*executable).steps;
-  const auto step = std::ranges::find(steps, node, &CUgraphExec_st::Step::node);
-  Work work = work_of(device_, std::move(command));
-  if (step == steps.end() || step->work.type != work.type)
-    throw ApiError{cudaErrorInvalidValue, "the executable graph has no such node"};
-  step->work = std::move(work);
-}
-
-bool Driver::update(cudaGraphExec_t executable, cudaGraph_t graph) {
-  const auto steps = steps_of(device_.alive(graph));
-  const auto is_alike = [](const auto& a, const auto& b) {
-    return a.after == b.after && a.work.type == b.work.type;
+  const auto change = [&](auto& own) {
+    // A kernel stays cooperative, since that is an attribute and not a parameter.
+    auto* kernel = std::get_if<KernelLaunch>(&command);
+    const auto* before = std::get_if<KernelLaunch>(&own.command);
+    if (kernel != nullptr && before != nullptr) kernel->is_cooperative |= before->is_cooperative;
+    if (std::holds_alternative<cudaGraph_t>(command))
+      throw Unsupported{"a way to replace a child graph"};
+    Work work = node_work(device_, command);
+    refuse_if(work.type != own.work.type, "the node is of another type");
+    own.command = std::move(command);
+    own.work = std::move(work);
   };
-  if (!std::ranges::equal(steps, device_.alive(executable).steps, is_alike)) return false;
-  for (std::size_t i = 0; i < steps.size(); ++i) executable->steps[i].work = steps[i].work;
-  return true;
+  if (!executable) return change(device_.graphs.node(node));
+  Step& step = step_of(device_.alive(*executable), node);
+  refuse_if(!has_same_memory(device_, step.command, command),
+            "a copy in an executable graph cannot change between host memory and device memory");
+  change(step);
 }
 
-std::vector<NodeInfo> Driver::nodes(cudaGraph_t graph) {
-  std::vector<NodeInfo> all;
-  for (CUgraphNode_st& node : device_.alive(graph).nodes)
-    all.push_back({&node, node.dependencies.empty(), node.original});
-  return all;
+cudaGraphExecUpdateResultInfo Driver::update(cudaGraphExec_t executable, cudaGraph_t graph) {
+  std::vector<Step> steps = steps_of(device_.graphs.graph(graph));
+  std::vector<Step>& old = device_.alive(executable).steps;
+  if (!std::ranges::equal(steps, old, {}, &Step::after, &Step::after))
+    return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i].work.type != old[i].work.type)
+      return {cudaGraphExecUpdateErrorNodeTypeChanged, steps[i].node, nullptr};
+    if (!has_same_memory(device_, old[i].command, steps[i].command))
+      return {cudaGraphExecUpdateErrorParametersChanged, steps[i].node, nullptr};
+  }
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    old[i].command = std::move(steps[i].command);
+    old[i].work = std::move(steps[i].work);
+  }
+  return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
 }
 
-cudaGraphNodeType Driver::type_of(cudaGraphNode_t node) { return node->work.type; }
+bool& Driver::is_enabled(cudaGraphExec_t executable, cudaGraphNode_t node) {
+  Step& step = step_of(device_.alive(executable), node);
+  refuse_if(step.work.type > cudaGraphNodeTypeMemset,
+            "only a kernel, a copy or a memset can be disabled");
+  return step.is_enabled;
+}
+
+const Nodes& Driver::nodes(cudaGraph_t graph) { return device_.graphs.graph(graph).nodes; }
+
+NodeInfo Driver::node(cudaGraphNode_t handle) {
+  const CUgraphNode_st& own = device_.graphs.node(handle);
+  return {own.work.type, own.command, own.dependencies, own.graph, own.original};
+}
 
 }  // namespace sim

@@ -76,7 +76,9 @@ Work host_work(Device& device, const HostFunction& function) {
   std::call_once(started, [&] { std::thread(run_neglected_functions, &device).detach(); });
   const auto run = [function](const Operation&) {
     ReentrancyGuard::is_held = false;  // its accesses are to be watched
+    is_in_host_function = true;
     function();
+    is_in_host_function = false;
     ReentrancyGuard::is_held = true;
     return 0.0;
   };

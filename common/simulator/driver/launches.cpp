@@ -194,7 +194,11 @@ KernelInfo Driver::kernel(const void* function) {
   attributes.numRegs = own.registers;
   attributes.ptxVersion = registry.load(*registry.function(function).object).syntax().architecture;
   attributes.binaryVersion = device_.card.architecture;
-  for (const auto& parameter : own.parameters) about.parameter_sizes.push_back(parameter.bytes);
+  for (const auto& parameter : own.parameters) {
+    about.parameter_sizes.push_back(parameter.bytes);
+    about.parameter_offsets.push_back(parameter.offset);
+  }
+  about.symbol = registry.function(function).symbol.c_str();
   return about;
 }
 

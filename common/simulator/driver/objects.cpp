@@ -29,14 +29,19 @@ void* make(Device& device, const NewEvent& event) {
 }
 
 void* make(Device& device, const NewGraph& request) {
-  CUgraph_st& graph = device.graphs.emplace_back();
-  if (request.original) graph.copy(device.alive(*request.original));
+  CUgraph_st& graph =
+      request.original ? device.graphs.clone(*request.original) : device.graphs.create();
   return device.resources.acquire(ObjectKind::graph, &graph);
 }
 
 void* make(Device& device, const NewExecutableGraph& request) {
+  CUgraph_st& graph = device.graphs.graph(request.graph);
+  refuse_if(graph.has_memory_nodes && device.resources.is_alive(graph.latest_executable),
+            "a graph that allocates or frees memory can have only one executable graph at a time",
+            cudaErrorNotSupported);
   CUgraphExec_st& executable =
-      device.executables.emplace_back(CUgraphExec_st{steps_of(device.alive(request.graph))});
+      device.executables.emplace_back(CUgraphExec_st{steps_of(graph), request.flags});
+  graph.latest_executable = &executable;
   const auto has_work = [](const auto& step) { return step.work.run != nullptr; };
   device.tell<&Observer::on_instantiate>(
       static_cast<std::size_t>(std::ranges::count_if(executable.steps, has_work)));
@@ -51,6 +56,7 @@ void* make(Device& device, const Texture& texture) {
 
 void* make(Device& device, const NewRegistration& memory) {
   const auto [start, bytes] = memory;
+  device.captures.refuse_unless_relaxed();
   const Region* known = device.context.memory.overlapping(address_of(start), bytes);
   if (known != nullptr && !known->is_registered) throw HarmlessError{cudaErrorInvalidValue};
   if (start == nullptr || bytes == 0 || addresses::is_device(address_of(start)))
@@ -109,21 +115,16 @@ void Driver::destroy(ObjectKind kind, void* handle) {
       own.is_destroyed = true;  // its work still runs
       return;
     }
-    case ObjectKind::graph:
-    case ObjectKind::executable_graph:
-      if (!resources.relinquish(handle))
-        throw ApiError{cudaErrorInvalidValue, "the graph is not alive"};
-      if (kind == ObjectKind::graph) return void(*static_cast<cudaGraph_t>(handle) = {});
-      return static_cast<cudaGraphExec_t>(handle)->steps.clear();
-    case ObjectKind::event:
-    case ObjectKind::array:
+    default:
       require(kind, handle);
-      return void(resources.relinquish(handle));
-    case ObjectKind::blas_handle:
-    case ObjectKind::random_generator:
-      resources.relinquish(handle);
-      return device_.queue.finish_everything();  // the real one frees device memory, which waits
   }
+  // The real libraries free device memory, which waits.
+  if (kind == ObjectKind::blas_handle || kind == ObjectKind::random_generator)
+    device_.queue.finish_everything();
+  if (kind == ObjectKind::graph) device_.graphs.destroy(static_cast<cudaGraph_t>(handle));
+  if (kind == ObjectKind::executable_graph) static_cast<cudaGraphExec_t>(handle)->steps = {};
+  resources.relinquish(handle);
+  device_.graph_memory.trim();
 }
 
 }  // namespace sim

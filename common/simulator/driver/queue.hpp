@@ -50,6 +50,7 @@ class Queue {
   // Calls move the host's virtual clock on a little, and waiting moves it to the work's end.
   void count_call() { ++calls_, ++host_microseconds_; }
   std::uint64_t calls() const { return calls_; }
+  std::uint64_t operations() const { return operations_; }  // that have been enqueued
 
   // After a kernel has failed, the rest of the work is dropped.
   cudaError_t sticky_error = cudaSuccess;

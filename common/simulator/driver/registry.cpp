@@ -35,8 +35,22 @@ Module& Registry::load(Object& object) {
     if (text.empty()) text = embedded_ptx(object.fat_binary);
     object.module = std::make_unique<Module>(context_, std::move(text),
                                              listed_ptx(debug_ptx_, object.first_symbol));
+    for (const auto& [name, declaration] : object.module->syntax().variables) {
+      Region* region = object.module->variable(name);
+      if (region == nullptr) continue;
+      const std::string_view bytes(reinterpret_cast<const char*>(region->bytes), region->size);
+      first_values_[region].assign(region->bytes,
+                                   region->bytes + (bytes.find_last_not_of('\0') + 1));
+    }
   }
   return *object.module;
+}
+
+void Registry::reset() {
+  for (const auto& [region, value] : first_values_)
+    std::fill(std::ranges::copy(value, region->bytes).out, region->bytes + region->size,
+              std::byte{});
+  for (auto& [on_host, registered] : functions_) registered.most_dynamic_shared_bytes.reset();
 }
 
 Registry::Function& Registry::function(const void* on_host) {

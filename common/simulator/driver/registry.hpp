@@ -37,6 +37,9 @@ class Registry {
   Kernel& kernel(const void* on_host);
   Region& variable(const void* on_host);
 
+  // Gives the variables their first values again, and the kernels their first limits.
+  void reset();
+
   // Decodes those that have not been launched yet.
   std::vector<const Kernel*> all_kernels();
 
@@ -57,6 +60,7 @@ class Registry {
   std::deque<Object> objects_;
   std::map<const void*, Function> functions_;
   std::map<Address, Variable> variables_;
+  std::map<Region*, std::vector<std::byte>> first_values_;  // without the zeros at their ends
 };
 
 }  // namespace sim

@@ -7,31 +7,49 @@
 namespace sim {
 namespace {
 
-std::string name_of(ObjectKind kind) {
-  using Row = std::pair<ObjectKind, const char*>;
-  static constexpr Row names[]{{ObjectKind::stream, "a stream"},
-                               {ObjectKind::event, "an event"},
-                               {ObjectKind::graph, "a graph"},
-                               {ObjectKind::executable_graph, "an executable graph"},
-                               {ObjectKind::texture, "a texture or surface object"},
-                               {ObjectKind::registration, "a registration of host memory"},
-                               {ObjectKind::array, "an array"},
-                               {ObjectKind::blas_handle, "a cuBLAS handle"},
-                               {ObjectKind::random_generator, "a cuRAND generator"}};
-  return std::ranges::find(names, kind, &Row::first)->second;
+struct KindOfObject {
+  ObjectKind kind;
+  std::string_view name;
+  cudaError_t error = cudaErrorInvalidResourceHandle;  // for a bad handle
+};
+
+const KindOfObject& row_of(ObjectKind kind) {
+  static constexpr KindOfObject rows[]{
+      {ObjectKind::stream, "a stream"},
+      {ObjectKind::event, "an event"},
+      {ObjectKind::graph, "a graph", cudaErrorInvalidValue},
+      {ObjectKind::executable_graph, "an executable graph", cudaErrorInvalidValue},
+      {ObjectKind::texture, "a texture or surface object"},
+      {ObjectKind::registration, "a registration of host memory"},
+      {ObjectKind::array, "an array"},
+      {ObjectKind::memory, "a buffer"},
+      {ObjectKind::pool, "a memory pool", cudaErrorInvalidValue},
+      {ObjectKind::blas_handle, "a cuBLAS handle"},
+      {ObjectKind::random_generator, "a cuRAND generator"}};
+  return *std::ranges::find(rows, kind, &KindOfObject::kind);
 }
 
 }  // namespace
 
 void* Resources::acquire(ObjectKind kind, void* handle) {
-  acquire(handle, name_of(kind));
+  alive_[handle] = {kind, std::string(row_of(kind).name), host_trace(), period_};
   return handle;
 }
 
+void Resources::acquire(const Region& memory) {
+  alive_[as_pointer(memory.start)] = {
+      ObjectKind::memory, counted(memory.size, "byte") + " of memory", memory.origin, period_};
+}
+
+bool Resources::is_alive(ObjectKind kind, const void* handle) const {
+  const auto found = alive_.find(handle);
+  return found != alive_.end() && found->second.kind == kind;
+}
+
 void Resources::require(ObjectKind kind, const void* handle) const {
-  if (is_alive(handle)) return;
-  const std::string name = name_of(kind);
-  throw ApiError{cudaErrorInvalidResourceHandle,
+  if (is_alive(kind, handle)) return;
+  const std::string name(row_of(kind).name);
+  throw ApiError{row_of(kind).error,
                  "the" + name.substr(name.find(' ')) + " has been destroyed or never created"};
 }
 

@@ -11,18 +11,19 @@ namespace sim {
 class Resources {
  public:
   struct Resource {
+    ObjectKind kind;
     std::string what;  // such as "an event"
     Trace origin;
     std::uint64_t period;
   };
 
-  void acquire(const void* handle, std::string what) {
-    alive_[handle] = {std::move(what), host_trace(), period_};
-  }
   void* acquire(ObjectKind kind, void* handle);  // returns the handle
+  void acquire(const Region& memory);
   // Returns false if the handle is not alive.
   bool relinquish(const void* handle) { return alive_.erase(handle) != 0; }
   bool is_alive(const void* handle) const { return alive_.contains(handle); }
+  bool is_alive(ObjectKind kind, const void* handle) const;
+  const std::map<const void*, Resource>& all() const { return alive_; }
   // Refuses the present call unless the handle is alive.
   void require(ObjectKind kind, const void* handle) const;
 

@@ -1,9 +1,10 @@
-// Copies, fills and the libraries' work: checks their memory, and makes the work that does them.
+// Copies, fills and the libraries' work: makes the work that does them, and waits where a card
+// would.
 #include <fmt/format.h>
 
 #include <cstring>
 
-#include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/operands.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
 
 namespace sim {
@@ -11,77 +12,6 @@ namespace {
 
 constexpr double bytes_per_microsecond = 10'000;
 constexpr std::size_t bytes_per_work = 32;
-
-bool is_pageable(Device& device, const Pitched& side) {
-  return device.region_at(side.start) == nullptr;
-}
-bool is_on_device(Device& device, const Pitched& side) {
-  return !is_pageable(device, side) && !device.region_at(side.start)->is_on_host();
-}
-
-// Refuses a range that leaves its allocation, or that should be the device's and is pageable.
-void check_range(Device& device, const Pitched& side, const Box& box, bool for_device,
-                 const char* role) {
-  const auto refuse = [](std::string reason, Code code) {
-    throw ApiError{cudaErrorInvalidValue, std::move(reason), code};
-  };
-  if (const Region* variable = device.registry.variable_copied_at(address_of(side.start))) {
-    refuse(fmt::format("it is given the address of {} as host code sees it", variable->name),
-           Code::symbol_address);
-  }
-  if (box.height * box.depth > 1 && box.width > side.row_pitch) {
-    throw ApiError{cudaErrorInvalidPitchValue, "a row is wider than the pitch"};
-  }
-  const Region* region = device.region_at(side.start);
-  if (region == nullptr) {
-    if (!for_device && side.start != nullptr) return;
-    return refuse(
-        fmt::format("its {} is {}", role, side.start == nullptr ? "null" : "a host pointer"),
-        Code::host_pointer);
-  }
-  if (region->freed) {
-    throw ApiError{.error = cudaErrorInvalidValue,
-                   .reason = fmt::format("its {} has been freed", role),
-                   .code = Code::use_after_free,
-                   .others = {region->disposal}};
-  }
-  const std::size_t bytes =
-      (box.depth - 1) * side.slice_pitch + (box.height - 1) * side.row_pitch + box.width;
-  refuse_negative_size(box.width, cudaErrorInvalidValue);
-  if (!region->holds(address_of(side.start), bytes)) {
-    throw ApiError{
-        .error = cudaErrorInvalidValue,
-        .reason = fmt::format("{} go past the end of {}, which has {}", counted(bytes, "byte"),
-                              region->name, counted(region->size, "byte")),
-        .code = Code::byte_count,
-        .others = {region->origin}};
-  }
-}
-
-void check_copy(Device& device, const Copy& copy) {
-  const bool to_device =
-      copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice;
-  const bool from_device =
-      copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice;
-  check_range(device, copy.target, copy.box, to_device, "target");
-  check_range(device, copy.source, copy.box, from_device, "source");
-  if (copy.kind != cudaMemcpyDefault && ((is_on_device(device, copy.target) && !to_device) ||
-                                         (is_on_device(device, copy.source) && !from_device))) {
-    device.report({Severity::hazard, Code::copy_direction,
-                   "a copy's cudaMemcpyKind says host where the pointer is a device pointer",
-                   host_trace()});
-  }
-  if (is_on_device(device, copy.target) != is_on_device(device, copy.source)) {
-    const Trace origin = host_trace();
-    device.tell<&Observer::on_copy_request>(
-        CopyRequest{is_on_device(device, copy.target), copy.box.bytes(), &origin});
-  }
-}
-
-Address start_of_row(const Pitched& side, const Box& box, std::size_t row) {
-  return address_of(side.start) + row / box.height * side.slice_pitch +
-         row % box.height * side.row_pitch;
-}
 
 // Tells the observers, and returns where the bytes really are: nowhere, if they have been freed.
 std::byte* touch(Device& device, const Operation* operation, Address start, std::size_t bytes,
@@ -175,13 +105,13 @@ std::byte* touch_for_library(Device& device, const Operation* operation, const P
 }  // namespace
 
 Work copy_work(Device& device, const Copy& copy) {
-  if (copy.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemcpy};
+  refuse_if(copy.box.bytes() == 0, "the node copies no bytes");
   check_copy(device, copy);
   return unchecked_work(device, copy);
 }
 
 Work fill_work(Device& device, const Fill& fill) {
-  if (fill.box.bytes() == 0) return {.type = cudaGraphNodeTypeMemset};
+  refuse_if(fill.box.bytes() == 0, "the node sets no bytes");
   check_range(device, fill.target, fill.box, true, "target");
   return {operation_of(fill.function, fill.target.start),
           [&device, fill](const Operation& operation) { return run_fill(device, fill, operation); },
@@ -189,29 +119,22 @@ Work fill_work(Device& device, const Fill& fill) {
 }
 
 void enqueue_copy(Device& device, const Copy& copy, cudaStream_t stream, bool is_synchronous) {
-  if (copy.box.bytes() == 0) return;
   check_copy(device, copy);
-  if (const auto capture = device.capture_of(stream)) {
-    for (const Pitched& side : {copy.source, copy.target}) {
-      const bool is_on_stack =
-          side.start > device.context.memory.host->stack_end(__builtin_frame_address(0));
-      if (is_pageable(device, side))
-        (is_on_stack ? capture->locals : capture->heap)[side.start] = host_trace();
-    }
-  } else if (is_pageable(device, copy.source) && is_on_device(device, copy.target)) {
+  const auto is_for_card = [&](const Pitched& side) {
+    return is_on_device(device, side) || is_managed(device, side);
+  };
+  if (is_pageable(device, copy.source) &&
+      (is_synchronous ? is_on_device(device, copy.target) : is_for_card(copy.target)))
     return stage(device, copy, stream, is_synchronous);
-  }
-  // One to pageable memory always waits, and one within the device never does.
   const VectorClock done = device.enqueue(stream, unchecked_work(device, copy));
+  const bool is_within_host = !is_for_card(copy.source) && !is_for_card(copy.target);
   const bool is_within_device =
       is_on_device(device, copy.target) && is_on_device(device, copy.source);
-  if (is_pageable(device, copy.target) || is_pageable(device, copy.source) ||
-      (is_synchronous && !is_within_device))
+  if (is_synchronous ? !is_within_device : is_within_host || is_pageable(device, copy.target))
     device.queue.finish(done);
 }
 
 void enqueue_fill(Device& device, const Fill& fill, cudaStream_t stream, bool is_synchronous) {
-  if (fill.box.bytes() == 0) return;
   const VectorClock done = device.enqueue(stream, fill_work(device, fill));
   if (is_synchronous && device.region_at(fill.target.start)->is_on_host())
     device.queue.finish(done);
@@ -224,6 +147,18 @@ Work random_work(Device& device, RandomNumbers numbers) {
   Work work = staged->empty() ? fill_work(device, {copy.function, copy.target, copy.box})
                               : unchecked_work(device, copy, staged);
   work.operation.kind = Operation::Kind::random_numbers;
+  work.type = cudaGraphNodeTypeKernel;
+  work.run = [&device, staged, numbers = std::move(numbers), has_run = std::make_shared<bool>(),
+              write = std::move(work.run)](const Operation& operation) {
+    if (!device.resources.is_alive(numbers.generator)) {
+      device.report({Severity::hazard, Code::use_after_free,
+                     fmt::format("{} runs after its generator is destroyed", operation.name),
+                     operation.origin});
+    } else if (std::exchange(*has_run, true) && numbers.generate_more && !staged->empty()) {
+      numbers.generate_more(staged->data());
+    }
+    return write(operation);
+  };
   return work;
 }
 

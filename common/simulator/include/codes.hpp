@@ -14,7 +14,7 @@ namespace sim {
   X(device_reset) X(divergent_barrier) X(empty_launch) X(endless_loop) X(event) \
   X(failed_call) X(foreign_free) X(fragment_alignment) X(fragment_warp) X(grid_barrier) \
   X(host_pointer) X(leak) X(misaligned) X(missing_fence) X(missing_synchronisation) \
-  X(not_cleared) X(out_of_bounds) X(past_32_bits) X(race_between_blocks) \
+  X(not_cleared) X(out_of_bounds) X(overlapping_copy) X(past_32_bits) X(race_between_blocks) \
   X(race_between_streams) X(race_in_block) X(race_in_global) X(race_in_graph) X(race_in_warp) \
   X(shared_out_of_bounds) X(symbol_address) X(too_many_registers) X(unfinished_work) \
   X(uninitialised) X(uninitialised_shared) X(unsafe_handover) X(unset_variable) \

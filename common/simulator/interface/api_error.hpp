@@ -23,6 +23,11 @@ struct HarmlessError {
 
 inline constinit thread_local cudaError_t last_error = cudaSuccess;
 
+inline void refuse_if(bool is_wrong, const char* reason,
+                      cudaError_t error = cudaErrorInvalidValue) {
+  if (is_wrong) throw ApiError{error, reason};
+}
+
 // An int that has overflowed becomes an enormous size_t.
 inline void refuse_negative_size(std::size_t bytes, cudaError_t error) {
   const auto narrow = static_cast<int>(bytes);

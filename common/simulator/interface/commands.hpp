@@ -28,6 +28,8 @@ struct Pitched {
   const void* start = nullptr;
   std::size_t row_pitch = 0;
   std::size_t slice_pitch = 0;
+
+  bool operator==(const Pitched&) const = default;
 };
 
 struct KernelLaunch {
@@ -61,6 +63,9 @@ struct RandomNumbers {
   void* target;
   std::size_t bytes;
   std::vector<std::byte> values;  // a sample may leave them out
+  void* generator;
+  // Makes the values for a graph's later launches. If it is empty, they repeat those of the first.
+  std::function<void(std::byte*)> generate_more = {};
 };
 
 using HostFunction = std::function<void()>;
@@ -74,18 +79,30 @@ struct LibraryCall {
   std::function<void(const Locate& locate, bool is_running)> body;
 };
 
+// In a capture, an external record or wait becomes a node. Any other only connects the streams.
 struct EventRecord {
   cudaEvent_t event;
+  bool is_external = false;
 };
 
 struct EventWait {
   cudaEvent_t event;
+  bool is_external = false;
 };
 
-using Command = std::variant<KernelLaunch, Copy, Fill, RandomNumbers, HostFunction, LibraryCall,
-                             // Only in a stream. The last launches the graph.
-                             EventRecord, EventWait, cudaGraphExec_t,
-                             // Only in a graph: an empty node, and a child graph.
-                             std::monostate, cudaGraph_t>;
+// A graph's memory has the same address at every launch. The driver chooses it.
+struct Allocation {
+  std::size_t bytes;
+  void* start = nullptr;
+};
+
+struct Deallocation {
+  void* start;
+};
+
+// The first is an empty node, and the second a child graph.
+using Command =
+    std::variant<std::monostate, cudaGraph_t, KernelLaunch, Copy, Fill, RandomNumbers, HostFunction,
+                 LibraryCall, EventRecord, EventWait, Allocation, Deallocation>;
 
 }  // namespace sim

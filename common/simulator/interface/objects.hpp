@@ -2,10 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <variant>
 
+#include "common/simulator/include/host_events.hpp"
 #include "common/simulator/include/texture.hpp"
 #include "common/simulator/interface/card.hpp"
+#include "common/simulator/interface/commands.hpp"
 
 namespace sim {
 
@@ -17,6 +20,8 @@ enum class ObjectKind {
   texture,
   registration,
   array,
+  memory,
+  pool,
   blas_handle,
   random_generator
 };
@@ -48,6 +53,7 @@ struct NewGraph {
 
 struct NewExecutableGraph {
   cudaGraph_t graph;
+  unsigned long long flags;
 };
 
 // Of the program's own memory, as pinned.
@@ -65,26 +71,54 @@ struct CallersObject {
 using NewObject = std::variant<NewModule, NewSymbol, NewStream, NewEvent, NewGraph,
                                NewExecutableGraph, Texture, NewRegistration, CallersObject>;
 
+inline constexpr std::size_t default_heap_bytes = 8 << 20;  // for malloc in kernels
+
 struct DeviceInfo {
   Card card;
   std::size_t free_bytes;
   cudaError_t sticky_error;
+  std::uint64_t resets;
+  bool has_used_heap;  // a kernel has called malloc
 };
 
 struct KernelInfo {
   cudaFuncAttributes attributes = {};
   std::vector<std::size_t> parameter_sizes = {};
+  std::vector<std::size_t> parameter_offsets = {};
+  const char* symbol = nullptr;
 };
 
+struct MemoryInfo {
+  Space space;
+  AddressRange range;
+};
+
+// Of the memory that graphs allocate.
+struct GraphMemoryInfo {
+  std::size_t bytes = 0;
+  std::size_t most_bytes = 0;
+};
+
+using Nodes = std::vector<cudaGraphNode_t>;
+
 struct StreamInfo {
+  std::size_t number;
   unsigned flags;
   int priority;
-  cudaStreamCaptureStatus capture;
+};
+
+struct CaptureInfo {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  std::uint64_t number = 0;
+  cudaGraph_t graph = nullptr;
+  std::span<const cudaGraphNode_t> tail = {};  // what the stream's next node will depend on
 };
 
 struct NodeInfo {
-  cudaGraphNode_t handle;
-  bool is_root;
+  cudaGraphNodeType type;
+  const Command& command;
+  const Nodes& dependencies;
+  cudaGraph_t graph;
   cudaGraphNode_t original;  // in a clone
 };
 

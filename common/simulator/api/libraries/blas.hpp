@@ -10,6 +10,7 @@
 struct cublasContext {  // NOLINT(readability-identifier-naming): what a cublasHandle_t points to
   cudaStream_t stream = nullptr;
   cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
+  cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
 };
 
 namespace sim {
@@ -52,7 +53,6 @@ class BlasCall {
   template <typename T>
   T* locate(const Matrix<T>& matrix, bool is_written) const {
     if (matrix.rows < 0 || matrix.columns < 0 || matrix.pitch < std::max(matrix.rows, 1)) {
-      if (matrix.pitch < 0 && matrix.rows == 1) throw Unsupported{"cuBLAS's negative increments"};
       throw ApiError{cudaErrorInvalidValue,
                      "a size is negative, or a leading dimension is too small"};
     }
@@ -67,23 +67,34 @@ class BlasCall {
 template <typename T>
 class Scalar {
  public:
-  Scalar(cublasHandle_t handle, const T* pointer) {
-    const bool is_on_device =
-        handle != nullptr && handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE;
-    is_on_device ? void(pointer_ = pointer) : void(std::memcpy(&value_, pointer, sizeof value_));
+  Scalar(cublasHandle_t handle, const T* pointer)
+      : Scalar(handle != nullptr && handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE, pointer) {}
+  Scalar(bool is_on_device, const T* pointer) : pointer_(pointer) {
+    if (!is_on_device && pointer != nullptr) std::memcpy(&value_.emplace(), pointer, sizeof(T));
   }
 
   T value(const BlasCall& call) const {
-    return pointer_ == nullptr ? value_ : *call.reads(Matrix<const T>{pointer_, 1, 1, 1});
+    return value_ ? *value_ : *call.reads(Matrix<const T>{pointer_, 1, 1, 1});
   }
 
  private:
-  const T* pointer_ = nullptr;
-  T value_ = {};
+  const T* pointer_;
+  std::optional<T> value_;
 };
 
+// Runs the body of a function that has no handle, or of one that has.
+cublasStatus_t blas_api(const char* name, const std::function<void()>& body);
+cublasStatus_t blas_api(const char* name, cublasHandle_t handle, const std::function<void()>& body);
+
 // `body` is called at once to check the operands, and later in the stream to do the work.
-cublasStatus_t call_blas(const char* name, cublasHandle_t handle,
-                         const std::function<void(const BlasCall&)>& body, bool waits = false);
+using BlasBody = std::function<void(const BlasCall&)>;
+void submit_blas(const char* name, cudaStream_t stream, const BlasBody& body);
+cublasStatus_t call_blas(const char* name, cublasHandle_t handle, const BlasBody& body,
+                         bool waits = false);
+
+inline bool is_transposed(cublasOperation_t form) {
+  require_between(form, CUBLAS_OP_N, CUBLAS_OP_C, "its cublasOperation_t is not valid");
+  return form != CUBLAS_OP_N;
+}
 
 }  // namespace sim

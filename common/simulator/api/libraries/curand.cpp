@@ -14,10 +14,36 @@ namespace {
 
 constexpr std::uint64_t work_of_generator = 5'000'000;  // to seed its thousands of states
 
-// With their streams. A global's destructor may destroy one, so this is never destroyed.
-std::map<curandGenerator_t, cudaStream_t>& device_generators() {
-  static auto& generators = *new std::map<curandGenerator_t, cudaStream_t>;
+struct DeviceGenerator {
+  cudaStream_t stream = nullptr;
+  bool has_states = false;  // the real one allocates them at its first use
+  bool is_seeded = false;   // and fills them at its first use after a new seed or offset
+};
+
+// A global's destructor may destroy one, so this is never destroyed.
+std::map<curandGenerator_t, DeviceGenerator>& device_generators() {
+  static auto& generators = *new std::map<curandGenerator_t, DeviceGenerator>;
   return generators;
+}
+
+// Null for one of the host's.
+DeviceGenerator* on_device(curandGenerator_t generator) {
+  const auto found = device_generators().find(generator);
+  return found == device_generators().end() ? nullptr : &found->second;
+}
+
+curandStatus_t make_states(DeviceGenerator& generator) {
+  if (driver().info().sticky_error != cudaSuccess) return CURAND_STATUS_PREEXISTING_FAILURE;
+  generator.has_states =
+      generator.has_states || api("a generator's first use, which allocates,",
+                                  [] { driver().refuse_in_capture(std::nullopt); }) == cudaSuccess;
+  return generator.has_states ? CURAND_STATUS_SUCCESS : CURAND_STATUS_ALLOCATION_FAILED;
+}
+
+curandStatus_t after_new_start(curandGenerator_t generator, curandStatus_t status) {
+  DeviceGenerator* own = on_device(generator);
+  if (own != nullptr && status == CURAND_STATUS_SUCCESS) own->is_seeded = false;
+  return status;
 }
 
 template <typename T, typename... Parameters>
@@ -25,16 +51,20 @@ curandStatus_t generate(const char* name,
                         curandStatus_t (*real)(curandGenerator_t, T*, std::size_t, Parameters...),
                         curandGenerator_t generator, T* out, std::size_t n,
                         Parameters... parameters) {
-  const auto found = device_generators().find(generator);
-  if (found == device_generators().end()) return real(generator, out, n, parameters...);
-  std::vector<std::byte> values(driver().spend(n, true) ? n * sizeof(T) : 0);
-  const curandStatus_t status =
-      values.empty() && n > 0
-          ? CURAND_STATUS_SUCCESS
-          : real(generator, reinterpret_cast<T*>(values.data()), n, parameters...);
+  DeviceGenerator* own = on_device(generator);
+  if (own == nullptr) return real(generator, out, n, parameters...);
+  const auto generate_to = [=](std::byte* values) {
+    return real(generator, reinterpret_cast<T*>(values), n, parameters...);
+  };
+  curandStatus_t status = make_states(*own);
   if (status != CURAND_STATUS_SUCCESS || n == 0) return status;
-  const cudaError_t error = submit("curandGenerate", found->second,
-                                   RandomNumbers{name, out, n * sizeof(T), std::move(values)});
+  RandomNumbers numbers{name, out, n * sizeof(T), {}, generator};
+  numbers.values.resize(driver().spend(n, true) ? numbers.bytes : 0);
+  if (!numbers.values.empty()) status = generate_to(numbers.values.data());
+  if (status != CURAND_STATUS_SUCCESS) return status;
+  // A graph that has captured the seeding too starts again at each launch.
+  if (std::exchange(own->is_seeded, true)) numbers.generate_more = generate_to;
+  const cudaError_t error = submit("curandGenerate", own->stream, std::move(numbers));
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
@@ -45,19 +75,23 @@ extern "C" {
 
 decltype(curandSetStream) __real_curandSetStream;
 decltype(curandDestroyGenerator) __real_curandDestroyGenerator;
+decltype(curandGenerateSeeds) __real_curandGenerateSeeds;
+decltype(curandSetPseudoRandomGeneratorSeed) __real_curandSetPseudoRandomGeneratorSeed;
+decltype(curandSetGeneratorOffset) __real_curandSetGeneratorOffset;
+decltype(curandSetGeneratorOrdering) __real_curandSetGeneratorOrdering;
 
 curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   driver().spend(work_of_generator);
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);
   if (status != CURAND_STATUS_SUCCESS) return status;
-  device_generators()[*generator] = nullptr;
+  device_generators()[*generator] = {};
   driver().create(CallersObject{ObjectKind::random_generator, *generator});
   return status;
 }
 
 curandStatus_t __wrap_curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
-  if (!device_generators().contains(generator)) return __real_curandSetStream(generator, stream);
-  device_generators()[generator] = stream;
+  if (on_device(generator) == nullptr) return __real_curandSetStream(generator, stream);
+  on_device(generator)->stream = stream;
   return CURAND_STATUS_SUCCESS;
 }
 
@@ -65,6 +99,33 @@ curandStatus_t __wrap_curandDestroyGenerator(curandGenerator_t generator) {
   if (device_generators().erase(generator) != 0)
     destroy("curandDestroyGenerator", ObjectKind::random_generator, generator);
   return __real_curandDestroyGenerator(generator);
+}
+
+curandStatus_t __wrap_curandGenerateSeeds(curandGenerator_t generator) {
+  if (DeviceGenerator* own = on_device(generator)) {
+    if (const curandStatus_t status = make_states(*own); status != CURAND_STATUS_SUCCESS)
+      return status;
+    own->is_seeded = true;
+  }
+  return __real_curandGenerateSeeds(generator);
+}
+
+curandStatus_t __wrap_curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
+                                                         unsigned long long seed) {
+  return after_new_start(generator, __real_curandSetPseudoRandomGeneratorSeed(generator, seed));
+}
+
+curandStatus_t __wrap_curandSetGeneratorOffset(curandGenerator_t generator,
+                                               unsigned long long offset) {
+  return after_new_start(generator, __real_curandSetGeneratorOffset(generator, offset));
+}
+
+// The dynamic order is whichever suits the card, and a generator for the host does not have it.
+curandStatus_t __wrap_curandSetGeneratorOrdering(curandGenerator_t generator,
+                                                 curandOrdering_t order) {
+  if (on_device(generator) != nullptr && order == CURAND_ORDERING_PSEUDO_DYNAMIC)
+    order = CURAND_ORDERING_PSEUDO_DEFAULT;
+  return after_new_start(generator, __real_curandSetGeneratorOrdering(generator, order));
 }
 
 #define SIM_UNIFORM(name, T)                                                         \
