@@ -4,7 +4,9 @@ add_library(runtime_cases OBJECT ${files})
 target_link_libraries(runtime_cases PUBLIC Catch2::Catch2 CUDA::curand)
 target_compile_options(runtime_cases PRIVATE -O0)
 
-add_executable(runtime_on_simulator main.cpp)
+# What is undefined on a card can only be tested on the simulator.
+add_executable(runtime_on_simulator main.cpp simulated/hazards_test.cpp)
+target_compile_options(runtime_on_simulator PRIVATE -O0)
 workbook_simulated_sources(runtime_on_simulator kernels.cu)
 target_link_libraries(runtime_on_simulator PRIVATE runtime_cases simulated_curand)
 

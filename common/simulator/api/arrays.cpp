@@ -1,8 +1,12 @@
-// The runtime's functions that allocate and describe arrays.
+// The runtime's functions that allocate and describe arrays and mipmaps.
 #include "common/simulator/api/arrays.hpp"
 
 using namespace sim;
 using std::size_t;
+
+struct cudaMipmappedArray {  // NOLINT(readability-identifier-naming): what its handle points to
+  std::vector<cudaArray_t> levels;
+};
 
 namespace {
 
@@ -32,6 +36,31 @@ void check_extent(const cudaExtent& extent, unsigned flags) {
             "a side of the array is longer than a card allows");
 }
 
+void allocate_array(cudaArray_t& array, const cudaChannelFormatDesc& format,
+                    const cudaExtent& extent, unsigned flags) {
+  if ((flags & (cudaArraySparse | cudaArrayDeferredMapping)) != 0)
+    throw Unsupported{"sparse arrays"};
+  require_flags(flags, cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap |
+                           cudaArrayTextureGather | cudaArrayColorAttachment);
+  array = nullptr;
+  check_format(format);
+  check_extent(extent, flags);
+  Image image{
+      0,
+      format,
+      {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
+  image.pitch = extent.width * image.texel_bytes();
+  image.start = address_of(driver().allocate("cudaMallocArray", Space::device,
+                                             image.pitch * image.sides[1] * image.sides[2], {}));
+  // It is never deleted, so a stale handle is recognised.
+  create(&array, CallersObject{ObjectKind::array, new cudaArray{image, extent, flags}});
+}
+
+void free_array(cudaArray_t array) {
+  driver().free(as_pointer(array_of(array).image.start), false, {});
+  driver().destroy(ObjectKind::array, array);
+}
+
 }  // namespace
 
 const cudaArray& sim::array_of(cudaArray_const_t handle) {
@@ -56,24 +85,7 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
 
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format,
                               cudaExtent extent, unsigned flags) {
-  return api(__func__, [&] {
-    if ((flags & (cudaArraySparse | cudaArrayDeferredMapping)) != 0)
-      throw Unsupported{"sparse arrays"};
-    require_flags(flags, cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap |
-                             cudaArrayTextureGather | cudaArrayColorAttachment);
-    given(array) = nullptr;
-    check_format(given(format));
-    check_extent(extent, flags);
-    Image image{
-        0,
-        *format,
-        {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}};
-    image.pitch = extent.width * image.texel_bytes();
-    image.start = address_of(driver().allocate("cudaMallocArray", Space::device,
-                                               image.pitch * image.sides[1] * image.sides[2], {}));
-    // It is never deleted, so a stale handle is recognised.
-    create(array, CallersObject{ObjectKind::array, new cudaArray{image, extent, flags}});
-  });
+  return api(__func__, [&] { allocate_array(given(array), given(format), extent, flags); });
 }
 
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,
@@ -83,9 +95,7 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
   return api(__func__, [&] {
-    if (array == nullptr) return;
-    driver().free(as_pointer(array_of(array).image.start), false, {});
-    driver().destroy(ObjectKind::array, array);
+    if (array != nullptr) free_array(array);
   });
 }
 
@@ -99,5 +109,44 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
     give_if_asked(format, array_of(array).image.format);
     give_if_asked(extent, array->extent);
     give_if_asked(flags, array->flags);
+  });
+}
+
+// Each level is half as large as the one before, down to one texel. Layers and faces all stay.
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* mipmap,
+                                     const cudaChannelFormatDesc* format, cudaExtent extent,
+                                     unsigned levels, unsigned flags) {
+  return api(__func__, [&] {
+    given(mipmap) = nullptr;
+    std::vector<cudaArray_t> arrays;
+    for (bool has_shrunk = true; has_shrunk && arrays.size() < std::max(levels, 1U);) {
+      allocate_array(arrays.emplace_back(), given(format), extent, flags);
+      has_shrunk = false;
+      for (size_t* side : {&extent.width, &extent.height, &extent.depth}) {
+        if (*side <= 1 ||
+            (side == &extent.depth && (flags & (cudaArrayLayered | cudaArrayCubemap)) != 0))
+          continue;
+        *side /= 2;
+        has_shrunk = true;
+      }
+    }
+    create(mipmap, CallersObject{ObjectKind::mipmap, new cudaMipmappedArray{arrays}});
+  });
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array, cudaMipmappedArray_const_t mipmap,
+                                       unsigned level) {
+  return api(__func__, [&] {
+    driver().require(ObjectKind::mipmap, mipmap);
+    refuse_if(level >= mipmap->levels.size(), "the mipmap has no such level");
+    given(array) = mipmap->levels[level];
+  });
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap) {
+  return api(__func__, [&] {
+    if (mipmap == nullptr) return;
+    driver().destroy(ObjectKind::mipmap, mipmap);
+    for (cudaArray_t level : mipmap->levels) free_array(level);
   });
 }

@@ -14,7 +14,8 @@ struct TextureDescriptions {
 
 Image image_of(const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeArray) return array_of(resource.res.array.array).image;
-  if (resource.resType == cudaResourceTypeMipmappedArray) throw Unsupported{"mipmaps"};
+  if (resource.resType == cudaResourceTypeMipmappedArray)
+    throw Unsupported{"textures that sample a mipmap"};
   Image image;
   if (resource.resType == cudaResourceTypePitch2D) {
     const auto& memory = resource.res.pitch2D;
@@ -32,8 +33,11 @@ Image image_of(const cudaResourceDesc& resource) {
     check_format(image.format);
     image.sides[0] = resource.res.linear.sizeInBytes / image.texel_bytes();
   }
-  refuse_if(!driver().memory_at(as_pointer(image.start)), "its memory is not on the device");
-  refuse_if(image.start % texture_start_alignment != 0,
+  const auto allocation = driver().memory_at(as_pointer(image.start));
+  if (!allocation) throw ApiError{cudaErrorInvalidValue, "its memory is not on the device"};
+  // A card's allocations are aligned for textures, and the simulator's to only half of that.
+  refuse_if((image.start - allocation->range.start) % texture_start_alignment != 0 ||
+                image.start % (texture_start_alignment / 2) != 0,
             "its memory does not start at a multiple of 512 bytes");
   return image;
 }

@@ -27,7 +27,7 @@ std::size_t flatten(const CUgraph_st& graph, const std::vector<std::size_t>& bef
     }
     refuse_if(placed.size() == known, "the graph's dependencies form a cycle");
   }
-  steps.push_back({{}, {}, all, nullptr});
+  steps.push_back({{}, {.keeps = std::make_shared<References>(graph.references)}, all, nullptr});
   return steps.size() - 1;
 }
 

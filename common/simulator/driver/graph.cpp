@@ -27,6 +27,7 @@ CUgraph_st& Graphs::clone(cudaGraph_t original) {
             "a graph that allocates or frees memory cannot be cloned, or be a child",
             cudaErrorNotSupported);
   CUgraph_st& copy = create();
+  copy.references = original->references;
   std::map<cudaGraphNode_t, cudaGraphNode_t> copies;
   for (cudaGraphNode_t own : original->nodes)
     copies[own] = &keep({own->command, own->work, own->dependencies, &copy, own});
@@ -38,6 +39,7 @@ CUgraph_st& Graphs::clone(cudaGraph_t original) {
 
 void Graphs::destroy(cudaGraph_t handle) {
   for (cudaGraphNode_t own : std::exchange(graph(handle).nodes, {})) forget(own);
+  handle->references.clear();
   alive_.erase(handle);
 }
 

@@ -17,6 +17,7 @@ struct CUgraphNode_st {
 
 struct CUgraph_st {
   sim::Nodes nodes = {};
+  sim::References references = {};
   bool is_child = false;
   bool has_memory_nodes = false;
   cudaGraphExec_t latest_executable = nullptr;

@@ -91,6 +91,8 @@ bool& Driver::is_enabled(cudaGraphExec_t executable, cudaGraphNode_t node) {
 
 const Nodes& Driver::nodes(cudaGraph_t graph) { return device_.graphs.graph(graph).nodes; }
 
+References& Driver::references(cudaGraph_t graph) { return device_.graphs.graph(graph).references; }
+
 NodeInfo Driver::node(cudaGraphNode_t handle) {
   const CUgraphNode_st& own = device_.graphs.node(handle);
   return {own.work.type, own.command, own.dependencies, own.graph, own.original};

@@ -24,6 +24,7 @@ const KindOfObject& row_of(ObjectKind kind) {
       {ObjectKind::array, "an array"},
       {ObjectKind::memory, "a buffer"},
       {ObjectKind::pool, "a memory pool", cudaErrorInvalidValue},
+      {ObjectKind::mipmap, "a mipmap"},
       {ObjectKind::blas_handle, "a cuBLAS handle"},
       {ObjectKind::random_generator, "a cuRAND generator"}};
   return *std::ranges::find(rows, kind, &KindOfObject::kind);

@@ -75,6 +75,7 @@ class Driver {
   // With an executable graph, this changes only that one's copy of the node.
   void set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t node, Command command);
   const Nodes& nodes(cudaGraph_t graph);
+  References& references(cudaGraph_t graph);
   NodeInfo node(cudaGraphNode_t handle);
 
   // Executable graphs.

@@ -1,6 +1,7 @@
 // What the driver can create, and what it tells of the things that it has.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <variant>
@@ -22,6 +23,7 @@ enum class ObjectKind {
   array,
   memory,
   pool,
+  mipmap,
   blas_handle,
   random_generator
 };
@@ -100,6 +102,9 @@ struct GraphMemoryInfo {
 };
 
 using Nodes = std::vector<cudaGraphNode_t>;
+
+// What a graph keeps alive, as do its clones and their launches, and how many times it holds each.
+using References = std::map<std::shared_ptr<void>, std::uint64_t>;
 
 struct StreamInfo {
   std::size_t number;
