@@ -47,7 +47,14 @@ struct Values<bool> {
 // Copies the cells of `lanes` from one row to another.
 template <typename T>
 void blend(T* __restrict to, const T* __restrict from, Lanes lanes) {
-  if (lanes == all_lanes) return void(std::memcpy(to, from, sizeof(PerLane<T>)));
+  if (lanes == all_lanes) {
+    // memcpy would store 16 bytes at a time, and the next instruction's wider loads would stall.
+    using Wide [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = std::uint32_t;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < sizeof(PerLane<T>) / sizeof(Wide); ++i)
+      reinterpret_cast<Wide*>(to)[i] = reinterpret_cast<const Wide*>(from)[i];
+    return;
+  }
   using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
   for (int lane = 0; lane < warp_size; ++lane) {
     const Bits chosen = (lanes & lane_bit[lane]) != 0 ? ~Bits{0} : 0;

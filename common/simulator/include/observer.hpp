@@ -224,6 +224,7 @@ struct MatrixCall {
     const std::uint32_t* strides = nullptr;  // by lane, in elements
     int element_bits = 0;
     int line_length = 0;
+    const Region* region = nullptr;  // of the first lane's start, if it has one
   };
 
   Actor by;

@@ -86,6 +86,9 @@ PROBLEM(misaligned_stride, hazard, fragment_alignment,
 PROBLEM(misaligned_fragment, hazard, fragment_alignment,
         "{a} gives a fragment a pointer that lies {0} bytes past a multiple of {1}, but it must be "
         "aligned to {1} bytes")
+PROBLEM(underaligned_array, hazard, fragment_alignment,
+        "{a} gives a fragment a pointer into {buffer}, whose alignment is only {0}, but a fragment "
+        "needs {1} bytes. Declare the array with __align__({1})")
 
 // Races.
 PROBLEM(host_does_not_wait, hazard, missing_synchronisation,
