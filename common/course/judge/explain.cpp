@@ -108,9 +108,10 @@ std::string points_text(double points, double ungraded, double max_points) {
 std::string explain_failure(const Check& check) {
   std::string text;
   // A compiler's message has the place in it already.
-  for (const auto& [file, line, code] :
+  for (const auto& [file, line, code, is_call_site] :
        check.kind == kind::build ? std::vector<Location>() : check.locations) {
-    text += fmt::format("{}:{}   {}\n", file, line, sys::first_lines(code, 1));
+    text += fmt::format("{}{}:{}   {}\n", is_call_site ? "  called from " : "", file, line,
+                        sys::first_lines(code, 1));
   }
   return indented(text + check.message) + indented(advice_on(check.topic));
 }

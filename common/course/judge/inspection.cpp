@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "common/course/judge/tokens.hpp"
@@ -35,14 +34,6 @@ Check inspect(Answer& answer, const Path& preprocessed) {
     if (const auto location = answer.locate(file, token.line)) check.locations = {*location};
   }
   return check;
-}
-
-bool mentions_architecture(const Answer& answer) {
-  return std::ranges::any_of(answer.sources(), [&](const auto& source) {
-    const std::string text = sys::read_file(answer.scratch() / "exercises" / source.first);
-    return text.find("__CUDA_ARCH") != std::string::npos ||
-           text.find("NV_PROVIDES_SM") != std::string::npos;
-  });
 }
 
 }  // namespace tool

@@ -8,7 +8,4 @@ namespace tool {
 // Notes which files the answer includes. The check has failed if a library does the work.
 Check inspect(Answer& answer, const Path& preprocessed);
 
-// Whether the answer's files ask which architecture they are built for. Call inspect() first.
-bool mentions_architecture(const Answer& answer);
-
 }  // namespace tool

@@ -18,6 +18,7 @@ struct Location {
   std::string file;
   int line = 0;
   std::string code;
+  bool is_call_site = false;  // of the function that has the location before this one
 
   bool operator==(const Location&) const = default;
 };

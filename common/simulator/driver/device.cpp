@@ -20,9 +20,7 @@ void print(const Diagnostic& diagnostic) {
 }  // namespace
 
 Device::Device(const Config& config)
-    : card{config.architecture, config.large_card ? large_width : small_width},
-      reporter(print),
-      registry(context, config.run_ptx, config.debug_ptx) {
+    : card(card_for(config)), reporter(print), registry(context, config.run_ptx, config.debug_ptx) {
   context.random.seed(config.seed);
   // The checks need memory too, and so does the rest of the machine.
   const std::size_t physical =

@@ -199,9 +199,9 @@ KernelInfo Driver::kernel(const void* function) {
 }
 
 void Driver::set_dynamic_shared_limit(const void* function, int bytes) {
-  if (bytes < 0 ||
-      bytes + device_.registry.kernel(function).static_shared_bytes > most_shared_bytes)
-    throw ApiError{cudaErrorInvalidValue, "no card has that much shared memory"};
+  if (bytes < 0) throw ApiError{cudaErrorInvalidValue, "the size is negative"};
+  require_shared_memory(device_.card,
+                        bytes + device_.registry.kernel(function).static_shared_bytes);
   device_.registry.function(function).most_dynamic_shared_bytes = bytes;
 }
 

@@ -9,6 +9,7 @@
 #include "common/simulator/checks/races/races.hpp"
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
+#include "common/simulator/plugins/debugger/hazards.hpp"
 #include "common/simulator/plugins/debugger/lines.hpp"
 #include "common/simulator/plugins/kernel_coverage.hpp"
 #include "common/simulator/plugins/monitor.hpp"
@@ -39,8 +40,10 @@ Simulation::Simulation(const Config& config)
     : device_(std::make_unique<Device>(config)), start_orders_(&device_->install<StartOrders>()) {
   install_checks(*device_, config.checks);
   device_->install<LineStops>();
-  device_->install<UnsetValues>();
-  device_->install<NarrowCounters>();
+  if (!config.checks.empty()) {
+    device_->install<UnsetValues>();
+    device_->install<NarrowCounters>();
+  }
   if (config.records_coverage) device_->install<KernelCoverage>();
   if (!config.profile.folder.empty()) {
     profile::install_recorder(*device_, config.profile);
@@ -71,7 +74,10 @@ void host::spend(std::uint64_t work) {
 void exit_unsupported(const char* function) { driver().exit_unsupported(function); }
 
 void Simulation::on_diagnostic(Reporter::Handler handler) {
-  device().reporter.set_handler(std::move(handler));
+  device().reporter.set_handler([this, handler = std::move(handler)](const Diagnostic& diagnostic) {
+    stop_debugger_at(diagnostic, device().context);
+    handler(diagnostic);
+  });
 }
 
 void Simulation::add_observer(Observer& observer) { device().context.observers.add(observer); }

@@ -24,11 +24,12 @@ struct Worker {
     const Build build = build_answer(catalog.tools, machine, answer);
     Result result{exercise.name, exercise.chapter};
     if (build.simulator_program.empty()) return result;
-    result.checks = run_tests({"simulator",
-                               build.simulator_program,
-                               {"[ordinary]", "[technique]"},
-                               {kind::answers, kind::hazards, kind::technique},
-                               grading.seed},
+    result.checks = run_tests({.on = "simulator",
+                               .program = build.simulator_program,
+                               .stages = {"[ordinary]", "[technique]"},
+                               .kinds = {kind::answers, kind::hazards, kind::technique},
+                               .seed = grading.seed,
+                               .simulator = build.card},
                               answer);
     return result;
   }
