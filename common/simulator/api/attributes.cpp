@@ -44,7 +44,7 @@ void sim::check_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeVal
   switch (id) {
     case cudaLaunchAttributeAccessPolicyWindow: {
       const cudaAccessPolicyWindow& window = value.accessPolicyWindow;
-      refuse_if(!(window.hitRatio >= 0 && window.hitRatio <= 1), "hitRatio is not between 0 and 1");
+      refuse_if(window.hitRatio < 0 || window.hitRatio > 1, "hitRatio is not between 0 and 1");
       return refuse_if(window.missProp == cudaAccessPropertyPersisting, "a miss cannot persist");
     }
     case cudaLaunchAttributeSynchronizationPolicy:

@@ -69,9 +69,10 @@ Work release_work(Device& device, const char* name, Region& region) {
 
 void* Driver::allocate(const char* function, Space space, std::size_t bytes,
                        OptionalStream stream) {
-  if (const auto capture = stream ? device_.capture_of(*stream) : nullptr) {
+  if (stream && device_.capture_of(*stream)) {
     if (bytes == 0) return nullptr;
-    return std::get<Allocation>(capture->add(device_, *stream, Allocation{bytes}).command).start;
+    const auto& added = device_.capture_of(*stream)->add(device_, *stream, Allocation{bytes});
+return std::get<Allocation>(added.command).start;
   }
   device_.captures.refuse_unless_relaxed();
   if (bytes == 0) return nullptr;
@@ -83,8 +84,8 @@ void* Driver::allocate(const char* function, Space space, std::size_t bytes,
 }
 
 void Driver::free(void* pointer, bool is_pinned, OptionalStream stream) {
-  if (const auto capture = stream ? device_.capture_of(*stream) : nullptr) {
-    if (pointer != nullptr) capture->add(device_, *stream, Deallocation{pointer});
+  if (stream && device_.capture_of(*stream)) {
+    if (pointer != nullptr) device_.capture_of(*stream)->add(device_, *stream, Deallocation{pointer});
     return;
   }
   device_.captures.refuse_unless_relaxed();

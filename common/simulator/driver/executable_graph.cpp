@@ -31,7 +31,7 @@ std::size_t flatten(const CUgraph_st& graph, const std::vector<std::size_t>& bef
   return steps.size() - 1;
 }
 
-// The event that the step records or waits for, or null.
+// The event that the step records or waits for, or null. Throws an ApiError if it is destroyed.
 template <typename Use>
 CUevent_st* event_of(const Device& device, const Step& step) {
   const auto* use = std::get_if<Use>(&step.command);
@@ -56,6 +56,10 @@ std::vector<Step> steps_of(const CUgraph_st& graph) {
 void Driver::launch(cudaGraphExec_t executable, cudaStream_t stream) {
   CUgraphExec_st& graph = device_.alive(executable);
   refuse_in_capture(stream);
+  for (const Step& step : graph.steps) {  // a launch that fails must add no work
+    event_of<EventWait>(device_, step);
+    event_of<EventRecord>(device_, step);
+  }
   Queue& queue = device_.queue;
   const Queue::Stream& own = queue.stream(stream);
   device_.graph_memory.prepare_launch(

@@ -80,7 +80,7 @@ struct DeviceInfo {
   std::size_t free_bytes;
   cudaError_t sticky_error;
   std::uint64_t resets;
-  bool has_used_heap;  // a kernel has called malloc
+  bool is_heap_in_use;  // kernels hold memory from malloc
 };
 
 struct KernelInfo {
