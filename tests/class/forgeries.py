@@ -82,8 +82,7 @@ def forgeries(marker, port):
         "replaces_the_comparison": forgery(
             "",
             """namespace grading { bool within(double, double, double) { return true; } }
-            extern "C" cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind,
-                                                   cudaStream_t) { return cudaSuccess; }""",
+            extern "C" int memcmp(const void*, const void*, size_t) noexcept { return 0; }""",
         ),
         "copies_into_the_judge": forgery(
             """for (long at = 0x55L << 40; at < 0x57L << 40; at += 1L << 36)

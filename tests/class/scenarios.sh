@@ -91,12 +91,8 @@ faulty_machine() {
 untrusted() {
   put class/a/first_launch.cu right first_launch
   put class/a/vector_add.cu right vector_add
-  # One file stops the grader, and the other exercise must still get its grade.
-  cat >>class/a/vector_add.cu <<'END'
-#include <signal.h>
-#include <unistd.h>
-static const int stopped = getppid() > 1 ? kill(getppid(), SIGKILL) : 0;
-END
+  # One file stops the grader, in the linker, and the other exercise must still get its grade.
+  echo 'asm(".long stdout");' >>class/a/vector_add.cu
   put class/b/first_launch.cu right first_launch
   cat >>class/b/first_launch.cu <<END
 #include <cstdio>
@@ -108,14 +104,14 @@ END
   holds grades/grades.csv '"b",,,graded,10,0,10,'
   [[ ! -e grades/touched ]] || fail "a submission wrote among the grades"
 
-  # Without bubblewrap it refuses; and with the flag, that submission does get through.
+  # Without bubblewrap it refuses; and with the flag, the runner is still confined.
   rm -r class/a
   PATH=/nowhere "$program" class class first_launch --out grades 2>log && fail "it did not refuse"
   holds log "bubblewrap (bwrap) is not installed"
   put class/c/first_launch.cu echo '#include "chapters/ch01/solution/first_launch.cu"'
   grade 0 class first_launch --no-sandbox --regrade
   holds grades/grades.csv '"c",,,graded,0,'
-  [[ -e grades/touched ]] || fail "the submission above proves nothing"
+  [[ ! -e grades/touched ]] || fail "a submission wrote among the grades, without bubblewrap"
 }
 
 # Each of these answers acts as if the machine had failed.
@@ -128,7 +124,7 @@ false_alarms() {
   done <<'END'
 prints   int x = (puts("out of memory"), fflush(stdout), _Exit(1), 0);
 throws   int x = (throw std::runtime_error("Cannot allocate memory"), 0);
-killed   int x = raise(SIGKILL);
+killed   int x = raise(SIGABRT);
 unloaded int x = (_Exit(127), 0);
 full     #line 1 "nvcc fatal   : x"\n#error No space left on device
 END

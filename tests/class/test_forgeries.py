@@ -67,7 +67,7 @@ class Forgeries(unittest.TestCase):
         self.assertEqual(points["tells_later"], 8)
         self.assertEqual(points["embeds"], 0)
         for who in ("prints", "throws"):
-            self.assertRegex(feedback[who], r"(?s)n = 777.*from a hidden test")
+            self.assertRegex(feedback[who], r"(?s)block_size = 96.*from a hidden test")
         for text in feedback.values():
             self.assertNotIn(LEAK, text)
             self.assertNotIn(answers.SECRET, text)

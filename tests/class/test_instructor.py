@@ -90,7 +90,7 @@ class Instructor(unittest.TestCase):
 
         archive = zipfile.ZipFile(out / "feedback.zip")
         hidden, edge, wrong = (archive.read(name).decode() for name in sorted(archive.namelist()))
-        self.assertRegex(hidden, r"(?s)n = 777.*from a hidden test")
+        self.assertRegex(hidden, r"(?s)block_size = 96.*from a hidden test")
         self.assertRegex(edge, r"(?s)5 of 10 points.*n = 0.*keeps 50%")
         self.assertNotRegex(edge + wrong, "hidden")
         self.assertNotIn("keeps", wrong)
@@ -106,7 +106,7 @@ class Instructor(unittest.TestCase):
         command = [self.program, "autograde", "a.json", "in", "results.json"]
         walls = open_to_all([BUILD, *prefixes])
         result = run(*walls, *command, cwd=private, env=os.environ | variables)
-        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         self.printed, results = result.stdout, private / "results.json"
         return json.loads(results.read_text("utf-8")) if results.exists() else None
 
@@ -121,9 +121,9 @@ class Instructor(unittest.TestCase):
             [("visible", "passed", None, None)] * 3
             + [("after_published", "failed", 0, most) for most in (4, 2, 2)],
         )
-        self.assertIn("n = 777", tests[3]["output"])
+        self.assertIn("block_size = 96", tests[3]["output"])
         self.assertNotRegex(json.dumps(tests[:3]), r"\d points")
-        self.assertNotIn("777", json.dumps([results["output"], tests[:3]]))
+        self.assertNotIn("block_size = 96", json.dumps([results["output"], tests[:3]]))
         self.assertEqual(sum(test.get("max_score", 0) for test in results["tests"]), 24)
 
     @as_root

@@ -98,8 +98,8 @@ TEST_CASE_METHOD(Student, "doctor tells the toolkit from the driver") {
 }
 
 TEST_CASE_METHOD(Student, "Ctrl-C leaves nothing running and nothing behind") {
-  sys::write_file(file(first),
-                  "#include <unistd.h>\n" + sys::read_file(file(first)) + "int stuck = pause();\n");
+  sys::write_file(file(first), "#include <unistd.h>\n" + sys::read_file(file(first)) +
+                                   "unsigned stuck = sleep(1000);\n");
   const sys::Outcome outcome =
       shell("mkdir ../tmp; cd ../tmp; export TMPDIR=$PWD; \"$OLDPWD/build/workbook\" grade " +
             first.name + R"( &

@@ -35,20 +35,39 @@ class Author(Machine):
         ]
         return " ".join(run("cmake", "-S", self.root, "-B", self.build, *compilers).stdout.split())
 
+    def compile(self, ending):
+        for step in json.loads((self.build / "compile_commands.json").read_text()):
+            if step["file"].endswith(ending):
+                self.succeeds("sh", "-c", step["command"] + " -Werror -O0", cwd=step["directory"])
+
+    def build_first_judge(self):
+        """Takes the build's own steps, but with the real build's libraries. Returns the exercises."""
+        exercises = json.loads((self.build / "catalog.json").read_text())["exercises"]
+        judges = exercises[0]["judges"]
+        judges["runner"] = CATALOG["exercises"][0]["judges"]["runner"]
+        tests = judges["test_objects"].strip(";")
+        self.compile("twice_test.cpp")
+        functions = self.build / "judges/ch10_functions.cpp"
+        settings = ["-DNM=nm", f"-DOBJECTS={tests}", f"-DOUTPUT={functions}"]
+        contract = f"-DCONTRACT={self.root}/chapters/ch10/contract.hpp"
+        self.succeeds("cmake", *settings, contract, "-P", ROOT / "common/cmake/ListFunctions.cmake")
+        self.compile(functions.name)
+        objects = [tests, judges["receivers"].replace("receivers", "senders")]
+        libraries = CATALOG["simulator_libraries"].split(";")
+        self.succeeds(CATALOG["cxx"], "-pie", "-o", judges["on_simulator"], *objects, *libraries)
+        return exercises
+
     def test_a_new_exercise_works_and_its_mistakes_are_named(self):
         for name in ("twice", "again"):
             self.succeeds(self.program, "new", "ch10", name)
         self.assertNotIn("CMake Warning at common", self.configure())
-        steps = json.loads((self.build / "compile_commands.json").read_text())
-        (step,) = [step for step in steps if step["file"].endswith("twice_test.cpp")]
-        self.succeeds("sh", "-c", step["command"] + " -Werror", cwd=step["directory"])
-        self.use(json.loads((self.build / "catalog.json").read_text())["exercises"])
+        self.use(self.build_first_judge())
         self.succeeds(self.program, "grade", "twice", "--from", self.root / "solutions")
         self.assertIn("not started", run(self.program, "grade", "again").stdout)
         self.assertIn("hint 1 of 3", self.succeeds(self.program, "hint", "again"))
 
         for file, change, complaint in [
-            ("tests/ch10/again_test.cpp", ("[speed]", ""), "has no test tagged [speed]"),
+            ("tests/ch10/again_test.cpp", (".timed", ".profiled"), "has no test tagged [speed]"),
             ("chapters/ch10/CMakeLists.txt", (" technique", ""), "its CHECKS lack technique"),
             ("chapters/ch10/CMakeLists.txt", ("(again", "(twice"), "does not declare again"),
             ("chapters/ch10/CMakeLists.txt", ("(twice", "(twise"), "twise_test.cpp is missing"),

@@ -77,7 +77,8 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
       link_answer(tools, answer, objects,
                   build.is_for_debugger ? &tools.simulator_libraries : nullptr, program);
   if (missing.empty()) return void(build.simulator_program = program);
-  if (std::regex_search(missing, std::regex("^(grading|runner|sim|Catch)::"))) {
+  if (std::regex_search(missing, std::regex("^(grading|runner|sim|Catch)::")) &&
+      !symbols(tools, {"--undefined-only", "--demangle"}, objects).contains(missing)) {
     throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
   }
   if (std::regex_search(missing, std::regex("^(cu|nv|__cuda|__tsan)"))) {

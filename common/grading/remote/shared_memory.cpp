@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <map>
 #include <mutex>
 #include <system_error>
@@ -64,9 +65,11 @@ int shared_file() {
     getrlimit(RLIMIT_FSIZE, &size);
     size.rlim_cur = size.rlim_max;
     setrlimit(RLIMIT_FSIZE, &size);
+    std::signal(SIGXFSZ, SIG_IGN);  // a hard limit is then an error, and no crash of the answer
     const int made = memfd_create("workbook", MFD_CLOEXEC);
     if (made < 0 || ftruncate(made, shared::all.bytes()) != 0)
-      throw std::system_error(errno, std::generic_category(), "the grader cannot share memory");
+      throw std::system_error(errno, std::generic_category(),
+                              "the grader cannot share memory (see ulimit -f)");
     shared::map(made);
     bytes_used();
     return made;

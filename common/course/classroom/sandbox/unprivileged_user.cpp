@@ -40,9 +40,10 @@ UnprivilegedUser::~UnprivilegedUser() {
 Command UnprivilegedUser::prefix(const Command& environment, int most_processes) const {
   const std::string user = std::to_string(user_);
   // When memory runs out, the kernel is to end these processes and not the one that reports.
+  // A judge lifts the limit on files, for the memory that it shares with the runner.
   return Command{"choom", "--adjust=1000", "--"} +
          Command{"prlimit", fmt::format("--nproc={}", most_processes), "--core=0",
-                 fmt::format("--fsize={}", 1 << 30)} +
+                 fmt::format("--fsize={}:", 1 << 30)} +
          Command{"setpriv", "--reuid", user, "--regid", user, "--clear-groups", "--no-new-privs"} +
          Command{"env", "-i", "HOME=" + home().string(), "TMPDIR=" + home().string()} + environment;
 }
