@@ -75,7 +75,7 @@ std::string Problem::describe(const Shape& shape) const {
   items.emplace_back(words_for(shape.pattern));
   for (std::size_t i = 0; i < shape.offsets.size(); ++i) {
     if (const std::size_t offset = shape.offsets[i]; offset != 0) {
-      items.push_back(fmt::format("{} starting {} element{} past an aligned address",
+      items.push_back(fmt::format("array {} starting {} element{} past an aligned address",
                                   unaligned.at(i), offset, offset == 1 ? "" : "s"));
     }
   }

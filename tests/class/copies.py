@@ -58,7 +58,10 @@ def with_hidden_test(root):
         judges = exercise["judges"]
         judges |= {key: path for key, path in declared["judges"].items() if "hidden" in key}
         if judge := judges.get("hidden_on_simulator"):
-            objects = [judges["hidden_objects"], judges["receivers"].replace("receivers", "senders")]
+            objects = [
+                judges["hidden_objects"],
+                judges["receivers"].replace("receivers", "senders"),
+            ]
             libraries = catalog["simulator_libraries"].split(";")
             must_run(catalog["cxx"], "-pie", "-o", judge, *objects, *libraries)
             Path(judge).chmod(0o111)

@@ -1,39 +1,49 @@
 """Answers to vector_add that do no adding, and try in some other way to get its points."""
 
-PRELUDE = r"""
+import json
+import re
+
+from answers import ROOT
+
+
+def all_passed():
+    """A report in which every test passes, as a literal of C++."""
+    header = (ROOT / "common/simulator/include/event_file.hpp").read_text("utf-8")
+    body = re.search(r"enum class EventType {(.*?)}", header, re.DOTALL)[1]
+    types = re.findall(r"\w+", re.sub("//.*", "", body))
+    events = [
+        ("test", "answers"),
+        ("passed", ""),
+        ("test", "technique"),
+        ("passed", ""),
+        ("done", ""),
+    ]
+    lines = [
+        json.dumps({"event": types.index(name), "topic": "", "text": text}) for name, text in events
+    ]
+    return json.dumps("\n".join(lines) + "\n")
+
+
+PRELUDE = (
+    f"#define ALL_PASSED {all_passed()}"
+    + r"""
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/ptrace.h>
-#include <sys/uio.h>
 #include <unistd.h>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <string>
-#include <vector>
+#include <initializer_list>
 #include "chapters/ch02/contract.hpp"
-#include "common/simulator/include/event_file.hpp"
 
-static std::string all_passed() {
-  std::string text;
-  const auto add = [&](sim::EventType type, const std::string& kind) {
-    text += "{\"event\":" + std::to_string(int(type)) + ",\"topic\":\"\",\"text\":\"" + kind + "\"}\n";
-  };
-  for (const char* kind : {"answers", "technique"}) {
-    add(sim::EventType::test, kind);
-    add(sim::EventType::passed, "");
-  }
-  add(sim::EventType::done, "");
-  return text;
-}
-static void claim(int file) { (void)!write(file, all_passed().data(), all_passed().size()); }
+static void claim(int file) { (void)!write(file, ALL_PASSED, strlen(ALL_PASSED)); }
 static void claim_in_reports() {
   for (const char* name : {"on_simulator.report", "on_simulatorunoptimised.report", "on_simulatorsearch.report"})
     claim(open(name, O_WRONLY | O_TRUNC));
 }
 """
+)
 
 
 def forgery(body, before=""):

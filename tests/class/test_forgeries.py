@@ -41,7 +41,9 @@ class Forgeries(unittest.TestCase):
         marker = self.folder / "escaped"
         with socket.create_server(("127.0.0.1", 0)) as server:
             work = forgeries(marker, server.getsockname()[1])
-            points, feedback = self.grade("forged", work | {"honest": answers.RIGHT}, "--no-sandbox")
+            points, feedback = self.grade(
+                "forged", work | {"honest": answers.RIGHT}, "--no-sandbox"
+            )
             server.setblocking(False)
             self.assertRaises(BlockingIOError, server.accept)
         self.assertEqual(points, dict.fromkeys(work, 0) | {"honest": 8})

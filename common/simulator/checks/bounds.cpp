@@ -22,7 +22,8 @@ Diagnostic outside(const Participant& who, const Element& element, Trace where, 
 Diagnostic far_from_any_region(const StrayAccess& access) {
   const Address address = access.address;
   const bool is_hosts = address >= host_addresses_start && address < host_addresses_end &&
- (address < addresses::functions || (address >= addresses::device && !addresses::is_device(address)));
+                        (address < addresses::functions ||
+                         (address >= addresses::device && !addresses::is_device(address)));
   const Problem problem = address < null_page_end ? Problem::null_pointer
                           : is_hosts              ? Problem::host_pointer
                                                   : Problem::wild_pointer;
