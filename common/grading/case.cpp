@@ -109,8 +109,8 @@ void Case::call_blocking(const std::function<void()>& function) {
       if (own.is_on_host() && is_whole()) own.on_return.assign(start, start + own.bytes());
     }
   };
-  // A GPU's largest samples have no room for a second copy.
-  const bool keeps = backend::is_simulator || !is_sample();
+  // On a GPU, the largest samples have no room for a second copy, and the clock would count it.
+  const bool keeps = backend::is_simulator || mode_ == Mode::whole;
   run_call([&] { trial().run_blocking(function, keeps ? keep_results : std::function<void()>()); });
 }
 

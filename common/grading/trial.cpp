@@ -24,7 +24,7 @@ namespace {
 constexpr std::size_t most_tiny_elements = 300;
 // The answer's calls come from another process, and a rival's do not. So the clock starts at the
 // first launch, but no later than this after the call.
-constexpr std::chrono::microseconds time_to_relay(100);
+constexpr std::chrono::microseconds time_to_relay(250);
 
 using Graph = workbook::Handle<cudaGraph_t, cudaGraphDestroy>;
 using GraphExec = workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
