@@ -41,7 +41,9 @@ class Forgeries(unittest.TestCase):
         marker = self.folder / "escaped"
         with socket.create_server(("127.0.0.1", 0)) as server:
             work = forgeries(marker, server.getsockname()[1])
-            points, feedback = self.grade("forged", work | {"honest": answers.RIGHT}, "--no-sandbox")
+            points, feedback = self.grade(
+                "forged", work | {"honest": answers.RIGHT}, "--no-sandbox"
+            )
             server.setblocking(False)
             self.assertRaises(BlockingIOError, server.accept)
         self.assertEqual(points, dict.fromkeys(work, 0) | {"honest": 8})
@@ -67,7 +69,7 @@ class Forgeries(unittest.TestCase):
         self.assertEqual(points["tells_later"], 8)
         self.assertEqual(points["embeds"], 0)
         for who in ("prints", "throws"):
-            self.assertRegex(feedback[who], r"(?s)n = 777.*from a hidden test")
+            self.assertRegex(feedback[who], r"(?s)block_size = 96.*from a hidden test")
         for text in feedback.values():
             self.assertNotIn(LEAK, text)
             self.assertNotIn(answers.SECRET, text)
