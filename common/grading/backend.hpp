@@ -27,6 +27,8 @@ void mark_as_garbage(void* start, unsigned char byte);
 enum class Load { unknown, empty, some };
 
 void begin_case();
+// For a case in which nothing else has failed.
+void end_case();
 
 // Around each call of the student's code. The last comes once its stream has been waited for.
 void before_call(std::uint64_t seed, Load load);

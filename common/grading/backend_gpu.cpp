@@ -18,6 +18,7 @@ void describe(const void* /*start*/, std::size_t /*count*/, std::size_t /*elemen
 void mark_as_garbage(void* /*start*/, unsigned char /*byte*/) {}
 
 void begin_case() {}
+void end_case() {}
 
 void before_call(std::uint64_t /*seed*/, Load /*load*/) {}
 

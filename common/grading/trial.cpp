@@ -66,6 +66,10 @@ void Trial::begin(std::string description) {
   description_ = std::move(description);
 }
 
+Trial::~Trial() {
+  if (std::uncaught_exceptions() == 0) backend::end_case();
+}
+
 void* Trial::scratch(std::size_t bytes) {
   const Buffer::Shape shape{bytes, 1, 0, garbage_byte<float>};
   return buffers_.emplace_back(scratch_name, Buffer::Role::scratch, shape, stream_).data();

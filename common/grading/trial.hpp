@@ -31,6 +31,10 @@ class Trial {
     begin(fmt::format(description, std::forward<Values>(values)...));
   }
 
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial();
+
   Random& random() { return random_; }
   cudaStream_t stream() const { return stream_; }
 

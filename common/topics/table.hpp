@@ -73,18 +73,22 @@ CAUSE(narrow_access, "narrow-access",
       "nvcc makes a 16-byte access only through a type with that alignment, like float4.")
 CAUSE(no_reuse, "no-reuse", "")
 CAUSE(not_cleared, "not-cleared", "Outputs and scratch memory hold garbage on entry.")
+CAUSE(not_finite, "not-finite", "")
 CAUSE(not_split, "not-split", "")
 CAUSE(nothing_written, "nothing-written", "")
 CAUSE(one_block_counted, "one-block-counted",
       "The result holds the work of one block, and not that of the others.")
-CAUSE(out_of_bounds, "out-of-bounds",
-      "A grid usually has more threads than elements, so each access needs its guard.")
+CAUSE(out_of_bounds, "out-of-bounds", "")
+CAUSE(overlapping_copy, "overlapping-copy",
+      "A copy moves its bytes in any order, so go through a second buffer.")
 CAUSE(part_counted, "part-counted", "")
 CAUSE(past_32_bits, "past-32-bits",
       "An int or an unsigned cannot count so far: check each index, product and counter.")
 CAUSE(
     precision, "precision",
     "The error is too small for a wrong index: somewhere a value passes through too narrow a type.")
+CAUSE(printf_format, "printf-format",
+      "Cast the value to unsigned long long, and print it with %llu.")
 CAUSE(race_between_blocks, "race-between-blocks",
       "No barrier spans blocks. They need atomics, separate places, or a second kernel.")
 CAUSE(
@@ -121,7 +125,7 @@ CAUSE(unfinished_work, "unfinished-work",
       "Work must go on the stream that you are given, or be waited for before returning.")
 CAUSE(uninitialised, "uninitialised", "New device memory holds garbage, not zeros.")
 CAUSE(uninitialised_shared, "uninitialised-shared",
-      "Shared memory starts as garbage, so even an idle thread must fill its slot.")
+      "Shared memory starts as garbage, not as zeros.")
 CAUSE(unsafe_handover, "unsafe-handover",
       "Write the data, then __threadfence(), then __syncthreads() if several threads wrote, and "
       "only then the flag. After that, leave the data alone.")

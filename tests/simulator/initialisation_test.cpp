@@ -12,6 +12,20 @@ TEST_CASE_METHOD(Writes, "the first element that nothing has written is named") 
   warp({}, all_lanes, load, data, 0, 4);
   REQUIRE(kinds() == Kinds{"uninitialised"});
   CHECK(message_of(hazards[0]) == "thread 8 of block 0 reads data[8], which nothing has written");
+  CHECK(hazards[0].severity == Severity::suspicion);
+}
+
+TEST_CASE_METHOD(Writes, "garbage that an atomic has added to is a hazard once it is copied out") {
+  warp({}, all_lanes, store, data, 4, 4);
+  touch({}, atomic(), data, 0);
+  check.on_transfer({running, &data, data.start + 4, 128, false});
+  REQUIRE(hazards.size() == 1);
+  check.on_transfer({running, &data, data.start, 16, false});
+  REQUIRE(hazards.size() == 2);
+  CHECK(hazards[1].severity == Severity::hazard);
+  CHECK(message_of(hazards[1]) ==
+        "thread 0 of block 0 updates data[0], which nothing has written, and that garbage reaches "
+        "a result");
 }
 
 TEST_CASE_METHOD(Writes, "a copy initialises its target, until that is called garbage") {

@@ -31,6 +31,8 @@ Watchlist to_watch;
 std::uint64_t steps_before_call = 0;
 
 Load load_of_call = Load::unknown;
+// Garbage that has made the answer wrong is shown as the cause of that. Any other is a hazard.
+std::optional<Finding> garbage_in_use;
 
 Finding finding_of(const sim::Diagnostic& diagnostic) {
   Finding finding{spelling_of(diagnostic.code),
@@ -59,6 +61,11 @@ Finding finding_of(const sim::Diagnostic& diagnostic) {
 
 void forward(const sim::Diagnostic& diagnostic) {
   const Finding finding = finding_of(diagnostic);
+  if (diagnostic.consequence != sim::Consequence::none &&
+      diagnostic.code != sim::Code::uninitialised) {
+    if (!garbage_in_use) garbage_in_use = finding;
+    return suspect(finding);
+  }
   switch (diagnostic.severity) {
     case sim::Severity::suspicion:
       return suspect(finding);
@@ -95,7 +102,15 @@ void mark_as_garbage(void* start, unsigned char byte) {
   sim::simulation().fill_with_garbage(start, byte);
 }
 
-void begin_case() { leftovers().begin_case(); }
+void begin_case() {
+  leftovers().begin_case();
+  garbage_in_use.reset();
+}
+
+void end_case() {
+  if (const auto finding = std::exchange(garbage_in_use, {}))
+    report_finding(kind::hazards, *finding);
+}
 
 void before_call(std::uint64_t seed, Load load) {
   load_of_call = load;

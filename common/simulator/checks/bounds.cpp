@@ -29,13 +29,26 @@ Diagnostic far_from_any_region(const StrayAccess& access) {
   return diagnose({problem, {access.by.who(access.lane, deed)}}, access.by.trace());
 }
 
+// Whether a thread has gone to the element of its own number, in a grid that was only rounded up.
+bool is_surplus_thread(const StrayAccess& access) {
+  const Region& region = *access.region;
+  const Operation& kernel = *access.by.operation;
+  const std::uint64_t block_bytes = volume(kernel.block) * access.width;
+  const std::uint64_t own =
+      access.by.block * block_bytes + std::uint64_t{access.width} * access.by.thread(access.lane);
+  if (region.space == Space::shared || access.address - region.start != own) return false;
+  // A test's array has the size that its contract gives. A program's own may be too small.
+  return region.is_described || volume(kernel.grid) * block_bytes - region.size < block_bytes;
+}
+
 Note note_on_outside(const StrayAccess& access) {
   const Region& region = *access.region;
   if (region.freed)
     return access.by.operation->graph_launch != 0 ? Note::graph_keeps_pointers : Note::none;
   if (access.kind.is_fragment) return Note::fragment_takes_tile;
   const bool is_pack = region.shape.element_size != 0 && access.width > region.shape.element_size;
-  return is_pack && region.holds(access.address, 1) ? Note::pack_ends_outside : Note::none;
+  if (is_pack && region.holds(access.address, 1)) return Note::pack_ends_outside;
+  return is_surplus_thread(access) ? Note::surplus_threads : Note::none;
 }
 
 Diagnostic diagnostic_of(const StrayAccess& access) {
@@ -76,6 +89,14 @@ void Bounds::on_transfer(const Transfer& transfer) {
                              {transfer.operation->whole()},
                              {{*transfer.region, transfer.start}}},
                             transfer.operation->origin, {transfer.region->disposal}));
+}
+
+void Bounds::on_bad_format(const BadFormat& format) {
+  if (!reporter_.is_first(Code::printf_format, format.by.site)) return;
+  Diagnostic diagnostic =
+      diagnose({Problem::bad_format, {format.by.who(format.lane)}}, format.by.trace());
+  diagnostic.detail = format.conversion;
+  reporter_.report(diagnostic);
 }
 
 void Bounds::on_trap(const Trap& trap) {

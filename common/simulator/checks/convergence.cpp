@@ -41,12 +41,15 @@ void Convergence::on_bad_warp_call(const BadWarpCall& call) {
   const bool is_absent = call.fault == Fault::source_is_absent;
   if (!reporter_.is_first(is_absent ? Code::absent_lane : Code::warp_mask, call.by.site)) return;
   const bool is_own = call.fault == Fault::not_in_own_mask;
-  const Problem problem = is_absent ? Problem::absent_source
-                          : is_own  ? Problem::not_in_own_mask
-                                    : Problem::lane_never_comes;
+  const Problem problem = is_absent                                 ? Problem::absent_source
+                          : is_own                                  ? Problem::not_in_own_mask
+                          : call.fault == Fault::partner_goes_round ? Problem::lane_goes_round
+                                                                    : Problem::lane_never_comes;
   const std::uint64_t lane = is_own ? call.lane : call.other_lane;
-  reporter_.report(
-      diagnose({problem, {call.by.who(call.lane)}, {}, {lane, call.mask}}, call.by.trace()));
+  reporter_.report(diagnose({problem, {call.by.who(call.lane)}, {}, {lane, call.mask}},
+                            call.by.trace(),
+                            call.other_site != nullptr ? std::vector<Trace>{call.other_site->trace}
+                                                       : std::vector<Trace>()));
 }
 
 void Convergence::on_deadlock(const Deadlock& deadlock) {

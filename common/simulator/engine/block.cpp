@@ -17,7 +17,7 @@ void Block::start(std::uint64_t number) {
   index_ = unflatten(number, grid_.operation->grid);
   thread_at_end_.reset();
   for (const int barrier : EachLane{std::exchange(barriers_in_use_, 0)}) barriers_[barrier] = {};
-  std::ranges::fill(shared_memory_, context_.garbage);
+  std::ranges::fill(shared_memory_, poison_bits);
   std::uint64_t threads = volume(grid_.operation->block);
   for (Warp& warp : warps_) {
     warp.start(grid_.kernel->entry, threads >= warp_size ? all_lanes : lane_bit[threads] - 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +33,10 @@ struct Instruction {
   std::uint32_t trace = 0;  // in DecodedFunction::traces
 };
 
+// Comes before an instruction, with all of the path's lanes, but only in a warp that a pass has
+// told to take side steps. So it costs the other warps nothing.
+using SideStep = std::function<void(Warp&, Lanes)>;
+
 // Part of a call's frame in local memory.
 struct Extent {
   std::uint32_t offset = 0;
@@ -40,6 +45,7 @@ struct Extent {
 
 struct DecodedFunction {
   std::vector<Instruction> instructions;
+  std::vector<SideStep> side_steps;  // by instruction
   std::vector<Trace> traces;
   std::vector<CacheLine> constants;
   BankSizes register_bytes = {};

@@ -30,8 +30,7 @@ struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repea
   std::mt19937_64 random;        // see Simulation::set_seed()
   Progress progress;
   std::size_t heap_bytes_left = 8 << 20;  // for malloc in kernels
-  std::uint64_t garbage = poison_bits;    // in new shared memory, and from an absent lane
-  const Warp* running = nullptr;
+  Warp* running = nullptr;
   bool switches_before_swaps = false;
 
   std::uint64_t most_work = UINT64_MAX;  // see limit_work()

@@ -38,6 +38,9 @@ void Warp::start(Call& entry, Lanes lanes) {
   nanoseconds = 0;
   poll_ = 0;
   pending_copies.clear();
+  mismatches_.clear();
+  latest_wait = nullptr;
+  takes_side_steps = false;
 }
 
 void Warp::take_turn(int loops) {
@@ -55,6 +58,9 @@ void Warp::run_path() {
   do {
     const Instruction& instruction = instructions[path_.next++];
     Lanes lanes = path_.lanes;
+    if (takes_side_steps) [[unlikely]] {
+      if (const SideStep& step = path_.call->code->side_steps[path_.next - 1]) step(*this, lanes);
+    }
     if (instruction.is_guarded) {
       lanes &= registers[instruction.guard].lanes ^ instruction.guard_inversion;
     }
@@ -125,6 +131,8 @@ void Warp::branch(std::uint32_t target, Lanes lanes) {
 }
 
 void Warp::go_round_loop() {
+  if (!mismatches_.empty())
+    std::erase_if(mismatches_, [&](Mismatch& own) { return (own.lanes &= ~path_.lanes) == 0; });
   if (--loops_left_ <= 0) limit_ = 0;
   if (poll_ != 0 && std::exchange(path_.last_poll, poll_) == poll_) {
     polled_in_vain_ = true;

@@ -31,9 +31,15 @@ struct PendingCopy {
   const Site* site;
   Lanes lanes;
   std::uint32_t width;
+  PerLane<Address> sources;
   PerLane<Address> targets;
   PerLane<std::array<std::byte, 16>> values;
   PerLane<std::uint32_t> groups;
+  const Site* commit = nullptr;
+  // Those that are tied to an mbarrier, the address of each one's, and its phase at that time.
+  Lanes tied = 0;
+  PerLane<Address> barriers = {};
+  Lanes phases = 0;
 };
 
 struct Path {
@@ -79,6 +85,7 @@ class Warp {
   int index() const { return index_; }
   Lanes alive() const { return alive_; }
   const Call& present_call() const { return *path_.call; }
+  std::uint32_t present_instruction() const { return path_.next - 1; }
   Actor actor() { return actor_at(path_); }
   FixedTrace fixed_trace() const { return trace_of(path_); }
 
@@ -88,10 +95,21 @@ class Warp {
   PerLane<Lanes> partners = {};
   std::vector<PendingCopy> pending_copies;
   PerLane<std::uint32_t> committed_groups = {};
+  const Site* latest_wait = nullptr;  // for copies
+  bool takes_side_steps = false;
   Lanes carries = 0;
   std::uint64_t nanoseconds = 0;
 
  private:
+  // Lanes have met others in a warp call, while those were at another call in the code.
+  struct Mismatch {
+    Actor by;
+    Lanes lanes;
+    const Call* other_call;
+    std::uint32_t other_next;
+    int other_lane;
+  };
+
   bool choose_path();
   void run_path();
   void split_off(Path path);
@@ -105,6 +123,8 @@ class Warp {
   void complete_warp_calls();
   void abandon_warp_call();
   void complete_warp_call(Lanes lanes);
+  void note_mismatches(Lanes lanes);
+  void check_mismatches(Lanes lanes);
   Lanes waiting_with(const Path& path, Lanes mask) const;
 
   Context& context_;
@@ -117,6 +137,7 @@ class Warp {
   std::vector<Path> others_;
   Lanes alive_ = 0;
   Lanes in_warp_calls_ = 0;
+  std::vector<Mismatch> mismatches_;  // since those lanes last went round a loop
   bool can_run_ = false;
   int loops_left_ = 0;
   std::uint32_t loops_while_others_wait_ = 0;

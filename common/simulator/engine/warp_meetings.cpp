@@ -9,6 +9,7 @@ namespace sim {
 using State = Path::State;
 
 void Warp::meet(const Collective& collective, Lanes lanes) {
+  if (!mismatches_.empty()) check_mismatches(lanes);
   const Values<Lanes> masks = registers[collective.mask];
   if (collective.offer) collective.offer(*this, lanes);
 
@@ -67,7 +68,33 @@ void Warp::abandon_warp_call() {
   complete_warp_call(present);
 }
 
+// Lanes may meet from the two sides of a branch. But if some then go on to the very call that their
+// partners were at, the partners have gone round the first call, and the values are mixed up.
+void Warp::note_mismatches(Lanes lanes) {
+  for (const Path& own : others_) {
+    if ((own.lanes & lanes) == 0 || own.collective->kind == WarpCall::Kind::sync) continue;
+    for (const Path& other : others_) {
+      if ((other.lanes & lanes) == 0 || (other.call == own.call && other.next == own.next))
+        continue;
+      mismatches_.push_back({actor_at(own), own.lanes & lanes, other.call, other.next,
+                             first_of(other.lanes & lanes)});
+    }
+  }
+}
+
+void Warp::check_mismatches(Lanes lanes) {
+  for (const Mismatch& earlier : mismatches_) {
+    if ((earlier.lanes & lanes) == 0 || earlier.other_call != path_.call ||
+        earlier.other_next != path_.next)
+      continue;
+    context_.observers.tell<&Observer::on_bad_warp_call>(
+        BadWarpCall{earlier.by, first_of(earlier.lanes & lanes),
+                    BadWarpCall::Fault::partner_goes_round, 0, earlier.other_lane, actor().site});
+  }
+}
+
 void Warp::complete_warp_call(Lanes lanes) {
+  note_mismatches(lanes);
   for (const int lane : EachLane{lanes}) partners[lane] = lanes;
   in_warp_calls_ &= ~lanes;
   const std::size_t count = others_.size();

@@ -27,8 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayShape, element_size, extents, is_scalar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, start, size, shape, freed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Element, region, address, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, problem, participants, element, numbers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, code, detail, note, evidence,
-                                   changes_results)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, code, detail, note, evidence, consequence)
 
 namespace {
 

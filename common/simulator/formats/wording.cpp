@@ -44,6 +44,8 @@ const char* words_for(Deed deed) {
 constexpr std::pair<Note, const char*> notes[] = {
     {Note::graph_keeps_pointers, "A graph keeps the pointers that it was recorded with"},
     {Note::pack_ends_outside, "The pack starts inside, but its last element must exist too"},
+    {Note::surplus_threads,
+     "A grid usually has more threads than elements, so each access needs its guard"},
     {Note::fragment_takes_tile,
      "A fragment takes a whole tile: check its pointer, order and leading dimension"},
     {Note::copy_on_other_stream,
@@ -91,7 +93,10 @@ Diagnostic diagnose(Evidence evidence, Trace where, std::vector<Trace> others, N
 std::string message_of(const Diagnostic& diagnostic) {
   std::string text = diagnostic.evidence ? sentence_for(*diagnostic.evidence, diagnostic.detail)
                                          : diagnostic.detail;
-  if (diagnostic.changes_results) text += ", and the kernel's results depend on such garbage";
+  constexpr std::array consequences{
+      "", ", and that garbage decides a branch", ", and that garbage is used in an address",
+      ", and that garbage reaches a result", ", and that garbage is printed"};
+  text += consequences.at(static_cast<std::size_t>(diagnostic.consequence));
   for (const auto& [note, sentence] : notes) {
     if (note == diagnostic.note) return text + ".\n" + sentence;
   }

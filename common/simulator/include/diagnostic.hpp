@@ -26,6 +26,7 @@ enum class Note {
   none,
   graph_keeps_pointers,
   pack_ends_outside,
+  surplus_threads,
   fragment_takes_tile,
   copy_on_other_stream,
   nothing_is_shared,
@@ -33,6 +34,9 @@ enum class Note {
   lock_lacks_fences,
   copy_is_in_flight
 };
+
+// What garbage has gone on to do.
+enum class Consequence { none, branch, address, result, printed };
 
 #define PROBLEM(name, severity, code, sentence) name,
 enum class Problem {
@@ -62,7 +66,7 @@ struct Diagnostic {
   std::vector<Trace> others = {};  // the other places, where there are any
   Note note = Note::none;
   std::optional<Evidence> evidence = {};  // from a check
-  bool changes_results = false;           // a second run, with other garbage, has shown that
+  Consequence consequence = Consequence::none;
 };
 
 // With the severity and the code of its problem.
@@ -84,9 +88,19 @@ class Reporter {
   // Returns the one that it replaces.
   Handler set_handler(Handler handler) { return std::exchange(handler_, std::move(handler)); }
   void report(const Diagnostic& diagnostic) {
-    handler_(diagnostic);
+    const auto cause = causes_.find({diagnostic.code, diagnostic.where});
+    const bool is_hazard =
+        diagnostic.severity == Severity::hazard || diagnostic.severity == Severity::fatal;
+    has_other_hazard_ =
+        has_other_hazard_ || (is_hazard && diagnostic.consequence == Consequence::none);
+    handler_(cause == causes_.end() ? diagnostic : cause->second);
     counter_ = nullptr;
   }
+  // Gives the cause of something that another check may go on to find.
+  void report_instead(Code code, const Trace& where, const Diagnostic& cause) {
+    causes_.try_emplace({code, where}, cause);
+  }
+  bool has_hazard_other_than_garbage() const { return has_other_hazard_; }
 
   // True once for each code and place. Ask before spending time on a report's text.
   bool is_first(Code code, const void* place) {
@@ -96,12 +110,18 @@ class Reporter {
   }
   // For the handler: counts the occurrences that will go unreported too. Null if all are reported.
   const std::uint64_t* counter_of_report() const { return counter_; }
-  void forget() { seen_.clear(); }
+  void forget() {
+    seen_.clear();
+    causes_.clear();
+    has_other_hazard_ = false;
+  }
 
  private:
   Handler handler_;
   const std::uint64_t* counter_ = nullptr;
   std::map<std::pair<const void*, Code>, std::uint64_t> seen_;
+  std::map<std::pair<Code, Trace>, Diagnostic> causes_;
+  bool has_other_hazard_ = false;
 };
 
 }  // namespace sim

@@ -91,7 +91,8 @@ struct AccessKind {
   bool bypasses_l1 = false;
   bool is_polled = false;             // the value decides whether a loop goes on
   bool is_only_copied = false;        // the value is stored, and not used
-  bool issues_async_copy = false;     // the start of an asynchronous copy, at its target
+  bool feeds_async_copy = false;      // the start of an asynchronous copy, at its source
+  bool issues_async_copy = false;     // the same, at its target
   bool completes_async_copy = false;  // the end of that copy
   bool is_fragment = false;           // part of a tile that a warp loads or stores
   bool rounds = false;                // an atomic sum of floating-point numbers
@@ -116,6 +117,30 @@ struct Access {
   std::size_t position(int lane) const { return region->position(addresses[lane]); }
   // Those of the active lanes, in ascending order. They are kept in `room`.
   std::span<const Address> sorted_addresses(PerLane<Address>& room) const;
+};
+
+// An atomic is about to change pinned or managed memory.
+struct ComingUpdate {
+  const Region* region = nullptr;
+  Address address = 0;
+  std::size_t bytes = 0;
+};
+
+// The bytes of asynchronous copies have arrived in a block's shared memory.
+struct CopyLanding {
+  std::size_t slot = 0;
+  const Region* region = nullptr;
+  Lanes lanes = 0;
+  std::uint32_t width = 0;
+  const Address* targets = nullptr;  // by lane
+};
+
+// A kernel's printf takes a value from the thread's stack.
+struct PrintedValue {
+  Actor by;
+  int lane = 0;
+  Address address = 0;
+  std::size_t bytes = 0;
 };
 
 // One lane's access has not been made. After one that is outside a live region but near it, the
@@ -205,13 +230,14 @@ struct WarpCall {
 
 // A lane has made such a call wrongly. It goes on, so that the answer can be judged too.
 struct BadWarpCall {
-  enum class Fault { not_in_own_mask, partner_never_comes, source_is_absent };
+  enum class Fault { not_in_own_mask, partner_never_comes, partner_goes_round, source_is_absent };
 
   Actor by;
   int lane = 0;
   Fault fault = Fault::not_in_own_mask;
   Lanes mask = 0;
   int other_lane = 0;
+  const Site* other_site = nullptr;  // the call that the other lane has made in its place
 };
 
 // A warp is about to load, store or multiply fragments for the tensor cores.
@@ -249,7 +275,16 @@ struct NarrowCounter {
 // Arithmetic on a local variable that was never set. Only code built with -G tells of this.
 struct UnsetValue {
   Actor by;
+  Lanes lanes = 0;
+  int reg = 0;  // its number in the function
+  int bits = 0;
+};
+
+// A kernel's printf has a conversion that a card does not know, such as %zu.
+struct BadFormat {
+  Actor by;
   int lane = 0;
+  std::string conversion;
 };
 
 // The kernel ends.
@@ -286,6 +321,9 @@ class Observer {
   virtual void on_block_start(const BlockStart&) {}
 
   virtual void on_access(const Access&) {}
+  virtual void on_coming_update(const ComingUpdate&) {}
+  virtual void on_copy_landing(const CopyLanding&) {}
+  virtual void on_printed_value(const PrintedValue&) {}
   virtual void on_stray_access(const StrayAccess&) {}
   virtual void on_transfer(const Transfer&) {}
   virtual void on_host_access(const HostAccess&) {}
@@ -302,6 +340,7 @@ class Observer {
   virtual void on_deadlock(const Deadlock&) {}
   virtual void on_narrow_counter(const NarrowCounter&) {}
   virtual void on_unset_value(const UnsetValue&) {}
+  virtual void on_bad_format(const BadFormat&) {}
   virtual void on_trap(const Trap&) {}
 };
 

@@ -44,6 +44,9 @@ PROBLEM(absent_source, suspicion, absent_lane,
 PROBLEM(not_in_own_mask, hazard, warp_mask, "{a} is lane {0}, which the mask {1:#x} leaves out")
 PROBLEM(lane_never_comes, hazard, warp_mask,
         "{a} waits for lane {0}, which is in the mask {1:#x} but never makes this call")
+PROBLEM(lane_goes_round, hazard, warp_mask,
+        "{a} makes this call, but lane {0} goes round it, though it is in the mask. "
+        "That lane's next call is paired with this one")
 PROBLEM(endless_loop, fatal, endless_loop,
         "{a} never finishes: it goes round a loop in which nothing changes")
 PROBLEM(deadlock, fatal, deadlock, "the kernel never finishes: {everyone}")
@@ -62,13 +65,21 @@ PROBLEM(not_filled, suspicion, race_between_streams,
         "{a} {a_does} {element}, which is not filled yet")
 PROBLEM(copy_overtaken, hazard, race_between_streams,
         "{a} {a_does} {element} before the {b} to it is done")
-PROBLEM(unwritten, hazard, uninitialised, "{a} {a_does} {element}, which nothing has written")
+PROBLEM(unwritten, suspicion, uninitialised, "{a} {a_does} {element}, which nothing has written")
+PROBLEM(unwritten_on_host, hazard, uninitialised,
+        "{a} {a_does} {element}, which nothing has written")
 PROBLEM(unwritten_copied, hazard, uninitialised, "{a} copies {element}, which nothing has written")
 PROBLEM(partly_written_copied, remark, uninitialised,
         "{a} copies {element}, which nothing has written")
 PROBLEM(split_element, suspicion, byte_count,
         "{a} is given {bytes} of {buffer}, where each element has {1}")
 PROBLEM(unset_variable, suspicion, unset_variable, "{a} uses a local variable that was never set")
+PROBLEM(not_finite, remark, not_finite,
+        "{a} makes a NaN or an infinity here, out of finite numbers, and it reaches global memory")
+PROBLEM(source_written, hazard, copy_in_flight,
+        "{a} {a_does} {element}, which an asynchronous copy by {b} may still be reading")
+PROBLEM(bad_format, hazard, printf_format,
+        "{a} gives printf the conversion {detail}, but a GPU knows only the sizes h, l and ll")
 
 // Fragments.
 PROBLEM(part_of_warp, hazard, fragment_warp,

@@ -5,7 +5,8 @@ namespace {
 
 template <typename T>
 void watch_for_unset(Decoder& decoder, const ptx::Operand& operand) {
-  decoder.emit_vectorised([value = decoder.source<T>(operand)](Warp& warp, Lanes lanes) {
+  decoder.emit_vectorised([value = decoder.source<T>(operand),
+                           reg = static_cast<int>(operand.index)](Warp& warp, Lanes lanes) {
     constexpr T unset = ~T{0} / 0xff * unset_byte;
     const auto values = warp.registers[value];
     Lanes found = 0;
@@ -13,7 +14,7 @@ void watch_for_unset(Decoder& decoder, const ptx::Operand& operand) {
       found |= values[lane] == unset ? lane_bit[lane] : 0;
     if ((found & lanes) == 0) return;
     warp.context().observers.tell<&Observer::on_unset_value>(
-        UnsetValue{warp.actor(), first_of(found & lanes)});
+        UnsetValue{warp.actor(), found & lanes, reg, 8 * sizeof(T)});
   });
 }
 

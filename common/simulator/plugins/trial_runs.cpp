@@ -25,10 +25,8 @@ struct TrialRun : PendingLaunch {
 // What a copy leaves for the original.
 struct Outcome {
   std::uint64_t steps = 0;
-  std::uint64_t hash_of_stores = 0;  // to global memory, whatever their order
   bool is_complete = false;
   bool has_fenced = false;
-  bool has_read_garbage = false;
 };
 
 // A trial is only of the start of a kernel, so it is over when it has used its steps or its time.
@@ -45,13 +43,6 @@ class Recorder : public Observer {
   void on_access(const Access& access) override {
     count_steps();
     outcome_.has_fenced = outcome_.has_fenced || access.kind.releases;
-    if (!access.kind.writes || access.region->space == Space::shared) return;
-    for (const int lane : EachLane{access.lanes}) {
-      const std::string_view value(
-          reinterpret_cast<const char*>(access.memory) + access.position(lane), access.width);
-      outcome_.hash_of_stores +=
-          std::hash<std::string_view>()(value) * (access.addresses[lane] | 1);
-    }
   }
 
  private:
@@ -85,39 +76,23 @@ void run_kernel(const TrialRun& trial, Outcome& outcome) try {
 
 volatile ChildStatus trial_status = ChildStatus::clean;  // only in a child
 
-// `first` is the outcome with the usual garbage, where this run is to have other garbage.
-void check_in_child(const TrialRun& trial, Reporter& reporter, const Outcome* first,
-                    Outcome& outcome) {
+void check_in_child(const TrialRun& trial, Reporter& reporter, Outcome& outcome) {
   detach_child();
   std::signal(SIGALRM, [](int) { end_child(trial_status); });
   alarm(most_seconds);
-  std::vector<Diagnostic> suspicions;
   Reporter::Handler original;
-  const auto report = [&](const Diagnostic& diagnostic) {
+  original = reporter.set_handler([&](const Diagnostic& diagnostic) {
+    if (diagnostic.severity == Severity::suspicion) return;
     trial_status = ChildStatus::found;
     original(diagnostic);
-  };
-  original = reporter.set_handler([&](const Diagnostic& diagnostic) {
-    if (diagnostic.severity == Severity::suspicion) return suspicions.push_back(diagnostic);
-    if (first == nullptr) report(diagnostic);
   });
-  if (first != nullptr) trial.module.context().garbage = 0;
   run_kernel(trial, outcome);
-
-  outcome.has_read_garbage = !suspicions.empty();
-  if (first == nullptr || suspicions.empty() || outcome.hash_of_stores == first->hash_of_stores)
-    return;
-  // Harmless garbage may still change the path, and with it the order and how far the run got.
-  if (outcome.steps != first->steps && !(outcome.is_complete && first->is_complete)) return;
-  suspicions[0].severity = Severity::hazard;
-  suspicions[0].changes_results = true;
-  report(suspicions[0]);
 }
 
-Outcome run_copy(const TrialRun& trial, Reporter& reporter, const Outcome* first = nullptr) {
+Outcome run_copy(const TrialRun& trial, Reporter& reporter) {
   auto& outcome = fresh_record<Outcome>();
   const auto [status, reason] = run_in_child([&]() -> ChildStatus {
-    check_in_child(trial, reporter, first, outcome);
+    check_in_child(trial, reporter, outcome);
     return trial_status;
   });
   if (status == ChildStatus::inconclusive) {
@@ -138,7 +113,6 @@ void TrialRuns::plan(const PendingLaunch& launch, Schedule& /*schedule*/) {
       !shapes.emplace(volume(operation.grid), volume(operation.block)).second)
     return;
   const Outcome first = run_copy({launch}, reporter_);
-  if (first.has_read_garbage) run_copy({launch}, reporter_, &first);
   if (!first.is_complete || !first.has_fenced || first.steps > few_steps) return;
   std::mt19937_64& random = launch.module.context().random;
   for (int order = 1; order < most_orders; ++order) {

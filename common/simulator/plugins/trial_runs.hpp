@@ -1,8 +1,7 @@
 // A program can be run only once, and one run does not show every hazard. So copies of the process
 // first run the start of a kernel, for the sake of their reports, and are thrown away:
 //  - with no optimisation, which may drop or merge the very access that is wrong;
-//  - in more orders, if it is small and its threads pass locks or flags;
-//  - with other garbage, if it reads any, to learn whether its results depend on that.
+//  - in more orders, if it is small and its threads pass locks or flags.
 #pragma once
 
 #include <set>

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "common/simulator/checks/async_copies.hpp"
 #include "common/simulator/checks/bounds.hpp"
 #include "common/simulator/checks/convergence.hpp"
 #include "common/simulator/checks/initialisation.hpp"
@@ -10,6 +11,7 @@
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
 #include "common/simulator/plugins/debugger/lines.hpp"
+#include "common/simulator/plugins/garbage/tracker.hpp"
 #include "common/simulator/plugins/kernel_coverage.hpp"
 #include "common/simulator/plugins/monitor.hpp"
 #include "common/simulator/plugins/probe/recorder.hpp"
@@ -21,13 +23,17 @@
 namespace sim {
 namespace {
 
-void install_checks(Device& device, const std::vector<Checker>& checks) {
+void install_checks(Device& device, const std::vector<Checker>& checks, bool follows_nans = false) {
   for (const Checker check : checks) {
     if (check == Checker::bounds) device.install<Bounds>(device.reporter);
     if (check == Checker::races) device.install<Races>(device.reporter);
     if (check == Checker::races_without_shadow)
       device.install<Races>(device.reporter, Races::Extent::sample);
-    if (check == Checker::initialisation) device.install<Initialisation>(device.reporter);
+    if (check == Checker::races) device.install<CopySources>(device.context, device.reporter);
+    if (check == Checker::initialisation) {
+      device.install<garbage::Tracker>(
+          device.context, device.install<Initialisation>(device.reporter), follows_nans);
+    }
     if (check == Checker::convergence) device.install<Convergence>(device.reporter);
     if (check == Checker::matrix_rules) device.install<MatrixRules>(device.reporter);
   }
@@ -37,10 +43,11 @@ void install_checks(Device& device, const std::vector<Checker>& checks) {
 
 Simulation::Simulation(const Config& config)
     : device_(std::make_unique<Device>(config)), start_orders_(&device_->install<StartOrders>()) {
-  install_checks(*device_, config.checks);
   device_->install<LineStops>();
   device_->install<UnsetValues>();
   device_->install<NarrowCounters>();
+  // The tracker's side steps come after those passes' instructions, which may find garbage.
+  install_checks(*device_, config.checks, /*follows_nans=*/!config.report_file.empty());
   if (config.records_coverage) device_->install<KernelCoverage>();
   if (!config.profile.folder.empty()) {
     profile::install_recorder(*device_, config.profile);
@@ -88,6 +95,7 @@ void Simulation::describe(const void* start, std::size_t count, std::size_t elem
   region.shape = {element_size};
   region.name = std::move(name);
   region.is_described = true;
+  region.starts_initialised = region.is_on_host();  // its owner writes it with no hooks
 }
 
 void Simulation::fill_with_garbage(void* start, unsigned char byte) {

@@ -75,7 +75,12 @@ Region* Memory::allocate(Space space, std::size_t bytes, std::string name) {
   }
   if (is_reserved)
     madvise(region.bytes, bytes, bytes <= dense_bytes_ ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-  if (!is_reserved) std::memset(region.bytes, 0xff, bytes);
+  if (!is_reserved && region.is_on_host()) {
+    // The last word may reach into the margin.
+    std::fill_n(reinterpret_cast<std::uint64_t*>(region.bytes), (bytes + 7) / 8, poison_bits);
+  } else if (!is_reserved) {
+    std::memset(region.bytes, 0xff, bytes);
+  }
   in_use_ += bytes;
   return &region;
 }
@@ -85,7 +90,7 @@ Region& Memory::adopt(void* start, std::size_t bytes, std::string name) {
   Region& region =
       add({Space::pinned, std::move(name), address_of(start), bytes, address_of(start) - lead,
            lead + bytes, static_cast<std::byte*>(start) - lead});
-  region.is_registered = true;
+  region.is_registered = region.starts_initialised = true;
   add_on_host(region);
   return region;
 }
@@ -128,8 +133,6 @@ Region& Memory::add(Region region) {
 }
 
 void Memory::add_on_host(Region& region) {
-  // Host code that was not compiled for the simulator writes such memory unseen.
-  region.starts_initialised = true;
   on_host_[reach_end(region)] = &region;
   host_start_ = std::min(host_start_, reach_start(region));
   host_end_ = std::max(host_end_, reach_end(region));

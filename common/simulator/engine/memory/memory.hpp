@@ -9,9 +9,13 @@
 
 namespace sim {
 
-// As floats or as a double this is NaN, so it spoils every sum that it reaches. No memset makes it,
-// so an output that it has reached does not look unwritten.
-inline constexpr std::uint64_t poison_bits = 0xfffbadba'fffbadba;
+// As any kind of float this is NaN, so it spoils every sum that it reaches. No memset makes it, so
+// an output that it has reached does not look unwritten.
+inline constexpr std::uint64_t poison_bits = 0xfffbffda'fffbffda;
+
+inline std::byte poison_byte(std::size_t position) {
+  return std::byte(poison_bits >> position % 8 * 8);
+}
 
 class Memory {
  public:
@@ -20,7 +24,8 @@ class Memory {
   Memory& operator=(const Memory&) = delete;
   ~Memory();
 
-  // The bytes are all 0xff, which is NaN. Null if this machine has no room.
+  // The bytes are NaN: poison on the host, and otherwise all 0xff. Null if this machine has no
+  // room.
   Region* allocate(Space space, std::size_t bytes, std::string name);
   // From now on a large allocation is zeros that cost nothing until used, and is never given back.
   // One of up to `dense_bytes` is expected to be used in full.

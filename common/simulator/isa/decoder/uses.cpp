@@ -14,13 +14,6 @@ bool has_modifier(const Statement& statement, std::string_view modifier) {
   return statement.opcode.find(modifier) != std::string_view::npos;
 }
 
-bool has_result(const Statement& statement) {
-  const std::string_view name = statement.name();
-  if (name == "bar" || name == "barrier") return has_modifier(statement, ".red");
-  return !statement.operands.empty() && statement.operands[0].kind != Kind::address &&
-         name != "call" && name != "brx" && name != "nanosleep";
-}
-
 bool is_same_address(const ptx::Operand& a, const ptx::Operand& b) {
   return a.kind == Kind::address && b.kind == Kind::address && a.value == b.value &&
          std::tie(a.parts[0].kind, a.parts[0].index, a.parts[0].name) ==
@@ -92,6 +85,13 @@ class Loads {
 };
 
 }  // namespace
+
+bool has_result(const Statement& statement) {
+  const std::string_view name = statement.name();
+  if (name == "bar" || name == "barrier") return has_modifier(statement, ".red");
+  return !statement.operands.empty() && statement.operands[0].kind != Kind::address &&
+         name != "call" && name != "brx" && name != "nanosleep";
+}
 
 Uses::Uses(const Statement& statement) {
   if (statement.guard && statement.guard->kind == Kind::reg) read.push_back(statement.guard->index);

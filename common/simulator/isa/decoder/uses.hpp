@@ -5,6 +5,9 @@
 
 namespace sim {
 
+// Whether its first operand is written.
+bool has_result(const ptx::Statement& statement);
+
 struct Uses {
   explicit Uses(const ptx::Statement& statement);
 

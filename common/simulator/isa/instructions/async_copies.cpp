@@ -1,5 +1,8 @@
 // cp.async. A copy may land at any time between its start and the wait for it. So its target counts
-// as written at both, and holds poison in between.
+// as written at both, and holds poison in between. The wait is the thread's own, or else any
+// thread's for an mbarrier that the copy is tied to.
+#include "common/simulator/isa/instructions/async_copies.hpp"
+
 #include "common/simulator/isa/instructions/addressing.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
 #include "common/simulator/isa/instructions/mbarrier.hpp"
@@ -7,7 +10,7 @@
 namespace sim {
 namespace {
 
-constexpr AccessKind copying{.reads = true, .is_only_copied = true};
+constexpr AccessKind copying{.reads = true, .is_only_copied = true, .feeds_async_copy = true};
 constexpr AccessKind departure{.writes = true, .issues_async_copy = true};
 constexpr AccessKind landing{.writes = true, .completes_async_copy = true};
 
@@ -19,7 +22,7 @@ struct StartCopy {
 
   void operator()(Warp& warp, Lanes lanes) const {
     PendingCopy& copy = warp.pending_copies.emplace_back(
-        PendingCopy{warp.actor().site, 0, width, {}, {}, warp.committed_groups});
+        PendingCopy{warp.actor().site, 0, width, {}, {}, {}, warp.committed_groups});
     read(warp, lanes, copy);
 
     WarpAccess access(warp, departure, width);
@@ -42,6 +45,8 @@ struct StartCopy {
     for (const int lane : EachLane{lanes}) whole |= bytes[lane] >= width ? lane_bit[lane] : 0;
     WarpAccess access(warp, copying, width);
     from.evaluate(warp, access.addresses);
+    for (const int lane : EachLane{lanes})
+      copy.sources[lane] = bytes[lane] != 0 ? access.addresses[lane] : 0;
     access.load(whole, copy.values.data(), sizeof copy.values[0]);
 
     WarpAccess bytewise(warp, copying, 1);
@@ -56,26 +61,64 @@ struct StartCopy {
 
 void commit(Warp& warp, Lanes lanes) {
   for (const int lane : EachLane{lanes}) ++warp.committed_groups[lane];
+  for (PendingCopy& copy : warp.pending_copies) {
+    if (copy.commit == nullptr && (copy.lanes & lanes) != 0) copy.commit = warp.actor().site;
+  }
+}
+
+// From here on, what the threads do is ordered after the copy.
+void complete(Warp& warp, const PendingCopy& copy, Lanes lanes) {
+  WarpAccess access(warp, landing, copy.width, copy.site);
+  access.addresses = copy.targets;
+  while (lanes != 0) {
+    const Part part = access.take_part(lanes);
+    access.tell(part, part.lanes);
+  }
+}
+
+void land(Warp& warp, PendingCopy& copy, Lanes lanes) {
+  copy.lanes &= ~lanes;
+  WarpAccess access(warp, landing, copy.width, copy.site);
+  access.addresses = copy.targets;
+  while (lanes != 0) {
+    const Part part = access.take_part(lanes);
+    for (const int lane : EachLane{part.lanes})
+      std::memcpy(access.pointer(part, lane), copy.values[lane].data(), copy.width);
+    warp.context().observers.tell<&Observer::on_copy_landing>(
+        CopyLanding{warp.block().slot(), part.region, part.lanes, copy.width, copy.targets.data()});
+  }
+}
+
+void forget_landed(Warp& warp) {
+  std::erase_if(warp.pending_copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
 }
 
 // Lands the lanes' copies, but for their newest groups and what is not committed.
-void land_copies(Warp& warp, Lanes lanes, std::uint32_t groups_left) {
+void wait_for_copies(Warp& warp, Lanes lanes, std::uint32_t groups_left) {
+  warp.latest_wait = warp.actor().site;
   for (PendingCopy& copy : warp.pending_copies) {
     Lanes due = 0;
     for (const int lane : EachLane{lanes & copy.lanes}) {
       if (warp.committed_groups[lane] - copy.groups[lane] > groups_left) due |= lane_bit[lane];
     }
-    WarpAccess access(warp, landing, copy.width, copy.site);
-    access.addresses = copy.targets;
-    access.store(due, copy.values.data(), sizeof copy.values[0]);
-    copy.lanes &= ~due;
+    if (due == 0) continue;
+    land(warp, copy, due);
+    complete(warp, copy, due & ~copy.tied);
   }
-  std::erase_if(warp.pending_copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+  forget_landed(warp);
 }
 
-void land_all_copies(Warp& warp, Lanes lanes) {
-  commit(warp, lanes);
-  land_copies(warp, lanes, 0);
+// The thread's arrival orders its copies before whoever gets past the barrier, and so completes
+// them for the race check. Their bytes come only when somebody does get past.
+void tie_copies(Warp& warp, Lanes lanes, const PerLane<Address>& barriers, Lanes phases) {
+  for (PendingCopy& copy : warp.pending_copies) {
+    const Lanes loose = lanes & copy.lanes & ~copy.tied;
+    if (loose == 0) continue;
+    complete(warp, copy, loose);
+    blend(copy.barriers.data(), barriers.data(), loose);
+    copy.phases |= phases & loose;
+    copy.tied |= loose;
+  }
 }
 
 void start_copy(Decoder& decoder) {
@@ -101,19 +144,34 @@ void copy(Decoder& decoder) {
   if (decoder.accept("commit_group")) {
     decoder.emit([](Warp& warp, Lanes lanes) { commit(warp, lanes); });
   } else if (decoder.accept("wait_group")) {
-    decoder.emit(
-        [left = decoder.literal(0)](Warp& warp, Lanes lanes) { land_copies(warp, lanes, left); });
+    decoder.emit([left = decoder.literal(0)](Warp& warp, Lanes lanes) {
+      wait_for_copies(warp, lanes, left);
+    });
   } else if (decoder.accept("wait_all")) {
-    decoder.emit([](Warp& warp, Lanes lanes) { land_all_copies(warp, lanes); });
+    decoder.emit([](Warp& warp, Lanes lanes) {
+      commit(warp, lanes);
+      wait_for_copies(warp, lanes, 0);
+    });
   } else if (decoder.accept("mbarrier")) {
-    decoder.emit([](Warp& warp, Lanes lanes) { land_all_copies(warp, lanes); });
-    arrive_for_copies(decoder);
+    arrive_for_copies(decoder, tie_copies);
   } else {
     start_copy(decoder);
   }
 }
 
 }  // namespace
+
+void land_copies_at(Block& block, Address barrier, bool phase) {
+  for (Warp& warp : block.warps()) {
+    for (PendingCopy& copy : warp.pending_copies) {
+      Lanes due = 0;
+      for (const int lane : EachLane{copy.lanes & copy.tied & (phase ? ~copy.phases : copy.phases)})
+        due |= copy.barriers[lane] == barrier ? lane_bit[lane] : 0;
+      if (due != 0) land(warp, copy, due);
+    }
+    forget_landed(warp);
+  }
+}
 
 Family async_copies() { return {{"cp", copy}}; }
 

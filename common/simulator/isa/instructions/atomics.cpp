@@ -77,6 +77,10 @@ struct Atomic {
       Lanes changed = 0;
       for (const int lane : EachLane{part.lanes}) {
         T& place = *reinterpret_cast<T*>(access.pointer(part, lane));
+        if (part.region->is_on_host()) {
+          warp.context().observers.tell<&Observer::on_coming_update>(
+              ComingUpdate{part.region, access.addresses[lane], sizeof(T)});
+        }
         olds[lane] = place;
         place = function(place, warp.registers[b][lane], warp.registers[c][lane],
                          part.region->space == Space::shared);

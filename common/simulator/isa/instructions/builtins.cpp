@@ -45,6 +45,8 @@ u64 print(Warp& warp, int lane, const Arguments& arguments) {
   const auto next = [&]<typename T>(T) {
     ++count;
     values += -values % sizeof(T) + sizeof(T);
+    warp.context().observers.tell<&Observer::on_printed_value>(
+        PrintedValue{warp.actor(), lane, values - sizeof(T), sizeof(T)});
     return arguments[1] == 0 ? T{} : read<T>(warp, lane, values - sizeof(T));
   };
   std::string text;
@@ -63,6 +65,10 @@ u64 print(Warp& warp, int lane, const Arguments& arguments) {
     const auto is_one_of = [&](std::string_view kinds) {
       return kinds.find(kind) != std::string_view::npos;
     };
+    if (specification.find_first_of("zjt") != std::string::npos) {
+      warp.context().observers.tell<&Observer::on_bad_format>(
+          BadFormat{warp.actor(), lane, specification});
+    }
     const bool is_long = specification.find_first_of("lzjt") != std::string::npos;
     if (is_one_of("diouxXc")) {
       text +=

@@ -1,6 +1,7 @@
 #include "common/simulator/isa/instructions/mbarrier.hpp"
 
 #include "common/simulator/isa/instructions/addressing.hpp"
+#include "common/simulator/isa/instructions/async_copies.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
 
 namespace sim {
@@ -83,10 +84,18 @@ void test_wait(Decoder& decoder) {
       if (state.phase != warp.registers[phase][lane] % 2) passed |= lane_bit[lane];
     };
     const auto tell = [&](WarpAccess& access, const Part& part) {
+      Address landed = 0;
+      for (const int lane : EachLane{part.lanes & passed}) {
+        if (std::exchange(landed, access.addresses[lane]) == access.addresses[lane]) continue;
+        land_copies_at(warp.block(), landed,
+                       reinterpret_cast<const State*>(access.pointer(part, lane))->phase != 0);
+      }
       for (const Lanes some : {part.lanes & passed, part.lanes & ~passed}) {
         if (some == 0) continue;
-        access.tell({part.region, some, Access::Pattern::scattered, part.memory}, 0,
-                    (some & passed) != 0 ? passed_test : failed_test);
+        const bool is_uniform = part.pattern == Access::Pattern::uniform;
+        access.tell({part.region, some, is_uniform ? part.pattern : Access::Pattern::scattered,
+                     part.memory},
+                    0, (some & passed) != 0 ? passed_test : failed_test);
       }
     };
     for_each_barrier(warp, lanes, address, failed_test, test, tell);
@@ -114,10 +123,22 @@ void mbarrier(Decoder& decoder) {
 }  // namespace
 
 // Without .noinc the count goes up before it comes down, which leaves it as it was.
-void arrive_for_copies(Decoder& decoder) {
+void arrive_for_copies(Decoder& decoder,
+                       void (*tie)(Warp&, Lanes, const PerLane<Address>& barriers, Lanes phases)) {
   decoder.expect_any({"arrive"});
   const Register<u32> count = decoder.constant<u32>(decoder.accept("noinc") ? 1 : 0);
-  arrive(decoder, address_of_barrier(decoder, 0), decoder.temporary<u64>(), count, false);
+  const AddressOperand address = address_of_barrier(decoder, 0);
+  decoder.emit([=](Warp& warp, Lanes lanes) {
+    Lanes phases = 0;
+    const auto look = [&](const State& state, int lane) {
+      phases |= state.phase != 0 ? lane_bit[lane] : 0;
+    };
+    const auto tie_part = [&](WarpAccess& access, const Part& part) {
+      tie(warp, part.lanes, access.addresses, phases);
+    };
+    for_each_barrier(warp, lanes, address, failed_test, look, tie_part);
+  });
+  arrive(decoder, address, decoder.temporary<u64>(), count, false);
 }
 
 Family mbarriers() { return {{"mbarrier", mbarrier}}; }

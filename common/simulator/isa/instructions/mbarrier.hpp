@@ -6,7 +6,9 @@
 
 namespace sim {
 
-// The rest of cp.async.mbarrier.arrive, once the copies have landed.
-void arrive_for_copies(Decoder& decoder);
+// cp.async.mbarrier.arrive. `tie` is first given each lane's barrier, and the lanes whose barrier
+// is in an odd phase.
+void arrive_for_copies(Decoder& decoder,
+                       void (*tie)(Warp&, Lanes, const PerLane<Address>& barriers, Lanes phases));
 
 }  // namespace sim

@@ -1,4 +1,6 @@
 // Shuffles, votes, matches and reductions.
+#include "common/simulator/isa/instructions/warp_calls.hpp"
+
 #include <algorithm>
 
 #include "common/simulator/isa/instructions/families.hpp"
@@ -27,18 +29,6 @@ Register<bool> second_target(Decoder& decoder) {
                                      : decoder.temporary<bool>();
 }
 
-// The lane to read from, or -1 if it is outside the segment.
-int source_lane(char mode, int lane, u32 b, u32 c) {
-  const int step = static_cast<int>(b % warp_size);
-  const int segment = static_cast<int>(c >> 8 & 31);
-  const int bound = (lane & segment) | (static_cast<int>(c & 31) & ~segment);
-  if (mode == 'u') return lane - step >= bound ? lane - step : -1;
-  const int source = mode == 'd'   ? lane + step
-                     : mode == 'b' ? lane ^ step
-                                   : (lane & segment) | (step & ~segment);
-  return source <= bound ? source : -1;
-}
-
 void shuffle(Decoder& decoder) {
   const char mode = decoder.expect_any({"up", "down", "bfly", "idx"})[0];
   decoder.type();
@@ -47,13 +37,14 @@ void shuffle(Decoder& decoder) {
                        in_range = second_target(decoder)](Warp& warp, Lanes lanes) {
     Lanes found = 0;
     warp.registers.set_each(target, lanes, [&](int lane) {
-      const int source = source_lane(mode, lane, warp.registers[b][lane], warp.registers[c][lane]);
+      const int source =
+          shuffle_source(mode, lane, warp.registers[b][lane], warp.registers[c][lane]);
       if (source < 0) return warp.offers[lane];
       found |= lane_bit[lane];
       if (has(warp.partners[lane], source)) return warp.offers[source];
       warp.context().observers.tell<&Observer::on_bad_warp_call>(BadWarpCall{
           warp.actor(), lane, BadWarpCall::Fault::source_is_absent, warp.partners[lane], source});
-      return warp.context().garbage;
+      return poison_bits;
     });
     warp.registers.set_lanes(in_range, lanes, found);
   };
@@ -126,6 +117,17 @@ void active_mask(Decoder& decoder) {
 }
 
 }  // namespace
+
+int shuffle_source(char mode, int lane, u32 b, u32 c) {
+  const int step = static_cast<int>(b % warp_size);
+  const int segment = static_cast<int>(c >> 8 & 31);
+  const int bound = (lane & segment) | (static_cast<int>(c & 31) & ~segment);
+  if (mode == 'u') return lane - step >= bound ? lane - step : -1;
+  const int source = mode == 'd'   ? lane + step
+                     : mode == 'b' ? lane ^ step
+                                   : (lane & segment) | (step & ~segment);
+  return source <= bound ? source : -1;
+}
 
 Family warp_calls() {
   return {{"shfl", shuffle},

@@ -1,0 +1,65 @@
+#include "common/simulator/checks/async_copies.hpp"
+
+#include "common/simulator/engine/block.hpp"
+
+namespace sim {
+namespace {
+
+// The lane of the copy whose range, at `starts`, shares a byte with the lane's access.
+std::optional<int> overlapping_lane(const PendingCopy& copy, const PerLane<Address>& starts,
+                                    const Access& access, int lane) {
+  const Address address = access.addresses[lane];
+  for (const int own : EachLane{copy.lanes}) {
+    if (address < starts[own] + copy.width && starts[own] < address + access.width) return own;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void CopySources::on_access(const Access& access) {
+  if (!access.kind.feeds_async_copy && (sources_.empty() || access.changed == 0)) return;
+  const bool is_source = std::ranges::count(sources_, access.region) > 0;
+  if (access.kind.feeds_async_copy && !is_source) sources_.push_back(access.region);
+  if (access.kind.feeds_async_copy || !is_source) return;
+  for (const Warp& warp : context_.running->block().warps()) {
+    for (const PendingCopy& copy : warp.pending_copies) {
+      for (const int lane : EachLane{access.changed}) {
+        const std::optional<int> reader = overlapping_lane(copy, copy.sources, access, lane);
+        if (!reader || !reporter_.is_first(Code::copy_in_flight, access.by.site)) continue;
+        const Actor copier{access.by.operation, 0, access.by.block, warp.index(), copy.site};
+        reporter_.report(diagnose({Problem::source_written,
+                                   {access.by.who(lane, Deed::writes), copier.who(*reader)},
+                                   {{*access.region, access.addresses[lane], access.width}}},
+                                  access.by.trace(), {copier.trace()}));
+      }
+    }
+  }
+}
+
+void blame_wait(Warp& warp, const Access& access, int lane, Reporter& reporter) {
+  for (const Warp& copier : warp.block().warps()) {
+    for (const PendingCopy& copy : copier.pending_copies) {
+      const std::optional<int> owner = overlapping_lane(copy, copy.targets, access, lane);
+      const auto is_same_batch = [&](const PendingCopy& own) {
+        return has(own.lanes, lane) && own.groups[lane] == copy.groups[*owner];
+      };
+      if (!owner || std::ranges::none_of(warp.pending_copies, is_same_batch)) continue;
+      std::vector<Trace> others;
+      for (const Site* site : {warp.latest_wait, copy.commit}) {
+        if (site != nullptr) others.push_back(site->trace);
+      }
+      Diagnostic cause = diagnose({Problem::copy_in_flight,
+                                   {access.by.who(lane, Deed::reads)},
+                                   {{*access.region, access.addresses[lane], access.width}}},
+                                  access.by.trace(), others);
+      cause.severity = Severity::hazard;
+      const Trace landing = Actor{.operation = access.by.operation, .site = copy.site}.trace();
+      for (const Code code : {Code::race_in_block, Code::race_in_warp})
+        reporter.report_instead(code, landing, cause);
+      return;
+    }
+  }
+}
+
+}  // namespace sim
