@@ -19,6 +19,10 @@ include_directories(SYSTEM "${WORKBOOK_CUDA_INCLUDE}" "${BOOST_INCLUDE_DIR}" "${
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-lineinfo;-Wno-deprecated-gpu-targets>")
+# A student waits for the first build. g++ is a tenth quicker if it seldom collects its garbage.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_COMPILE_WARNING_AS_ERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=786432>")
+endif()
 
 # What nvcc needs to make an object for the simulator: PTX as plain text, with its lines, and host code
 # that calls the simulator's hooks. With DWARF 5, addr2line 2.40 names the wrong file for some lines.

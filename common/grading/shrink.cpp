@@ -61,9 +61,9 @@ class Shrinker {
   }
 
   bool adopt(const Shape& candidate) {
-    if (candidate == shape_ || !problem_.allows(candidate) ||
-        (budget_ -= problem_.cost(candidate)) < 0)
-      return false;
+    if (candidate == shape_ || !problem_.allows(candidate)) return false;
+    budget_ -= problem_.cost(candidate);
+    if (budget_ < 0) return false;
     Attempt result = attempt([&] { check_(candidate); }, /*is_quiet=*/true);
     if (!result.wrong_answer || !failure_.wrong_answer) return false;
     if (result.wrong_answer->topic == topic::cuda_error) budget_ = 0;

@@ -37,7 +37,7 @@ T changed(const std::vector<T>& all, std::size_t i, const Values<T>& values, Pat
   const int most = values.most_exponent;
   switch (pattern) {
     case Pattern::fractions:  // mostly positive, so that a sum is far from 0
-      return static_cast<T>(0.5 + random.signed_unit());
+      return static_cast<T>((1 + 2 * random.signed_unit()) / 2);
     case Pattern::zeros:  // scattered, and filling some whole warps
       return is_chosen || i / 96 % 4 == 1 ? static_cast<T>(std::copysign(0.0, value)) : value;
     case Pattern::constant:

@@ -27,6 +27,9 @@ function(add_folders library)
     endforeach()
   endforeach()
   target_compile_options(${library} PRIVATE ${arg_OPTIONS})
+  if(NOT CMAKE_COMPILE_WARNING_AS_ERROR)
+    target_compile_options(${library} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-w>")  # warnings take time
+  endif()
 endfunction()
 
 add_folders(support . OPTIONS -O0)

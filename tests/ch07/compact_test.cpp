@@ -29,7 +29,7 @@ Floats kept_of(std::span<const float> values, float threshold, Floats kept = {})
   return kept;
 }
 
-Finding diagnose(Finding finding, Floats actual, Floats right) {
+Finding diagnose(const Finding& finding, Floats actual, Floats right) {
   // An unwritten element is a NaN, which cannot be sorted.
   if (std::ranges::none_of(actual, [](float value) { return std::isnan(value); })) {
     std::ranges::sort(actual);

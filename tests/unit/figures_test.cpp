@@ -11,7 +11,6 @@
 using namespace grading;
 using namespace std::chrono_literals;
 using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::EndsWith;
 
 TEST_CASE("a high speed is written out in full") {
   const sys::ScratchFolder folder;

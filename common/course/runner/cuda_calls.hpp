@@ -5,6 +5,8 @@
 // its own for a SPECIAL one, and for each of the groups DESTROYS, ADDS_NODE and GENERATES. A HINT
 // changes no result, and the runner ignores it.
 
+// NOLINTBEGIN(misc-definitions-in-headers): the runner defines a function for each row
+
 // The device.
 PLAIN(cudaGetLastError)
 PLAIN(cudaGetDeviceFlags)
@@ -185,3 +187,4 @@ GENERATES(curandGenerateNormalDouble)
 GENERATES(curandGenerateLogNormal)
 GENERATES(curandGenerateLogNormalDouble)
 GENERATES(curandGeneratePoisson)
+// NOLINTEND(misc-definitions-in-headers)

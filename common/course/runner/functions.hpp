@@ -42,7 +42,7 @@ void call_with(const auto& function, Message& arguments, Message& reply, const a
 }
 
 template <typename Result>
-Result result_in(Message reply) {
+Result result_in(Message&& reply) {
   if constexpr (!std::is_void_v<Result>) return reply.get<Result>();
 }
 

@@ -58,7 +58,7 @@ struct Message {
       append(value.data(), value.size() * sizeof *value.data());
     } else {
       static_assert(std::is_trivially_copyable_v<T>, "only plain data can go to another process");
-      append(&value, sizeof value);  // NOLINT(bugprone-sizeof-expression): it may be a pointer
+      append(static_cast<const void*>(&value), sizeof(T));  // NOLINT(bugprone-sizeof-expression)
     }
   }
 
@@ -72,8 +72,8 @@ struct Message {
       take(values.data(), count * sizeof *values.data());
       return values;
     } else {
-      T value{};
-      take(&value, sizeof value);  // NOLINT(bugprone-sizeof-expression)
+      T value;
+      take(static_cast<void*>(&value), sizeof(T));  // NOLINT(bugprone-sizeof-expression)
       return value;
     }
   }

@@ -69,8 +69,8 @@ struct Connection {
   Gate gate = {};
 
   Channel& open(std::size_t number) {
-    if (!channels[number]) channels[number].emplace(bank, number, Channel::End::judge, check_alive);
-    return *channels[number];
+    std::optional<Channel>& channel = channels[number];
+    return channel ? *channel : channel.emplace(bank, number, Channel::End::judge, check_alive);
   }
 };
 

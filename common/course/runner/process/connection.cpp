@@ -19,8 +19,8 @@ struct Channels {
   std::array<std::atomic<bool>, channel_count> is_taken{true, true};
 
   Channel& open(std::size_t number) {
-    if (!all[number]) all[number].emplace(own_bank(), number, Channel::End::runner);
-    return *all[number];
+    std::optional<Channel>& channel = all[number];
+    return channel ? *channel : channel.emplace(own_bank(), number, Channel::End::runner);
   }
 };
 
@@ -32,11 +32,11 @@ struct Lease {
     while (number < channel_count && channels->is_taken[number].exchange(true)) ++number;
     if (number == channel_count) throw std::runtime_error("more than 64 threads use CUDA at once");
     own = &channels->open(number);
-    channels->all[main_channel]->send(Message(Kind::thread_starts, number));
+    channels->open(main_channel).send(Message(Kind::thread_starts, number));
   }
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
-  ~Lease() {
+  ~Lease() {  // NOLINT(bugprone-exception-escape): only a thread with no lease can throw
     send_host_accesses();
     exchange(Message(Kind::thread_ends));
     channels->is_taken[number] = false;

@@ -68,7 +68,8 @@ void add_coverage(HostState state, Message& message) {
 }  // namespace runner
 
 void sim::host::spend(std::uint64_t work) {
-  if ((runner::unreported_work += work) >= runner::most_unreported_work)
+  runner::unreported_work += work;
+  if (runner::unreported_work >= runner::most_unreported_work)
     runner::ask_judge(runner::Message(runner::Kind::progress));
 }
 

@@ -86,7 +86,8 @@ constexpr int signal_to_end = SIGURG;
 void start_copy() {
   std::signal(SIGCHLD, on_end_of_copy);
   std::signal(signal_to_end, _exit);
-  if ((copy = fork()) < 0) on_end_of_copy(0);
+  copy = fork();
+  if (copy < 0) on_end_of_copy(0);
   if (copy != 0) return;
   std::signal(SIGCHLD, SIG_DFL);
   use_bank(1);
