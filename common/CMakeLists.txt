@@ -54,16 +54,12 @@ set_property(GLOBAL PROPERTY workbook_gpu_libraries
 # These two wait for other programs, so they are not optimised.
 add_folders(judge course/judge course/judge/profile AS_ONE OPTIONS -O0)
 target_link_libraries(judge PUBLIC toolchain profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
-add_folders(cli cli cli/profile cli/programs AS_ONE EXCEPT main OPTIONS -O0)
+add_library(cli OBJECT)  # as part of `workbook` itself it would wait for gpu_probe
+add_folders(cli cli cli/profile cli/programs AS_ONE OPTIONS -O0)
 target_link_libraries(cli PUBLIC judge)
 
-# As a file of `workbook` itself it would wait for gpu_probe, and be compiled last, on one core.
-add_library(workbook_main OBJECT cli/main.cpp)
-target_link_libraries(workbook_main PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_options(workbook_main PRIVATE -O0)
-
 add_executable(workbook)
-target_link_libraries(workbook PRIVATE workbook_main cli)
+target_link_libraries(workbook PRIVATE cli)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_executable(gpu_probe course/judge/gpu_probe.cu)

@@ -1,7 +1,7 @@
 # A student waits for this build before their first verdict, and most of a file's time goes on the
 # headers that it shares with its neighbours. So each folder is compiled as one file, which means that
 # private names must differ within a folder, and only what is worth it is optimised. AS_ONE joins
-# all the folders.
+# all the folders, and then names must differ among them too.
 #
 # add_folders(LIBRARY FOLDER... [AS_ONE] [APART NAME...] [EXCEPT NAME...] [OPTIONS FLAG...])
 function(add_folders library)

@@ -50,8 +50,8 @@ void watch_swap(const void* pointer) {
 
 // Counted beforehand, so that a sample ends before it fills gigabytes.
 void spend_on(std::size_t bytes) {
-  constexpr std::size_t bytes_per_work = 32;
-  if (bytes >= 4096 && is_watching()) host::spend(bytes / bytes_per_work);
+  constexpr std::size_t host_bytes_per_work = 32;
+  if (bytes >= 4096 && is_watching()) host::spend(bytes / host_bytes_per_work);
 }
 
 void watch_free(void* block) {

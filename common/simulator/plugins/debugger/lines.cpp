@@ -30,13 +30,12 @@ std::optional<Row> row_named(const ptx::Function& function, Rows& rows, const st
 }
 
 std::optional<SymbolAddress> location_of(const Symbols& symbols, const ptx::Home& home) {
-  using Kind = ptx::Operand::Kind;
   const std::vector<ptx::Variable>& variables = symbols.function.variables;
   const auto own = std::ranges::find(variables, home.symbol, &ptx::Variable::name);
-  std::optional<SymbolAddress> location =
-      symbols.find({.kind = own == variables.end() ? Kind::symbol : Kind::variable,
-                    .index = static_cast<std::uint32_t>(own - variables.begin()),
-                    .name = home.symbol});
+  std::optional<SymbolAddress> location = symbols.find(
+      {.kind = own == variables.end() ? ptx::Operand::Kind::symbol : ptx::Operand::Kind::variable,
+       .index = static_cast<std::uint32_t>(own - variables.begin()),
+       .name = home.symbol});
   if (location) location->address += home.offset;
   return location;
 }
