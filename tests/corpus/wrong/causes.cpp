@@ -120,6 +120,12 @@ TEST_CASE("fast_scan: a flag is polled by adding 0 with no fence after it") {
       .fails("hazards", "missing-fence", "before +=");
 }
 
+TEST_CASE("fast_scan: a flag is polled by adding 0, with its fence") {
+  Answer("fast_scan", "tests/corpus/right/first")
+      .change(volatile_poll, "atomicAdd(&status.flag, 0)")
+      .passes();
+}
+
 TEST_CASE("fast_scan: a flag is polled by a plain read") {
   Answer("fast_scan", "tests/corpus/right/first")
       .change(volatile_poll, "status.flag")

@@ -142,8 +142,8 @@ void Races::synchronise(BlockClock& clock, const Access& access, Strength streng
     const bool swaps = kind.update == Update::compare_and_swap || kind.update == Update::exchange;
     if (swaps && has(access.changed, lane))
       clock.note_swap(access.by.thread(lane), !holds_zero(access, lane));
-    if (!kind.writes || (kind.update == Update::compare_and_swap && !has(access.changed, lane)))
-      continue;
+    // Nobody can tell that an update which changes nothing has happened. It is only a poll.
+    if (!kind.writes || (kind.update != Update::none && !has(access.changed, lane))) continue;
     if (!kind.reads) signal = {};
     clock.publish(access.by.thread(lane), signal, scope);
   }
