@@ -1,7 +1,7 @@
 # A student waits for this build before their first verdict, and most of a file's time goes on the
 # headers that it shares with its neighbours. So each folder is compiled as one file, which means that
 # private names must differ within a folder, and only what is worth it is optimised. AS_ONE joins
-# all the folders.
+# all the folders, and then names must differ among them too.
 #
 # add_folders(LIBRARY FOLDER... [AS_ONE] [APART NAME...] [EXCEPT NAME...] [OPTIONS FLAG...])
 function(add_folders library)
@@ -27,6 +27,9 @@ function(add_folders library)
     endforeach()
   endforeach()
   target_compile_options(${library} PRIVATE ${arg_OPTIONS})
+  if(NOT CMAKE_COMPILE_WARNING_AS_ERROR)
+    target_compile_options(${library} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-w>")  # warnings take time
+  endif()
 endfunction()
 
 add_folders(support . OPTIONS -O0)
