@@ -57,6 +57,7 @@ TEST_CASE("a problem completes, limits and describes a shape") {
   CHECK(problem.describe(problem.completed({{16}})) ==
         "rows = 16, columns = 7 and block_size = 32");
   CHECK(problem.describe({{16, 2, 64, 1}, {0, 1}, Pattern::tiny}) ==
-        "rows = 16, columns = 2, block_size = 64, arrays of double, tiny values and out starting 1 "
+        "rows = 16, columns = 2, block_size = 64, arrays of double, tiny values and array out "
+        "starting 1 "
         "element past an aligned address");
 }
