@@ -57,7 +57,8 @@ struct WrongMatrix {
   std::optional<Finding> cause() const {
     const Entry first = wrong.front();
     if (right.terms == 0 || actual(first) == 0) return std::nullopt;
-    if (fits_strides(1, right.rows))
+    // With a square X, its product with its transpose would look the same.
+    if (right.terms != right.rows && fits_strides(1, right.rows))
       return {{wrong_stride, "That comes of reading X as if it were stored row by row"}};
     if (fits_strides(right.rows, 1))
       return {{wrong_stride, "That comes of a stride of variables in x, where it is cases"}};
