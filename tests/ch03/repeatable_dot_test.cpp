@@ -1,3 +1,4 @@
+#include "common/grading/sampling.hpp"
 #include "tests/ch03/dot_product.hpp"
 
 using namespace grading;
@@ -19,6 +20,7 @@ Values<float> cancelling(bool is_second) {
 }
 
 void expect_same_bits(Case& c) {
+  backend::count_activity();  // so that a sample can show the atomic too
   const std::size_t n = c["n"];
   const auto a = c.input<float>("a", n, cancelling(false));
   const auto b = c.input<float>("b", n, cancelling(true));

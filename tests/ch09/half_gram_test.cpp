@@ -23,9 +23,8 @@ void check(Case& c) {
     c.race("one CPU core", [=] { keep(gram_on_cpu(x.period, cases, variables).data()); });
   c.race("cuBLAS", [=, &c] { call(library_gram, c.trial().stream()); }, 0.25);
   check_product(c, gram, {variables, variables, cases, {x.period, cases, 1}, {x.period, cases, 1}},
-                x.size, products_of(c.shape()),
+                {x}, products_of(c.shape()),
                 [&](cudaStream_t stream) { call(workbook::half_gram, stream); });
-  c.expect_read(x);
 }
 
 void technique(const Problem& problem) {

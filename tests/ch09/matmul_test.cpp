@@ -30,11 +30,9 @@ void check(Case& c) {
   const auto out = c.output<float>("c", c["m"] * c["n"]);
   const Product right{c["m"], c["n"], c["k"], {a.period, c["k"], 1}, {b.period, 1, c["n"]}};
   c.race("one CPU core", [=] { matmul_on_cpu(right); });
-  check_product(c, out, right, a.size + b.size, products_of(c.shape()), [&](cudaStream_t stream) {
+  check_product(c, out, right, {a, b}, products_of(c.shape()), [&](cudaStream_t stream) {
     workbook::matmul(a, b, out, c.integer("m"), c.integer("n"), c.integer("k"), stream);
   });
-  c.expect_read(a);
-  c.expect_read(b);
 }
 
 void technique(const Problem& problem) {

@@ -20,11 +20,15 @@ inline grading::Input<__half, float> factor(grading::Case& c, const std::string&
 
 // `needed` counts multiply-adds. At best, the tensor cores do 16 in the time of an ordinary one.
 inline void check_product(grading::Case& c, const grading::Output<float>& out,
-                          grading::Product right, std::size_t input_elements, double needed,
+                          grading::Product right,
+                          const std::vector<grading::Output<__half>>& inputs, double needed,
                           const grading::Call& call) {
+  std::size_t input_elements = 0;
+  for (const auto& input : inputs) input_elements += input.size;
   c.needs({static_cast<double>(2 * input_elements + 4 * out.size), needed / 16});
   c.rate(2e-9 * needed, "GFLOP/s");
   c.call(call);
+  for (const auto& input : inputs) c.expect_read(input);
   right.tolerance = 0x1p-8;
   expect_product(c, out, right, [&](const std::vector<float>& actual, grading::Entry wrong) {
     return diagnose(out.name, actual, right, wrong, is_telling(c.shape().pattern));
