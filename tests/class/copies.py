@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
+import unittest
 from pathlib import Path
 
 from answers import HIDDEN_TEST, ROOT, write_all
@@ -68,6 +70,20 @@ def with_hidden_test(root):
     (build / "catalog.json").write_text(json.dumps(catalog | {"root": str(root)}))
     for program in ("workbook-class", "workbook-worker", "workbook-sandbox-init"):
         shutil.copy(BUILD / program, build)
+
+
+class WithHiddenTest(unittest.TestCase):
+    """Its tests share one such workbook, in a folder that another user can enter."""
+
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.folder = Path(scratch.name).resolve()
+        cls.folder.chmod(0o755)
+        cls.root = cls.folder / "workbook"
+        cls.program = cls.root / "build/workbook-class"
+        with_hidden_test(cls.root)
 
 
 def open_to_all(paths):

@@ -3,33 +3,21 @@
 import csv
 import os
 import socket
-import tempfile
-import unittest
-from pathlib import Path
 
 import answers
-from copies import must_run, with_hidden_test
+from copies import WithHiddenTest, must_run
 from forgeries import forgeries
 
 os.environ["CUDA_VISIBLE_DEVICES"] = ""
 LEAK = "LEAKED"
 
 
-class Forgeries(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        cls.folder = Path(scratch.name).resolve()
-        cls.root = cls.folder / "workbook"
-        with_hidden_test(cls.root)
-
+class Forgeries(WithHiddenTest):
     def grade(self, name, work, *options):
         """Returns each student's points, and all that students are told."""
         download, out = self.folder / name, self.folder / f"{name}-grades"
         answers.write_all(download, {f"{who}/vector_add.cu": text for who, text in work.items()})
-        program = self.root / "build/workbook-class"
-        must_run(program, "class", download, "vector_add", "--out", out, *options)
+        must_run(self.program, "class", download, "vector_add", "--out", out, *options)
         with (out / "grades.csv").open(encoding="utf-8-sig") as file:
             points = {row["student"]: float(row["vector_add"]) for row in csv.DictReader(file)}
         feedback = {path.stem: path.read_text("utf-8") for path in out.glob("feedback/*.txt")}

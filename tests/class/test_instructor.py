@@ -14,7 +14,7 @@ from pathlib import Path
 
 import answers
 from answers import ROOT, write_all
-from copies import BUILD, configure, must_run, open_to_all, run, with_hidden_test
+from copies import BUILD, WithHiddenTest, configure, must_run, open_to_all, run
 
 sys.path.append(str(ROOT / "tests/book"))
 from books import SOLUTIONS, all_text, broken_links, squeezed, telltales
@@ -23,17 +23,7 @@ os.environ["CUDA_VISIBLE_DEVICES"] = ""  # the expected grades are the simulator
 as_root = unittest.skipUnless(os.geteuid() == 0, "only root can grade as another user")
 
 
-class Instructor(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        cls.folder = Path(scratch.name).resolve()
-        cls.folder.chmod(0o755)
-        cls.root = cls.folder / "workbook"
-        cls.program = cls.root / "build/workbook-class"
-        with_hidden_test(cls.root)
-
+class Instructor(WithHiddenTest):
     def test_a_handout_is_whole_and_holds_nothing_that_is_withheld(self):
         must_run(self.root / "book/build.sh", "--instructor", "--out", self.root / "book/mine")
         self.assertNotEqual(self.leaks(self.root / "book/mine"), [])
