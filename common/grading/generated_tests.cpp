@@ -106,26 +106,28 @@ void cases_in_graph(const Problem& problem) {
 }
 
 void cases_with_patterns(const Problem& problem) {
-  for (const Pattern pattern : is_brief() ? std::vector<Pattern>() : problem.patterns) {
+  SUCCEED();
+  if (is_brief()) return;
+  for (const Pattern pattern : problem.patterns) {
     for (const Shape& shape : problem.varied) run_each(problem, {{shape.sides, {}, pattern}});
   }
-  SUCCEED();
 }
 
 // Shows what an answer remembers about its arguments, and what it leaks on one path only.
 void repeated_cases(const Problem& problem) {
+  SUCCEED();
+  if (is_brief()) return;
   const Shapes small = small_shapes(problem);
   Shapes shapes{problem.varied.empty() ? small.front() : problem.completed(problem.varied.front())};
   const auto empty = std::ranges::find(small, 0U, [](const Shape& one) { return one.sides[0]; });
   if (empty != small.end()) shapes.push_back(*empty);
-  for (const Shape& shape : is_brief() ? Shapes() : shapes) {
+  for (const Shape& shape : shapes) {
     Case same(problem, shape, Case::Mode::whole);
     for (const char* which : {"", ", in a second call on the same arrays"}) {
       report_event(sim::EventType::new_case, problem.describe(shape) + which);
       same.check();
     }
   }
-  SUCCEED();
 }
 
 void large_cases(const Problem& problem) {

@@ -2,8 +2,9 @@
 // and the judge makes the call. Both include this table, with their own meaning for a row.
 //
 // The types of a PLAIN function's parameters say all that the judge needs to know. It has code of
-// its own for a SPECIAL one, and for each of the groups DESTROYS, ADDS_NODE and GENERATES. A HINT
-// changes no result, and the runner ignores it.
+// its own for a SPECIAL one, and for each of the groups DESTROYS, ADDS_NODE, LAUNCHES and
+// GENERATES. The last two start kernels, and with them the judge's clock. A HINT changes no result,
+// and the runner ignores it.
 
 // NOLINTBEGIN(misc-definitions-in-headers): the runner defines a function for each row
 
@@ -45,9 +46,9 @@ SPECIAL(__cudaRegisterFatBinaryEnd)
 SPECIAL(__cudaRegisterFunction)
 SPECIAL(__cudaRegisterVar)
 SPECIAL(__cudaRegisterManagedVar)
-SPECIAL(cudaLaunchKernel)
-SPECIAL(cudaLaunchCooperativeKernel)
-SPECIAL(cudaLaunchKernelExC)
+LAUNCHES(cudaLaunchKernel)
+LAUNCHES(cudaLaunchCooperativeKernel)
+LAUNCHES(cudaLaunchKernelExC)
 
 // Memory.
 PLAIN(cudaMalloc)
@@ -146,12 +147,12 @@ PLAIN(cudaGraphNodeFindInClone)
 PLAIN(cudaGraphInstantiate)
 PLAIN(cudaGraphInstantiateWithFlags)
 PLAIN(cudaGraphUpload)
-PLAIN(cudaGraphLaunch)
 PLAIN(cudaGraphExecUpdate)
 PLAIN(cudaGraphKernelNodeSetParams)
 PLAIN(cudaGraphExecKernelNodeSetParams)
 PLAIN(cudaGraphExecMemcpyNodeSetParams)
 PLAIN(cudaGraphExecMemsetNodeSetParams)
+LAUNCHES(cudaGraphLaunch)
 DESTROYS(cudaGraphDestroy)
 DESTROYS(cudaGraphExecDestroy)
 ADDS_NODE(cudaGraphAddEmptyNode)

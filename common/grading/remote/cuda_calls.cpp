@@ -14,9 +14,11 @@ using Clock = std::chrono::steady_clock;
 
 std::atomic first_launch = Clock::time_point::max();
 
-// Every call that starts a kernel has one of these words in its name.
-bool is_launch(std::string_view name) {
-  return name.find("Launch") != name.npos || name.starts_with("curandGenerate");
+template <typename Result>
+Result note_launch(Result result) {
+  auto never = Clock::time_point::max();
+  first_launch.compare_exchange_strong(never, Clock::now());
+  return result;
 }
 
 // `call` takes the arguments of `function` as the runner has sent them.
@@ -48,7 +50,8 @@ void make(Result (* /*function*/)(Parameters...), auto call, Message& request, M
 #define SPECIAL(function) ROW(function, special::function(arguments...))
 #define DESTROYS(function) ROW(function, special::destroy<::function>(arguments...))
 #define ADDS_NODE(function) ROW(function, special::add_node<::function>(arguments...))
-#define GENERATES(function) ROW(function, special::generate<::function>(arguments...))
+#define LAUNCHES(function) ROW(function, note_launch(special::function(arguments...)))
+#define GENERATES(function) ROW(function, note_launch(special::generate<::function>(arguments...)))
 #define HINT(function)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -61,8 +64,6 @@ void make_cuda_call(Message& call, Message& result) {
   const auto maker = makers.find(call.get<std::string>());
   if (maker == makers.end()) throw runner::BadMessage();
   maker->second(call, result);
-  auto never = Clock::time_point::max();
-  if (is_launch(maker->first)) first_launch.compare_exchange_strong(never, Clock::now());
 }
 
 Clock::time_point take_first_launch() { return first_launch.exchange(Clock::time_point::max()); }

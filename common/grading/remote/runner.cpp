@@ -99,8 +99,7 @@ void check_alive() {
   if (cause == Ending::Cause::signal) report_crash(ending.signal, ending.address);
   if (cause == Ending::Cause::stall) report_stall();
   if (cause == Ending::Cause::killed)
-    backend::leave_sample(sim::ChildStatus::inconclusive,
-                          "it was killed, perhaps for using too much memory");
+    backend::leave_sample(sim::ChildStatus::inconclusive, sim::reason_when_killed);
   report_last_words(sim::EventType::died,
                     (cause == Ending::Cause::exit ? topic::exit : topic::crash).c_str(),
                     cause == Ending::Cause::exit

@@ -81,6 +81,10 @@ inline auto cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
                                        known(stream));
 }
 
+inline auto cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+  return ::cudaGraphLaunch(known(executable), known(stream));
+}
+
 inline auto cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const void* kernel,
                                 void** arguments) {
   cudaLaunchConfig_t config = read_array(given, 1)[0];

@@ -51,7 +51,7 @@ ChildOutcome run_in_child(const std::function<ChildStatus()>& body) {
   return {ChildStatus::inconclusive,
           !WIFSIGNALED(status) ? "it ended before it was done"
           : WTERMSIG(status) == SIGKILL
-              ? "it was killed, perhaps for using too much memory"
+              ? reason_when_killed
               : fmt::format("it was ended by a signal ({})", strsignal(WTERMSIG(status)))};
 }
 

@@ -19,6 +19,9 @@ struct ChildOutcome {
   std::string reason = {};  // why it is inconclusive; continues "because "
 };
 
+inline constexpr const char* reason_when_killed =
+    "it was killed, perhaps for using too much memory";
+
 // Only what `body` returns, or gives to end_child(), makes a run clean. One that throws, is killed
 // or ends in any other way is inconclusive.
 ChildOutcome run_in_child(const std::function<ChildStatus()>& body);

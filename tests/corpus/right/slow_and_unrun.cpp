@@ -1,4 +1,10 @@
 // Right answers that cannot be followed everywhere.
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
 #include "tests/corpus/corpus.hpp"
 
 using corpus::Answer;
@@ -43,6 +49,28 @@ TEST_CASE("vector_add: a pass says which samples ran out of memory") {
       .passes();
   answer.says("sampled cases, first with n = 268435457");
   answer.says("because this machine has too little memory");
+}
+
+TEST_CASE("vector_add: a sample whose runner is killed fails nobody") {
+  if (corpus::machine().gpu_works) SKIP("a GPU runs the largest sizes in the test's own process");
+  // The runner takes a name by which this test finds it, and waits.
+  const std::string name = "victim" + std::to_string(getpid());
+  const std::jthread killer([&](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
+      for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+        std::string its_name;
+        std::ifstream(process.path() / "comm") >> its_name;
+        if (its_name == name) kill(std::stoi(process.path().filename()), SIGKILL);
+      }
+    }
+  });
+  Answer("vector_add")
+      .include("sys/prctl.h")
+      .include("unistd.h")
+      .change("  if (n == 0) return;", "  if (n > 1 << 28) {\n    prctl(PR_SET_NAME, \"" + name +
+                                           "\");\n    sleep(60);\n  }\n  if (n == 0) return;")
+      .passes()
+      .says("because it was killed");
 }
 
 TEST_CASE("vector_add: a function that the simulator lacks matters only where it is called") {

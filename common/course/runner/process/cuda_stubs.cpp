@@ -66,6 +66,7 @@ extern "C" {
 #define SPECIAL PLAIN
 #define DESTROYS PLAIN
 #define ADDS_NODE PLAIN
+#define LAUNCHES PLAIN
 #define GENERATES PLAIN
 #include "common/course/runner/cuda_calls.hpp"
 
