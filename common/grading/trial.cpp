@@ -82,7 +82,7 @@ void* Trial::scratch(std::size_t bytes) {
 void* Trial::add_on_host(const std::string& name, std::size_t count, std::size_t element_size,
                          Memory memory) {
   const std::size_t bytes = count * element_size;
-  if (memory == Memory::pageable) return lent_.emplace_back(bytes).data();
+  if (memory == Memory::pageable) return lent_.emplace_back(name, bytes).data();
   auto& pinned = pinned_.emplace_back();
   CUDA_CHECK(cudaMallocHost(pinned.address(), std::max<std::size_t>(bytes, 1)));
   backend::describe(pinned, count, element_size, name);

@@ -19,9 +19,7 @@ CAUSE(capture, "capture",
       "While a stream is captured, work may only be added to it: no waiting, and no cudaMalloc.")
 CAUSE(compile, "compile", "")
 CAUSE(copy_direction, "copy-direction", "")
-CAUSE(
-    copy_in_flight, "copy-in-flight",
-    "A wait leaves out what is not committed, and as many of the newest batches as it is told to.")
+CAUSE(copy_in_flight, "copy-in-flight", "")
 CAUSE(cpu_work, "cpu-work", "The exercise's work must be done by your kernels, not on the CPU.")
 CAUSE(crash, "crash", "")
 CAUSE(cuda_error, "cuda-error", "")
@@ -32,6 +30,7 @@ CAUSE(deadlock, "deadlock", "A thread may wait only for what some running thread
 CAUSE(device_pointer, "device-pointer", "Host code reaches device memory only through copies.")
 CAUSE(device_reset, "device-reset",
       "A reset takes the streams and memory of the whole program, your caller's too.")
+CAUSE(discarded_read, "discarded-read", "")
 CAUSE(divergent_barrier, "divergent-barrier",
       "Every thread that has not returned must reach the same __syncthreads().")
 CAUSE(empty_launch, "empty-launch", "A launch needs at least one block.")
@@ -108,6 +107,8 @@ CAUSE(scratch_overrun, "scratch-overrun",
 CAUSE(shared_out_of_bounds, "shared-out-of-bounds",
       "Shared memory has the size of its declaration, or the bytes that the launch asked for.")
 CAUSE(signature, "signature", "")
+CAUSE(stale_read, "stale-read",
+      "Use __ldg and const __restrict__ only for data that the kernel never writes.")
 CAUSE(stray_character, "stray-character",
       "This usually comes from copying code out of a web page, a PDF or a word processor.")
 CAUSE(symbol_address, "symbol-address",

@@ -1,7 +1,7 @@
 // Which card a program gets, and what it is told of the cards that it does not get.
 #include "tests/programs/learner.hpp"
 
-TEST_CASE_METHOD(Learner, "-arch chooses a real card, whose limits hold") {
+TEST_CASE_METHOD(Learner, "the flag -arch chooses a real card, whose limits hold") {
   write("main.cu", R"(#include <cstdio>
       __global__ void nothing() {}
       int main() {

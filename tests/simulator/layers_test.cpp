@@ -19,7 +19,7 @@ const std::map<std::string, std::vector<std::string>> layers_below{
     {"isa", {"engine", "ptx"}},
     {"interface", {}},
     {"driver", {"interface", "isa", "engine", "ptx"}},
-    {"plugins", {"interface", "driver", "isa", "engine", "ptx"}},
+    {"plugins", {"interface", "driver", "checks", "isa", "engine", "ptx"}},
     {"simulation", {"plugins", "checks", "driver", "engine"}},
     {"api", {"interface"}}};
 

@@ -96,7 +96,11 @@ void check_alive() {
   if (cause == Ending::Cause::none && !is_gone) return;
   const Calls calls = ending.calls;
   const TraceScope scope(trace_of(calls));
-  if (cause == Ending::Cause::signal) report_crash(ending.signal, ending.address);
+  if (cause == Ending::Cause::signal) {
+    if (const std::string overrun = LentMemory::overrun_at(ending.address); !overrun.empty())
+      report_last_words(sim::EventType::died, topic::crash.c_str(), overrun.c_str());
+    report_crash(ending.signal, ending.address);
+  }
   if (cause == Ending::Cause::stall) report_stall();
   if (cause == Ending::Cause::killed)
     backend::leave_sample(sim::ChildStatus::inconclusive, sim::reason_when_killed);

@@ -1,5 +1,6 @@
 #include "common/grading/remote/shared_memory.hpp"
 
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -56,6 +57,8 @@ void discard(sim::Address start, std::size_t bytes) {
   if (shared::pageable.holds(start)) shared::protect({sim::as_pointer(start), bytes}, false);
 }
 
+std::vector<const LentMemory*> all_lent;
+
 }  // namespace
 
 int shared_file() {
@@ -86,14 +89,27 @@ void free_pages(void* start) {
   blocks.erase(block);
 }
 
-LentMemory::LentMemory(std::size_t bytes) : bytes_(bytes), pages_(allocate(1, bytes)) {
+LentMemory::LentMemory(std::string name, std::size_t bytes)
+    : name_(std::move(name)), bytes_(bytes), pages_(allocate(1, bytes)) {
   if (pages_.empty()) throw std::bad_alloc();
   set_protection(pages_, true);
+  all_lent.push_back(this);
 }
 
 LentMemory::~LentMemory() {
+  std::erase(all_lent, this);
   set_protection(pages_, false);
   free_pages(pages_.data());
+}
+
+std::string LentMemory::overrun_at(const void* address) {
+  for (const LentMemory* lent : all_lent) {
+    if (sim::address_of(address) - sim::address_of(lent->data() + lent->bytes_) < 4096) {
+      return fmt::format("host code goes past the end of {}, which has {} bytes", lent->name_,
+                         lent->bytes_);
+    }
+  }
+  return "";
 }
 
 SharedSnapshot::SharedSnapshot() : used_(bytes_used().begin(), bytes_used().end()) {

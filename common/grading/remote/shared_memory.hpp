@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,14 +20,17 @@ void free_pages(void* start);
 // luck.
 class LentMemory {
  public:
-  explicit LentMemory(std::size_t bytes);
+  LentMemory(std::string name, std::size_t bytes);
   LentMemory(const LentMemory&) = delete;
   LentMemory& operator=(const LentMemory&) = delete;
   ~LentMemory();
 
   std::byte* data() const { return pages_.data() + pages_.size() - bytes_; }
+  // What a crash at that address has run into, in words. Empty if it is no such memory's end.
+  static std::string overrun_at(const void* address);
 
  private:
+  std::string name_;
   std::size_t bytes_;
   std::span<std::byte> pages_;
 };

@@ -33,6 +33,7 @@ std::uint64_t steps_before_call = 0;
 Load load_of_call = Load::unknown;
 // Garbage that has made the answer wrong is shown as the cause of that. Any other is a hazard.
 std::optional<Finding> garbage_in_use;
+bool has_short_copy = false;  // which is then the cause of what is left unwritten
 
 Finding finding_of(const sim::Diagnostic& diagnostic) {
   Finding finding{spelling_of(diagnostic.code),
@@ -61,8 +62,9 @@ Finding finding_of(const sim::Diagnostic& diagnostic) {
 
 void forward(const sim::Diagnostic& diagnostic) {
   const Finding finding = finding_of(diagnostic);
+  has_short_copy = has_short_copy || diagnostic.code == sim::Code::byte_count;
   if (diagnostic.consequence != sim::Consequence::none &&
-      diagnostic.code != sim::Code::uninitialised) {
+      (diagnostic.code != sim::Code::uninitialised || has_short_copy)) {
     if (!garbage_in_use) garbage_in_use = finding;
     return suspect(finding);
   }
@@ -105,6 +107,7 @@ void mark_as_garbage(void* start, unsigned char byte) {
 void begin_case() {
   leftovers().begin_case();
   garbage_in_use.reset();
+  has_short_copy = false;
 }
 
 void end_case() {

@@ -71,18 +71,18 @@ int recall(cudaMemRangeAttribute attribute, const void* start, size_t bytes, int
 #if CUDART_VERSION >= 13000
 using Processor = cudaMemLocation;
 
-int number_of(Processor processor) {
+int number_of(Processor processor, cudaError_t error = cudaErrorInvalidValue) {
   require_between(processor.type, cudaMemLocationTypeDevice, cudaMemLocationTypeHostNumaCurrent,
                   "its location is not valid");
   if (processor.type != cudaMemLocationTypeDevice) return cudaCpuDeviceId;
-  require_card(processor.id);
+  require_device(processor.id, error);
   return processor.id;
 }
 #else
 using Processor = int;
 
-int number_of(Processor processor) {
-  if (processor != cudaCpuDeviceId) require_card(processor);
+int number_of(Processor processor, cudaError_t error = cudaErrorInvalidValue) {
+  if (processor != cudaCpuDeviceId) require_device(processor, error);
   return processor;
 }
 #endif
@@ -103,7 +103,8 @@ cudaError_t cudaMemPrefetchAsync(const void* start, size_t bytes, Processor targ
     require_flags(flags, 0);
 #endif
     driver().refuse_in_capture(stream);
-    remember(cudaMemRangeAttributeLastPrefetchLocation, start, bytes, number_of(target));
+    remember(cudaMemRangeAttributeLastPrefetchLocation, start, bytes,
+             number_of(target, cudaErrorInvalidDevice));
   });
 }
 

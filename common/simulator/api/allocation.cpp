@@ -107,7 +107,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
   return api(__func__, [&] {
     const auto memory = driver().memory_at(pointer);
-    if (!memory || memory->space != Space::pinned) throw ApiError{cudaErrorInvalidValue, "the memory is not pinned"};
+    if (!memory || memory->space != Space::pinned)
+      throw ApiError{cudaErrorInvalidValue, "the memory is not pinned"};
     given(flags) = until_reset<PinnedFlags>().by_start[memory->range.start];
   });
 }

@@ -47,10 +47,6 @@ void require_between(Enum value, Enum first, Enum last, const char* reason) {
   refuse_if(value < first || value > last, reason);
 }
 
-inline void require_card(int number) {
-  refuse_if(number != 0, "there is only device 0", cudaErrorInvalidDevice);
-}
-
 // The one T of the process, which cudaDeviceReset makes anew. It holds settings that change nothing
 // here, and are only there to be asked for. A global's destructor may use it, so it is not
 // destroyed.

@@ -52,8 +52,6 @@ Copy sim::with_array(Copy copy, Pitched Copy::* side, cudaArray_const_t array, c
                 !fits(at.y, copy.box.height, image.sides[1]) ||
                 !fits(at.z, copy.box.depth, image.sides[2]),
             "it goes past a side of the array");
-  refuse_if(at.x % image.texel_bytes() != 0 || copy.box.width % image.texel_bytes() != 0,
-            "its width and its offset count bytes, and must be whole texels");
   copy.*
       side = {as_pointer(image.row(at.y, at.z) + at.x), image.pitch, image.pitch * image.sides[1]};
   return copy;

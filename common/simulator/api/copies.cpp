@@ -11,6 +11,15 @@ cudaError_t copy(const Copy& request, OptionalStream stream = {}) {
   return submit(request.function, stream, request);
 }
 
+cudaError_t copy_with_pitches(const Copy& request, OptionalStream stream = {}) {
+  return api(request.function, [&] {
+    refuse_if(request.box.height == 1 &&
+                  request.box.width > std::min(request.target.row_pitch, request.source.row_pitch),
+              "the row is wider than the pitch");
+    driver().submit(stream, request);
+  });
+}
+
 cudaError_t copy_with_symbol(const Copy& request, Pitched Copy::* side, size_t offset,
                              OptionalStream stream = {}) {
   return api(request.function, [&] {
@@ -72,14 +81,15 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cuda
 
 cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source, size_t source_pitch,
                          size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy({__func__, {target, target_pitch}, {source, source_pitch}, {width, height}, kind});
+  return copy_with_pitches(
+      {__func__, {target, target_pitch}, {source, source_pitch}, {width, height}, kind});
 }
 
 cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* source,
                               size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
-  return copy({__func__, {target, target_pitch}, {source, source_pitch}, {width, height}, kind},
-              stream);
+  return copy_with_pitches(
+      {__func__, {target, target_pitch}, {source, source_pitch}, {width, height}, kind}, stream);
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {

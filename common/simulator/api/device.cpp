@@ -72,6 +72,7 @@ Description description_of(int number) {
   set(card.computePreemptionSupported, cudaDevAttrComputePreemptionSupported, 1);
   set(card.memPitch, cudaDevAttrMaxPitch, INT32_MAX);
   set(card.textureAlignment, cudaDevAttrTextureAlignment, 512);
+  set(card.surfaceAlignment, cudaDevAttrSurfaceAlignment, 512);
   set(card.texturePitchAlignment, cudaDevAttrTexturePitchAlignment, 32);
   set(card.maxTexture1D, cudaDevAttrMaxTexture1DWidth, 1 << 17);
   set(card.maxTexture2D[0], cudaDevAttrMaxTexture2DWidth, 1 << 17);
@@ -84,7 +85,6 @@ Description description_of(int number) {
   fmt::format_to_n(card.name, sizeof card.name - 1, "CUDA Workbook simulator ({})",
                    width.spec->name);
   card.totalGlobalMem = memory_bytes;
-  card.surfaceAlignment = card.textureAlignment;
 #if CUDART_VERSION < 13000
   card.clockRate = clock_kilohertz;
   card.memoryClockRate = memory_clock_kilohertz;
@@ -93,22 +93,14 @@ Description description_of(int number) {
   return description;
 }
 
-// Only the heap's size changes anything: a thread's stack here is large, and printf has no buffer.
-std::size_t& limit_of(cudaLimit limit) {
-  static auto& limits = *new std::map<cudaLimit, std::size_t>{{cudaLimitStackSize, 1024},
-                                                              {cudaLimitPrintfFifoSize, 1 << 20},
-                                                              {cudaLimitMallocHeapSize, 8 << 20}};
-  return limits[limit];
-}
-
 }  // namespace
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return api(__func__, [&] { *count = 1; });
+  return api_without_device(__func__, [&] { given(count) = 1; });
 }
 
 cudaError_t cudaGetDevice(int* number) {
-  return api(__func__, [&] { *number = 0; });
+  return api_without_device(__func__, [&] { given(number) = 0; });
 }
 
 cudaError_t cudaSetDevice(int number) {
@@ -116,47 +108,40 @@ cudaError_t cudaSetDevice(int number) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int number) {
-  return api(__func__, [&] { *card = description_of(number).properties; });
+  return api_without_device(__func__, [&] { given(card) = description_of(number).properties; });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number) {
-  return api(__func__, [&] { *value = description_of(number).attributes[attribute]; });
+  return api_without_device(__func__, [&] {
+    Description description = description_of(number);
+    refuse_if(attribute <= 0 || attribute >= cudaDevAttrMax, "there is no such attribute");
+    given(value) = description.attributes[attribute];
+  });
 }
 
-cudaError_t cudaChooseDevice(int* number, const cudaDeviceProp* /*wishes*/) {
-  return cudaGetDevice(number);
+cudaError_t cudaChooseDevice(int* number, const cudaDeviceProp* wishes) {
+  return api_without_device(__func__, [&] {
+    given(wishes);
+    given(number) = 0;
+  });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int number, int peer) {
-  return api(__func__, [&] {
+  return api_without_device(__func__, [&] {
     require_device(number);
     require_device(peer);
-    *can = 0;
+    given(can) = 0;
   });
 }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
-  return api(__func__, [&] { *version = CUDART_VERSION; });
+  return api_without_device(__func__, [&] { given(version) = CUDART_VERSION; });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
-
-cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
-  return api(__func__, [&] { *value = limit_of(limit); });
-}
-
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  return api(__func__, [&] {
-    if (limit == cudaLimitMallocHeapSize) driver().set_heap_size(value);
-    limit_of(limit) = value;
-  });
-}
 
 cudaError_t cudaDeviceSynchronize() {
   return api(__func__, [] { driver().wait(std::nullopt); });
 }
 
-cudaError_t cudaDeviceReset() {
-  driver().reset();
-  return last_error = cudaSuccess;
-}
+cudaError_t cudaDeviceReset() { return driver().reset(); }

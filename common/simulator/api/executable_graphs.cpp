@@ -12,6 +12,7 @@ void instantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long l
   if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0)
     throw Unsupported{"graphs that a kernel launches"};
   require_flags(flags, plain_instantiation_flags);
+  driver().refuse_in_capture(std::nullopt);
   create(executable, NewExecutableGraph{graph, flags});
 }
 
@@ -83,7 +84,7 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
 cudaError_t cudaDeviceGetGraphMemAttribute(int number, cudaGraphMemAttributeType attribute,
                                            void* value) {
   return api(__func__, [&] {
-    require_card(number);
+    require_device(number);
     require_between(attribute, cudaGraphMemAttrUsedMemCurrent, cudaGraphMemAttrReservedMemHigh,
                     "there is no such attribute");
     const bool is_highest =
@@ -94,5 +95,5 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int number, cudaGraphMemAttributeType
 }
 
 cudaError_t cudaDeviceGraphMemTrim(int number) {
-  return api(__func__, [&] { require_card(number); });
+  return api(__func__, [&] { require_device(number); });
 }

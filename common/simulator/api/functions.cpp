@@ -21,7 +21,7 @@ int& carveout_of(const void* function) {
 
 int resident_blocks(const cudaFuncAttributes& kernel, int block_size, std::size_t shared_bytes) {
   refuse_if(block_size <= 0, "the block has no threads");
-  const bool can_launch = block_size <= kernel.maxThreadsPerBlock &&
+  const bool can_launch = block_size <= max_block_size &&
                           std::cmp_less_equal(shared_bytes, kernel.maxDynamicSharedSizeBytes);
   return can_launch ? occupancy(driver().info().card.width, block_size,
                                 kernel.sharedSizeBytes + shared_bytes, kernel.numRegs)

@@ -9,15 +9,15 @@ namespace {
 
 constexpr std::string_view bus_id = "0000:00:00.0";
 
-[[noreturn]] void refuse_peer(int number) {
-  require_card(number);
-  throw ApiError{cudaErrorInvalidDevice, "a device is not its own peer"};
+[[noreturn]] void refuse_peer(int number, cudaError_t error = cudaErrorInvalidDevice) {
+  require_device(number);
+  throw ApiError{error, "a device is not its own peer"};
 }
 
 cudaError_t copy_between_peers(const Copy& request, int target, int source, OptionalStream stream) {
   return api(request.function, [&] {
-    require_card(target);
-    require_card(source);
+    require_device(target);
+    require_device(source);
     driver().submit(stream, request);
   });
 }
@@ -26,7 +26,7 @@ cudaError_t copy_between_peers(const Copy& request, int target, int source, Opti
 
 cudaError_t cudaDeviceGetPCIBusId(char* id, int room, int number) {
   return api_without_device(__func__, [&] {
-    require_card(number);
+    require_device(number);
     refuse_if(room <= 0, "it is given no room");
     id[bus_id.copy(&given(id), room - 1)] = '\0';
     refuse_if(std::cmp_less_equal(room, bus_id.size()), "it is given too little room");
@@ -47,7 +47,7 @@ cudaError_t cudaDeviceGetByPCIBusId(int* number, const char* id) {
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return api(__func__, [&] {
     require_flags(flags, 0);
-    refuse_peer(peer);
+    refuse_peer(peer, cudaErrorPeerAccessUnsupported);
   });
 }
 

@@ -6,8 +6,8 @@
 
 using namespace sim;
 
-struct CUmemPoolHandle_st {    // NOLINT(readability-identifier-naming): what a cudaMemPool_t points
-                               // to
+// NOLINTNEXTLINE(readability-identifier-naming): what a cudaMemPool_t points to
+struct CUmemPoolHandle_st {
   std::size_t most_bytes = 0;  // 0 if there is no limit
   std::uint64_t used = 0;
   std::uint64_t most_used = 0;
@@ -84,6 +84,9 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPo
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&] {
+    const auto memory = driver().memory_at(pointer);
+    refuse_if(memory && memory->space == Space::managed, "managed memory goes to cudaFree",
+              cudaErrorNotSupported);
     driver().free(pointer, false, stream);
     return_to_pool(pointer);
   });
@@ -91,21 +94,21 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int number) {
   return api(__func__, [&] {
-    require_card(number);
+    require_device(number);
     given(pool) = default_pool();
   });
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int number) {
   return api(__func__, [&] {
-    require_card(number);
+    require_device(number, cudaErrorInvalidValue);
     given(pool) = current_pool();
   });
 }
 
 cudaError_t cudaDeviceSetMemPool(int number, cudaMemPool_t pool) {
   return api(__func__, [&] {
-    require_card(number);
+    require_device(number);
     until_reset<Pools>().chosen = &pool_of(pool);
   });
 }

@@ -24,6 +24,11 @@ void require_cache_config(cudaFuncCache cache) {
                   "there is no such preference");
 }
 
+void require_bank_size(cudaSharedMemConfig banks) {
+  require_between(banks, cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeEightByte,
+                  "there is no such size of bank");
+}
+
 }  // namespace
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
@@ -36,7 +41,7 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 
 cudaError_t cudaInitDevice(int number, unsigned device_flags, unsigned flags) {
   return api(__func__, [&] {
-    require_card(number);
+    require_device(number);
     require_flags(flags, cudaInitDeviceFlagsAreValid);
     if (flags != 0) set_device_flags(device_flags);
   });
@@ -45,7 +50,7 @@ cudaError_t cudaInitDevice(int number, unsigned device_flags, unsigned flags) {
 cudaError_t cudaSetValidDevices(int* numbers, int count) {
   return api(__func__, [&] {
     refuse_if(count < 0 || count > 1, "there is only one device");
-    for (const int number : given(numbers, count)) require_card(number);
+    for (const int number : given(numbers, count)) require_device(number);
   });
 }
 
@@ -68,9 +73,17 @@ cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache cache) {
 }
 
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
+  return api(__func__, [&] { require_bank_size(banks); });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return api(__func__, [&] { given(banks) = cudaSharedMemBankSizeFourByte; });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig banks) {
   return api(__func__, [&] {
-    require_between(banks, cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeEightByte,
-                    "there is no such size of bank");
+    driver().kernel(function);
+    require_bank_size(banks);
   });
 }
 

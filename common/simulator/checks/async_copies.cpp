@@ -15,6 +15,23 @@ std::optional<int> overlapping_lane(const PendingCopy& copy, const PerLane<Addre
   return std::nullopt;
 }
 
+struct CopyOfLane {
+  const Warp* warp = nullptr;
+  const PendingCopy* copy = nullptr;
+  int lane = 0;
+};
+
+// The one that is yet to land where the lane reads.
+CopyOfLane copy_to(Block& block, const Access& access, int lane) {
+  for (const Warp& warp : block.warps()) {
+    for (const PendingCopy& copy : warp.pending_copies) {
+      if (const auto owner = overlapping_lane(copy, copy.targets, access, lane))
+        return {&warp, &copy, *owner};
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 void CopySources::on_access(const Access& access) {
@@ -37,29 +54,32 @@ void CopySources::on_access(const Access& access) {
   }
 }
 
+Note note_on_early_read(Warp& warp, const Access& access, int lane) {
+  const auto [copier, copy, owner] = copy_to(warp.block(), access, lane);
+  return copy == nullptr                  ? Note::none
+         : has(copy->tied, owner)         ? Note::copy_is_tied_to_barrier
+         : copier->latest_wait != nullptr ? Note::wait_leaves_copy_out
+         : copier == &warp                ? Note::copy_is_not_awaited
+                                          : Note::none;
+}
+
 void blame_wait(Warp& warp, const Access& access, int lane, Reporter& reporter) {
-  for (const Warp& copier : warp.block().warps()) {
-    for (const PendingCopy& copy : copier.pending_copies) {
-      const std::optional<int> owner = overlapping_lane(copy, copy.targets, access, lane);
-      const auto is_same_batch = [&](const PendingCopy& own) {
-        return has(own.lanes, lane) && own.groups[lane] == copy.groups[*owner];
-      };
-      if (!owner || std::ranges::none_of(warp.pending_copies, is_same_batch)) continue;
-      std::vector<Trace> others;
-      for (const Site* site : {warp.latest_wait, copy.commit}) {
-        if (site != nullptr) others.push_back(site->trace);
-      }
-      Diagnostic cause = diagnose({Problem::copy_in_flight,
-                                   {access.by.who(lane, Deed::reads)},
-                                   {{*access.region, access.addresses[lane], access.width}}},
-                                  access.by.trace(), others);
-      cause.severity = Severity::hazard;
-      const Trace landing = Actor{.operation = access.by.operation, .site = copy.site}.trace();
-      for (const Code code : {Code::race_in_block, Code::race_in_warp})
-        reporter.report_instead(code, landing, cause);
-      return;
-    }
+  const CopyOfLane source = copy_to(warp.block(), access, lane);
+  const auto is_same_batch = [&](const PendingCopy& own) {
+    return has(own.lanes, lane) && own.groups[lane] == source.copy->groups[source.lane];
+  };
+  if (source.copy == nullptr || std::ranges::none_of(warp.pending_copies, is_same_batch)) return;
+  std::vector<Trace> others;
+  for (const Site* site : {warp.latest_wait, warp.latest_commit}) {
+    if (site != nullptr) others.push_back(site->trace);
   }
+  Diagnostic cause = diagnose({Problem::copy_in_flight,
+                               {access.by.who(lane, Deed::reads)},
+                               {{*access.region, access.addresses[lane], access.width}}},
+                              access.by.trace(), others, note_on_early_read(warp, access, lane));
+  cause.severity = Severity::hazard;
+  for (const Code code : {Code::race_in_block, Code::race_in_warp})
+    reporter.report_instead(code, access.by.trace(), cause);
 }
 
 }  // namespace sim

@@ -26,4 +26,7 @@ class CopySources : public Observer {
 // wait.
 void blame_wait(Warp& warp, const Access& access, int lane, Reporter& reporter);
 
+// Why the copy to what the lane reads has not landed.
+Note note_on_early_read(Warp& warp, const Access& access, int lane);
+
 }  // namespace sim

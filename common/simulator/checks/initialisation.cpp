@@ -153,10 +153,13 @@ void Initialisation::write(const Access& access, WrittenBytes& memory, Lanes gar
     const auto byte = std::ranges::find_if(bytes, [](UndefinedByte own) { return own.bits != 0; });
     if (byte == bytes.end()) continue;
     memory.spoil(access.position(lane), bytes);
-    if (access.region->space == Space::shared || byte->is_computed == 0) continue;
-    const Undefined value = by_region_[access.region->id].unread = joined({byte, 1});
-    // Only code without optimisation shows these two, and its results may be thrown away unread.
+    if (access.region->space == Space::shared) continue;
+    const Undefined value = joined({byte, 1});
     const Problem problem = origins.problem_of(value);
+    if (problem == Problem::racing_read) origins.confirm(value, Consequence::result, {});
+    if (!value.is_computed) continue;
+    by_region_[access.region->id].unread = value;
+    // Only code without optimisation shows these two, and its results may be thrown away unread.
     if (problem == Problem::unset_variable ||
         (problem == Problem::not_finite && has_stored_non_finite(access, lane)))
       origins.confirm(value, Consequence::result, {});
@@ -187,6 +190,7 @@ GarbageOrigins::Origin Initialisation::origin_of(const Access& access, int lane,
     if (region.garbage_byte >= 0) origin.problem = Problem::not_cleared;
   } else if (targets.has_room() && targets.has_any(access.position(lane) + offset, origin.number)) {
     origin.problem = Problem::copy_in_flight;
+    if (registers != nullptr) origin.note = note_on_early_read(registers->warp(), access, lane);
   } else {
     origin.problem = Problem::unwritten_shared;
     if (access.kind.is_fragment) origin.note = Note::fragment_takes_tile;

@@ -72,7 +72,7 @@ void* Driver::allocate(const char* function, Space space, std::size_t bytes,
   if (stream && device_.capture_of(*stream)) {
     if (bytes == 0) return nullptr;
     const auto& added = device_.capture_of(*stream)->add(device_, *stream, Allocation{bytes});
-return std::get<Allocation>(added.command).start;
+    return std::get<Allocation>(added.command).start;
   }
   device_.captures.refuse_unless_relaxed();
   if (bytes == 0) return nullptr;
@@ -85,7 +85,8 @@ return std::get<Allocation>(added.command).start;
 
 void Driver::free(void* pointer, bool is_pinned, OptionalStream stream) {
   if (stream && device_.capture_of(*stream)) {
-    if (pointer != nullptr) device_.capture_of(*stream)->add(device_, *stream, Deallocation{pointer});
+    if (pointer != nullptr)
+      device_.capture_of(*stream)->add(device_, *stream, Deallocation{pointer});
     return;
   }
   device_.captures.refuse_unless_relaxed();

@@ -36,7 +36,9 @@ CUgraphNode_st& Capture::add(Device& device, cudaStream_t stream, Command comman
     }
   }
   Nodes& tail = tails[&device.queue.stream(stream)];
+  is_spoilt = std::holds_alternative<KernelLaunch>(command);  // if the launch is refused
   CUgraphNode_st& node = device.graphs.add(graph, tail, std::move(command));
+  is_spoilt = false;
   tail = {&node};
   return node;
 }

@@ -99,14 +99,15 @@ cudaError_t Driver::call(const char* name, const std::function<void()>& body, bo
                                cudaGetErrorName(failure.error), failure.reason)
                  : failure.reason,
          at_call ? host_trace() : failure.where, failure.others});
-    error = last_error = failure.error;
+    error = failure.error;
   } catch (const HarmlessError& failure) {
-    error = last_error = failure.error;
+    error = failure.error;
   } catch (const Unsupported& unsupported) {
     device_.exit_unsupported(unsupported);
   } catch (const ptx::Error& failure) {
     device_.exit_unsupported({std::string("a way to read this: ") + failure.what()});
   }
+  if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
   const auto [start, end] = device_.context.memory.host_bounds();
   device_.host_filter = {{start, end}, device_.captures.is_any_active()};
   return error;
@@ -121,12 +122,15 @@ bool Driver::spend(std::uint64_t work, bool is_optional) {
 }
 
 DeviceInfo Driver::info() {
-  return {device_.card, device_.free_bytes(), device_.queue.sticky_error, device_.resets,
-          device_.context.heap_bytes_left != device_.heap_bytes};
+  return {device_.card,       device_.free_bytes(),       device_.queue.sticky_error,
+          device_.resets,     device_.context.heap.bytes, device_.context.heap.has_been_used,
+          device_.stack_bytes};
 }
 
 void Driver::set_heap_size(std::size_t bytes) {
-  device_.context.heap_bytes_left = device_.heap_bytes = std::min(bytes, device_.card.memory_bytes);
+  device_.context.heap.bytes = std::min(bytes, device_.card.memory_bytes);
 }
+
+void Driver::set_stack_size(std::size_t bytes) { device_.stack_bytes = bytes; }
 
 }  // namespace sim

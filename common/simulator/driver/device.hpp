@@ -94,7 +94,7 @@ struct Device {
   std::vector<LaunchPolicy*> policies;
   std::vector<std::shared_ptr<void>> plugins;
   StreamOrder* installed_stream_order = nullptr;
-  std::size_t heap_bytes = default_heap_bytes;
+  std::size_t stack_bytes = default_stack_bytes;
   std::uint64_t resets = 0;
 };
 

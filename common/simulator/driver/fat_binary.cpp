@@ -60,7 +60,9 @@ std::string_view find_entry(const void* fat_binary, std::uint16_t kind) {
 // A cubin's section .nv.info is a list of these. Some are followed by `value` more bytes.
 struct Attribute {
   static constexpr std::uint8_t is_followed = 4;
-  static constexpr std::uint8_t register_count = 0x2f;  // followed by a symbol and the count
+  // These two are followed by a symbol and a number.
+  static constexpr std::uint8_t frame_size = 0x11;
+  static constexpr std::uint8_t register_count = 0x2f;
 
   std::uint8_t format;
   std::uint8_t name;
@@ -75,9 +77,11 @@ std::string embedded_ptx(const void* fat_binary) {
   throw Unsupported{"a way to run an object that has no plain PTX (compile it with --no-compress)"};
 }
 
-int registers_of(const void* fat_binary, std::string_view symbol) {
+MachineCode machine_code_of(const void* fat_binary, std::string_view symbol) {
   const std::string_view cubin = find_entry(fat_binary, EntryHeader::cubin);
-  if (!cubin.starts_with(ELFMAG)) return 0;
+  MachineCode code;
+  if (!cubin.starts_with(ELFMAG)) return code;
+  const std::string prefix_of_callees = '$' + std::string(symbol) + '$';
   const auto header = read<Elf64_Ehdr>(cubin.data());
   const auto section = [&](std::size_t i) {
     return read<Elf64_Shdr>(&cubin[header.e_shoff + i * header.e_shentsize]);
@@ -93,15 +97,19 @@ int registers_of(const void* fat_binary, std::string_view symbol) {
       const auto attribute = read<Attribute>(&cubin[at]);
       at += sizeof attribute;
       if (attribute.format != Attribute::is_followed) continue;
-      if (attribute.name == Attribute::register_count) {
-        const auto [index, count] = read<std::array<std::uint32_t, 2>>(&cubin[at]);
+      if (attribute.name == Attribute::register_count || attribute.name == Attribute::frame_size) {
+        const auto [index, number] = read<std::array<std::uint32_t, 2>>(&cubin[at]);
         const auto owner = read<Elf64_Sym>(&cubin[symbols.sh_offset + index * sizeof(Elf64_Sym)]);
-        if (name(symbols.sh_link, owner.st_name) == symbol) return static_cast<int>(count);
+        const std::string_view function = name(symbols.sh_link, owner.st_name);
+        if (attribute.name == Attribute::register_count && function == symbol)
+          code.registers = static_cast<int>(number);
+        if (attribute.name == Attribute::frame_size && function.starts_with(prefix_of_callees))
+          code.frame_bytes.emplace(function.substr(prefix_of_callees.size()), number);
       }
       at += attribute.value;
     }
   }
-  return 0;
+  return code;
 }
 
 }  // namespace sim

@@ -3,12 +3,14 @@
 
 #include <string>
 
+#include "common/simulator/engine/code.hpp"
+
 namespace sim {
 
 // Throws Unsupported if there is none in plain text.
 std::string embedded_ptx(const void* fat_binary);
 
-// How many registers ptxas gave each thread of the kernel, or 0 if there is no machine code.
-int registers_of(const void* fat_binary, std::string_view symbol);
+// What ptxas gave the kernel. It is empty if there is no machine code.
+MachineCode machine_code_of(const void* fat_binary, std::string_view symbol);
 
 }  // namespace sim

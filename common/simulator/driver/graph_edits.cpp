@@ -58,10 +58,7 @@ void Driver::set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t
     own.work = std::move(work);
   };
   if (!executable) return change(device_.graphs.node(node));
-  Step& step = step_of(device_.alive(*executable), node);
-  refuse_if(!has_same_memory(device_, step.command, command),
-            "a copy in an executable graph cannot change between host memory and device memory");
-  change(step);
+  change(step_of(device_.alive(*executable), node));
 }
 
 cudaGraphExecUpdateResultInfo Driver::update(cudaGraphExec_t executable, cudaGraph_t graph) {

@@ -18,8 +18,9 @@ std::size_t dynamic_shared_limit(Device& device, const void* function) {
 
 std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
                               const KernelLaunch& request) {
-  const int each = occupancy(width, static_cast<int>(volume(request.block)),
-                             kernel.static_shared_bytes + request.shared_bytes, kernel.registers);
+  const int each =
+      occupancy(width, static_cast<int>(volume(request.block)),
+                kernel.static_shared_bytes + request.shared_bytes, kernel.on_card.registers);
   return static_cast<std::uint64_t>(width.multiprocessors) * each;
 }
 
@@ -62,13 +63,14 @@ void check_shape(Device& device, const Kernel& kernel, const KernelLaunch& reque
   };
   if (const std::string reason = objection(device, kernel, request); !reason.empty())
     refuse(bad_launch_shape, reason);
-  const std::uint64_t most_threads = most_warps_with(kernel.registers) * warp_size;
+  const std::uint64_t most_threads = most_warps_with(kernel.on_card.registers) * warp_size;
   if (volume(request.block) > most_threads) {
-    throw ApiError{cudaErrorLaunchOutOfResources,
-                   fmt::format("kernel {} is not launched, because each thread needs {} registers. "
-                               "There are enough for {} threads, and a block has {}",
-                               kernel.name, kernel.registers, most_threads, volume(request.block)),
-                   Code::too_many_registers, request.origin};
+    throw ApiError{
+        cudaErrorLaunchOutOfResources,
+        fmt::format("kernel {} is not launched, because each thread needs {} registers. "
+                    "There are enough for {} threads, and a block has {}",
+                    kernel.name, kernel.on_card.registers, most_threads, volume(request.block)),
+        Code::too_many_registers, request.origin};
   }
   const std::uint64_t room = blocks_that_fit(device.card.width, kernel, request);
   if (request.is_cooperative && volume(request.grid) > room) {
@@ -164,7 +166,8 @@ Work kernel_work(Device& device, const KernelLaunch& request) {
   const Grid grid{.kernel = &kernel,
                   .dynamic_shared_bytes = request.shared_bytes,
                   .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
-                  .multiprocessors = device.card.width.multiprocessors};
+                  .multiprocessors = device.card.width.multiprocessors,
+                  .stack_bytes = device.stack_bytes};
   const std::vector<std::byte> arguments = copy_arguments(device, kernel, request);
   count_repeats(device, device.registry.function(request.function), arguments);
   const auto run = [&device, grid, function = request.function,
@@ -188,11 +191,11 @@ KernelInfo Driver::kernel(const void* function) {
   const Kernel& own = registry.kernel(function);
   KernelInfo about;
   cudaFuncAttributes& attributes = about.attributes;
-  attributes.maxThreadsPerBlock =
-      std::min(static_cast<int>(own.max_block_size), most_warps_with(own.registers) * warp_size);
+  attributes.maxThreadsPerBlock = std::min(static_cast<int>(own.max_block_size),
+                                           most_warps_with(own.on_card.registers) * warp_size);
   attributes.sharedSizeBytes = own.static_shared_bytes;
   attributes.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(device_, function));
-  attributes.numRegs = own.registers;
+  attributes.numRegs = own.on_card.registers;
   attributes.ptxVersion = registry.load(*registry.function(function).object).syntax().architecture;
   attributes.binaryVersion = device_.card.architecture;
   for (const auto& parameter : own.parameters) {

@@ -83,8 +83,10 @@ void unregister(Device& device, void* pointer) {
   Region* region = device.region_at(pointer);
   if (region != nullptr && !region->is_registered)
     throw ApiError{cudaErrorInvalidValue, "it was allocated, not registered"};
-  if (region == nullptr || !device.resources.relinquish(pointer))
+  if (region == nullptr || region->freed)
     throw ApiError{cudaErrorHostMemoryNotRegistered, "it is not registered"};
+  refuse_if(!device.resources.relinquish(pointer),
+            "that is not the start of the registered memory");
   region->disposal = host_trace();
   device.queue.finish_everything();
   device.release(*region);

@@ -58,6 +58,11 @@ VectorClock Queue::end_of(const Stream& stream) const {
   return clock;
 }
 
+VectorClock Queue::end_of_own_work(const Stream& stream) const {
+  const auto own = pending_.find(stream.number);
+  return own == pending_.end() ? VectorClock() : own->second.back().work.operation.waits_for;
+}
+
 VectorClock Queue::enqueue(const Stream& stream, Work work, const VectorClock& after) {
   VectorClock awaited = end_of(stream);
   join(awaited, after);

@@ -32,6 +32,7 @@ class Queue {
   VectorClock enqueue(const Stream& stream, Work work, const VectorClock& after = {});
   // Everything that the stream's next operation would wait for.
   VectorClock end_of(const Stream& stream) const;
+  VectorClock end_of_own_work(const Stream& stream) const;
 
   void finish(const VectorClock& clock);
   void finish_everything();

@@ -55,8 +55,7 @@ void Registry::reset() {
 
 Registry::Function& Registry::function(const void* on_host) {
   const auto found = functions_.find(on_host);
-  if (found == functions_.end())
-    throw ApiError{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+  if (found == functions_.end()) throw ApiError{not_a_kernel, "the function is not a kernel"};
   return found->second;
 }
 
@@ -65,8 +64,11 @@ Kernel& Registry::kernel(const void* on_host) {
   Kernel* kernel = load(*registered.object).kernel(registered.symbol);
   if (kernel == nullptr)
     throw ApiError{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
-  if (kernel->registers == 0)
-    kernel->registers = registers_of(registered.object->fat_binary, registered.symbol);
+  if (kernel->on_card.registers == 0) {
+    kernel->on_card = machine_code_of(registered.object->fat_binary, registered.symbol);
+    // Code without optimisation makes calls that the machine code does not.
+    if (registered.object->module->syntax().is_debug) kernel->on_card.frame_bytes = {};
+  }
   return *kernel;
 }
 

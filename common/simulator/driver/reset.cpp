@@ -20,14 +20,15 @@ void destroy_everything(Device& device) {
   device.resources = {};
   device.captures = {};
   device.registry.reset();
-  device.context.heap_bytes_left = device.heap_bytes = default_heap_bytes;
+  device.context.heap = {};
+  device.stack_bytes = default_stack_bytes;
   ++device.resets;
 }
 
 }  // namespace
 
 // It makes its own call, since it must clear an error after which no other call's body is run.
-void Driver::reset() {
+cudaError_t Driver::reset() {
   const auto body = [&] {
     device_.queue.finish_everything();
     device_.queue.sticky_error = cudaSuccess;
@@ -39,7 +40,7 @@ void Driver::reset() {
          host_trace()});
     device_.resources = {};
   };
-  call("cudaDeviceReset", body, /*uses_device=*/false);
+  return call("cudaDeviceReset", body, /*uses_device=*/false);
 }
 
 }  // namespace sim

@@ -32,6 +32,11 @@ double time_of(Device& device, cudaEvent_t event, const std::string& role) {
 // What the host waits for, or asks about.
 VectorClock awaited_by_host(Device& device, Driver::Marker marker) {
   VectorClock clock = work_before(device, marker);
+  // A stream's next operation would wait for the default stream, but an empty stream is finished.
+  if (const auto* handle = std::get_if<cudaStream_t>(&marker)) {
+    const Queue::Stream& stream = device.queue.stream(*handle);
+    if (stream.number != 0) clock = device.queue.end_of_own_work(stream);
+  }
   device.captures.refuse_unless_relaxed();
   return clock;
 }

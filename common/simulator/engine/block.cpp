@@ -87,9 +87,11 @@ void Block::release(std::uint32_t barrier) {
     context_.observers.tell<&Observer::on_barrier>(
         Barrier{waiters_, state.is_aligned, thread_at_end_});
   } else {
+    context_.observers.tell<&Observer::on_named_barrier>(
+        NamedBarrier{{.slot = slot_}, 0, barrier, NamedBarrier::Step::complete_phase});
     for (const Waiter& waiter : waiters_) {
       context_.observers.tell<&Observer::on_named_barrier>(
-          NamedBarrier{waiter.by, waiter.lanes, barrier, false});
+          NamedBarrier{waiter.by, waiter.lanes, barrier, NamedBarrier::Step::pass});
     }
   }
   state = {.arrived = state.arrived, .threads = state.threads};

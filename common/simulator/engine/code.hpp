@@ -44,6 +44,7 @@ struct Extent {
 };
 
 struct DecodedFunction {
+  std::string_view symbol;
   std::vector<Instruction> instructions;
   std::vector<SideStep> side_steps;  // by instruction
   std::vector<Trace> traces;
@@ -70,14 +71,22 @@ struct Call {
   std::uint32_t depth = 0;
   BankSizes registers = {};  // where they start
   std::uint32_t frame = 0;
+  std::size_t recursion_bytes = 0;      // of a card's stack, since a function first called itself
   std::vector<const Site*> sites = {};  // by instruction, made when first needed
   std::map<std::pair<std::uint32_t, const DecodedFunction*>, std::unique_ptr<Call>> callees = {};
+};
+
+// What a kernel needs on a real card.
+struct MachineCode {
+  int registers = 0;  // for each thread; 0 if unknown
+  std::map<std::string, std::size_t, std::less<>> frame_bytes =
+      {};  // of the functions that it calls
 };
 
 struct Kernel {
   std::string name;
   std::uint64_t max_block_size = sim::max_block_size;
-  int registers = 0;                     // for each thread, on a real card; 0 if unknown
+  MachineCode on_card;
   std::vector<std::uint64_t> constants;  // that it compares values with
   bool is_data_dependent = true;         // an address or a branch may depend on what it loads
   std::vector<Extent> parameters;

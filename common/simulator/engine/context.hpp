@@ -21,6 +21,13 @@ struct KernelStopped {
   cudaError_t error;
 };
 
+// For malloc in kernels.
+struct Heap {
+  std::size_t bytes = 8 << 20;
+  std::size_t bytes_in_use = 0;
+  bool has_been_used = false;
+};
+
 struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repeatable
   Memory memory;
   Observers observers;
@@ -29,7 +36,7 @@ struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repea
   std::deque<Texture> textures;  // and surfaces; an object is its number here, from 1
   std::mt19937_64 random;        // see Simulation::set_seed()
   Progress progress;
-  std::size_t heap_bytes_left = 8 << 20;  // for malloc in kernels
+  Heap heap;
   Warp* running = nullptr;
   bool switches_before_swaps = false;
 

@@ -11,8 +11,9 @@ struct Grid {
   std::size_t dynamic_shared_bytes = 0;
   std::uint64_t most_resident_blocks = 1;
   int multiprocessors = 1;
-  Address grid_barrier = 0;       // the memory for it, in a cooperative launch
-  bool others_may_write = false;  // work in another stream could run beside this
+  std::size_t stack_bytes = SIZE_MAX;  // that a card gives each thread for recursion
+  Address grid_barrier = 0;            // the memory for it, in a cooperative launch
+  bool others_may_write = false;       // work in another stream could run beside this
 
   // Filled in as it runs.
   std::array<std::vector<std::uint32_t>, 3> thread_index = {};  // x, y and z of each thread

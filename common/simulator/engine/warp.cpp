@@ -39,7 +39,7 @@ void Warp::start(Call& entry, Lanes lanes) {
   poll_ = 0;
   pending_copies.clear();
   mismatches_.clear();
-  latest_wait = nullptr;
+  latest_commit = latest_wait = nullptr;
   takes_side_steps = false;
 }
 
@@ -189,9 +189,10 @@ std::uint64_t Warp::hash_of_state() const {
 
 void Warp::trap(int lane, Problem cause, std::string condition) {
   context_.observers.tell<&Observer::on_trap>(Trap{actor(), lane, cause, std::move(condition)});
-  throw KernelStopped{cause == Problem::assertion        ? cudaErrorAssert
-                      : cause == Problem::stack_overflow ? cudaErrorIllegalAddress
-                                                         : cudaErrorLaunchFailure};
+  throw KernelStopped{cause == Problem::assertion ? cudaErrorAssert
+                      : cause == Problem::stack_overflow || cause == Problem::past_stack_limit
+                          ? cudaErrorIllegalAddress
+                          : cudaErrorLaunchFailure};
 }
 
 }  // namespace sim

@@ -35,7 +35,6 @@ struct PendingCopy {
   PerLane<Address> targets;
   PerLane<std::array<std::byte, 16>> values;
   PerLane<std::uint32_t> groups;
-  const Site* commit = nullptr;
   // Those that are tied to an mbarrier, the address of each one's, and its phase at that time.
   Lanes tied = 0;
   PerLane<Address> barriers = {};
@@ -95,7 +94,8 @@ class Warp {
   PerLane<Lanes> partners = {};
   std::vector<PendingCopy> pending_copies;
   PerLane<std::uint32_t> committed_groups = {};
-  const Site* latest_wait = nullptr;  // for copies
+  const Site* latest_commit = nullptr;  // these two are of copies
+  const Site* latest_wait = nullptr;
   bool takes_side_steps = false;
   Lanes carries = 0;
   std::uint64_t nanoseconds = 0;

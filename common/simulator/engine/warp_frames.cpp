@@ -16,6 +16,16 @@ void copy(Stack& stack, std::size_t to_frame, const std::vector<Extent>& to, std
   }
 }
 
+// A card makes room by itself for any calls but those that recurse.
+std::size_t recursion_bytes(const Call& call, const MachineCode& machine_code) {
+  bool recurses = call.caller->recursion_bytes != 0;
+  for (const Call* outer = call.caller; outer != nullptr && !recurses; outer = outer->caller)
+    recurses = outer->code == call.code;
+  const auto frame = machine_code.frame_bytes.find(call.code->symbol);
+  return call.caller->recursion_bytes +
+         (recurses && frame != machine_code.frame_bytes.end() ? frame->second : 0);
+}
+
 }  // namespace
 
 void Warp::call(const DecodedFunction& callee, const Linkage& linkage, Lanes lanes) {
@@ -27,7 +37,10 @@ void Warp::call(const DecodedFunction& callee, const Linkage& linkage, Lanes lan
       known->registers[bank] = caller.registers[bank] + caller.code->register_bytes[bank];
     }
     known->frame = caller.frame + caller.code->frame_bytes;
+    known->recursion_bytes = recursion_bytes(*known, block_.grid().kernel->on_card);
   }
+  if (known->recursion_bytes > block_.grid().stack_bytes)
+    trap(first_of(lanes), Problem::past_stack_limit, std::to_string(block_.grid().stack_bytes));
   if (known->depth > deepest_call || known->frame + callee.frame_bytes > addresses::stack_bytes) {
     trap(first_of(lanes), Problem::stack_overflow);
   }

@@ -58,7 +58,18 @@ constexpr std::pair<Note, const char*> notes[] = {
      "If a lock or a ticket is to order them, it needs a __threadfence() on each side"},
     {Note::copy_is_in_flight,
      "An asynchronous copy may write at any time from its start until its thread has "
-     "waited for it"}};
+     "waited for it"},
+    {Note::copy_is_not_awaited,
+     "A barrier does not wait for a copy. The thread that starts it must"},
+    {Note::copy_is_tied_to_barrier,
+     "The copy is tied to an mbarrier or a cuda::barrier, and is done only when a wait for that "
+     "has ended"},
+    {Note::wait_leaves_copy_out,
+     "A wait leaves out what is not committed yet, and as many of the newest batches as it is told "
+     "to"},
+    {Note::fragment_needs_syncwarp,
+     "Any lane may store any element of a fragment, so __syncwarp() must follow "
+     "store_matrix_sync"}};
 
 std::string sentence_for(const Evidence& evidence, const std::string& detail) {
   const Participant& a = evidence.participants.front();

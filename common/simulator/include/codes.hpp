@@ -18,7 +18,7 @@ namespace sim {
   X(race_between_streams) X(race_in_block) X(race_in_global) X(race_in_graph) X(race_in_warp) \
   X(shared_out_of_bounds) X(symbol_address) X(too_many_registers) X(unfinished_work) \
   X(uninitialised) X(uninitialised_shared) X(unsafe_handover) X(unset_variable) \
-  X(not_finite) X(printf_format) \
+  X(not_finite) X(printf_format) X(discarded_read) X(stale_read) \
   X(use_after_free) X(warp_mask) X(wild_pointer) X(unsupported) X(inconclusive)
 // clang-format on
 

@@ -22,7 +22,7 @@ struct Config {
   int architecture = 80;    // that the code is built for
   bool large_card = false;  // with as many multiprocessors as an H100
   std::string card = {};    // whose limits apply; by default the first of that architecture
-  std::vector<Checker> checks = {Checker::bounds, Checker::races, Checker::initialisation,
+  std::vector<Checker> checks = {Checker::bounds, Checker::initialisation, Checker::races,
                                  Checker::convergence, Checker::matrix_rules};
 
   // Files of other PTX for the program's sources. The first are run in place of an object's own.

@@ -32,7 +32,11 @@ enum class Note {
   nothing_is_shared,
   flag_is_plain,
   lock_lacks_fences,
-  copy_is_in_flight
+  copy_is_in_flight,
+  copy_is_not_awaited,
+  copy_is_tied_to_barrier,
+  wait_leaves_copy_out,
+  fragment_needs_syncwarp
 };
 
 // What garbage has gone on to do.
@@ -88,15 +92,18 @@ class Reporter {
   // Returns the one that it replaces.
   Handler set_handler(Handler handler) { return std::exchange(handler_, std::move(handler)); }
   void report(const Diagnostic& diagnostic) {
-    const auto cause = causes_.find({diagnostic.code, diagnostic.where});
     const bool is_hazard =
         diagnostic.severity == Severity::hazard || diagnostic.severity == Severity::fatal;
-    has_other_hazard_ =
-        has_other_hazard_ || (is_hazard && diagnostic.consequence == Consequence::none);
+    has_other_hazard_ = has_other_hazard_ || (is_hazard && diagnostic.code != Code::uninitialised &&
+                                              diagnostic.consequence == Consequence::none);
+    auto cause = causes_.find({diagnostic.code, diagnostic.where});
+    if (cause == causes_.end() && !diagnostic.others.empty())
+      cause = causes_.find({diagnostic.code, diagnostic.others[0]});
     handler_(cause == causes_.end() ? diagnostic : cause->second);
     counter_ = nullptr;
   }
-  // Gives the cause of something that another check may go on to find.
+  // Gives the cause of something that another check may go on to find, with that place on either
+  // side.
   void report_instead(Code code, const Trace& where, const Diagnostic& cause) {
     causes_.try_emplace({code, where}, cause);
   }

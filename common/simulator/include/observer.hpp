@@ -90,6 +90,8 @@ struct AccessKind {
   bool releases = false;
   bool bypasses_l1 = false;
   bool is_polled = false;             // the value decides whether a loop goes on
+  bool may_end_loop = false;          // the same, for a plain load, which is no poll
+  bool is_non_coherent = false;       // through the cache for read-only data, as with __ldg
   bool is_only_copied = false;        // the value is stored, and not used
   bool feeds_async_copy = false;      // the start of an asynchronous copy, at its source
   bool issues_async_copy = false;     // the same, at its target
@@ -210,12 +212,18 @@ struct Barrier {
   std::optional<int> skipped_by = {};
 };
 
-// Lanes arrive at, or get past, a barrier for part of a block.
+// Lanes use a barrier for part of a block, or an mbarrier.
 struct NamedBarrier {
+  enum class Step {
+    arrive,
+    complete_phase,
+    pass
+  };  // those who pass come after that phase's arrivals
+
   Actor by;
   Lanes lanes = 0;
   Address barrier = 0;
-  bool arrives = true;
+  Step step = Step::arrive;
 };
 
 // Lanes have met in __syncwarp, a shuffle, a vote or the like.

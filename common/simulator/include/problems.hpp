@@ -25,6 +25,9 @@ PROBLEM(trap, fatal, assertion, "{a} calls __trap()")
 PROBLEM(grid_barrier, fatal, grid_barrier, "{a} waits for its whole grid, after an ordinary launch")
 PROBLEM(assertion, fatal, assertion, "{a} fails the assertion {detail}")
 PROBLEM(stack_overflow, fatal, crash, "{a} calls functions so deeply that its stack is full")
+PROBLEM(past_stack_limit, fatal, crash,
+        "{a} recurses so deeply that its stack of {detail} bytes is full. "
+        "cudaDeviceSetLimit(cudaLimitStackSize, bytes) gives each thread more")
 PROBLEM(bad_call, fatal, wild_pointer,
         "{a} calls through a pointer that is not to a device function")
 PROBLEM(bad_free, fatal, foreign_free,
@@ -76,6 +79,7 @@ PROBLEM(split_element, suspicion, byte_count,
 PROBLEM(unset_variable, suspicion, unset_variable, "{a} uses a local variable that was never set")
 PROBLEM(not_finite, remark, not_finite,
         "{a} makes a NaN or an infinity here, out of finite numbers, and it reaches global memory")
+PROBLEM(racing_read, suspicion, race_in_block, "{a} {a_does} {element} in a race")
 PROBLEM(source_written, hazard, copy_in_flight,
         "{a} {a_does} {element}, which an asynchronous copy by {b} may still be reading")
 PROBLEM(bad_format, hazard, printf_format,
@@ -117,3 +121,8 @@ PROBLEM(race_between_blocks, hazard, race_between_blocks, "{race}, and blocks ru
 PROBLEM(race_in_global, hazard, race_in_global, "{race}, with no barrier in between")
 PROBLEM(race_in_warp, hazard, race_in_warp, "{race}, with no barrier in between")
 PROBLEM(race_in_block, hazard, race_in_block, "{race}, with no barrier in between")
+PROBLEM(discarded_read, remark, discarded_read,
+        "{race}, in no fixed order. That is a race, but the value that is read is thrown away")
+PROBLEM(stale_read, hazard, stale_read,
+        "{a} {a_does} {element} through the cache for read-only data, but {b} has written it in "
+        "this launch")

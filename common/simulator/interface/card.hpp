@@ -43,6 +43,8 @@ inline constexpr unsigned max_grid_width = 0x7fffffff;
 inline constexpr unsigned max_grid_height = 65535;
 inline constexpr cudaError_t bad_launch_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+inline constexpr cudaError_t not_a_kernel =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
 inline constexpr std::size_t default_shared_bytes = 48 << 10;
 
 using hardware::most_warps_with;
@@ -69,11 +71,11 @@ inline void require_shared_memory(const Card& card, std::size_t bytes) {
 }
 
 // A number that is right on a machine with more GPUs is no mistake.
-inline void require_device(int number) {
+inline void require_device(int number, cudaError_t error = cudaErrorInvalidDevice) {
   constexpr int most_gpus_in_a_machine = 16;
   if (number == 0) return;
   if (number > 0 && number < most_gpus_in_a_machine) throw Unsupported{"a second GPU"};
-  throw ApiError{cudaErrorInvalidDevice, "there is only device 0"};
+  throw ApiError{error, "there is only device 0"};
 }
 
 }  // namespace sim

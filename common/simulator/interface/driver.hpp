@@ -33,7 +33,8 @@ class Driver {
   // The device.
   DeviceInfo info();
   void set_heap_size(std::size_t bytes);
-  void reset();
+  void set_stack_size(std::size_t bytes);
+  cudaError_t reset();
 
   // Kernels and variables, by their addresses in host code.
   KernelInfo kernel(const void* function);

@@ -73,14 +73,16 @@ struct CallersObject {
 using NewObject = std::variant<NewModule, NewSymbol, NewStream, NewEvent, NewGraph,
                                NewExecutableGraph, Texture, NewRegistration, CallersObject>;
 
-inline constexpr std::size_t default_heap_bytes = 8 << 20;  // for malloc in kernels
+inline constexpr std::size_t default_stack_bytes = 1024;  // for each thread
 
 struct DeviceInfo {
   Card card;
   std::size_t free_bytes;
   cudaError_t sticky_error;
   std::uint64_t resets;
-  bool is_heap_in_use;  // kernels hold memory from malloc
+  std::size_t heap_bytes;
+  bool has_used_heap;  // a kernel has called malloc
+  std::size_t stack_bytes;
 };
 
 struct KernelInfo {

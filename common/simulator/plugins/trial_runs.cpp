@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::uint64_t most_steps = 1 << 26;
 constexpr std::uint64_t few_steps = 1 << 22;
+constexpr std::uint64_t few_threads = 1 << 14;
 constexpr unsigned most_seconds = 5;  // for a loop that touches no memory
 constexpr int most_orders = 32;
 constexpr std::size_t most_shapes = 3;
@@ -27,6 +28,7 @@ struct Outcome {
   std::uint64_t steps = 0;
   bool is_complete = false;
   bool has_fenced = false;
+  bool has_racing_read = false;
 };
 
 // A trial is only of the start of a kernel, so it is over when it has used its steps or its time.
@@ -65,7 +67,11 @@ void run_kernel(const TrialRun& trial, Outcome& outcome) try {
   if (grid.kernel == nullptr || grid.kernel->arguments->size != arguments.size())
     end_child(ChildStatus::inconclusive, "it is a different kernel when built with -G");
   std::ranges::copy(arguments, grid.kernel->arguments->bytes);
-  run_grid(context, grid);
+  // The last block is the likeliest to go wrong, so it must not be left out.
+  const bool may_be_cut_short =
+      volume(grid.operation->grid) * volume(grid.operation->block) > few_threads;
+  run_grid(context, grid,
+           {.order = may_be_cut_short ? Schedule::Order::ends_first : Schedule::Order::shuffled});
   context.observers.tell<&Observer::on_end>(*grid.operation);
   outcome.is_complete = true;
 } catch (const OutOfSteps&) {
@@ -89,17 +95,24 @@ void check_in_child(const TrialRun& trial, Reporter& reporter, Outcome& outcome)
   run_kernel(trial, outcome);
 }
 
-Outcome run_copy(const TrialRun& trial, Reporter& reporter) {
+// Unless it is known whether the racing reads do harm, the copy ends at the first.
+Outcome run_copy(const TrialRun& trial, const RacingReads& checks,
+                 std::optional<bool> are_harmless) {
   auto& outcome = fresh_record<Outcome>();
   const auto [status, reason] = run_in_child([&]() -> ChildStatus {
-    check_in_child(trial, reporter, outcome);
+    checks.races.judge_reads_by([&](const RacingRead&) {
+      outcome.has_racing_read = true;
+      if (!are_harmless) end_child(trial_status);
+      return *are_harmless;
+    });
+    check_in_child(trial, checks.reporter, outcome);
     return trial_status;
   });
   if (status == ChildStatus::inconclusive) {
-    reporter.report({Severity::remark, Code::inconclusive,
-                     fmt::format("An extra check of {} was not finished, because {}",
-                                 trial.grid.operation->name, reason),
-                     trial.grid.operation->origin});
+    checks.reporter.report({Severity::remark, Code::inconclusive,
+                            fmt::format("An extra check of {} was not finished, because {}",
+                                        trial.grid.operation->name, reason),
+                            trial.grid.operation->origin});
   }
   return outcome;
 }
@@ -109,15 +122,38 @@ Outcome run_copy(const TrialRun& trial, Reporter& reporter) {
 void TrialRuns::plan(const PendingLaunch& launch, Schedule& /*schedule*/) {
   const Operation& operation = *launch.grid.operation;
   auto& shapes = shapes_[launch.grid.kernel];
-  if (!launch.module.has_unoptimised_form() || shapes.size() == most_shapes ||
-      !shapes.emplace(volume(operation.grid), volume(operation.block)).second)
-    return;
-  const Outcome first = run_copy({launch}, reporter_);
+  if (launch.module.has_unoptimised_form() && shapes.size() < most_shapes &&
+      shapes.emplace(volume(operation.grid), volume(operation.block)).second)
+    try_out(launch);
+
+  const auto run_whole = [&] {
+    run_grid(launch.module.context(), launch.grid);
+    return true;
+  };
+  const bool are_harmless = with_discarded_reads_.contains(launch.grid.kernel) &&
+                            racing_reads_.are_thrown_away(run_whole);
+  racing_reads_.races.judge_reads_by([=](const RacingRead&) { return are_harmless; });
+}
+
+void TrialRuns::try_out(const PendingLaunch& launch) {
+  const auto run = [&](const TrialRun& trial) {
+    const Outcome outcome = run_copy(trial, racing_reads_, std::nullopt);
+    if (!outcome.has_racing_read) return outcome;
+    const bool are_harmless = racing_reads_.are_thrown_away([&] {
+      Outcome own;
+      alarm(most_seconds);
+      run_kernel(trial, own);
+      return true;
+    });
+    if (are_harmless) with_discarded_reads_.insert(launch.grid.kernel);
+    return run_copy(trial, racing_reads_, are_harmless);
+  };
+  const Outcome first = run({launch});
   if (!first.is_complete || !first.has_fenced || first.steps > few_steps) return;
   std::mt19937_64& random = launch.module.context().random;
   for (int order = 1; order < most_orders; ++order) {
     random.seed(random());
-    run_copy({launch, /*is_optimised=*/order % 2 == 1}, reporter_);
+    run({launch, /*is_optimised=*/order % 2 == 1});
   }
 }
 

@@ -24,20 +24,28 @@
 namespace sim {
 namespace {
 
-void install_checks(Device& device, const std::vector<Checker>& checks, bool follows_nans = false) {
+// Returns the two checks that trial runs need, if both are there.
+std::optional<RacingReads> install_checks(Device& device, const std::vector<Checker>& checks,
+                                          bool follows_nans = false) {
+  Races* races = nullptr;
+  Initialisation* memory = nullptr;
   for (const Checker check : checks) {
     if (check == Checker::bounds) device.install<Bounds>(device.reporter);
-    if (check == Checker::races) device.install<Races>(device.reporter);
+    if (check == Checker::races) {
+      races = &device.install<Races>(device.reporter);
+      device.install<CopySources>(device.context, device.reporter);
+    }
     if (check == Checker::races_without_shadow)
       device.install<Races>(device.reporter, Races::Extent::sample);
-    if (check == Checker::races) device.install<CopySources>(device.context, device.reporter);
     if (check == Checker::initialisation) {
-      device.install<garbage::Tracker>(
-          device.context, device.install<Initialisation>(device.reporter), follows_nans);
+      memory = &device.install<Initialisation>(device.reporter);
+      device.install<garbage::Tracker>(device.context, *memory, follows_nans);
     }
     if (check == Checker::convergence) device.install<Convergence>(device.reporter);
     if (check == Checker::matrix_rules) device.install<MatrixRules>(device.reporter);
   }
+  if (races == nullptr || memory == nullptr) return std::nullopt;
+  return RacingReads{*races, *memory, device.context.observers, device.reporter};
 }
 
 }  // namespace
@@ -50,12 +58,13 @@ Simulation::Simulation(const Config& config)
     device_->install<NarrowCounters>();
   }
   // The tracker's side steps come after those passes' instructions, which may find garbage.
-  install_checks(*device_, config.checks, /*follows_nans=*/!config.report_file.empty());
+  const auto racing_reads =
+      install_checks(*device_, config.checks, /*follows_nans=*/!config.report_file.empty());
   if (config.records_coverage) device_->install<KernelCoverage>();
   if (!config.profile.folder.empty()) {
     profile::install_recorder(*device_, config.profile);
-  } else if (!config.report_file.empty()) {
-    device_->install<TrialRuns>(device_->reporter);
+  } else if (!config.report_file.empty() && racing_reads) {
+    device_->install<TrialRuns>(*racing_reads);
   }
   if (!config.report_file.empty()) install_monitor(*device_, config.report_file);
 }

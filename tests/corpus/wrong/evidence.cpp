@@ -143,3 +143,19 @@ TEST_CASE("tiled_gram: the second tile is loaded from the wrong variables") {
       .fails("answers", "wrong-entry")
       .says("That is column");
 }
+
+TEST_CASE("convolve: memcpy takes more weights than there are") {
+  Answer("convolve", "solutions")
+      .change("host_weights, sizeof weights.at);", "host_weights, 81 * sizeof(float));")
+      .change("  Weights<radius> weights;",
+              "  static Weights<radius> room[81];\n  auto& weights = room[0];")
+      .fails_at_once("answers", "crash", "memcpy")
+      .says("past the end of host_weights, which has 36 bytes");
+}
+
+TEST_CASE("fast_scan: the status is polled with plain loads") {
+  Answer("fast_scan", "solutions")
+      .change("volatile Status status;", "Status status;")
+      .fails_at_once("hazards", "race-between-blocks")
+      .says("it must be volatile or atomic");
+}

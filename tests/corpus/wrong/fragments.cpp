@@ -6,7 +6,8 @@ using corpus::Answer;
 TEST_CASE("half_gram: no __syncwarp after the fragments are stored") {
   Answer("half_gram", "solutions")
       .change("__syncwarp();  // each lane reads what others have stored", "")
-      .fails("hazards", "race-in-warp");
+      .fails("hazards", "race-in-warp")
+      .says("__syncwarp() must follow store_matrix_sync");
 }
 
 TEST_CASE("half_gram: a shared array with no declared alignment") {

@@ -147,4 +147,11 @@ QUESTION(ask_about_the_device) {
   });
 }
 
+QUESTION(instantiate_when_relaxed) {
+  const Adder adder;
+  return in_capture(
+      [&](cudaStream_t) { return cudaGraphInstantiate(unused<cudaGraphExec_t>(), adder.graph); },
+      cudaStreamCaptureModeRelaxed);
+}
+
 }  // namespace questions::capture_modes

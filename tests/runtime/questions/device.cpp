@@ -165,4 +165,40 @@ QUESTION(reset_and_the_last_error) {
   return {cudaSetDevice(no_device), cudaDeviceReset(), cudaGetLastError()};
 }
 
+Answer sum_by_recursion(int depth) {
+  int* sum = on_device();
+  return {launch(recursion_kernel, nullptr, sum, depth), contents(sum)};
+}
+
+QUESTION(recursion_within_the_stack) { return sum_by_recursion(7); }
+
+QUESTION(recursion_past_the_stack) { return sum_by_recursion(200); }
+
+QUESTION(recursion_with_a_larger_stack) {
+  return {cudaDeviceSetLimit(cudaLimitStackSize, 32 << 10), sum_by_recursion(200)};
+}
+
+QUESTION(same_heap_limit_after_malloc) {
+  require(launch(malloc_kernel, nullptr, on_device(), bytes));
+  require(cudaDeviceSynchronize());
+  return limit_after_setting(cudaLimitMallocHeapSize, 8 << 20);
+}
+
+QUESTION(limit_into_null) { return cudaDeviceGetLimit(nullptr, cudaLimitStackSize); }
+
+QUESTION(limit_of_depth) { return limit_after_setting(cudaLimitDevRuntimeSyncDepth, 4); }
+
+QUESTION(setting_a_limit_waits) {
+  return waits_for(nullptr, [] { return cudaDeviceSetLimit(cudaLimitStackSize, 4096); });
+}
+
+QUESTION(peer_into_null) { return cudaDeviceCanAccessPeer(nullptr, 0, 0); }
+
+QUESTION(fast_sines_of_large_angles) {
+  auto* out = upload(std::vector<float>(6));
+  for (int i = 0; const float angle : {1000.0f, -3e5f, 1e7f})
+    require(launch(sine_kernel, nullptr, out + 2 * i++, angle));
+  return contents(out, 6);
+}
+
 }  // namespace questions::device

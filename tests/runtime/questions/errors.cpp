@@ -90,4 +90,34 @@ QUESTION(names_for_machines) {
           described(cudaErrorNoKernelImageForDevice), described(cudaErrorPeerAccessNotEnabled)};
 }
 
+QUESTION(fault_and_choosing_the_device) {
+  return after_fault([]() -> Answer {
+    return {cudaSetDevice(0), cudaGetDeviceProperties(unused<cudaDeviceProp>(), 0),
+            cudaRuntimeGetVersion(unused<int>()),
+            cudaMemGetInfo(unused<size_t>(), unused<size_t>())};
+  });
+}
+
+QUESTION(fault_returns_with_each_call) {
+  return after_fault([]() -> Answer {
+    return {cudaGetLastError(), cudaPeekAtLastError(), cudaMalloc(unused<void*>(), 4),
+            cudaPeekAtLastError()};
+  });
+}
+
+QUESTION(fault_and_launch_with_chevrons) {
+  int* counter = on_device();
+  return after_fault([=]() -> Answer {
+    cudaGetLastError();
+    launch_with_chevrons(counter, 1);
+    return cudaGetLastError();
+  });
+}
+
+QUESTION(fault_before_first_random_numbers) {
+  curandGenerator_t generator = result_of(curandCreateGenerator, CURAND_RNG_PSEUDO_DEFAULT);
+  auto* out = reinterpret_cast<unsigned*>(on_device());
+  return after_fault([=] { return curandGenerate(generator, out, 2); });
+}
+
 }  // namespace questions::errors

@@ -197,4 +197,14 @@ QUESTION(event_is_null) {
           cudaGraphAddEventWaitNode(unused<cudaGraphNode_t>(), new_graph(), nullptr, 0, nullptr)};
 }
 
+QUESTION(copy_changed_to_pageable_in_instance) {
+  int* target = on_device();
+  cudaGraph_t graph = new_graph();
+  cudaGraphNode_t node =
+      result_of(cudaGraphAddMemcpyNode1D, graph, nullptr, 0, target, on_device(7), 4, inferred);
+  cudaGraphExec_t instance = instance_of(graph);
+  return {cudaGraphExecMemcpyNodeSetParams1D(instance, node, target, pageable(30), 4, inferred),
+          run(instance), contents(target)};
+}
+
 }  // namespace questions::graph_nodes

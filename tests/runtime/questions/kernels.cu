@@ -33,6 +33,19 @@ __global__ void try_malloc(int* succeeded, size_t bytes) {
   free(block);
 }
 
+__device__ __noinline__ int sum_down_from(int n) {
+  volatile int kept[16];
+  kept[n % 16] = n;
+  return n == 0 ? 0 : sum_down_from(n - 1) + kept[n % 16];
+}
+
+__global__ void recurse(int* sum, int depth) { *sum = sum_down_from(depth); }
+
+__global__ void fast_sine(float* out, float angle) {
+  out[0] = roundf(100 * __sinf(angle)) + 0.5f;
+  out[1] = roundf(100 * __cosf(angle)) + 0.5f;
+}
+
 __global__ void fetch_texel(int* out, cudaTextureObject_t texture, float x, float y) {
   *out = tex2D<int>(texture, x, y);
 }
@@ -43,6 +56,8 @@ const void* const sleep_kernel = reinterpret_cast<const void*>(sleep_a_second);
 const void* const trap_kernel = reinterpret_cast<const void*>(trap);
 const void* const assert_kernel = reinterpret_cast<const void*>(assert_not_zero);
 const void* const malloc_kernel = reinterpret_cast<const void*>(try_malloc);
+const void* const recursion_kernel = reinterpret_cast<const void*>(recurse);
+const void* const sine_kernel = reinterpret_cast<const void*>(fast_sine);
 const void* const texture_kernel = reinterpret_cast<const void*>(fetch_texel);
 const void* const device_symbol = device_numbers;
 const void* const constant_symbol = constant_numbers;

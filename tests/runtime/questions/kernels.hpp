@@ -11,7 +11,9 @@ extern const void* const sleep_kernel;    // (): takes about a second
 extern const void* const trap_kernel;     // ()
 extern const void* const assert_kernel;   // (int value): asserts that it is not 0
 extern const void* const malloc_kernel;   // (int* succeeded, size_t bytes)
-extern const void* const texture_kernel;  // (int* out, cudaTextureObject_t, float x, float y)
+extern const void* const recursion_kernel;  // (int* sum, int depth): about 100 bytes a call
+extern const void* const sine_kernel;       // (float* out, float angle), with __sinf and __cosf
+extern const void* const texture_kernel;    // (int* out, cudaTextureObject_t, float x, float y)
 
 extern const void* const device_symbol;    // the ints 1, 2, 3 and 4
 extern const void* const constant_symbol;  // the ints 5 and 6

@@ -169,4 +169,15 @@ QUESTION(query_default_beside_blocking) {
   return cudaStreamQuery(nullptr);
 }
 
+QUESTION(query_empty_blocking_beside_default) {
+  cudaStream_t stream = new_stream(cudaStreamDefault);
+  busy();
+  return cudaStreamQuery(stream);
+}
+
+QUESTION(event_in_empty_blocking_for_default) {
+  cudaStream_t stream = new_stream(cudaStreamDefault);
+  return waits_for(nullptr, [=] { return cudaEventSynchronize(recorded(stream)); });
+}
+
 }  // namespace questions::waiting

@@ -60,14 +60,16 @@ cublasStatus_t copy(const char* name, int rows, int columns, int size, const voi
 cublasStatus_t sim::blas_api(const char* name, const std::function<void()>& body) {
   const cudaError_t earlier = last_error;
   const cudaError_t error = api(name, body);
-  const cublasStatus_t status = error == cudaSuccess ? CUBLAS_STATUS_SUCCESS
-                                : error == cudaErrorInvalidResourceHandle
-                                    ? CUBLAS_STATUS_NOT_INITIALIZED
-                                : error == cudaErrorInvalidValue ? CUBLAS_STATUS_INVALID_VALUE
-                                : error == cudaErrorNotSupported ? CUBLAS_STATUS_NOT_SUPPORTED
-                                                                 : CUBLAS_STATUS_EXECUTION_FAILED;
+  const cublasStatus_t status =
+      error == cudaSuccess                         ? CUBLAS_STATUS_SUCCESS
+      : error == cudaErrorInvalidResourceHandle    ? CUBLAS_STATUS_NOT_INITIALIZED
+      : error == cudaErrorInvalidValue             ? CUBLAS_STATUS_INVALID_VALUE
+      : error == cudaErrorNotSupported             ? CUBLAS_STATUS_NOT_SUPPORTED
+      : error == cudaErrorStreamCaptureUnsupported ? CUBLAS_STATUS_INTERNAL_ERROR
+                                                   : CUBLAS_STATUS_EXECUTION_FAILED;
   // The library checks its own arguments, and the runtime never hears of a bad one.
-  if (status != CUBLAS_STATUS_EXECUTION_FAILED) last_error = earlier;
+  if (status != CUBLAS_STATUS_EXECUTION_FAILED && status != CUBLAS_STATUS_INTERNAL_ERROR)
+    last_error = earlier;
   return status;
 }
 
@@ -127,12 +129,7 @@ cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* 
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  constexpr int last_mode = CUDART_VERSION >= 12090 ? 4 : 3;
-  return blas_api(__func__, handle, [&] {
-    refuse_if((mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) > last_mode,
-              "there is no such mode");
-    handle->math_mode = mode;
-  });
+  return blas_api(__func__, handle, [&] { handle->math_mode = mode; });
 }
 
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {

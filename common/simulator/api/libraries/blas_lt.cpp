@@ -62,6 +62,8 @@ Matmul matmul_of(cublasLtMatmulDesc_t handle, const void* alpha, LtOperand a, Lt
     throw Unsupported{"cuBLASLt's epilogues, other than a bias and ReLU"};
   refuse_if(operation.scale_type != scale_type_of(operation.computation),
             "the type of alpha and beta is not that of the computation", cudaErrorNotSupported);
+  refuse_if(operand_of(a.first, a.second).type != operand_of(b.first, b.second).type,
+            "A and B have different types");
   return {operand_of(a.first, a.second, operation.a_form),
           operand_of(b.first, b.second, operation.b_form),
           operand_of(c.first, c.second != nullptr ? c.second : d.second),

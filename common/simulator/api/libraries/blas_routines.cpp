@@ -65,13 +65,17 @@ cublasStatus_t gemv(const char* name, Handle handle, Form form, int m, int n, Sc
   return call_blas(name, handle, [=](const BlasCall& call) {
     const std::array factors{alpha.value(call), beta.value(call)};
     const CBLAS_TRANSPOSE a_form = form_of(form);
-    refuse_if(x_step == 0 || y_step == 0, "an increment is 0");
+    refuse_if(y_step == 0, "the increment of y is 0");
     const T* left = call.reads(Matrix<const T>{a, m, n, a_pitch});
     const T* right = call.reads(vector(x, form == CUBLAS_OP_N ? n : m, x_step));
     T* sums = call.updates(vector(y, form == CUBLAS_OP_N ? m : n, y_step), factors[1] != 0);
-    if (call.is_running())
-      routine(CblasColMajor, a_form, m, n, factors[0], left, a_pitch, right, x_step, factors[1],
-              sums, y_step);
+    if (!call.is_running()) return;
+    // The host's BLAS refuses a step of 0, with which cuBLAS repeats one element.
+    const std::vector<T> repeated(x_step == 0 && right != nullptr ? std::max(m, n) : 0,
+                                  right != nullptr ? *right : 0);
+    routine(CblasColMajor, a_form, m, n, factors[0], left, a_pitch,
+            x_step == 0 ? repeated.data() : right, x_step == 0 ? 1 : x_step, factors[1], sums,
+            y_step);
   });
 }
 

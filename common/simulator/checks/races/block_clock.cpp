@@ -129,11 +129,21 @@ void BlockClock::publish(int thread, Signal& signal, Scope scope) {
 }
 
 void BlockClock::use_named_barrier(const NamedBarrier& event) {
-  Knowledge& passed = named_barriers_[event.barrier];
-  if (event.arrives) merge(passed, {.observed = accesses_before(event.by.warp, event.lanes)});
+  using enum NamedBarrier::Step;
+  auto& [arrived, completed] = named_barriers_[event.barrier];
+  if (event.step == complete_phase) completed = arrived;
+  if (event.step == arrive)
+    merge(arrived, {.observed = accesses_before(event.by.warp, event.lanes)});
+  // Neighbouring lanes usually know the same, and should go on sharing one set.
+  std::optional<Knowledge> before;
+  Knowledge after;
   for (const int lane : EachLane{event.lanes}) {
     Knowledge& own = knowledge_of(event.by.thread(lane));
-    event.arrives ? merge(passed, own) : merge(own, passed);
+    if (std::exchange(before, own) != own) {
+      after = own;
+      event.step == arrive ? merge(arrived, own) : merge(after, completed);
+    }
+    own = after;
   }
 }
 

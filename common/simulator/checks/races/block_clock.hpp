@@ -60,6 +60,8 @@ class BlockClock {
     Releases::Set for_block = 0;  // what its next atomic write will release
     Releases::Set for_device = 0;
     std::array<bool, 2> has_unfenced_lock = {};  // by scope; this is not shared
+
+    bool operator==(const Knowledge&) const = default;
   };
 
   struct WarpClock {
@@ -67,6 +69,11 @@ class BlockClock {
     Time last_syncwarp = 0;
     std::unique_ptr<PerLane<PerLane<Time>>> by_lane;  // after a __syncwarp with a partial mask
     PerLane<Knowledge> knowledge;
+  };
+
+  struct Phases {
+    Knowledge arrived;
+    Knowledge completed;
   };
 
   Time tick();
@@ -83,7 +90,7 @@ class BlockClock {
   Knowledge common_;  // to all threads, since a barrier
   std::uint32_t warps_with_knowledge_ = 0;
   bool has_synchronised_part_of_warp_ = false;
-  std::map<Address, Knowledge> named_barriers_;
+  std::map<Address, Phases> named_barriers_;
 };
 
 }  // namespace sim

@@ -8,6 +8,11 @@ namespace {
 Deed deed_of(Stamp stamp) { return stamp.writes != 0 ? Deed::writes : Deed::reads; }
 bool is_update(Stamp stamp) { return stamp.is_atomic() && stamp.writes != 0; }
 
+Element element_of(const Race& race) {
+  return {*race.region,
+          race.address / 4 * 4 + std::countr_zero<unsigned>(race.mine.bytes & race.theirs.bytes)};
+}
+
 }  // namespace
 
 void RaceReports::add(const Race& race) {
@@ -20,13 +25,33 @@ void RaceReports::add(const Race& race) {
   if (reader.writes == 0 && !reader.is_atomic() && writer.is_atomic() &&
       sites_[reader.site] != nullptr) {
     deferred_.try_emplace(sites_[reader.site], race);
-  } else if (reporter_.is_first(
+  } else if (!excuse(race, reader, writer) &&
+             reporter_.is_first(
                  race.distance == Distance::same_warp ? Code::race_in_warp : Code::race_in_block,
                  sites_[race.mine.site])) {
     // A flag that is read plainly is the cause of any race on the data behind it.
     if (race.distance == Distance::other_block) report_deferred();
     reporter_.report(diagnostic_of(race));
   }
+}
+
+bool RaceReports::excuse(const Race& race, Stamp reader, Stamp writer) {
+  const Site* site = sites_[reader.site];
+  if (!is_harmless || reader.writes != 0 || race.distance == Distance::other_operation ||
+      site == nullptr || site->trace.empty() ||
+      !is_harmless({race.address / 4, site->trace[0], timeline_.owner(writer.time).block,
+                    static_cast<int>(writer.thread)}))
+    return false;
+  if (reporter_.is_first(Code::discarded_read, site)) {
+    reporter_.report(within_kernel(Problem::discarded_read,
+                                   {race.region, race.address, reader, writer, race.distance}));
+  }
+  return true;
+}
+
+void RaceReports::add_stale_read(const Race& race) {
+  if (reporter_.is_first(Code::stale_read, sites_[race.mine.site]))
+    reporter_.report(within_kernel(Problem::stale_read, race));
 }
 
 void RaceReports::report_deferred() {
@@ -45,8 +70,7 @@ Trace RaceReports::trace_of(Stamp stamp) const {
 
 Diagnostic RaceReports::diagnostic_of(const Race& race) const {
   const auto& [region, address, mine, theirs, distance, lacks_only_fence] = race;
-  const Element element{*region,
-                        address / 4 * 4 + std::countr_zero<unsigned>(mine.bytes & theirs.bytes)};
+  const Element element = element_of(race);
   const Timeline::Owner& me = timeline_.owner(mine.time);
   const Timeline::Owner& they = timeline_.owner(theirs.time);
   if (they.operation == nullptr) {
@@ -64,16 +88,22 @@ Diagnostic RaceReports::diagnostic_of(const Race& race) const {
                     me.operation->origin, {they.operation->origin});
   }
   const auto [problem, note] = cause_of(race);
-  return diagnose({problem,
-                   {me.operation->who(me.block, mine.thread, deed_of(mine)),
-                    they.operation->who(they.block, theirs.thread, deed_of(theirs))},
-                   element},
-                  trace_of(mine), {trace_of(theirs)}, note);
+  return within_kernel(problem, race, note);
+}
+
+Diagnostic RaceReports::within_kernel(Problem problem, const Race& race, Note note) const {
+  const auto who = [&](Stamp stamp) {
+    const Timeline::Owner& owner = timeline_.owner(stamp.time);
+    return owner.operation->who(owner.block, stamp.thread, deed_of(stamp));
+  };
+  return diagnose({problem, {who(race.mine), who(race.theirs)}, element_of(race)},
+                  trace_of(race.mine), {trace_of(race.theirs)}, note);
 }
 
 // Where the kernel seems to have tried to put a read after a write.
 Note RaceReports::lacking_order(const Race& race) const {
   if (race.mine.writes == race.theirs.writes) return Note::none;
+  if (loop_tests_[race.mine.site] || loop_tests_[race.theirs.site]) return Note::flag_is_plain;
   if (is_update(race.mine) || is_update(race.theirs))
     return hands_over_ ? Note::flag_is_plain : Note::none;
   return has_signalled_ ? Note::lock_lacks_fences : Note::none;
@@ -91,6 +121,8 @@ RaceReports::Cause RaceReports::cause_of(const Race& race) const {
   }
   if (copies_.test(race.mine.site) || copies_.test(race.theirs.site))
     return {Problem::race_in_block, Note::copy_is_in_flight};
+  if (race.distance == Distance::same_warp && is_fragment_store(race.theirs))
+    return {Problem::race_in_warp, Note::fragment_needs_syncwarp};
   return {race.region->space != Space::shared    ? Problem::race_in_global
           : race.distance == Distance::same_warp ? Problem::race_in_warp
                                                  : Problem::race_in_block};

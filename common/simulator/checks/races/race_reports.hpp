@@ -21,6 +21,19 @@ struct Race {
   bool lacks_only_fence = false;  // the other access was released, but not acquired
 };
 
+// A plain read in a race with a write by another thread of its kernel.
+struct RacingRead {
+  Address word = 0;
+  Frame line = {};
+  std::uint64_t writers_block = 0;
+  int writer = 0;
+
+  bool operator==(const RacingRead&) const = default;
+};
+
+// Says whether the read does no harm.
+using ReadJudge = std::function<bool(const RacingRead&)>;
+
 class RaceReports {
  public:
   RaceReports(Reporter& reporter, const Timeline& timeline)
@@ -45,19 +58,26 @@ class RaceReports {
   // polled global memory, or acquired or fenced it. It signals with an atomic that could be a lock
   // or a ticket.
   void mark_as_copy(Stamp stamp) { copies_.set(stamp.site); }
+  void mark_as_loop_test(Stamp stamp) { loop_tests_.set(stamp.site, stamp.site != 0); }
   void note_handover() { hands_over_ = true; }
   void note_signal() { has_signalled_ = true; }
   void start_kernel() { hands_over_ = has_signalled_ = false; }
 
   void add(const Race& race);
+  // The read is non-coherent, and comes after the write.
+  void add_stale_read(const Race& race);
 
   // A plain read among atomics is harmless as the first load of a compare-and-swap loop. So such a
   // race is deferred until the kernel has ended.
   void mark_as_cas_load(const Site* site) { cas_loads_.insert(site); }
   void report_deferred();
 
+  ReadJudge is_harmless;  // may be empty
+
  private:
+  bool excuse(const Race& race, Stamp reader, Stamp writer);
   Diagnostic diagnostic_of(const Race& race) const;
+  Diagnostic within_kernel(Problem problem, const Race& race, Note note = Note::none) const;
   // Of a race within one kernel.
   struct Cause {
     Problem problem;
@@ -73,6 +93,7 @@ class RaceReports {
   std::bitset<most_stamped_sites> polls_;
   std::bitset<most_stamped_sites> fragment_stores_;
   std::bitset<most_stamped_sites> copies_;
+  std::bitset<most_stamped_sites> loop_tests_;
   bool hands_over_ = false;
   bool has_signalled_ = false;
   std::set<const Site*> cas_loads_;

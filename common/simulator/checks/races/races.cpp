@@ -29,6 +29,7 @@ void Races::on_start(const Operation& operation) {
   timeline_.start(operation);
   releases_.clear();
   reports_.start_kernel();
+  written_.clear();
   if (!signals_.empty()) signals_ = {};
 }
 
@@ -82,8 +83,14 @@ void Races::on_access(const Access& access) {
       reports_.note_handover();
     if (access.kind.update != Update::none && access.kind.update != Update::combine)
       reports_.note_signal();
-    Visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp)
-        .by_warp(access);
+    if (access.kind.may_end_loop && strength == Strength::weak) reports_.mark_as_loop_test(stamp);
+    Visit visit(timeline_, reports_, region, shadow_of(region), &block.clock, access.kind, stamp);
+    if (access.kind.writes || access.kind.is_non_coherent) {
+      const bool was_written = std::ranges::find(written_, &region) != written_.end();
+      if (access.kind.writes && !was_written) written_.push_back(&region);
+      if (access.kind.is_non_coherent && was_written) visit.find_stale_reads(access);
+    }
+    visit.by_warp(access);
   }
   find_cas_loads(block, access, strength);
   if (strength != Strength::weak) synchronise(block.clock, access, strength);

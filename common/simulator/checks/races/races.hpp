@@ -22,6 +22,8 @@ class Races : public Observer {
   explicit Races(Reporter& reporter, Extent extent = Extent::whole)
       : extent_(extent), reports_(reporter, timeline_) {}
 
+  void judge_reads_by(ReadJudge judge) { reports_.is_harmless = std::move(judge); }
+
   void on_enqueue(const Operation& operation) override { timeline_.enqueue(operation); }
   void on_start(const Operation& operation) override;
   void on_end(const Operation& operation) override;
@@ -67,6 +69,7 @@ class Races : public Observer {
   Releases releases_;
   RaceReports reports_;
   Signals signals_;
+  std::vector<const Region*> written_;  // by the present kernel
   Load latest_host_load_;
   std::vector<std::unique_ptr<ResidentBlock>> blocks_;  // by slot
   std::vector<std::unique_ptr<Shadow>> shadows_;        // by region

@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace sim {
+namespace {
+
+std::uint64_t key_of(std::uint64_t block, int warp) {
+  return block * (max_block_size / warp_size) + warp;
+}
+
+}  // namespace
 
 bool Release::includes(Stamp stamp) const {
   if (stamp.time < of_block) return true;
@@ -41,7 +48,8 @@ bool Releases::includes(Set set, std::uint64_t block, Stamp stamp, Set too_old) 
     search = {.root = set};
     search.unvisited.push(set);
   }
-  const auto [first, last] = search.found.equal_range(block);
+  if (stamp.time < search.of_blocks[block]) return true;
+  const auto [first, last] = search.of_warps.equal_range(key_of(block, stamp.thread / warp_size));
   if (std::any_of(first, last,
                   [&](const auto& entry) { return releases_[entry.second].includes(stamp); }))
     return true;
@@ -58,7 +66,9 @@ bool Releases::includes(Set set, std::uint64_t block, Stamp stamp, Set too_old) 
       continue;
     }
     const Release& release = releases_[node.right];
-    search.found.emplace(release.block, node.right);
+    Time& of_block = search.of_blocks[release.block];
+    of_block = std::max(of_block, release.of_block);
+    search.of_warps.emplace(key_of(release.block, release.warp), node.right);
     if (release.block == block && release.includes(stamp)) return true;
   }
   return false;

@@ -49,12 +49,13 @@ class Releases {
     Set root = 0;
     std::priority_queue<Set> unvisited = {};
     Set visited = 0;
-    std::unordered_multimap<std::uint64_t, std::uint32_t> found = {};  // by block
+    std::unordered_map<std::uint64_t, Time> of_blocks = {};
+    std::unordered_multimap<std::uint64_t, std::uint32_t> of_warps = {};  // releases
   };
 
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<Release> releases_;
-  std::array<Search, 8> searches_;
+  std::array<Search, 61> searches_;
 };
 
 }  // namespace sim

@@ -24,6 +24,8 @@ class Visit {
                                  timeline.follows_all()) {}
 
   void by_warp(const Access& access);
+  // For a load through the cache that never sees the kernel's own writes.
+  void find_stale_reads(const Access& access);
   void by_one(std::size_t position, std::size_t bytes);
 
  private:

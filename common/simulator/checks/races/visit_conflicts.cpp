@@ -19,6 +19,27 @@ bool Visit::needs_acquire(int thread, Distance distance) const {
   return scope == Scope::device && !kind_.writes && kind_.strength == AccessKind::Strength::weak;
 }
 
+// A write that may not come first is left to be reported as a race.
+void Visit::find_stale_reads(const Access& access) {
+  for (const int lane : EachLane{access.lanes}) {
+    const std::size_t start = access.position(lane);
+    for (std::size_t position = start; position < start + access.width; position += 4) {
+      const Line& line = shadow_.line_at(position);
+      const Stamp mine = stamp_.plus(access.by.thread(lane),
+                                     ((1U << std::min(access.width, 4U)) - 1) << position % 4);
+      for (const Layer* layer : {&line.write, &line.others[0], &line.others[1]}) {
+        const Stamp theirs = layer->at(position / 4 % words_per_line);
+        if (theirs.time < unsettled_ || !mine.conflicts_with(theirs) ||
+            timeline_.owner(theirs.time).operation != timeline_.running())
+          continue;
+        const Distance distance = distance_to(theirs, mine.thread);
+        if (distance == Distance::before || clock_->has_received(mine.thread, theirs, false))
+          reports_.add_stale_read({&region_, region_.base + position, mine, theirs, distance});
+      }
+    }
+  }
+}
+
 void Visit::check(Layer& layer, std::size_t position, Stamp mine) {
   const std::size_t word = position / 4 % words_per_line;
   const Stamp theirs = layer.at(word);

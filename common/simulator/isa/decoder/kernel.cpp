@@ -162,7 +162,8 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
   const auto code_of = [&](const ptx::Function& function) -> DecodedFunction& {
     return kernel->functions[module.address_of(function.name).value_or(0)];
   };
-  for (const ptx::Function* function : reachable.functions) code_of(*function);
+  for (const ptx::Function* function : reachable.functions)
+    code_of(*function).symbol = function->name;
   for (const ptx::Function* function : reachable.functions) {
     decode_function(Symbols(module, *kernel, shared, *function, code_of(*function)),
                     code_of(*function));

@@ -56,6 +56,28 @@ class Loads {
     return false;
   }
 
+  // For each statement, whether its result goes through registers to a branch out of a loop.
+  std::vector<bool> may_end_loop() const {
+    std::vector<std::vector<std::size_t>> writers(readers_.size());
+    std::vector<std::size_t> left;
+    for (std::size_t i = 0; i < statements_.size(); ++i) {
+      for (const std::uint32_t reg : uses_[i].written) writers[reg].push_back(i);
+      if (statements_[i].name() == "bra" && flow_.blocks[flow_.block_of[i]].may_leave_loop)
+        left.push_back(i);
+    }
+    std::vector<bool> found(statements_.size());
+    while (!left.empty()) {
+      const std::size_t i = left.back();
+      left.pop_back();
+      if (found[i]) continue;
+      found[i] = true;
+      if (statements_[i].name() == "ld") continue;
+      for (const std::uint32_t reg : uses_[i].read)
+        left.insert(left.end(), writers[reg].begin(), writers[reg].end());
+    }
+    return found;
+  }
+
   bool is_only_copied(std::size_t load) const {
     return std::ranges::all_of(uses_[load].written, [&](std::uint32_t reg) {
       return std::ranges::all_of(readers_[reg], [&](std::size_t i) {
@@ -106,13 +128,14 @@ Uses::Uses(const Statement& statement) {
 std::vector<LoadHints> load_hints(const ptx::Function& function, const Flow& flow, bool is_debug) {
   const Loads loads(function, flow, is_debug);
   std::vector<LoadHints> hints(function.statements.size());
+  const std::vector<bool> may_end_loop = loads.may_end_loop();
   // The compiler may peel a loop's first poll off. It is then known by its place in the source.
   std::map<std::tuple<int, int, int>, std::vector<std::size_t>> fresh_loads;
   for (std::size_t i = 0; i < hints.size(); ++i) {
     const Statement& load = function.statements[i];
     if (load.name() == "atom") hints[i].is_polled = loads.is_polled(i);
     if (load.name() != "ld" || load.operands.size() < 2 || has_modifier(load, ".param")) continue;
-    hints[i] = {false, loads.is_only_copied(i), loads.is_stored_back(i)};
+    hints[i] = {false, loads.is_only_copied(i), loads.is_stored_back(i), may_end_loop[i]};
     if (!has_modifier(load, ".volatile") && !has_modifier(load, ".cg") &&
         !has_modifier(load, ".cv")) {
       continue;

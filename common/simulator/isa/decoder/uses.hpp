@@ -19,6 +19,7 @@ struct LoadHints {
   bool is_polled = false;       // the value decides whether a loop goes on
   bool is_only_copied = false;  // it is stored, and not used
   bool is_stored_back = false;  // a store to the same address follows, as in +=
+  bool may_end_loop = false;    // as is_polled, but of any load, and with no benefit of the doubt
 };
 
 // One for each statement.

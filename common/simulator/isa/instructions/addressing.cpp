@@ -10,6 +10,7 @@ std::string_view state_space_of(Decoder& decoder) {
 
 AccessKind access_kind_of(Decoder& decoder, bool reads, bool writes) {
   AccessKind kind{reads, writes};
+  kind.is_non_coherent = decoder.has("nc");
   const std::string_view order =
       decoder.accept_any({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"});
   const std::string_view cache =
@@ -27,6 +28,7 @@ AccessKind access_kind_of(Decoder& decoder, bool reads, bool writes) {
   }
   kind.bypasses_l1 = kind.strength != AccessKind::Strength::weak;
   kind.is_polled = decoder.hints.is_polled;
+  kind.may_end_loop = decoder.hints.may_end_loop;
   kind.is_only_copied = decoder.hints.is_only_copied;
   return kind;
 }

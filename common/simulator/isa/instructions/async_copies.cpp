@@ -61,9 +61,7 @@ struct StartCopy {
 
 void commit(Warp& warp, Lanes lanes) {
   for (const int lane : EachLane{lanes}) ++warp.committed_groups[lane];
-  for (PendingCopy& copy : warp.pending_copies) {
-    if (copy.commit == nullptr && (copy.lanes & lanes) != 0) copy.commit = warp.actor().site;
-  }
+  warp.latest_commit = warp.actor().site;
 }
 
 // From here on, what the threads do is ordered after the copy.

@@ -96,12 +96,13 @@ u64 fail_assertion(Warp& warp, int lane, const Arguments& arguments) {
 
 u64 allocate(Warp& warp, int /*lane*/, const Arguments& arguments) {
   Context& context = warp.context();
-  if (arguments[0] > context.heap_bytes_left) return 0;
+  context.heap.has_been_used = true;
+  if (arguments[0] > context.heap.bytes - context.heap.bytes_in_use) return 0;
   Region* region = context.memory.allocate(Space::device, arguments[0], "the memory from malloc");
   if (region == nullptr) return 0;
   region->is_from_kernel = true;
   region->origin = warp.actor().trace();
-  context.heap_bytes_left -= region->size;
+  context.heap.bytes_in_use += region->size;
   return region->start;
 }
 
@@ -113,7 +114,7 @@ u64 release(Warp& warp, int lane, const Arguments& arguments) {
       region->start != arguments[0]) {
     warp.trap(lane, Problem::bad_free);
   }
-  context.heap_bytes_left += region->size;
+  context.heap.bytes_in_use -= region->size;
   context.observers.tell<&Observer::on_free>(*region);
   context.memory.release(*region);
   return 0;

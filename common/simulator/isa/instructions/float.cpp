@@ -1,5 +1,7 @@
 // Arithmetic in single and double precision. An approximate instruction gets the nearest value,
 // which is within the error that PTX allows it.
+#include <numbers>
+
 #include "common/simulator/isa/instructions/families.hpp"
 #include "common/simulator/isa/instructions/powers.hpp"
 #include "common/simulator/isa/instructions/rounding.hpp"
@@ -104,8 +106,16 @@ constexpr auto magnitude = [](auto a) { return std::abs(a); };
 constexpr auto reciprocal = [](auto a) { return 1 / a; };
 constexpr auto root = [](auto a) { return std::sqrt(a); };
 constexpr auto reciprocal_root = [](double a) { return 1 / std::sqrt(a); };
-constexpr auto sine = [](double a) { return std::sin(a); };
-constexpr auto cosine = [](double a) { return std::cos(a); };
+// A card first turns the angle into a float that counts turns, so a large one loses its accuracy.
+double rounded_angle(double angle) {
+  constexpr double turn = 2 * std::numbers::pi;
+  constexpr u64 bits_of_float = UINT64_MAX << 29;
+  if (std::abs(angle) <= turn) return angle;
+  const double turns = angle * static_cast<float>(1 / turn);
+  return turn * std::fmod(std::bit_cast<double>(std::bit_cast<u64>(turns) & bits_of_float), 1);
+}
+constexpr auto sine = [](double a) { return std::sin(rounded_angle(a)); };
+constexpr auto cosine = [](double a) { return std::cos(rounded_angle(a)); };
 constexpr auto logarithm = [](double a) { return std::log2(a); };
 constexpr auto hyperbolic_tangent = [](double a) { return std::tanh(a); };
 

@@ -15,12 +15,24 @@ struct State {
 };
 
 constexpr AccessKind plain_write{.writes = true};
-constexpr AccessKind arrival{
-    true,  true, AccessKind::Strength::atomic, Scope::block, AccessKind::Update::combine,
-    false, true};
-constexpr AccessKind failed_test{true, false, AccessKind::Strength::atomic, Scope::block};
-constexpr AccessKind passed_test{
-    true, false, AccessKind::Strength::atomic, Scope::block, AccessKind::Update::none, true};
+constexpr AccessKind arrival{true, true, AccessKind::Strength::atomic, Scope::block,
+                             AccessKind::Update::combine};
+constexpr AccessKind atomic_read{true, false, AccessKind::Strength::atomic, Scope::block};
+
+using Step = NamedBarrier::Step;
+
+// Tells of each barrier that some of the lanes have used.
+void tell_of_step(Warp& warp, const WarpAccess& access, Lanes lanes, Step step) {
+  while (lanes != 0) {
+    const Address barrier = access.addresses[first_of(lanes)];
+    Lanes same = 0;
+    for (const int lane : EachLane{lanes})
+      same |= access.addresses[lane] == barrier ? lane_bit[lane] : 0;
+    warp.context().observers.tell<&Observer::on_named_barrier>(
+        NamedBarrier{warp.actor(), same, barrier, step});
+    lanes &= ~same;
+  }
+}
 
 AddressOperand address_of_barrier(Decoder& decoder, std::size_t index) {
   const std::string_view space = state_space_of(decoder);
@@ -61,13 +73,21 @@ void arrive(Decoder& decoder, const AddressOperand& address, Register<u64> token
             Register<u32> count, bool drops) {
   decoder.emit([=](Warp& warp, Lanes lanes) {
     PerLane<u64> before{};
+    Lanes last = 0;  // to arrive in their phase
     const auto count_down = [&](State& state, int lane) {
       before[lane] = std::bit_cast<u64>(state);
       if (drops) state.expected -= warp.registers[count][lane];
       state.pending -= warp.registers[count][lane];
-      if (state.pending == 0) state = {state.expected, state.expected, state.phase == 0};
+      if (state.pending != 0) return;
+      state = {state.expected, state.expected, state.phase == 0};
+      last |= lane_bit[lane];
     };
-    for_each_barrier(warp, lanes, address, arrival, count_down, tell_of_change);
+    const auto tell = [&](WarpAccess& access, const Part& part) {
+      tell_of_change(access, part);
+      tell_of_step(warp, access, part.lanes, Step::arrive);
+      tell_of_step(warp, access, part.lanes & last, Step::complete_phase);
+    };
+    for_each_barrier(warp, lanes, address, arrival, count_down, tell);
     warp.registers.set(token, lanes, [&](int lane) { return before[lane]; });
   });
 }
@@ -90,15 +110,10 @@ void test_wait(Decoder& decoder) {
         land_copies_at(warp.block(), landed,
                        reinterpret_cast<const State*>(access.pointer(part, lane))->phase != 0);
       }
-      for (const Lanes some : {part.lanes & passed, part.lanes & ~passed}) {
-        if (some == 0) continue;
-        const bool is_uniform = part.pattern == Access::Pattern::uniform;
-        access.tell({part.region, some, is_uniform ? part.pattern : Access::Pattern::scattered,
-                     part.memory},
-                    0, (some & passed) != 0 ? passed_test : failed_test);
-      }
+      access.tell(part);
+      tell_of_step(warp, access, part.lanes & passed, Step::pass);
     };
-    for_each_barrier(warp, lanes, address, failed_test, test, tell);
+    for_each_barrier(warp, lanes, address, atomic_read, test, tell);
     warp.registers.set_lanes(target, lanes, passed);
     if (passed != lanes) warp.end_turn();
   });
@@ -136,7 +151,7 @@ void arrive_for_copies(Decoder& decoder,
     const auto tie_part = [&](WarpAccess& access, const Part& part) {
       tie(warp, part.lanes, access.addresses, phases);
     };
-    for_each_barrier(warp, lanes, address, failed_test, look, tie_part);
+    for_each_barrier(warp, lanes, address, atomic_read, look, tie_part);
   });
   arrive(decoder, address, decoder.temporary<u64>(), count, false);
 }
