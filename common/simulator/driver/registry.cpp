@@ -55,7 +55,10 @@ void Registry::reset() {
 
 Registry::Function& Registry::function(const void* on_host) {
   const auto found = functions_.find(on_host);
-  if (found == functions_.end()) throw ApiError{not_a_kernel, "the function is not a kernel"};
+  if (found == functions_.end()) {
+    throw ApiError{on_host == nullptr ? cudaErrorInvalidDeviceFunction : not_a_kernel,
+                   "the function is not a kernel"};
+  }
   return found->second;
 }
 

@@ -156,6 +156,6 @@ TEST_CASE("convolve: memcpy takes more weights than there are") {
 TEST_CASE("fast_scan: the status is polled with plain loads") {
   Answer("fast_scan", "solutions")
       .change("volatile Status status;", "Status status;")
-      .fails_at_once("hazards", "race-between-blocks")
+      .fails("hazards", "race-between-blocks")
       .says("it must be volatile or atomic");
 }

@@ -123,6 +123,7 @@ TEST_CASE_METHOD(Reports, "a reset frees memory, so a kernel that uses it afterw
   int* buffer = nullptr;
   CUDA_CHECK(cudaMalloc(&buffer, sizeof(int)));
   CUDA_CHECK(cudaDeviceReset());
+  cudaGetLastError();  // a reset keeps an earlier test's
   CUDA_CHECK(count(buffer, nullptr));
   CHECK(found() == std::vector{Code::use_after_free});
   CUDA_CHECK(cudaDeviceReset());

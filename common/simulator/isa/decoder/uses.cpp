@@ -14,6 +14,10 @@ bool has_modifier(const Statement& statement, std::string_view modifier) {
   return statement.opcode.find(modifier) != std::string_view::npos;
 }
 
+bool is_part_of_call(const Statement& statement) {
+  return statement.name() == "call" || statement.opcode.starts_with("st.param");
+}
+
 bool is_same_address(const ptx::Operand& a, const ptx::Operand& b) {
   return a.kind == Kind::address && b.kind == Kind::address && a.value == b.value &&
          std::tie(a.parts[0].kind, a.parts[0].index, a.parts[0].name) ==
@@ -71,6 +75,10 @@ class Loads {
       left.pop_back();
       if (found[i]) continue;
       found[i] = true;
+      // A function's result is taken to come from its arguments, which are stored just before.
+      if (statements_[i].opcode.starts_with("ld.param")) {
+        for (std::size_t j = i; j-- > 0 && is_part_of_call(statements_[j]);) left.push_back(j);
+      }
       if (statements_[i].name() == "ld") continue;
       for (const std::uint32_t reg : uses_[i].read)
         left.insert(left.end(), writers[reg].begin(), writers[reg].end());

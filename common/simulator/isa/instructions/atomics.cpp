@@ -74,13 +74,13 @@ struct Atomic {
       const Part part = access.take_part(left);
       if (part.region == nullptr) continue;
       if (part.memory == nullptr) warp.trap(first_of(part.lanes), Problem::local_atomic);
+      for (const int lane : EachLane{part.region->is_on_host() ? part.lanes : 0}) {
+        warp.context().observers.tell<&Observer::on_coming_update>(
+            ComingUpdate{part.region, access.addresses[lane], sizeof(T)});
+      }
       Lanes changed = 0;
       for (const int lane : EachLane{part.lanes}) {
         T& place = *reinterpret_cast<T*>(access.pointer(part, lane));
-        if (part.region->is_on_host()) {
-          warp.context().observers.tell<&Observer::on_coming_update>(
-              ComingUpdate{part.region, access.addresses[lane], sizeof(T)});
-        }
         olds[lane] = place;
         place = function(place, warp.registers[b][lane], warp.registers[c][lane],
                          part.region->space == Space::shared);

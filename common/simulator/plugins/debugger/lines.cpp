@@ -48,7 +48,8 @@ std::size_t end_of_prologue(const ptx::Function& function, const Flow& flow) {
     return location < 0 || function.locations[location].column == 0;
   };
   std::size_t statement = 0;
-  while (statement + 1 < flow.blocks[0].end && is_in_prologue(statement)) ++statement;
+  while (statement + 1 < flow.blocks[flow.block_of[0]].end && is_in_prologue(statement))
+    ++statement;
   return statement;
 }
 
