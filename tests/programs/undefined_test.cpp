@@ -93,3 +93,21 @@ TEST_CASE_METHOD(Learner, "to arrive at a barrier orders nothing, until the thre
       })");
   CHECK_THAT(outcome.output, ContainsSubstring("main.cu:14") && !ContainsSubstring("main.cu:13"));
 }
+
+TEST_CASE_METHOD(Learner, "a thread's own default stream does not wait for other streams") {
+  write("main.cu", R"(__global__ void add(int* sum) { *sum += 1; }
+      int main() {
+        int *sum, result = 0;
+        cudaStream_t other;
+        cudaStreamCreate(&other);
+        cudaMalloc(&sum, 4);
+        cudaMemcpy(sum, &result, 4, cudaMemcpyHostToDevice);
+        cudaDeviceSynchronize();
+        add<<<1, 1, 0, other>>>(sum);
+        add<<<1, 1>>>(sum);
+        cudaFree(sum);
+      })");
+  CHECK(script("run main.cu").code == 0);
+  CHECK_THAT(script("run main.cu --default-stream per-thread").output,
+             ContainsSubstring("HAZARD (race-between-streams"));
+}

@@ -104,7 +104,7 @@ cudaError_t cudaGetDevice(int* number) {
 }
 
 cudaError_t cudaSetDevice(int number) {
-  return api(__func__, [&] { require_device(number); });
+  return api_without_device(__func__, [&] { require_device(number); });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int number) {

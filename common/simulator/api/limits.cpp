@@ -11,7 +11,6 @@ constexpr std::size_t widest_fetch = 128;
 
 struct OtherLimits {
   std::map<cudaLimit, std::size_t> values{{cudaLimitPrintfFifoSize, 1 << 20},
-                                          {cudaLimitDevRuntimeSyncDepth, 2},
                                           {cudaLimitDevRuntimePendingLaunchCount, 2048},
                                           {cudaLimitMaxL2FetchGranularity, 64},
                                           {cudaLimitPersistingL2CacheSize, 0}};
@@ -19,6 +18,8 @@ struct OtherLimits {
 
 std::size_t& other_limit(cudaLimit limit) {
   auto& values = until_reset<OtherLimits>().values;
+  refuse_if(limit == cudaLimitDevRuntimeSyncDepth, "a kernel can no longer wait for its children",
+            cudaErrorUnsupportedLimit);
   refuse_if(!values.contains(limit), "there is no such limit");
   return values[limit];
 }
@@ -38,11 +39,11 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
     driver().refuse_in_capture(std::nullopt);
     if (limit == cudaLimitStackSize) {
       refuse_if(value > most_stack_bytes, "a thread cannot have so large a stack");
+      driver().wait(std::nullopt);
       return driver().set_stack_size(value + -value % stack_alignment);
     }
     if (limit == cudaLimitMallocHeapSize) {
-      refuse_if(driver().info().has_used_heap && value != driver().info().heap_bytes,
-                "a kernel has used the heap already");
+      refuse_if(driver().info().has_used_heap, "a kernel has used the heap already");
       return driver().set_heap_size(value);
     }
     refuse_if(limit == cudaLimitMaxL2FetchGranularity && value > widest_fetch,

@@ -24,6 +24,17 @@ bool has_same_memory(const Device& device, const Command& before, const Command&
           is_on_host(a->target) == is_on_host(b->target));
 }
 
+// A card accepts this change to one node, and then fails to make the copy.
+bool becomes_pageable(const Device& device, const Command& before, const Command& after) {
+  const auto* a = std::get_if<Copy>(&before);
+  const auto* b = std::get_if<Copy>(&after);
+  return a != nullptr && b != nullptr &&
+         std::ranges::any_of(std::array{&Copy::source, &Copy::target}, [&](auto side) {
+           return device.region_at((a->*side).start) != nullptr &&
+                  device.region_at((b->*side).start) == nullptr;
+         });
+}
+
 }  // namespace
 
 cudaGraphNode_t Driver::add_node(cudaGraph_t graph, const Nodes& after, Command command) {
@@ -58,7 +69,17 @@ void Driver::set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t
     own.work = std::move(work);
   };
   if (!executable) return change(device_.graphs.node(node));
-  change(step_of(device_.alive(*executable), node));
+  Step& step = step_of(device_.alive(*executable), node);
+  const bool is_out_of_reach = becomes_pageable(device_, step.command, command);
+  change(step);
+  if (!is_out_of_reach) return;
+  step.work.run = [&device = device_](const Operation& copy) -> double {
+    device.report(
+        {Severity::fatal, Code::host_pointer,
+         "a copy in an executable graph is changed to pageable memory, which it cannot reach",
+         copy.origin});
+    throw KernelStopped{cudaErrorIllegalAddress};
+  };
 }
 
 cudaGraphExecUpdateResultInfo Driver::update(cudaGraphExec_t executable, cudaGraph_t graph) {

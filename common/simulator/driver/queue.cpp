@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/simulator/engine/context.hpp"
+#include "common/simulator/interface/per_thread.hpp"
 
 namespace sim {
 namespace {
@@ -33,7 +34,7 @@ cudaStream_t Queue::create_stream(bool is_blocking, int priority) {
 }
 
 Queue::Stream& Queue::stream(cudaStream_t handle) {
-  if (handle == cudaStreamPerThread) {
+  if (handle == cudaStreamPerThread || (handle == nullptr && has_own_default_stream)) {
     thread_local cudaStream_t own = create_stream(true);
     handle = own;
   }

@@ -33,7 +33,8 @@ DeviceGenerator* on_device(curandGenerator_t generator) {
 }
 
 curandStatus_t make_states(DeviceGenerator& generator) {
-  if (driver().info().sticky_error != cudaSuccess) return CURAND_STATUS_LAUNCH_FAILURE;
+  if (generator.has_states && driver().info().sticky_error != cudaSuccess)
+    return CURAND_STATUS_LAUNCH_FAILURE;
   generator.has_states =
       generator.has_states || api("a generator's first use, which allocates,",
                                   [] { driver().refuse_in_capture(std::nullopt); }) == cudaSuccess;
