@@ -19,9 +19,7 @@ CAUSE(capture, "capture",
       "While a stream is captured, work may only be added to it: no waiting, and no cudaMalloc.")
 CAUSE(compile, "compile", "")
 CAUSE(copy_direction, "copy-direction", "")
-CAUSE(
-    copy_in_flight, "copy-in-flight",
-    "A wait leaves out what is not committed, and as many of the newest batches as it is told to.")
+CAUSE(copy_in_flight, "copy-in-flight", "")
 CAUSE(cpu_work, "cpu-work", "The exercise's work must be done by your kernels, not on the CPU.")
 CAUSE(crash, "crash", "")
 CAUSE(cuda_error, "cuda-error", "")
@@ -32,6 +30,7 @@ CAUSE(deadlock, "deadlock", "A thread may wait only for what some running thread
 CAUSE(device_pointer, "device-pointer", "Host code reaches device memory only through copies.")
 CAUSE(device_reset, "device-reset",
       "A reset takes the streams and memory of the whole program, your caller's too.")
+CAUSE(discarded_read, "discarded-read", "")
 CAUSE(divergent_barrier, "divergent-barrier",
       "Every thread that has not returned must reach the same __syncthreads().")
 CAUSE(empty_launch, "empty-launch", "A launch needs at least one block.")
@@ -73,18 +72,22 @@ CAUSE(narrow_access, "narrow-access",
       "nvcc makes a 16-byte access only through a type with that alignment, like float4.")
 CAUSE(no_reuse, "no-reuse", "")
 CAUSE(not_cleared, "not-cleared", "Outputs and scratch memory hold garbage on entry.")
+CAUSE(not_finite, "not-finite", "")
 CAUSE(not_split, "not-split", "")
 CAUSE(nothing_written, "nothing-written", "")
 CAUSE(one_block_counted, "one-block-counted",
       "The result holds the work of one block, and not that of the others.")
-CAUSE(out_of_bounds, "out-of-bounds",
-      "A grid usually has more threads than elements, so each access needs its guard.")
+CAUSE(out_of_bounds, "out-of-bounds", "")
+CAUSE(overlapping_copy, "overlapping-copy",
+      "A copy moves its bytes in any order, so go through a second buffer.")
 CAUSE(part_counted, "part-counted", "")
 CAUSE(past_32_bits, "past-32-bits",
       "An int or an unsigned cannot count so far: check each index, product and counter.")
 CAUSE(
     precision, "precision",
     "The error is too small for a wrong index: somewhere a value passes through too narrow a type.")
+CAUSE(printf_format, "printf-format",
+      "Cast the value to unsigned long long, and print it with %llu.")
 CAUSE(race_between_blocks, "race-between-blocks",
       "No barrier spans blocks. They need atomics, separate places, or a second kernel.")
 CAUSE(
@@ -104,6 +107,8 @@ CAUSE(scratch_overrun, "scratch-overrun",
 CAUSE(shared_out_of_bounds, "shared-out-of-bounds",
       "Shared memory has the size of its declaration, or the bytes that the launch asked for.")
 CAUSE(signature, "signature", "")
+CAUSE(stale_read, "stale-read",
+      "Use __ldg and const __restrict__ only for data that the kernel never writes.")
 CAUSE(stray_character, "stray-character",
       "This usually comes from copying code out of a web page, a PDF or a word processor.")
 CAUSE(symbol_address, "symbol-address",
@@ -121,7 +126,7 @@ CAUSE(unfinished_work, "unfinished-work",
       "Work must go on the stream that you are given, or be waited for before returning.")
 CAUSE(uninitialised, "uninitialised", "New device memory holds garbage, not zeros.")
 CAUSE(uninitialised_shared, "uninitialised-shared",
-      "Shared memory starts as garbage, so even an idle thread must fill its slot.")
+      "Shared memory starts as garbage, not as zeros.")
 CAUSE(unsafe_handover, "unsafe-handover",
       "Write the data, then __threadfence(), then __syncthreads() if several threads wrote, and "
       "only then the flag. After that, leave the data alone.")

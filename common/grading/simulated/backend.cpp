@@ -31,6 +31,9 @@ Watchlist to_watch;
 std::uint64_t steps_before_call = 0;
 
 Load load_of_call = Load::unknown;
+// Garbage that has made the answer wrong is shown as the cause of that. Any other is a hazard.
+std::optional<Finding> garbage_in_use;
+bool has_short_copy = false;  // which is then the cause of what is left unwritten
 
 Finding finding_of(const sim::Diagnostic& diagnostic) {
   Finding finding{spelling_of(diagnostic.code),
@@ -59,6 +62,12 @@ Finding finding_of(const sim::Diagnostic& diagnostic) {
 
 void forward(const sim::Diagnostic& diagnostic) {
   const Finding finding = finding_of(diagnostic);
+  has_short_copy = has_short_copy || diagnostic.code == sim::Code::byte_count;
+  if (diagnostic.consequence != sim::Consequence::none &&
+      (diagnostic.code != sim::Code::uninitialised || has_short_copy)) {
+    if (!garbage_in_use) garbage_in_use = finding;
+    return suspect(finding);
+  }
   switch (diagnostic.severity) {
     case sim::Severity::suspicion:
       return suspect(finding);
@@ -95,7 +104,16 @@ void mark_as_garbage(void* start, unsigned char byte) {
   sim::simulation().fill_with_garbage(start, byte);
 }
 
-void begin_case() { leftovers().begin_case(); }
+void begin_case() {
+  leftovers().begin_case();
+  garbage_in_use.reset();
+  has_short_copy = false;
+}
+
+void end_case() {
+  if (const auto finding = std::exchange(garbage_in_use, {}))
+    report_finding(kind::hazards, *finding);
+}
 
 void before_call(std::uint64_t seed, Load load) {
   load_of_call = load;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/simulator/engine/context.hpp"
+#include "common/simulator/interface/per_thread.hpp"
 
 namespace sim {
 namespace {
@@ -33,7 +34,7 @@ cudaStream_t Queue::create_stream(bool is_blocking, int priority) {
 }
 
 Queue::Stream& Queue::stream(cudaStream_t handle) {
-  if (handle == cudaStreamPerThread) {
+  if (handle == cudaStreamPerThread || (handle == nullptr && has_own_default_stream)) {
     thread_local cudaStream_t own = create_stream(true);
     handle = own;
   }
@@ -56,6 +57,11 @@ VectorClock Queue::end_of(const Stream& stream) const {
     if (take_turns(stream, streams_[number])) join(clock, pending.back().work.operation.waits_for);
   }
   return clock;
+}
+
+VectorClock Queue::end_of_own_work(const Stream& stream) const {
+  const auto own = pending_.find(stream.number);
+  return own == pending_.end() ? VectorClock() : own->second.back().work.operation.waits_for;
 }
 
 VectorClock Queue::enqueue(const Stream& stream, Work work, const VectorClock& after) {

@@ -32,6 +32,7 @@ class Queue {
   VectorClock enqueue(const Stream& stream, Work work, const VectorClock& after = {});
   // Everything that the stream's next operation would wait for.
   VectorClock end_of(const Stream& stream) const;
+  VectorClock end_of_own_work(const Stream& stream) const;
 
   void finish(const VectorClock& clock);
   void finish_everything();
@@ -50,6 +51,7 @@ class Queue {
   // Calls move the host's virtual clock on a little, and waiting moves it to the work's end.
   void count_call() { ++calls_, ++host_microseconds_; }
   std::uint64_t calls() const { return calls_; }
+  std::uint64_t operations() const { return operations_; }  // that have been enqueued
 
   // After a kernel has failed, the rest of the work is dropped.
   cudaError_t sticky_error = cudaSuccess;

@@ -35,14 +35,30 @@ Module& Registry::load(Object& object) {
     if (text.empty()) text = embedded_ptx(object.fat_binary);
     object.module = std::make_unique<Module>(context_, std::move(text),
                                              listed_ptx(debug_ptx_, object.first_symbol));
+    for (const auto& [name, declaration] : object.module->syntax().variables) {
+      Region* region = object.module->variable(name);
+      if (region == nullptr) continue;
+      const std::string_view bytes(reinterpret_cast<const char*>(region->bytes), region->size);
+      first_values_[region].assign(region->bytes,
+                                   region->bytes + (bytes.find_last_not_of('\0') + 1));
+    }
   }
   return *object.module;
 }
 
+void Registry::reset() {
+  for (const auto& [region, value] : first_values_)
+    std::fill(std::ranges::copy(value, region->bytes).out, region->bytes + region->size,
+              std::byte{});
+  for (auto& [on_host, registered] : functions_) registered.most_dynamic_shared_bytes.reset();
+}
+
 Registry::Function& Registry::function(const void* on_host) {
   const auto found = functions_.find(on_host);
-  if (found == functions_.end())
-    throw ApiError{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+  if (found == functions_.end()) {
+    throw ApiError{on_host == nullptr ? cudaErrorInvalidDeviceFunction : not_a_kernel,
+                   "the function is not a kernel"};
+  }
   return found->second;
 }
 
@@ -51,8 +67,11 @@ Kernel& Registry::kernel(const void* on_host) {
   Kernel* kernel = load(*registered.object).kernel(registered.symbol);
   if (kernel == nullptr)
     throw ApiError{cudaErrorInvalidDeviceFunction, "the kernel was not compiled for this card"};
-  if (kernel->registers == 0)
-    kernel->registers = registers_of(registered.object->fat_binary, registered.symbol);
+  if (kernel->on_card.registers == 0) {
+    kernel->on_card = machine_code_of(registered.object->fat_binary, registered.symbol);
+    // Code without optimisation makes calls that the machine code does not.
+    if (registered.object->module->syntax().is_debug) kernel->on_card.frame_bytes = {};
+  }
   return *kernel;
 }
 

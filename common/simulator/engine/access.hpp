@@ -25,6 +25,9 @@ class WarpAccess {
   // which has been reported. Throws KernelStopped after an access that would stop a card.
   Part take_part(Lanes& left);
 
+  // The region that the address is in or near, or null.
+  const Region* find(Address address);
+
   std::byte* pointer(const Part& part, int lane) const {
     return part.memory + part.region->position(addresses[lane]);
   }
@@ -37,14 +40,13 @@ class WarpAccess {
   void tell(const Part& part, Lanes changed = 0) { tell(part, changed, kind_); }
   void tell(const Part& part, Lanes changed, const AccessKind& kind);
 
-  // For what is not worth making quick. `values` has `stride` bytes for each lane.
+  // For values that do not lie in rows of cells. `values` has `stride` bytes for each lane.
   void load(Lanes lanes, void* values, std::size_t stride);
   void store(Lanes lanes, const void* values, std::size_t stride);
 
   alignas(64) PerLane<Address> addresses;
 
  private:
-  const Region* find(Address address);
   bool is_good(const Region* region, int lane) const;
   void reject(const Region* region, int lane);
 

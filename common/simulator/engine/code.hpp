@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +33,10 @@ struct Instruction {
   std::uint32_t trace = 0;  // in DecodedFunction::traces
 };
 
+// Comes before an instruction, with all of the path's lanes, but only in a warp that a pass has
+// told to take side steps. So it costs the other warps nothing.
+using SideStep = std::function<void(Warp&, Lanes)>;
+
 // Part of a call's frame in local memory.
 struct Extent {
   std::uint32_t offset = 0;
@@ -39,7 +44,9 @@ struct Extent {
 };
 
 struct DecodedFunction {
+  std::string_view symbol;
   std::vector<Instruction> instructions;
+  std::vector<SideStep> side_steps;  // by instruction
   std::vector<Trace> traces;
   std::vector<CacheLine> constants;
   BankSizes register_bytes = {};
@@ -64,14 +71,22 @@ struct Call {
   std::uint32_t depth = 0;
   BankSizes registers = {};  // where they start
   std::uint32_t frame = 0;
+  std::size_t recursion_bytes = 0;      // of a card's stack, since a function first called itself
   std::vector<const Site*> sites = {};  // by instruction, made when first needed
   std::map<std::pair<std::uint32_t, const DecodedFunction*>, std::unique_ptr<Call>> callees = {};
+};
+
+// What a kernel needs on a real card.
+struct MachineCode {
+  int registers = 0;  // for each thread; 0 if unknown
+  std::map<std::string, std::size_t, std::less<>> frame_bytes =
+      {};  // of the functions that it calls
 };
 
 struct Kernel {
   std::string name;
   std::uint64_t max_block_size = sim::max_block_size;
-  int registers = 0;                     // for each thread, on a real card; 0 if unknown
+  MachineCode on_card;
   std::vector<std::uint64_t> constants;  // that it compares values with
   bool is_data_dependent = true;         // an address or a branch may depend on what it loads
   std::vector<Extent> parameters;

@@ -44,6 +44,8 @@ const char* words_for(Deed deed) {
 constexpr std::pair<Note, const char*> notes[] = {
     {Note::graph_keeps_pointers, "A graph keeps the pointers that it was recorded with"},
     {Note::pack_ends_outside, "The pack starts inside, but its last element must exist too"},
+    {Note::surplus_threads,
+     "A grid usually has more threads than elements, so each access needs its guard"},
     {Note::fragment_takes_tile,
      "A fragment takes a whole tile: check its pointer, order and leading dimension"},
     {Note::copy_on_other_stream,
@@ -56,7 +58,18 @@ constexpr std::pair<Note, const char*> notes[] = {
      "If a lock or a ticket is to order them, it needs a __threadfence() on each side"},
     {Note::copy_is_in_flight,
      "An asynchronous copy may write at any time from its start until its thread has "
-     "waited for it"}};
+     "waited for it"},
+    {Note::copy_is_not_awaited,
+     "A barrier does not wait for a copy. The thread that starts it must"},
+    {Note::copy_is_tied_to_barrier,
+     "The copy is tied to an mbarrier or a cuda::barrier, and is done only when a wait for that "
+     "has ended"},
+    {Note::wait_leaves_copy_out,
+     "A wait leaves out what is not committed yet, and as many of the newest batches as it is told "
+     "to"},
+    {Note::fragment_needs_syncwarp,
+     "Any lane may store any element of a fragment, so __syncwarp() must follow "
+     "store_matrix_sync"}};
 
 std::string sentence_for(const Evidence& evidence, const std::string& detail) {
   const Participant& a = evidence.participants.front();
@@ -91,7 +104,10 @@ Diagnostic diagnose(Evidence evidence, Trace where, std::vector<Trace> others, N
 std::string message_of(const Diagnostic& diagnostic) {
   std::string text = diagnostic.evidence ? sentence_for(*diagnostic.evidence, diagnostic.detail)
                                          : diagnostic.detail;
-  if (diagnostic.changes_results) text += ", and the kernel's results depend on such garbage";
+  constexpr std::array consequences{
+      "", ", and that garbage decides a branch", ", and that garbage is used in an address",
+      ", and that garbage reaches a result", ", and that garbage is printed"};
+  text += consequences.at(static_cast<std::size_t>(diagnostic.consequence));
   for (const auto& [note, sentence] : notes) {
     if (note == diagnostic.note) return text + ".\n" + sentence;
   }

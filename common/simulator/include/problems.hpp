@@ -25,6 +25,9 @@ PROBLEM(trap, fatal, assertion, "{a} calls __trap()")
 PROBLEM(grid_barrier, fatal, grid_barrier, "{a} waits for its whole grid, after an ordinary launch")
 PROBLEM(assertion, fatal, assertion, "{a} fails the assertion {detail}")
 PROBLEM(stack_overflow, fatal, crash, "{a} calls functions so deeply that its stack is full")
+PROBLEM(past_stack_limit, fatal, crash,
+        "{a} recurses so deeply that its stack of {detail} bytes is full. "
+        "cudaDeviceSetLimit(cudaLimitStackSize, bytes) gives each thread more")
 PROBLEM(bad_call, fatal, wild_pointer,
         "{a} calls through a pointer that is not to a device function")
 PROBLEM(bad_free, fatal, foreign_free,
@@ -44,6 +47,9 @@ PROBLEM(absent_source, suspicion, absent_lane,
 PROBLEM(not_in_own_mask, hazard, warp_mask, "{a} is lane {0}, which the mask {1:#x} leaves out")
 PROBLEM(lane_never_comes, hazard, warp_mask,
         "{a} waits for lane {0}, which is in the mask {1:#x} but never makes this call")
+PROBLEM(lane_goes_round, hazard, warp_mask,
+        "{a} makes this call, but lane {0} goes round it, though it is in the mask. "
+        "That lane's next call is paired with this one")
 PROBLEM(endless_loop, fatal, endless_loop,
         "{a} never finishes: it goes round a loop in which nothing changes")
 PROBLEM(deadlock, fatal, deadlock, "the kernel never finishes: {everyone}")
@@ -62,13 +68,22 @@ PROBLEM(not_filled, suspicion, race_between_streams,
         "{a} {a_does} {element}, which is not filled yet")
 PROBLEM(copy_overtaken, hazard, race_between_streams,
         "{a} {a_does} {element} before the {b} to it is done")
-PROBLEM(unwritten, hazard, uninitialised, "{a} {a_does} {element}, which nothing has written")
+PROBLEM(unwritten, suspicion, uninitialised, "{a} {a_does} {element}, which nothing has written")
+PROBLEM(unwritten_on_host, hazard, uninitialised,
+        "{a} {a_does} {element}, which nothing has written")
 PROBLEM(unwritten_copied, hazard, uninitialised, "{a} copies {element}, which nothing has written")
 PROBLEM(partly_written_copied, remark, uninitialised,
         "{a} copies {element}, which nothing has written")
 PROBLEM(split_element, suspicion, byte_count,
         "{a} is given {bytes} of {buffer}, where each element has {1}")
 PROBLEM(unset_variable, suspicion, unset_variable, "{a} uses a local variable that was never set")
+PROBLEM(not_finite, remark, not_finite,
+        "{a} makes a NaN or an infinity here, out of finite numbers, and it reaches global memory")
+PROBLEM(racing_read, suspicion, race_in_block, "{a} {a_does} {element} in a race")
+PROBLEM(source_written, hazard, copy_in_flight,
+        "{a} {a_does} {element}, which an asynchronous copy by {b} may still be reading")
+PROBLEM(bad_format, hazard, printf_format,
+        "{a} gives printf the conversion {detail}, but a GPU knows only the sizes h, l and ll")
 
 // Fragments.
 PROBLEM(part_of_warp, hazard, fragment_warp,
@@ -86,6 +101,9 @@ PROBLEM(misaligned_stride, hazard, fragment_alignment,
 PROBLEM(misaligned_fragment, hazard, fragment_alignment,
         "{a} gives a fragment a pointer that lies {0} bytes past a multiple of {1}, but it must be "
         "aligned to {1} bytes")
+PROBLEM(underaligned_array, hazard, fragment_alignment,
+        "{a} gives a fragment a pointer into {buffer}, whose alignment is only {0}, but a fragment "
+        "needs {1} bytes. Declare the array with __align__({1})")
 
 // Races.
 PROBLEM(host_does_not_wait, hazard, missing_synchronisation,
@@ -103,3 +121,8 @@ PROBLEM(race_between_blocks, hazard, race_between_blocks, "{race}, and blocks ru
 PROBLEM(race_in_global, hazard, race_in_global, "{race}, with no barrier in between")
 PROBLEM(race_in_warp, hazard, race_in_warp, "{race}, with no barrier in between")
 PROBLEM(race_in_block, hazard, race_in_block, "{race}, with no barrier in between")
+PROBLEM(discarded_read, remark, discarded_read,
+        "{race}, in no fixed order. That is a race, but the value that is read is thrown away")
+PROBLEM(stale_read, hazard, stale_read,
+        "{a} {a_does} {element} through the cache for read-only data, but {b} has written it in "
+        "this launch")

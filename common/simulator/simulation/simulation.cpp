@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "common/simulator/checks/async_copies.hpp"
 #include "common/simulator/checks/bounds.hpp"
 #include "common/simulator/checks/convergence.hpp"
 #include "common/simulator/checks/initialisation.hpp"
@@ -9,7 +10,9 @@
 #include "common/simulator/checks/races/races.hpp"
 #include "common/simulator/driver/device.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
+#include "common/simulator/plugins/debugger/hazards.hpp"
 #include "common/simulator/plugins/debugger/lines.hpp"
+#include "common/simulator/plugins/garbage/tracker.hpp"
 #include "common/simulator/plugins/kernel_coverage.hpp"
 #include "common/simulator/plugins/monitor.hpp"
 #include "common/simulator/plugins/probe/recorder.hpp"
@@ -21,31 +24,47 @@
 namespace sim {
 namespace {
 
-void install_checks(Device& device, const std::vector<Checker>& checks) {
+// Returns the two checks that trial runs need, if both are there.
+std::optional<RacingReads> install_checks(Device& device, const std::vector<Checker>& checks,
+                                          bool follows_nans = false) {
+  Races* races = nullptr;
+  Initialisation* memory = nullptr;
   for (const Checker check : checks) {
     if (check == Checker::bounds) device.install<Bounds>(device.reporter);
-    if (check == Checker::races) device.install<Races>(device.reporter);
+    if (check == Checker::races) {
+      races = &device.install<Races>(device.reporter);
+      device.install<CopySources>(device.context, device.reporter);
+    }
     if (check == Checker::races_without_shadow)
       device.install<Races>(device.reporter, Races::Extent::sample);
-    if (check == Checker::initialisation) device.install<Initialisation>(device.reporter);
+    if (check == Checker::initialisation) {
+      memory = &device.install<Initialisation>(device.reporter);
+      device.install<garbage::Tracker>(device.context, *memory, follows_nans);
+    }
     if (check == Checker::convergence) device.install<Convergence>(device.reporter);
     if (check == Checker::matrix_rules) device.install<MatrixRules>(device.reporter);
   }
+  if (races == nullptr || memory == nullptr) return std::nullopt;
+  return RacingReads{*races, *memory, device.context.observers, device.reporter};
 }
 
 }  // namespace
 
 Simulation::Simulation(const Config& config)
     : device_(std::make_unique<Device>(config)), start_orders_(&device_->install<StartOrders>()) {
-  install_checks(*device_, config.checks);
   device_->install<LineStops>();
-  device_->install<UnsetValues>();
-  device_->install<NarrowCounters>();
+  if (!config.checks.empty()) {
+    device_->install<UnsetValues>();
+    device_->install<NarrowCounters>();
+  }
+  // The tracker's side steps come after those passes' instructions, which may find garbage.
+  const auto racing_reads =
+      install_checks(*device_, config.checks, /*follows_nans=*/!config.report_file.empty());
   if (config.records_coverage) device_->install<KernelCoverage>();
   if (!config.profile.folder.empty()) {
     profile::install_recorder(*device_, config.profile);
-  } else if (!config.report_file.empty()) {
-    device_->install<TrialRuns>(device_->reporter);
+  } else if (!config.report_file.empty() && racing_reads) {
+    device_->install<TrialRuns>(*racing_reads);
   }
   if (!config.report_file.empty()) install_monitor(*device_, config.report_file);
 }
@@ -71,7 +90,10 @@ void host::spend(std::uint64_t work) {
 void exit_unsupported(const char* function) { driver().exit_unsupported(function); }
 
 void Simulation::on_diagnostic(Reporter::Handler handler) {
-  device().reporter.set_handler(std::move(handler));
+  device().reporter.set_handler([this, handler = std::move(handler)](const Diagnostic& diagnostic) {
+    stop_debugger_at(diagnostic, device().context);
+    handler(diagnostic);
+  });
 }
 
 void Simulation::add_observer(Observer& observer) { device().context.observers.add(observer); }
@@ -89,6 +111,7 @@ void Simulation::describe(const void* start, std::size_t count, std::size_t elem
   region.shape = {element_size};
   region.name = std::move(name);
   region.is_described = true;
+  region.starts_initialised = region.is_on_host();  // its owner writes it with no hooks
 }
 
 void Simulation::fill_with_garbage(void* start, unsigned char byte) {

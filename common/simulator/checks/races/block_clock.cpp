@@ -10,6 +10,7 @@ void BlockClock::start(std::uint64_t block) {
   now_ = last_barrier_ = timeline_.take_span(block, releases_.latest());
   common_ = {};
   warps_with_knowledge_ = 0;
+  has_synchronised_part_of_warp_ = false;
   named_barriers_.clear();
   if (!shared_signals.empty()) shared_signals = {};
 }
@@ -41,9 +42,15 @@ void BlockClock::pass_barrier() {
   }
 }
 
-void BlockClock::synchronise_lanes(int warp, Lanes lanes, bool is_whole_warp) {
-  WarpClock& clock = warps_[warp];
-  if (is_whole_warp) return void(clock.synchronised = tick());
+void BlockClock::synchronise_lanes(const WarpCall& call) {
+  WarpClock& clock = warps_[call.by.warp];
+  if (call.is_whole_warp) {
+    clock.synchronised = tick();
+    if (call.kind == WarpCall::Kind::sync) clock.last_syncwarp = now_;
+    return;
+  }
+  const Lanes lanes = call.lanes;
+  has_synchronised_part_of_warp_ = true;
   if (!clock.by_lane) clock.by_lane = std::make_unique<PerLane<PerLane<Time>>>();
   PerLane<Time> merged{};
   for (const int lane : EachLane{lanes}) {
@@ -122,11 +129,21 @@ void BlockClock::publish(int thread, Signal& signal, Scope scope) {
 }
 
 void BlockClock::use_named_barrier(const NamedBarrier& event) {
-  Knowledge& passed = named_barriers_[event.barrier];
-  if (event.arrives) merge(passed, {.observed = accesses_before(event.by.warp, event.lanes)});
+  using enum NamedBarrier::Step;
+  auto& [arrived, completed] = named_barriers_[event.barrier];
+  if (event.step == complete_phase) completed = arrived;
+  if (event.step == arrive)
+    merge(arrived, {.observed = accesses_before(event.by.warp, event.lanes)});
+  // Neighbouring lanes usually know the same, and should go on sharing one set.
+  std::optional<Knowledge> before;
+  Knowledge after;
   for (const int lane : EachLane{event.lanes}) {
     Knowledge& own = knowledge_of(event.by.thread(lane));
-    event.arrives ? merge(passed, own) : merge(own, passed);
+    if (std::exchange(before, own) != own) {
+      after = own;
+      event.step == arrive ? merge(arrived, own) : merge(after, completed);
+    }
+    own = after;
   }
 }
 

@@ -45,6 +45,8 @@ u64 print(Warp& warp, int lane, const Arguments& arguments) {
   const auto next = [&]<typename T>(T) {
     ++count;
     values += -values % sizeof(T) + sizeof(T);
+    warp.context().observers.tell<&Observer::on_printed_value>(
+        PrintedValue{warp.actor(), lane, values - sizeof(T), sizeof(T)});
     return arguments[1] == 0 ? T{} : read<T>(warp, lane, values - sizeof(T));
   };
   std::string text;
@@ -63,6 +65,10 @@ u64 print(Warp& warp, int lane, const Arguments& arguments) {
     const auto is_one_of = [&](std::string_view kinds) {
       return kinds.find(kind) != std::string_view::npos;
     };
+    if (specification.find_first_of("zjt") != std::string::npos) {
+      warp.context().observers.tell<&Observer::on_bad_format>(
+          BadFormat{warp.actor(), lane, specification});
+    }
     const bool is_long = specification.find_first_of("lzjt") != std::string::npos;
     if (is_one_of("diouxXc")) {
       text +=
@@ -90,12 +96,13 @@ u64 fail_assertion(Warp& warp, int lane, const Arguments& arguments) {
 
 u64 allocate(Warp& warp, int /*lane*/, const Arguments& arguments) {
   Context& context = warp.context();
-  if (arguments[0] > context.heap_bytes_left) return 0;
+  context.heap.has_been_used = true;
+  if (arguments[0] > context.heap.bytes - context.heap.bytes_in_use) return 0;
   Region* region = context.memory.allocate(Space::device, arguments[0], "the memory from malloc");
   if (region == nullptr) return 0;
   region->is_from_kernel = true;
   region->origin = warp.actor().trace();
-  context.heap_bytes_left -= region->size;
+  context.heap.bytes_in_use += region->size;
   return region->start;
 }
 
@@ -107,7 +114,7 @@ u64 release(Warp& warp, int lane, const Arguments& arguments) {
       region->start != arguments[0]) {
     warp.trap(lane, Problem::bad_free);
   }
-  context.heap_bytes_left += region->size;
+  context.heap.bytes_in_use -= region->size;
   context.observers.tell<&Observer::on_free>(*region);
   context.memory.release(*region);
   return 0;
