@@ -11,6 +11,10 @@ add_custom_target(examples)
 file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/*/examples/*.cu")
 foreach(source IN LISTS examples)
   get_filename_component(name "${source}" NAME_WE)
+  string(REGEX REPLACE ".*/([^/]+)/examples/[^/]+$" "\\1" chapter "${source}")
+  if(NOT TARGET ${chapter} OR TARGET example_${name})  # a draft, perhaps copied from another chapter
+    continue()
+  endif()
   set(simulated example_${name})
   set(real example_${name}_gpu)
 
@@ -23,7 +27,5 @@ foreach(source IN LISTS examples)
   set_target_properties(${real} PROPERTIES OUTPUT_NAME ${name}_gpu)
   set_target_properties(${simulated} ${real} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
   add_dependencies(examples ${simulated} ${real})
-
-  string(REGEX REPLACE ".*/([^/]+)/examples/[^/]+$" "\\1" chapter "${source}")
   workbook_use_architectures_of(${chapter} ${real})
 endforeach()

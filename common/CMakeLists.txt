@@ -46,7 +46,7 @@ endforeach()
 set(pinned cudaMallocHost cudaHostAlloc cudaMallocManaged cudaFreeHost cudaFree)
 list(TRANSFORM pinned PREPEND "-Wl,--wrap=")
 set_property(GLOBAL PROPERTY workbook_simulator_libraries
-  -Wl,--as-needed,--start-group $<TARGET_FILE:grading_simulator> ${simulator} ${libraries} -Wl,--end-group -pthread)
+  -Wl,--as-needed,--undefined=curandCreateGenerator,--start-group $<TARGET_FILE:grading_simulator> ${simulator} ${libraries} -Wl,--end-group -pthread)
 set_property(GLOBAL PROPERTY workbook_gpu_libraries
   -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> ${timer} ${pinned} $<TARGET_FILE:CUDA::cudart_static>
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
@@ -55,16 +55,22 @@ set_property(GLOBAL PROPERTY workbook_gpu_libraries
 add_folders(judge course/judge course/judge/profile AS_ONE OPTIONS -O0)
 target_link_libraries(judge PUBLIC toolchain profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
 add_library(cli OBJECT)  # as part of `workbook` itself it would wait for gpu_probe
-add_folders(cli cli cli/profile cli/programs AS_ONE OPTIONS -O0)
+add_folders(cli cli AS_ONE OPTIONS -O0)
 target_link_libraries(cli PUBLIC judge)
 
 add_executable(workbook)
 target_link_libraries(workbook PRIVATE cli)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_executable(workbook-programs cli/terminal.cpp)
+add_folders(workbook-programs cli/programs cli/profile cli/exec AS_ONE OPTIONS -O0)
+target_link_libraries(workbook-programs PRIVATE judge)
+set_target_properties(workbook-programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 add_executable(gpu_probe course/judge/gpu_probe.cu)
 
 add_dependencies(workbook gpu_probe)
+add_dependencies(workbook-programs gpu_probe)
 
 add_library(checkup_tests OBJECT checkup/checkup_test.cpp)
 target_link_libraries(checkup_tests PRIVATE grading)
@@ -73,6 +79,7 @@ target_compile_options(checkup_tests PRIVATE -O0)
 # A student waits only for what their next command needs.
 add_custom_target(grader_without_gpu)
 add_dependencies(grader_without_gpu workbook workbook-runner simulator simulated_curand grading_main grading_simulator)
+add_custom_target(configured)  # nothing at all
 add_custom_target(grader)
 add_dependencies(grader grader_without_gpu program_libraries grading_gpu)
 

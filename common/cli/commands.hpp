@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "common/cli/nvcc_flags.hpp"
 #include "common/course/judge/catalog.hpp"
 
 namespace tool {
@@ -22,37 +21,12 @@ struct GradeOptions {
   bool lists_problems = false;
 };
 
-struct RunOptions {
-  Names what;           // an exercise and its settings, or a program's files
-  Names settings = {};  // name=number
-  Names include_folders = {};
-  Names definitions = {};
-  Names arguments = {};  // after --
-  std::string from = {};
-  std::optional<std::uint64_t> seed = {};
-  bool gpu = false;
-  bool debug = false;
-  bool large_card = false;
-  bool no_checks = false;
-  NvccFlags nvcc = {};
-};
-
-struct ProfileOptions {
-  RunOptions run;
-  std::string card = {};
-  std::string json = {};
-  std::string html = {};
-  bool samples = false;
-};
-
 int board_command(const Catalog& catalog);
 int grade_command(const Catalog& catalog, const GradeOptions& options);
 int hint_command(const Catalog& catalog, const Names& what);
 int reset_command(const Catalog& catalog, const Names& what);
 int solution_command(const Catalog& catalog, const std::string& name, bool anyway);
 int watch_command(const Catalog& catalog, const Names& what);
-int run_command(const Catalog& catalog, const RunOptions& options);
-int profile_command(const Catalog& catalog, const ProfileOptions& options);
 int new_command(const Catalog& catalog, const std::string& chapter, const std::string& name);
 int doctor_command(const Catalog& catalog);
 

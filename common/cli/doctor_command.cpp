@@ -4,9 +4,9 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "common/cli/commands.hpp"
-#include "common/cli/launcher.hpp"
 #include "common/cli/terminal.hpp"
 #include "common/course/judge/grader.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/support/excerpts.hpp"
 
 namespace tool {

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "common/cli/commands.hpp"
-#include "common/cli/launcher.hpp"
 #include "common/cli/progress.hpp"
 #include "common/cli/terminal.hpp"
 #include "common/course/judge/answer.hpp"
 #include "common/course/judge/explain.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/support/outputs.hpp"
 #include "common/support/parallel.hpp"
 
@@ -83,7 +83,7 @@ int grade_command(const Catalog& catalog, const GradeOptions& options) {
   const std::vector<Exercise> exercises = exercises_to_grade(catalog, options);
   const Grading grading{options.from.empty() ? catalog.student_folder() : Path(options.from),
                         options.seed.value_or(fresh_seed()), options.thorough};
-  const bool own = equivalent(grading.folder, catalog.student_folder());
+  const bool own = catalog.is_student_folder(grading.folder);
   const Machine machine = examine_machine(catalog.tools);
   std::vector<Exercise> started = exercises;
   std::erase_if(started, [&](const Exercise& exercise) {
@@ -127,7 +127,7 @@ int ctest_command(const Catalog& catalog, const std::string& name, const std::st
                    {catalog.student_folder(), fresh_seed()});
     remember(catalog, exercise, *result);
     // CTest hides a test's output, so this is printed after its summary.
-    sys::write_file(catalog.build / "ctest-report" / (exercise.chapter + exercise.name + ".txt"),
+    sys::write_file(catalog.cache / "ctest-report" / (exercise.chapter + exercise.name + ".txt"),
                     '\n' + result->explanation);
   }
   fmt::print("{}", result->explanation);

@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 constexpr int progress_format = 1;
 
 Path progress_file(const Catalog& catalog, const Exercise& exercise) {
-  return catalog.root / ".workbook" / "progress" / (exercise.name + ".json");
+  return catalog.in_work(".workbook") / "progress" / (exercise.name + ".json");
 }
 
 }  // namespace

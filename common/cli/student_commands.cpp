@@ -25,7 +25,7 @@ Path unused_name_beside(const Path& file) {
 void print_next(const Catalog& catalog, const Exercise& exercise) {
   fmt::print("Next: {}\n  Read: {}, in {}\n  Edit: {}\n", exercise.name,
              section_to_read(catalog, exercise, exercise.name),
-             display_path(catalog.chapter_folder(exercise) / "README.md"),
+             display_path(catalog.in_work("chapters") / exercise.chapter / "README.md"),
              display_path(catalog.student_folder() / exercise.file()));
 }
 

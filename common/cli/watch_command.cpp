@@ -6,11 +6,11 @@
 
 #include "common/cli/commands.hpp"
 #include "common/cli/keyboard.hpp"
-#include "common/cli/launcher.hpp"
 #include "common/cli/progress.hpp"
 #include "common/cli/terminal.hpp"
 #include "common/course/judge/answer.hpp"
 #include "common/course/judge/grader.hpp"
+#include "common/course/judge/launcher.hpp"
 
 namespace tool {
 namespace {
@@ -75,7 +75,10 @@ class Watcher {
     if (key == 'h') hint_command(catalog_, {exercise.name});
     if (key == 'l') board_command(catalog_);
     // After a pass the watch has moved on to a skeleton, and the one that passed is what is meant.
-    if (key == 'p') profile_command(catalog_, {{{latest_started_.value_or(exercise.name)}}});
+    if (key == 'p') {
+      sys::run_attached(catalog_.environment() + Command{catalog_.build / "workbook", "profile",
+                                                         latest_started_.value_or(exercise.name)});
+    }
     fmt::print("\n");
   } catch (const std::runtime_error& error) {
     sys::show_progress("");

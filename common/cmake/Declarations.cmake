@@ -1,9 +1,25 @@
 # Names what a chapter lacks or has misdeclared, before a compiler or a student has to find out.
 
-function(workbook_require_file file purpose)
-  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/${file}")
-    message(FATAL_ERROR "${file} is missing. It holds ${purpose}. See book/manual/adding-a-chapter.md.")
+# Sets `result` to what would stop CMake in the chapter's declarations, or to nothing. They are read
+# by another process, so that a draft cannot keep the other chapters from being built.
+function(workbook_try_chapter chapter result)
+  execute_process(COMMAND "${CMAKE_COMMAND}" "-Droot=${PROJECT_SOURCE_DIR}" -Dchapter=${chapter}
+                          -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TryChapter.cmake"
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE errors)
+  set(${result} "" PARENT_SCOPE)
+  # A chapter may use commands that only a real configuration has.
+  if(status EQUAL 0 OR errors MATCHES "is not scriptable")
+    return()
   endif()
+  string(REGEX REPLACE "Call Stack.*|CMake Error at [^\n]*TryChapter[^\n]*\n" "" errors "${errors}")
+  string(REGEX REPLACE "[ \t\n]+" " " errors "${errors}")
+  string(STRIP "${errors}" errors)
+  set(${result} "${errors}" PARENT_SCOPE)
+  set(folders "${PROJECT_SOURCE_DIR}/chapters/${chapter}" "${PROJECT_SOURCE_DIR}/tests/${chapter}")
+  list(TRANSFORM folders APPEND "/*")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folders})
+  list(FILTER files INCLUDE REGEX "CMakeLists.txt$")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 endfunction()
 
 function(workbook_check_exercise chapter name checks)
@@ -13,8 +29,6 @@ function(workbook_check_exercise chapter name checks)
   endif()
   set_property(GLOBAL PROPERTY workbook_chapter_of_${name} ${chapter})
   set(test tests/${chapter}/${name}_test.cpp)
-  workbook_require_file(${test} "the tests of ${name}")
-  workbook_require_file(chapters/${chapter}/skeleton/${name}.cu "what a student begins ${name} from")
   if(EXISTS "${PROJECT_SOURCE_DIR}/solutions" AND NOT EXISTS "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu")
     message(WARNING "solutions/${chapter}/${name}.cu is missing. A class cannot be graded without it.")
   endif()

@@ -10,7 +10,15 @@ else()
 endif()
 list(APPEND CMAKE_PREFIX_PATH "${workbook_prefix}/libraries")
 
-if(NOT DEFINED ENV{CUDACXX})
+# pip is building the workbook. It installs nothing but Python's packages, so the rest is asked for.
+if(SKBUILD)
+  execute_process(COMMAND bash "${CMAKE_CURRENT_LIST_DIR}/../setup/check.sh"
+                  RESULT_VARIABLE status OUTPUT_VARIABLE compilers ERROR_VARIABLE missing)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "${missing}")
+  endif()
+  list(POP_FRONT compilers CMAKE_CUDA_COMPILER CMAKE_CXX_COMPILER)
+elseif(NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS "${workbook_prefix}/cuda/bin" PATHS /usr/local/cuda/bin)
   if(NOT CMAKE_CUDA_COMPILER)
     message(FATAL_ERROR "There is no nvcc. Run ./workbook, which installs the CUDA compiler.")

@@ -9,6 +9,8 @@ if(NOT TARGET CUDA::cublas OR NOT OpenMP_CXX_FOUND)
   add_custom_target(labs
     COMMAND "${CMAKE_COMMAND}" -E echo "The labs need cuBLAS and OpenMP."
     COMMAND "${CMAKE_COMMAND}" -E false)
+  add_custom_target(workbook-lab)
+  add_dependencies(workbook-lab labs)
   return()
 endif()
 
@@ -28,8 +30,10 @@ add_executable(workbook-lab driver/main.cpp)
 target_link_libraries(workbook-lab PRIVATE lab_driver)
 set_target_properties(workbook-lab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_dependencies(workbook-lab gpu_probe)
+
 add_custom_target(labs)
-add_dependencies(labs workbook-lab gpu_probe)
+add_dependencies(labs workbook-lab)
 
 set(libraries "$<TARGET_FILE:lab_sheet>" "$<TARGET_FILE:support>" "$<TARGET_LINKER_FILE:fmt::fmt>"
     "-Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>" "$<TARGET_LINKER_FILE:CUDA::curand>"
@@ -75,6 +79,9 @@ target_compile_definitions(lab_host PRIVATE PIECES_SCRIPT="${CMAKE_CURRENT_SOURC
 # labs/CHAPTER.txt tells the driver what to give the linker, as a CMake list.
 file(GLOB chapters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/chapters" "${PROJECT_SOURCE_DIR}/chapters/ch*")
 foreach(chapter IN LISTS chapters)
+  if(NOT TARGET ${chapter})
+    continue()
+  endif()
   _workbook_lab_objects(${chapter}_lab "${PROJECT_SOURCE_DIR}/chapters/${chapter}/lab")
   set(inputs ${${chapter}_lab_objects})
   if(NOT inputs)

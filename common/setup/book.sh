@@ -18,11 +18,18 @@ sys.exit(sys.version_info < (3, 9) or int(markdown_it.__version__.split(".")[0])
   return 1
 }
 
+book_needs='has_doxygen doxygen tools doxygen
+has_markdown python3-markdown-it tools python markdown-it-py'
+
 set_up_book() {
   # The style sheet is only in apt, and the book builds without it.
-  { has_doxygen && has_markdown; } || satisfy 'has_doxygen doxygen tools doxygen
-has_markdown python3-markdown-it tools python markdown-it-py
-has_book_style doxygen-awesome-css none'
+  { has_doxygen && has_markdown; } || satisfy "$book_needs"$'\nhas_book_style doxygen-awesome-css none'
 }
 
 set_up_pdf() { satisfy 'has_typst typst tools typst'; }
+
+has_venv() { has_python && python3 -c 'import ensurepip' 2>/dev/null; }
+set_up_package() {
+  set_up_book
+  satisfy 'has_venv python3-venv tools python'
+}

@@ -37,7 +37,7 @@ foreach(target instructions engine)
 endforeach()
 target_link_libraries(simulator PUBLIC ptx formats Threads::Threads)
 # A program's own copies of inline functions have the host's hooks in them, so must not replace ours.
-target_link_options(simulator PRIVATE -Wl,-Bsymbolic-functions,--exclude-libs=ALL,--no-undefined)
+target_link_options(simulator PRIVATE -Wl,-Bsymbolic-functions,--exclude-libs=ALL,--no-undefined,-z,nodelete)
 
 # Every function of the toolkit's runtime exists. These weak ones give way to those that api/ defines.
 get_target_property(runtime CUDA::cudart_static IMPORTED_LOCATION)
@@ -70,18 +70,14 @@ target_link_libraries(simulator PRIVATE errors)
 
 # The linker sends a program's calls of these to the simulator.
 set(wrapped memcpy memmove memset free _ZdlPv _ZdlPvm _ZdaPv)
-set(wrapped_curand curandCreateGenerator curandDestroyGenerator curandSetStream curandGenerate
-    curandGenerateSeeds curandSetPseudoRandomGeneratorSeed curandSetGeneratorOffset curandSetGeneratorOrdering
-    curandGenerateUniform curandGenerateUniformDouble curandGenerateNormal curandGenerateNormalDouble
-    curandGenerateLongLong curandGenerateLogNormal curandGenerateLogNormalDouble curandGeneratePoisson)
+set_property(GLOBAL PROPERTY simulator_watched_functions ${wrapped})
 list(TRANSFORM wrapped PREPEND "-Wl,--wrap=")
-list(TRANSFORM wrapped_curand PREPEND "-Wl,--wrap=")
 set_property(GLOBAL PROPERTY simulator_host_wrappers ${wrapped})
 target_link_options(simulator INTERFACE ${wrapped})
 
 # These two are apart, so that only a program that calls them loads the large libraries behind them.
 add_library(simulated_curand STATIC api/libraries/curand.cpp)
-target_link_libraries(simulated_curand PUBLIC simulator CUDA::curand ${wrapped_curand})
+target_link_libraries(simulated_curand PUBLIC simulator CUDA::curand ${CMAKE_DL_LIBS})
 target_compile_options(simulated_curand PRIVATE -O1)
 find_library(OPENBLAS_LIBRARY openblas)
 find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
@@ -92,7 +88,7 @@ if(OPENBLAS_LIBRARY AND OPENBLAS_INCLUDE_DIR)
 endif()
 
 # For a link that CMake does not make: all of the above but cuBLAS, in order.
-set(libraries $<TARGET_FILE:simulated_curand> ${wrapped} ${wrapped_curand})
+set(libraries $<TARGET_FILE:simulated_curand> ${wrapped})
 foreach(target simulator CUDA::curand)
   list(APPEND libraries "$<TARGET_LINKER_FILE:${target}>" "-Wl,-rpath,$<TARGET_FILE_DIR:${target}>")
 endforeach()

@@ -22,8 +22,15 @@ void show_progress(const std::string& text) {
   if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
 }
 
-int exit_status_of(const std::function<int()>& body, const char* when_stopped) try {
-  const CleanupProcess cleanup;
+int exit_status_of(const std::function<int()>& body, const char* when_stopped) {
+  const auto with_cleanup = [&] {
+    const CleanupProcess cleanup;
+    return body();
+  };
+  return exit_status_without_cleanup(with_cleanup, when_stopped);
+}
+
+int exit_status_without_cleanup(const std::function<int()>& body, const char* when_stopped) try {
   stop_on_interrupt();
   const int status = body();
   throw_if_interrupted();

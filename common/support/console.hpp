@@ -15,4 +15,7 @@ inline constexpr int stopped_by_user = 130;
 // Returns what `body` does, or one of those two after printing the error or `when_stopped`.
 int exit_status_of(const std::function<int()>& body, const char* when_stopped = "");
 
+// The same, for a body that may replace the process, and so must start no other to clean up.
+int exit_status_without_cleanup(const std::function<int()>& body, const char* when_stopped = "");
+
 }  // namespace sys

@@ -8,6 +8,8 @@
 
 namespace sys {
 
+inline Path addr2line = "addr2line";
+
 struct SourceLine {
   Path file;
   int line = 0;

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "common/cli/commands.hpp"
-#include "common/cli/launcher.hpp"
 #include "common/cli/profile/files.hpp"
+#include "common/cli/programs/commands.hpp"
 #include "common/cli/programs/running.hpp"
-#include "common/cli/subject.hpp"
+#include "common/cli/programs/subject.hpp"
 #include "common/cli/terminal.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/course/judge/profile/exercise.hpp"
 #include "common/course/judge/test_run.hpp"
 #include "common/support/outputs.hpp"

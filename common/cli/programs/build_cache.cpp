@@ -50,7 +50,7 @@ std::string state_of(const Path& file) {
 }  // namespace
 
 BuildFolder::BuildFolder(const Catalog& catalog, const Command& key)
-    : path_(catalog.build / "programs" /
+    : path_(catalog.cache / "programs" /
             fmt::format("{:016x}", std::hash<std::string>()(fmt::format("{}", key)))) {
   create_directories(path_);
   // This lock is held until the command ends, since the program runs from this folder.

@@ -2,38 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "common/cli/programs/compiler.hpp"
 #include "common/course/judge/newer_code.hpp"
 
 namespace tool {
 namespace {
 
-// The simulator has no linker for device code, so files that share any are compiled as one. Some
-// declarations are valid only with -rdc=true, even then. Returns the form that it ends with.
-Compiler::Form compile_in_some_form(Compiler& compiler, const Program& program,
-                                    const BuildFolder& folder, const std::string& architecture) {
+// A program is compiled with -rdc=true if it needs that, whether or not the user has said so.
+void compile_somehow(Compiler& compiler, const Program& program, const BuildFolder& folder,
+                     const std::string& architecture) {
   using toolchain::Trouble;
-  Compiler::Form apart{"file", {}, program.for_gpu && program.nvcc.is_relocatable};
-  Compiler::Form together{"together", {{}}};
-  for (const Path& file : program.files) {
-    apart.groups.push_back({file});
-    file.extension() == ".cu" ? together.groups[0].push_back(file)
-                              : together.groups.push_back({file});
-  }
-  Compiler::Form relocatable{"relocatable", together.groups, true};
-
-  // A form that an earlier run has needed is tried first.
-  const auto was_used = [&](const Compiler::Form& form) {
-    return exists(folder / (form.name + "0.cu"));
-  };
-  Compiler::Form form = was_used(relocatable) ? relocatable : was_used(together) ? together : apart;
-  compiler.compile(form, architecture);
-  if (form.is_relocatable || together.groups[0].empty()) return form;
-  if (form.name == apart.name && together.groups[0].size() > 1 &&
-      compiler.shows(Trouble::symbol_of_other_file))
-    compiler.compile(form = together, architecture);
-  if (compiler.shows(Trouble::extern_variable)) compiler.compile(form = relocatable, architecture);
-  return form;
+  const Path mark = "needs-rdc";  // from an earlier run
+  compiler.compile(architecture, program.nvcc.is_relocatable || exists(folder / mark));
+  const auto is_shown = [&](Trouble trouble) { return compiler.shows(trouble); };
+  if (compiler.is_relocatable() ||
+      std::ranges::none_of(std::array{Trouble::symbol_of_other_file, Trouble::extern_variable,
+                                      Trouble::launch_in_kernel},
+                           is_shown))
+    return;
+  compiler.compile(architecture, true);
+  if (!compiler.has_failed()) folder.write(mark, "");
 }
 
 }  // namespace
@@ -42,7 +32,7 @@ Compiled compile(const Catalog& catalog, const Program& program, const BuildFold
   const std::string& chosen = program.nvcc.architecture;
   const std::string architecture = chosen.empty() ? catalog.tools.simulated_architecture : chosen;
   Compiler compiler(catalog, program, folder);
-  Compiler::Form form = compile_in_some_form(compiler, program, folder, architecture);
+  compile_somehow(compiler, program, folder, architecture);
   std::string note;
   if (compiler.has_failed()) {
     const std::string errors = compiler.errors();
@@ -53,17 +43,12 @@ Compiled compile(const Catalog& catalog, const Program& program, const BuildFold
       throw std::runtime_error("not checked: the program " + need);
     note = fmt::format("The program does not build for sm_{}, so it was run as with -arch=sm_{}.",
                        architecture, newer);
-    form = compile_in_some_form(compiler, program, folder, newer);
+    compile_somehow(compiler, program, folder, newer);
     if (compiler.has_failed()) return {.architecture = newer, .errors = compiler.errors()};
   }
   Compiled compiled = compiler.products();
   if (!note.empty()) compiled.notes.push_back(note);
-  if (program.for_gpu && form.is_relocatable) {
-    const sys::Outcome linked = link_device_code(catalog.tools, folder.path(), architecture,
-                                                 compiled.objects, "device_code.o");
-    if (!linked.succeeded()) compiled.errors = toolchain::errors_in(linked);
-    compiled.objects.emplace_back("device_code.o");
-  }
+  compiled.is_relocatable = compiler.is_relocatable();
   return compiled;
 }
 

@@ -1,4 +1,4 @@
-// Compiles a program in the form, and for the card, that it needs.
+// Compiles a program for the card that it needs, and with -rdc=true if it needs that.
 #pragma once
 
 #include "common/cli/programs/build_cache.hpp"
@@ -9,9 +9,10 @@ namespace tool {
 struct Compiled {
   std::string architecture;
   Command objects = {};
-  Command debug_ptx = {};
+  std::map<std::string, Path> debug_ptx = {};  // by object
   Command notes = {};
   std::string errors = {};
+  bool is_relocatable = false;
 };
 
 // Throws as build_program() does.

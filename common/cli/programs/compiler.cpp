@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "common/cli/programs/objects.hpp"
 #include "common/course/judge/answer.hpp"
 #include "common/course/judge/characters.hpp"
 #include "common/course/judge/newer_code.hpp"
@@ -48,16 +49,14 @@ Compiler::Compiler(const Catalog& catalog, const Program& program, const BuildFo
   }
 }
 
-void Compiler::compile(const Form& form, const std::string& architecture) {
+void Compiler::compile(const std::string& architecture, bool is_relocatable) {
   architecture_ = architecture;
-  is_relocatable_ = form.is_relocatable;
+  is_relocatable_ = is_relocatable;
   steps_.clear();
-  for (const std::vector<Path>& group : form.groups) {
-    const std::string source =
-        fmt::format("{}{}{}", form.name, steps_.size(), group[0].extension().string());
-    std::string text;
-    for (const Path& file : group) text += "#include \"" + file.string() + "\"\n";
-    folder_.write(source, text);
+  for (const Path& file : program_.files) {
+    const std::string source = fmt::format("{}{}{}", is_relocatable ? "relocatable" : "file",
+                                           steps_.size(), file.extension().string());
+    folder_.write(source, "#include \"" + file.string() + "\"\n");
     const std::string stem = fmt::format("{}.sm_{}", source, architecture);
     steps_.push_back({source, stem + ".o", object_options()});
     if (source.ends_with(".cu") && !program_.for_gpu && program_.needs_debug_ptx)
@@ -73,7 +72,8 @@ Compiled Compiler::products() const {
   Compiled compiled{architecture_};
   for (const Step& step : steps_) {
     if (step.product.ends_with(".ptx")) {
-      if (step.outcome.succeeded()) compiled.debug_ptx.push_back(folder_ / step.product);
+      if (step.outcome.succeeded())
+        compiled.debug_ptx[compiled.objects.back()] = folder_ / step.product;
       continue;
     }
     compiled.objects.push_back(step.product);
@@ -99,8 +99,6 @@ std::string Compiler::errors() const {
         "the program needs <{}>, which is not installed, or is in a folder that -I must name",
         header));
   }
-  if (shows(Trouble::launch_in_kernel))
-    throw std::runtime_error("the workbook cannot build kernels that launch kernels");
   std::string output = nvcc.output;
   for (std::size_t i = include_folders_.size(); i-- > 0;)
     boost::replace_all(output, link_name(i) + '/', (include_folders_[i] / "").string());
@@ -123,11 +121,8 @@ Command Compiler::object_options() const {
     return program_.for_debugger ? Command{"-c", "-g", "-G"}
                                  : Command{"-c", "-O" + (level.empty() ? "2" : level), "-lineinfo"};
   }
-  // Unlike an answer, a program is not to fail for trusting that a host variable starts at zero.
-  return catalog_.tools.simulator_flags +
-         Command{"-c", "-Xcompiler=-ftrivial-auto-var-init=zero",
-                 program_.for_debugger ? "-Xcompiler=-g2"
-                                       : "-Xcompiler=-O1,-fno-optimize-sibling-calls"};
+  return flags_for_simulator(catalog_.tools) +
+         Command{"-c", program_.for_debugger ? "-Xcompiler=-g2" : "-Xcompiler=-O1"};
 }
 
 toolchain::Target Compiler::target_of(const std::string& source, const Command& options) const {
@@ -157,7 +152,7 @@ void Compiler::make(Step& step) const {
     if (!step.outcome.succeeded() || toolchain::shows(step.outcome, Trouble::symbol_of_other_file))
       return std::vector<Path>();
     std::vector<Path> inputs = step.outcome.inputs;
-    inputs.insert(inputs.end(), {catalog_.tools.nvcc, catalog_.build / "workbook"});
+    inputs.insert(inputs.end(), {catalog_.tools.nvcc, catalog_.tools.programs_tool});
     return inputs;
   });
 }

@@ -11,18 +11,12 @@ namespace tool {
 
 class Compiler {
  public:
-  // One way to compile the program.
-  struct Form {
-    std::string name;                       // starts the names of its files
-    std::vector<std::vector<Path>> groups;  // each is compiled as one file
-    bool is_relocatable = false;
-  };
-
   Compiler(const Catalog& catalog, const Program& program, const BuildFolder& folder);
 
   // The other functions are about the latest call of this one.
-  void compile(const Form& form, const std::string& architecture);
+  void compile(const std::string& architecture, bool is_relocatable);
 
+  bool is_relocatable() const { return is_relocatable_; }
   bool has_failed() const;
   Compiled products() const;
   bool shows(toolchain::Trouble trouble) const;

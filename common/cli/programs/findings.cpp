@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <span>
 
 #include "common/cli/programs/buffer_names.hpp"
@@ -16,36 +17,49 @@ namespace {
 
 using sim::EventType;
 
-constexpr std::size_t most_findings = 20;
+constexpr std::size_t most_hazards_shown = 20;
 
-struct Finding {
-  sim::EventType event;
-  Check check;
-  std::string origin = {};  // a line that says where its buffer is from
-  std::uint64_t count = 0;
-};
+Finding::Kind kind_of(EventType event) {
+  using enum Finding::Kind;
+  return event == EventType::failure       ? hazard
+         : event == EventType::not_checked ? not_checked
+         : event == EventType::suspicion   ? possible_cause
+         : event == EventType::died        ? crash
+         : event == EventType::interrupted ? stop
+                                           : note;
+}
 
 // A buffer that the program has allocated is called after the variable that holds it.
-Finding finding_of(const sim::Event& event, const std::vector<sim::Event>& events,
-                   const Path& executable, const Locator& locator) {
-  Finding finding{event.type,
-                  {.message = event.text,
-                   .topic = event.topic,
-                   .locations = locate_all(executable, event.places, locator)}};
-  if (!event.diagnostic) return finding;
+std::string message_with_origin(const sim::Event& event, const std::vector<sim::Event>& events,
+                                const Path& executable, const Locator& locator) {
   sim::Diagnostic diagnostic = *event.diagnostic;
   const std::vector<Location> places = locate_all(executable, {event.allocation}, locator);
-  if (!places.empty() && diagnostic.evidence && diagnostic.evidence->element) {
-    const std::string variable = variable_of(event.allocation, events, executable, locator);
-    diagnostic.evidence->element->region.name = variable.empty() ? "the buffer" : variable;
-    finding.origin =
-        fmt::format("\n{} is allocated at {}:{}", variable.empty() ? "The buffer" : variable,
-                    places[0].file, places[0].line);
-    for (const Location& call : std::span(places).subspan(1))
-      finding.origin += fmt::format(", called from {}:{}", call.file, call.line);
-    finding.origin += '.';
+  if (places.empty() || !diagnostic.evidence || !diagnostic.evidence->element)
+    return sim::message_of(diagnostic);
+  const std::string variable = variable_of(event.allocation, events, executable, locator);
+  diagnostic.evidence->element->region.name = variable.empty() ? "the buffer" : variable;
+  std::string text =
+      fmt::format("{}.\n{} is allocated at {}:{}", sim::message_of(diagnostic),
+                  variable.empty() ? "The buffer" : variable, places[0].file, places[0].line);
+  for (const Location& call : std::span(places).subspan(1))
+    text += fmt::format(", called from {}:{}", call.file, call.line);
+  return text;
+}
+
+Finding finding_of(const sim::Event& event, const std::vector<sim::Event>& events,
+                   const Path& executable, const Locator& locator) {
+  Finding finding{
+      kind_of(event.type),
+      {.topic = event.topic, .locations = locate_all(executable, event.places, locator)}};
+  std::string text =
+      event.diagnostic ? message_with_origin(event, events, executable, locator) : event.text;
+  if (event.type == EventType::died && event.topic == topic::device_pointer) {
+    finding.kind = Finding::Kind::hazard;
+    text = "host code touches device memory";
+  } else if (event.type == EventType::died || event.type == EventType::interrupted) {
+    text = "The program was in " + text;
   }
-  finding.check.message = sim::message_of(diagnostic);
+  finding.check.message = sys::printable(text + (event.type == EventType::not_checked ? "" : "."));
   return finding;
 }
 
@@ -58,75 +72,93 @@ std::span<const Location> place_of(const Check& check) {
 }
 
 // Keeps one finding for each topic and place.
-void add(std::vector<Finding>& findings, Finding finding, std::uint64_t count) {
-  Check& check = finding.check;
-  if (finding.event == EventType::died && check.topic == topic::device_pointer) {
-    // The hooks in host code report the access before it crashes, if they see it.
-    const auto topic_of = [](const Finding& other) { return other.check.topic; };
-    check.message = "host code touches device memory";
-    if (std::ranges::count(findings, check.topic, topic_of) == 0)
-      findings.push_back({EventType::failure, check});
-    return;
-  }
+void add(std::vector<Finding>& findings, const Finding& finding, const sim::Event& event) {
+  // The hooks in host code report an access to device memory before it crashes, if they see it.
+  const bool is_crash = event.type == EventType::died;
   const auto known = std::ranges::find_if(findings, [&](const Finding& other) {
-    return !check.topic.empty() && other.check.topic == check.topic &&
-           std::ranges::equal(place_of(other.check), place_of(check));
+    return !event.topic.empty() &&
+           (is_crash ? other.check.topic == event.topic : other.is_like(finding));
   });
-  if (finding.event == EventType::count) {
-    if (known != findings.end()) known->count += count;
+  if (event.type == EventType::count) {
+    if (known != findings.end()) known->count += event.count;
   } else if (known == findings.end()) {
     findings.push_back(finding);
-  } else if (finding.event == EventType::failure && known->event != finding.event) {
+  } else if (finding.kind == Finding::Kind::hazard && known->kind != finding.kind) {
     *known = finding;
   }
 }
 
-std::string heading_of(const Finding& finding) {
-  const std::string times = finding.count > 1 ? fmt::format(", {} times", finding.count) : "";
-  if (finding.event == EventType::note) return "Note";
-  if (finding.event == EventType::suspicion)
-    return fmt::format("A possible cause of the program's failure ({}{})", finding.check.topic,
-                       times);
-  if (finding.event == EventType::interrupted) return "STOPPED";
-  return finding.event == EventType::died
-             ? "CRASHED"
-             : fmt::format("HAZARD ({}{})", finding.check.topic, times);
-}
-
 }  // namespace
 
-Findings read_findings(const Catalog& catalog, const Path& executable,
-                       const std::vector<sim::Event>& events, bool has_failed) {
-  std::vector<Finding> findings;
-  for (const sim::Event& event : events) {
-    if (event.type != EventType::ran)
-      add(findings, finding_of(event, events, executable, users_lines(catalog)), event.count);
+std::string Finding::heading() const {
+  const std::string detail =
+      fmt::format("({}{})", check.topic, count > 1 ? fmt::format(", {} times", count) : "");
+  switch (kind) {
+    case Kind::hazard:
+      return "HAZARD " + detail;
+    case Kind::not_checked:
+      return "Not checked";
+    case Kind::possible_cause:
+      return "A possible cause of the program's failure " + detail;
+    case Kind::crash:
+      return "CRASHED";
+    case Kind::stop:
+      return "STOPPED";
+    default:
+      return "Note";
   }
+}
 
-  Findings all;
+std::string Finding::text() const {
+  if (kind != Kind::not_checked) return heading() + '\n' + explain_failure(check);
+  const std::vector<Location>& places = check.locations;
+  return fmt::format("workbook: the simulator lacks {}{}\n", check.message,
+                     places.empty() ? "" : fmt::format(" ({}:{})", places[0].file, places[0].line));
+}
+
+bool Finding::is_like(const Finding& other) const {
+  return check.topic == other.check.topic &&
+         std::ranges::equal(place_of(check), place_of(other.check));
+}
+
+bool Findings::has(Finding::Kind kind) const {
+  return std::ranges::count(all, kind, &Finding::kind) > 0;
+}
+
+std::string Findings::text() const {
+  std::string text;
   std::size_t hazards = 0;
-  for (Finding& finding : findings) {
-    Check& check = finding.check;
-    if (finding.event == EventType::suspicion && !has_failed) continue;
-    if (finding.event == EventType::not_checked) {
-      all.has_lack = true;
-      const std::string place =
-          check.locations.empty()
-              ? ""
-              : fmt::format(" ({}:{})", check.locations[0].file, check.locations[0].line);
-      all.text += "workbook: the simulator lacks " + sys::printable(check.message) + place + '\n';
-      continue;
-    }
-    if (finding.event == EventType::interrupted || finding.event == EventType::died)
-      check.message = "The program was in " + check.message;
-    if (finding.event == EventType::failure && ++hazards > most_findings) continue;
-    check.message = sys::printable(check.message + '.' + finding.origin);
-    all.text += heading_of(finding) + '\n' + explain_failure(check);
+  for (const Finding& finding : all) {
+    if (finding.kind != Finding::Kind::hazard || ++hazards <= most_hazards_shown)
+      text += finding.text();
   }
-  if (hazards > most_findings)
-    all.text += fmt::format("There are hazards on {} more lines.\n", hazards - most_findings);
-  all.has_hazard = hazards > 0;
-  return all;
+  if (hazards > most_hazards_shown)
+    text += fmt::format("There are hazards on {} more lines.\n", hazards - most_hazards_shown);
+  return text;
+}
+
+int Findings::exit_status(int of_program) const {
+  return has(Finding::Kind::hazard) ? 1 : has(Finding::Kind::not_checked) ? 2 : of_program;
+}
+
+Findings read_findings(const Catalog& catalog, const Path& executable,
+                       const std::vector<sim::Event>& events, int exit_status) {
+  Findings findings;
+  for (const sim::Event& event : events) {
+    if (event.type <= EventType::count)
+      add(findings.all, finding_of(event, events, executable, users_lines(catalog)), event);
+  }
+  if (exit_status == 0 || exit_status == 128 + SIGINT) {
+    std::erase_if(findings.all,
+                  [](const Finding& own) { return own.kind == Finding::Kind::possible_cause; });
+  }
+  return findings;
+}
+
+bool is_from_check(const sim::Event& event) {
+  if (!event.diagnostic) return event.type == EventType::note;
+  const sim::Severity severity = event.diagnostic->severity;
+  return severity != sim::Severity::fatal && severity != sim::Severity::unsupported;
 }
 
 }  // namespace tool

@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "common/cli/programs/compilation.hpp"
+#include "common/cli/programs/objects.hpp"
 #include "common/course/judge/answer.hpp"
 #include "common/course/judge/tokens.hpp"
 #include "common/simulator/include/ptx_tools.hpp"
@@ -31,7 +32,6 @@ Command libraries_for_gpu(const Toolchain& tools) {
                                                       "-lcudart_static",
                                                       "-ldl",
                                                       "-lrt"};
-  if (exists(tools.cuda_libraries / "libcudadevrt.a")) libraries.emplace_back("-lcudadevrt");
   for (const std::string name :
        {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
     const std::string file = "lib" + name + ".so";
@@ -40,13 +40,6 @@ Command libraries_for_gpu(const Toolchain& tools) {
   }
   return libraries;
 }
-
-// What nvcc's device linker would define. The simulator runs the object's own PTX.
-constexpr const char* registration_of_relocatable_code =
-    "extern \"C\" void** __cudaRegisterFatBinary(void*);\n"
-    "extern \"C\" void {}(void (*add_symbols)(void**), void* code) {{\n"
-    "  add_symbols(__cudaRegisterFatBinary(code));\n"
-    "}}\n";
 
 // Such a program usually counts the GPUs, and leaves that code out when it finds one.
 bool has_code_for_several_gpus(const Toolchain& tools, const Path& executable) {
@@ -75,10 +68,6 @@ std::string link_program(const Catalog& catalog, const Program& program, const B
     if (program.for_gpu)
       throw std::runtime_error("the program needs " + missing +
                                ", from a library that is not installed");
-    if (missing.starts_with("__cudaRegisterLinkedBinary")) {
-      stand_ins += fmt::format(registration_of_relocatable_code, missing);
-      continue;
-    }
     stand_ins += fmt::format("extern \"C\" void {}() {{ sim::exit_unsupported(\"{}\"); }}\n",
                              missing, std::regex_replace(missing, std::regex(R"(_v\d$)"), ""));
   }
@@ -108,7 +97,7 @@ bool is_users(const Catalog& catalog, const Path& file) {
   const auto is_under = [&](const Path& folder) {
     return path.starts_with((weakly_canonical(folder) / "").string());
   };
-  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.build,
+  const std::array foreign{catalog.tools.cuda_include, catalog.root / "common", catalog.cache,
                            Path("/usr/include")};
   return file.is_absolute() && std::ranges::none_of(foreign, is_under) &&
          !std::regex_search(path, std::regex(R"(/include/c\+\+/|/lib/gcc/)"));
@@ -130,10 +119,10 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
           program.nvcc.others +
           Command{program.nvcc.architecture, program.nvcc.standard,
                   program.for_gpu ? "gpu" + program.nvcc.optimisation : "",
-                  program.nvcc.is_relocatable ? "rdc" : "", program.for_debugger ? "debug" : ""});
+                  program.nvcc.is_relocatable ? "rdc" : "", program.for_debugger ? "debug" : "",
+                  program.needs_debug_ptx ? "" : "quick"});
   const Compiled compiled = compile(catalog, program, folder);
   BuiltProgram built{.errors = compiled.errors,
-                     .debug_ptx = compiled.debug_ptx,
                      .architecture = std::stoi(compiled.architecture),
                      .notes = compiled.notes};
   if (!built.errors.empty()) return built;
@@ -141,9 +130,24 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
   folder.write("objects", fmt::format("{}", fmt::join(compiled.objects, " ")));
   folder.update("program", [&] {
     Command inputs = compiled.objects;
+    for (std::string& object : inputs) {
+      if (!compiled.debug_ptx.contains(object)) continue;
+      finish_object(catalog.tools, folder / object, compiled.debug_ptx.at(object),
+                    folder / (object + ".o"));
+      object += ".o";
+    }
+    if (compiled.is_relocatable) {
+      const sys::Outcome linked = link_device_code(catalog.tools, folder.path(),
+                                                   compiled.architecture, inputs, "device_code.o");
+      if (!linked.succeeded())
+        return built.errors = toolchain::errors_in(linked), std::vector<Path>();
+      inputs.emplace_back("device_code.o");
+      if (const Path runtime = catalog.tools.cuda_libraries / "libcudadevrt.a"; exists(runtime))
+        inputs.push_back(runtime);
+    }
     if (program.for_debugger && !program.for_gpu) {
       std::vector<std::string> modules;
-      for (const std::string& ptx : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
+      for (const auto& [object, ptx] : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
       const std::string source = sim::mirror_source(
           modules, [&](const std::string& file) { return is_users(catalog, file); });
       inputs.push_back(
@@ -154,7 +158,7 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
     built.errors = link_program(catalog, program, folder, inputs + libraries);
     std::vector<Path> files;
     for (const std::string& input :
-         compiled.objects + libraries + Command{"objects", catalog.build / "catalog.json"}) {
+         compiled.objects + libraries + Command{"objects", catalog.file}) {
       if (built.errors.empty() && exists(folder / input)) files.emplace_back(input);
     }
     return files;

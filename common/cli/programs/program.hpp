@@ -1,7 +1,7 @@
 // A CUDA program of the user's own, and how it is built.
 #pragma once
 
-#include "common/cli/nvcc_flags.hpp"
+#include "common/cli/programs/nvcc_flags.hpp"
 #include "common/course/judge/machine.hpp"
 #include "common/course/judge/places.hpp"
 
@@ -27,7 +27,6 @@ struct Program {
 struct BuiltProgram {
   Path executable = {};  // empty if the code does not build
   std::string errors = {};
-  Command debug_ptx = {};  // of each file that has kernels
   int architecture = 0;
   Command notes = {};  // on what the simulator will not check
 };

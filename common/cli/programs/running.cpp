@@ -6,13 +6,13 @@
 #include <csignal>
 #include <set>
 
-#include "common/cli/debugger.hpp"
-#include "common/cli/launcher.hpp"
+#include "common/cli/programs/debugger.hpp"
 #include "common/cli/programs/findings.hpp"
 #include "common/cli/terminal.hpp"
 #include "common/course/judge/answer.hpp"
 #include "common/course/judge/explain.hpp"
 #include "common/course/judge/grader.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/course/judge/test_run.hpp"
 #include "common/support/excerpts.hpp"
 
@@ -32,13 +32,6 @@ Path checked_source(const std::string& name) {
         file.string());
   }
   return file;
-}
-
-// The others say why the program has not come to its result.
-bool is_from_check(const sim::Event& event) {
-  if (!event.diagnostic) return event.type == sim::EventType::note;
-  const sim::Severity severity = event.diagnostic->severity;
-  return severity != sim::Severity::fatal && severity != sim::Severity::unsupported;
 }
 
 }  // namespace
@@ -91,7 +84,7 @@ int run_program(const Catalog& catalog, const RunOptions& options, sim::Config c
   config.architecture = built.architecture;
   config.large_card = options.large_card;
   if (options.no_checks) config.checks = {};
-  (options.debug ? config.run_ptx : config.debug_ptx) = built.debug_ptx;
+  config.runs_unoptimised = options.debug;
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
   const int status = sys::run_attached(
@@ -101,16 +94,17 @@ int run_program(const Catalog& catalog, const RunOptions& options, sim::Config c
 
   std::vector<sim::Event> events = sim::read_events(scratch / "events");
   if (options.no_checks) std::erase_if(events, is_from_check);
-  Findings findings =
-      read_findings(catalog, built.executable, events, status != 0 && status != 128 + SIGINT);
-  if (!findings.has_lack && !options.no_checks) {
+  Findings findings = read_findings(catalog, built.executable, events, status);
+  if (!findings.has(Finding::Kind::not_checked) && !options.no_checks) {
     for (const std::string& note : built.notes)
-      findings.text += "Note\n" + explain_failure({.message = sys::printable(note)});
+      findings.all.push_back({Finding::Kind::note, {.message = sys::printable(note)}});
   }
-  if (!findings.text.empty())
-    fmt::print(stderr, "{}{}", findings.has_lack ? "" : "\n", findings.text);
-  if (findings.has_hazard) fmt::print(stderr, "Again, in the same order: add --seed {}\n", seed);
-  return findings.has_hazard ? 1 : findings.has_lack ? 2 : status;
+  if (!findings.all.empty())
+    fmt::print(stderr, "{}{}", findings.has(Finding::Kind::not_checked) ? "" : "\n",
+               findings.text());
+  if (findings.has(Finding::Kind::hazard))
+    fmt::print(stderr, "Again, in the same order: add --seed {}\n", seed);
+  return findings.exit_status(status);
 }
 
 }  // namespace tool

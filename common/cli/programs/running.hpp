@@ -1,7 +1,7 @@
 // `workbook run` for a program of the user's own.
 #pragma once
 
-#include "common/cli/commands.hpp"
+#include "common/cli/programs/commands.hpp"
 #include "common/cli/programs/program.hpp"
 #include "common/simulator/include/config.hpp"
 

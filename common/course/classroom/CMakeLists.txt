@@ -9,6 +9,8 @@ if(NOT LibArchive_FOUND OR NOT YAML_CPP_INCLUDE_DIR OR NOT YAML_CPP_LIBRARY)
     COMMAND "${CMAKE_COMMAND}" -E echo "libarchive or yaml-cpp is missing. ./workbook class installs them."
     COMMAND "${CMAKE_COMMAND}" -E false
     VERBATIM)
+  add_custom_target(workbook-class)
+  add_dependencies(workbook-class classes)
   return()
 endif()
 
@@ -32,4 +34,4 @@ foreach(target class workbook-class workbook-worker workbook-sandbox-init)
 endforeach()
 
 add_custom_target(classes)
-add_dependencies(classes workbook-class workbook-worker workbook-sandbox-init ready)
+add_dependencies(classes workbook-class workbook-worker workbook-sandbox-init grader)

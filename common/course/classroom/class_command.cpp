@@ -13,6 +13,7 @@
 #include "common/course/classroom/sandbox/view.hpp"
 #include "common/course/judge/answer.hpp"
 #include "common/course/judge/grader.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/support/console.hpp"
 #include "common/support/parallel.hpp"
 
@@ -21,10 +22,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Changes with the tests and the grader, and not with the points.
-std::string grader_fingerprint(const tool::Catalog& catalog) {
+// Changes with the tests or the grader, and not with the points.
+std::string fingerprint_of(const tool::Catalog& catalog, const std::vector<Path>& files) {
   std::string all;
-  for (const Path& file : grader_files(catalog)) {
+  for (const Path& file : files) {
     // A judge of hidden tests cannot be read, but its objects can.
     if (is_within(file, catalog.build) && is_regular_file(file) &&
         (status(file).permissions() & fs::perms::owner_read) != fs::perms::none)
@@ -63,6 +64,7 @@ class ClassRun {
           "want.\n",
           exercises_.size(), catalog_.exercises.size());
     }
+    build_for_class(exercises_);
     // Under Slurm each task checks its own node, since this one may differ.
     if (!options_.slurm) sandboxes_ = open_sandboxes(catalog_, plan_.sandbox);
     cancel_on_slurm(book_);
@@ -104,7 +106,11 @@ class ClassRun {
     if (students_.empty()) throw std::runtime_error(options_.submissions.string() + " is empty");
     if (sheet_) sheet_->find_lateness(students_);
 
-    const std::string grader = grader_fingerprint(catalog_) + std::to_string(plan_.seed);
+    const std::string grader =
+        fingerprint_of(catalog_, shared_grader_files(catalog_)) + std::to_string(plan_.seed);
+    std::map<std::string, std::string> tests;
+    for (const tool::Exercise& exercise : exercises_)
+      tests[exercise.name] = fingerprint_of(catalog_, judge_files(exercise.judges));
     for (const Student& student : students_) {
       sys::throw_if_interrupted();
       sys::show_progress(
@@ -113,6 +119,7 @@ class ClassRun {
       Intake& intake = intakes_.emplace_back(take_answers(catalog_, student, taken));
       files.copy_folder(taken, book_.answers(student.key));
       intake.fingerprint = digest(grader + intake.fingerprint);
+      intake.tests = tests;
       plan_for(student, intake);
     }
     sys::show_progress("");
@@ -121,14 +128,15 @@ class ClassRun {
 
   void plan_for(const Student& student, const Intake& intake) {
     Marks marks = book_.load(student.key);
-    Job job{student.key, intake.fingerprint, {}};
+    Job job{student.key, intake.fingerprint, {}, intake.tests};
     std::size_t withdrawn = 0;
     for (const tool::Exercise& exercise : exercises_) {
       if (intake.problems.contains(exercise.name) ||
           !tool::is_started(catalog_, exercise, book_.answers(student.key))) {
         continue;
       }
-      if (options_.regrade || !is_current(marks, exercise.name, intake.fingerprint) ||
+      if (options_.regrade ||
+          !is_current(marks, exercise.name, intake.fingerprint_for(exercise.name)) ||
           gpu_could_add_to(marks[exercise.name], exercise)) {
         job.exercises.push_back(exercise.name);
         withdrawn += marks.erase(exercise.name);
@@ -204,6 +212,12 @@ class ClassRun {
 };
 
 }  // namespace
+
+void build_for_class(const std::vector<tool::Exercise>& exercises) {
+  std::set<std::string> targets{"classes"};
+  for (const tool::Exercise& exercise : exercises) targets.insert(exercise.chapter);
+  tool::build_targets({targets.begin(), targets.end()});
+}
 
 int class_command(const tool::Catalog& catalog, const ClassOptions& options) {
   require_solutions(catalog);

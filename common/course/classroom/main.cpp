@@ -101,14 +101,14 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : sys::wrong_command_or_faulty_machine;
   }
-  const auto catalog =
-      tool::Catalog::load(std::filesystem::canonical("/proc/self/exe").parent_path());
+  const auto catalog = tool::Catalog::of_this_program();
   if (grade->parsed()) return class_command(catalog, options);
   if (autograde->parsed())
     return run_autograder(catalog, Assignment::load(assignment), options.submissions, options.out);
   if (gradescope->count() > 0) {
     const Assignment chosen{options.what, options.seed.value_or(tool::fresh_seed()), 60 * minutes};
     check_autograder_request(catalog, options.out);
+    build_for_class(catalog.select(options.what));
     require_enough_time(catalog, chosen);
     return pack_autograder(catalog, options.out, chosen);
   }

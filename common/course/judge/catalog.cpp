@@ -6,8 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "common/support/source_lines.hpp"
+
 namespace tool {
 namespace {
+
+constexpr const char* catalog_variable = "WORKBOOK_CATALOG";
 
 std::vector<std::string> cmake_list(const std::string& text) { return sys::split(text, ';'); }
 
@@ -50,11 +54,12 @@ bool Exercise::has(const std::string& check) const {
   return std::ranges::count(checks, check) != 0;
 }
 
-Catalog Catalog::load(const Path& build_folder) {
-  const auto json = nlohmann::json::parse(sys::read_file(build_folder / "catalog.json"));
+Catalog Catalog::load(const Path& build_folder, const Path& file) {
+  const Path source = file.empty() ? build_folder / "catalog.json" : file;
+  const auto json = nlohmann::json::parse(sys::read_file(source));
   const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
   Catalog catalog{text("root"),
-                  build_folder,
+                  json.value("build", build_folder.string()),
                   {{text("cxx"), text("nvcc"), text("nm"), text("objdump"), text("addr2line"),
                     cmake_list(text("architectures"))},
                    text("gpu_probe"),
@@ -68,8 +73,16 @@ Catalog Catalog::load(const Path& build_folder) {
                    cmake_list(text("program_libraries")),
                    cmake_list(text("timer_libraries")),
                    text("cuda_include"),
-                   text("cuda_libraries")},
+                   text("cuda_libraries"),
+                   text("objcopy"),
+                   cmake_list(text("watched_functions")),
+                   text("programs_tool")},
                   {}};
+  sys::addr2line = catalog.tools.addr2line;
+  catalog.file = source;
+  catalog.work = json.value("work", catalog.root.string());
+  catalog.cache = json.value("cache", catalog.build.string());
+  catalog.left_out = json.at("left_out");
   catalog.checkup_judges = judges_in(json.at("checkup_judges"));
   for (const auto& entry : json.at("exercises")) {
     catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),
@@ -81,11 +94,39 @@ Catalog Catalog::load(const Path& build_folder) {
   return catalog;
 }
 
+Catalog Catalog::of_this_program() {
+  const char* named = std::getenv(catalog_variable);
+  const Path file = named != nullptr ? named : "";
+  unsetenv(catalog_variable);  // what this program starts may be another workbook
+  return load(file.empty() ? std::filesystem::canonical("/proc/self/exe").parent_path()
+                           : file.parent_path(),
+              file);
+}
+
+Command Catalog::environment() const {
+  return {"env", fmt::format("{}={}", catalog_variable, file.string())};
+}
+
+Path Catalog::in_work(const Path& name) const {
+  if (!work.empty()) return work / name;
+  throw std::runtime_error(
+      "this is not a student's folder. Go to yours, or make one: cuda-workbook init DIR");
+}
+
+bool Catalog::is_student_folder(const Path& folder) const {
+  std::error_code missing;
+  return !work.empty() && equivalent(folder, student_folder(), missing);
+}
+
 std::vector<Exercise> Catalog::select(const std::vector<std::string>& names) const {
   for (const std::string& name : names) {
     if (std::ranges::any_of(exercises,
                             [&](const Exercise& each) { return is_called(each, name); })) {
       continue;
+    }
+    for (const auto& [chapter, reason] : left_out) {
+      if (is_called({"", chapter, "", 0, {}, {}}, name))
+        throw std::runtime_error(fmt::format("{} is left out. {}", chapter, reason));
     }
     throw std::runtime_error(fmt::format(
         "there is no chapter or exercise called '{}'. These exist:{}", name, listing(exercises)));

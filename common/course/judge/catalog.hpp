@@ -1,6 +1,7 @@
 // The exercises and the toolchain, as CMake recorded them beside this program.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,9 @@ struct Toolchain : toolchain::Tools {
   Command program_libraries;  // for a program of the user's own, on the simulator
   Command timer_libraries;    // for one on a GPU
   Path cuda_include, cuda_libraries;
+  Path objcopy = {};
+  Command watched_functions = {};  // of the C library, whose calls go to the simulator
+  Path programs_tool = {};         // carries out run, profile and exec
 };
 
 struct Catalog {
@@ -62,14 +66,27 @@ struct Catalog {
   std::vector<Exercise> exercises;
   Judges checkup_judges = {};  // of the test that `doctor` grades with
 
-  static Catalog load(const Path& build_folder);
+  std::map<std::string, std::string> left_out = {};  // chapters that are not ready, and why
+  Path file = build / "catalog.json";
+  Path work = root;    // has exercises/ and .workbook/; empty outside a student's folder
+  Path cache = build;  // may be written to
+
+  static Catalog load(const Path& build_folder, const Path& file = {});
+  // The one beside the running program, unless an installed workbook has made one for this machine.
+  static Catalog of_this_program();
+  // Goes in front of the command that starts another of the workbook's programs.
+  Command environment() const;
 
   // Each name is a chapter (ch02, 2, exercises/ch02/) or an exercise (vector_add, or its path).
   // None means all. An unknown one throws an error that lists the valid ones.
   std::vector<Exercise> select(const std::vector<std::string>& names) const;
   Exercise select_one(const std::string& name) const;
 
-  Path student_folder() const { return root / "exercises"; }
+  // These throw outside a student's folder.
+  Path student_folder() const { return in_work("exercises"); }
+  Path in_work(const Path& name) const;
+  bool is_student_folder(const Path& folder) const;
+
   Path chapter_folder(const Exercise& exercise) const {
     return root / "chapters" / exercise.chapter;
   }

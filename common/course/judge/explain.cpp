@@ -26,15 +26,6 @@ std::string where(const Check& check) {
   return check.on == "nvcc" ? "with nvcc" : check.on == "gpu" ? "on the GPU" : "on the simulator";
 }
 
-std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::strchr("/._-", c) != nullptr;
-  };
-  return std::ranges::all_of(text, plain)
-             ? text
-             : "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
-}
-
 // The kinds with this status, gathered by what `label` says of each: "answers, hazards on the GPU".
 std::vector<std::string> gather(const Result& result, Status status,
                                 const std::function<std::string(const Check&)>& label) {
@@ -87,7 +78,7 @@ std::string failed_body(const Catalog& catalog, const Exercise& exercise, const 
     text += sys::first_lines(build.message, 2) + '\n';
   text += fmt::format("Read: {}.   Hint: ./workbook hint {}\n",
                       section_to_read(catalog, exercise, first.topic), exercise.name);
-  const bool own = equivalent(grading.folder, catalog.student_folder());
+  const bool own = catalog.is_student_folder(grading.folder);
   text +=
       fmt::format("Again: ./workbook grade {}{} --seed {}\n", exercise.name,
                   own ? "" : " --from " + shell_word(display_path(grading.folder)), grading.seed);
@@ -95,6 +86,15 @@ std::string failed_body(const Catalog& catalog, const Exercise& exercise, const 
 }
 
 }  // namespace
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("/._-", c) != nullptr;
+  };
+  return std::ranges::all_of(text, plain)
+             ? text
+             : "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
+}
 
 std::string status_words(Status status) {
   return status == Status::failed ? "FAILED" : boost::replace_all_copy(to_string(status), "_", " ");

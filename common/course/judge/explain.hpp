@@ -23,4 +23,7 @@ std::string points_text(double points, double ungraded, double max_points);
 // The first failure, once for each of its lines, as a compiler would put it. `file` is the answer.
 std::string problems_of(const Result& result, const Path& file);
 
+// In quotes, if a shell needs them.
+std::string shell_word(const std::string& text);
+
 }  // namespace tool

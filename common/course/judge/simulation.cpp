@@ -26,7 +26,7 @@ RunChecks run_unoptimised(TestRun run, const std::string& stage, const Build& bu
   if (!build.has_debug_ptx) return {Purpose::unoptimised, {}};
   run.stages = {stage};
   run.kinds = {};
-  run.simulator.run_ptx = {debug_ptx};
+  run.simulator.runs_unoptimised = true;
   run.name = "unoptimised";
   run.options.emplace_back("--unoptimised");
   return {Purpose::unoptimised, run_tests(run, answer)};

@@ -56,9 +56,8 @@ int run(int argc, char** argv) {
   options.command = "./workbook";
   for (int i = 1; i < argc; ++i) options.command += std::string(" ") + argv[i];
 
-  const auto catalog =
-      tool::Catalog::load(std::filesystem::canonical("/proc/self/exe").parent_path());
-  if (options.out.empty()) options.out = catalog.root / ".workbook" / "results";
+  const auto catalog = tool::Catalog::of_this_program();
+  if (options.out.empty()) options.out = catalog.in_work(".workbook") / "results";
   return lab->parsed() ? lab_command(catalog, options) : bench_command(catalog, options);
 }
 

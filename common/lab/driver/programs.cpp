@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "common/course/judge/compilation.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/lab/sheet/protocol.hpp"
 #include "common/support/console.hpp"
 #include "common/support/excerpts.hpp"
@@ -49,7 +50,14 @@ Programs::Programs(const tool::Catalog& catalog, const tool::Machine& machine,
     : catalog_(catalog),
       machine_(machine),
       settings_(nlohmann::json(settings).dump()),
-      profiler_(settings.once ? profiler_command() : Command()) {}
+      profiler_(settings.once ? profiler_command() : Command()) {
+  // An experiment is compiled for the processor that it runs on, or its times would flatter the
+  // GPU.
+  if (!is_directory(catalog.build / "labs"))
+    throw std::runtime_error(
+        "an installed workbook cannot measure. Use a checkout, or a handout as an archive");
+  tool::build_targets({"labs"});
+}
 
 Path Programs::inputs_file(const std::string& chapter) const {
   return catalog_.build / "labs" / (chapter + ".txt");

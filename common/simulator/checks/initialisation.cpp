@@ -86,7 +86,10 @@ void Initialisation::on_access(const Access& access) {
   }
 
   bool is_defined = true;
-  if (access.kind.reads) {
+  if (access.kind.reads && access.pattern == Access::Pattern::scattered) {
+    for (const int lane : EachLane{access.lanes})
+      is_defined &= memory->defined.has_all_of_piece(access.position(lane), access.width);
+  } else if (access.kind.reads) {
     for_each_range(access, [&](std::size_t start, std::size_t bytes) {
       is_defined = is_defined && memory->defined.has_all(start, bytes);
     });

@@ -55,6 +55,8 @@ ChildOutcome run_in_child(const std::function<ChildStatus()>& body) {
               : fmt::format("it was ended by a signal ({})", strsignal(WTERMSIG(status)))};
 }
 
+bool is_in_child() { return own_ending != nullptr; }
+
 void end_child(ChildStatus status, std::string_view reason) {
   reason.copy(own_ending->reason.data(), own_ending->reason.size() - 1);
   own_ending->status = status;

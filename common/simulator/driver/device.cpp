@@ -20,7 +20,10 @@ void print(const Diagnostic& diagnostic) {
 }  // namespace
 
 Device::Device(const Config& config)
-    : card(card_for(config)), reporter(print), registry(context, config.run_ptx, config.debug_ptx) {
+    : card(card_for(config)),
+      reporter(print),
+      registry(context, config),
+      card_follows_code(config.card_follows_code) {
   context.random.seed(config.seed);
   // The checks need memory too, and so does the rest of the machine.
   const std::size_t physical =

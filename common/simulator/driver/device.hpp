@@ -81,6 +81,7 @@ struct Device {
   Context context;
   Reporter reporter;
   Registry registry;
+  bool card_follows_code;
   Queue queue{context.observers};
   Captures captures;
   Resources resources;

@@ -5,34 +5,18 @@
 #include <cstring>
 #include <utility>
 
-#include "common/simulator/include/diagnostic.hpp"
+#include "common/simulator/ptx/containers.hpp"
 
 namespace sim {
 namespace {
 
-// As much of nvcc's containers as it takes to find their entries.
 struct Wrapper {
+  static constexpr std::uint32_t linked_version = 2;
+
   std::uint32_t magic;
   std::uint32_t version;
   const char* container;
-};
-
-struct ContainerHeader {
-  std::uint32_t magic;
-  std::uint16_t version;
-  std::uint16_t header_bytes;
-  std::uint64_t bytes;
-};
-
-struct EntryHeader {
-  static constexpr std::uint16_t ptx = 1;
-  static constexpr std::uint16_t cubin = 2;
-
-  std::uint16_t kind;
-  std::uint16_t version;
-  std::uint32_t header_bytes;
-  std::uint64_t bytes;
-  std::uint32_t compressed_bytes;
+  const char* const* linked_containers;  // ends with a null
 };
 
 template <typename T>
@@ -40,21 +24,6 @@ T read(const void* from) {
   T value;
   std::memcpy(&value, from, sizeof value);
   return value;
-}
-
-// The first of its kind that is not compressed, or nothing.
-std::string_view find_entry(const void* fat_binary, std::uint16_t kind) {
-  const char* at = read<Wrapper>(fat_binary).container;
-  const auto container = read<ContainerHeader>(at);
-  at += container.header_bytes;
-  for (const char* end = at + container.bytes; at < end;) {
-    const auto entry = read<EntryHeader>(at);
-    at += entry.header_bytes;
-    if (entry.header_bytes == 0 || at > end || std::cmp_greater(entry.bytes, end - at)) break;
-    if (entry.kind == kind && entry.compressed_bytes == 0) return {at, entry.bytes};
-    at += entry.bytes;
-  }
-  return {};
 }
 
 // A cubin's section .nv.info is a list of these. Some are followed by `value` more bytes.
@@ -71,14 +40,37 @@ struct Attribute {
 
 }  // namespace
 
-std::string embedded_ptx(const void* fat_binary) {
-  const std::string_view text = find_entry(fat_binary, EntryHeader::ptx);
-  if (!text.empty()) return std::string(text.substr(0, text.find('\0')));
-  throw Unsupported{"a way to run an object that has no plain PTX (compile it with --no-compress)"};
+EmbeddedPtx embedded_ptx(const void* fat_binary) {
+  const auto wrapper = read<Wrapper>(fat_binary);
+  const std::array<const char*, 2> alone{wrapper.container, nullptr};
+  EmbeddedPtx found;
+  for (const char* const* container =
+           wrapper.version == Wrapper::linked_version ? wrapper.linked_containers : alone.data();
+       *container != nullptr; ++container) {
+    const std::vector<std::string_view> entries = ptx::entries_in(*container, ptx::EntryKind::ptx);
+    if (entries.empty()) continue;
+    const auto text_of = [](std::string_view entry) { return entry.substr(0, entry.find('\0')); };
+    found.optimised.push_back(text_of(entries.front()));
+    if (entries.size() > 1) found.unoptimised.push_back(text_of(entries.back()));
+  }
+  if (found.unoptimised.size() < found.optimised.size()) found.unoptimised = {};
+  return found;
+}
+
+int architecture_of(const void* fat_binary) {
+  constexpr std::string_view directive = ".target sm_";
+  int newest = 0;
+  for (const std::string_view text : embedded_ptx(fat_binary).optimised) {
+    const std::size_t at = text.find(directive);
+    if (at != text.npos)
+      newest = std::max(newest, std::stoi(std::string(text.substr(at + directive.size(), 3))));
+  }
+  return newest;
 }
 
 MachineCode machine_code_of(const void* fat_binary, std::string_view symbol) {
-  const std::string_view cubin = find_entry(fat_binary, EntryHeader::cubin);
+  const auto cubins = ptx::entries_in(read<Wrapper>(fat_binary).container, ptx::EntryKind::cubin);
+  const std::string_view cubin = cubins.empty() ? "" : cubins[0];
   MachineCode code;
   if (!cubin.starts_with(ELFMAG)) return code;
   const std::string prefix_of_callees = '$' + std::string(symbol) + '$';

@@ -1,11 +1,18 @@
 // Creates and destroys the things that have handles.
 #include "common/simulator/driver/device.hpp"
+#include "common/simulator/driver/fat_binary.hpp"
 
 namespace sim {
 namespace {
 
 void* make(Device& device, const NewModule& module) {
   trace_library_at(module.fat_binary);
+  const int architecture = device.card_follows_code ? architecture_of(module.fat_binary) : 0;
+  if (hardware::has_card_of(architecture) &&
+      (device.registry.is_empty() || architecture > device.card.architecture)) {
+    device.card.architecture = architecture;
+    device.card.width.spec = &hardware::device_spec(architecture);
+  }
   return &device.registry.add_object(module.fat_binary);
 }
 

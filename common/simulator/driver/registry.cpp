@@ -31,10 +31,16 @@ void Registry::add(const NewSymbol& symbol) {
 
 Module& Registry::load(Object& object) {
   if (!object.module) {
-    std::string text = listed_ptx(run_ptx_, object.first_symbol);
-    if (text.empty()) text = embedded_ptx(object.fat_binary);
-    object.module = std::make_unique<Module>(context_, std::move(text),
-                                             listed_ptx(debug_ptx_, object.first_symbol));
+    auto [texts, debug_texts] = embedded_ptx(object.fat_binary);
+    const std::string listed = listed_ptx(config_.debug_ptx, object.first_symbol);
+    if (!listed.empty()) debug_texts = {listed};
+    const std::string other = listed_ptx(config_.run_ptx, object.first_symbol);
+    if (!other.empty()) texts = {other};
+    if (config_.runs_unoptimised && !debug_texts.empty()) texts = debug_texts;
+    if (texts.empty())
+      throw Unsupported{
+          "a way to run an object that has no plain PTX (build it under workbook exec)"};
+    object.module = std::make_unique<Module>(context_, texts, debug_texts);
     for (const auto& [name, declaration] : object.module->syntax().variables) {
       Region* region = object.module->variable(name);
       if (region == nullptr) continue;

@@ -2,6 +2,7 @@
 // An object's PTX is read when something of it is first used.
 #pragma once
 
+#include "common/simulator/include/config.hpp"
 #include "common/simulator/interface/objects.hpp"
 #include "common/simulator/isa/decoder/module.hpp"
 
@@ -22,11 +23,10 @@ class Registry {
     std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
   };
 
-  // The lists are those of the Config.
-  Registry(Context& context, std::vector<std::string> run_ptx, std::vector<std::string> debug_ptx)
-      : context_(context), run_ptx_(std::move(run_ptx)), debug_ptx_(std::move(debug_ptx)) {}
+  Registry(Context& context, Config config) : context_(context), config_(std::move(config)) {}
 
   Object& add_object(const void* fat_binary) { return objects_.emplace_back(Object{fat_binary}); }
+  bool is_empty() const { return objects_.empty(); }
   void add(const NewSymbol& symbol);
 
   // Throws Unsupported or ptx::Error.
@@ -55,8 +55,7 @@ class Registry {
   };
 
   Context& context_;
-  std::vector<std::string> run_ptx_;
-  std::vector<std::string> debug_ptx_;
+  Config config_;
   std::deque<Object> objects_;
   std::map<const void*, Function> functions_;
   std::map<Address, Variable> variables_;

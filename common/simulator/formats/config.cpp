@@ -3,7 +3,9 @@
 #include "common/simulator/include/config.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
 
 #include "common/support/files.hpp"
@@ -19,10 +21,14 @@ void for_each_field(auto& config, const auto& visit) {
   visit("large_card", config.large_card);
   visit("card", config.card);
   visit("check", config.checks);
+  visit("card_follows_code", config.card_follows_code);
+  visit("runs_unoptimised", config.runs_unoptimised);
   visit("run_ptx", config.run_ptx);
   visit("debug_ptx", config.debug_ptx);
   visit("records_coverage", config.records_coverage);
   visit("report_file", config.report_file);
+  visit("report_folder", config.report_folder);
+  visit("reporter", config.reporter);
   visit("profile_folder", config.profile.folder);
   visit("profile_card", config.profile.card);
   visit("profile_most_instructions", config.profile.most_instructions);
@@ -71,6 +77,11 @@ Config Config::from_environment() {
       is_known = true;
     });
     if (!is_known) throw std::runtime_error(fmt::format("{} has no setting '{}'", variable, line));
+  }
+  if (!config.report_folder.empty()) {
+    config.report_file =
+        fmt::format("{}/{:020}-{}.events", config.report_folder,
+                    std::chrono::steady_clock::now().time_since_epoch().count(), getpid());
   }
   return config;
 }

@@ -26,6 +26,8 @@ inline constexpr const char* reason_when_killed =
 // or ends in any other way is inconclusive.
 ChildOutcome run_in_child(const std::function<ChildStatus()>& body);
 
+bool is_in_child();
+
 // These two are for the child. The first is safe in a signal handler.
 [[noreturn]] void end_child(ChildStatus status, std::string_view reason = {});
 // Keeps it from the program's output, and from the program's handlers of signals.

@@ -18,21 +18,27 @@ enum class Checker {
 };
 
 struct Config {
-  std::uint64_t seed = 0;   // of the order in which blocks and warps run
-  int architecture = 80;    // that the code is built for
-  bool large_card = false;  // with as many multiprocessors as an H100
-  std::string card = {};    // whose limits apply; by default the first of that architecture
+  std::uint64_t seed = 0;          // of the order in which blocks and warps run
+  int architecture = 80;           // that the code is built for
+  bool card_follows_code = false;  // it is the newest that the loaded code was built for
+  bool large_card = false;         // with as many multiprocessors as an H100
+  std::string card = {};           // whose limits apply; by default the first of that architecture
   std::vector<Checker> checks = {Checker::bounds, Checker::initialisation, Checker::races,
                                  Checker::convergence, Checker::matrix_rules};
 
-  // Files of other PTX for the program's sources. The first are run in place of an object's own.
-  // The second were compiled with -G, and give reports the shapes of arrays.
-  std::vector<std::string> run_ptx = {};
+  std::vector<std::string> run_ptx = {};  // files that are run in place of an object's own PTX
+  // Files of PTX that were compiled with -G, for objects that do not hold their own. Such PTX gives
+  // reports the shapes of arrays.
   std::vector<std::string> debug_ptx = {};
+  bool runs_unoptimised = false;  // that PTX, in place of the usual one
 
   bool records_coverage = false;
   // If this is set, what is found goes there as events, and so does the way the program ends.
   std::string report_file = {};
+  // For many processes. Each then makes a report_file of its own in this folder, and runs the
+  // reporter with that file's name and its exit status, if it has one, when there is news.
+  std::string report_folder = {};
+  std::vector<std::string> reporter = {};
 
   // If the folder is set, each operation is recorded there, as on that card.
   struct Profile {

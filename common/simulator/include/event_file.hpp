@@ -34,7 +34,11 @@ enum class EventType {
   inconclusive_sample,
   passed,
   done,
-  ran  // the places have run for the first time
+  ran,  // the places have run for the first time
+
+  // From one of many processes.
+  program,  // the text is its file
+  first_kernel
 };
 
 class EventFile {

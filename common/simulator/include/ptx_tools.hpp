@@ -16,4 +16,7 @@ std::set<std::pair<std::string, int>> lines_with_code(std::string ptx);
 std::string mirror_source(const std::vector<std::string>& texts,
                           const std::function<bool(const std::string&)>& is_shown);
 
+// Adds the PTX of -G to the container of an object's device code, where the simulator finds it.
+std::string with_debug_ptx(std::string container, std::string text);
+
 }  // namespace sim

@@ -1,14 +1,17 @@
 #include "common/simulator/plugins/monitor.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include "common/simulator/include/event_file.hpp"
 #include "common/simulator/plugins/debugger/hazards.hpp"
+#include "common/simulator/plugins/delivery.hpp"
 #include "common/simulator/plugins/progress_line.hpp"
 
 namespace sim {
@@ -16,8 +19,20 @@ namespace {
 
 class Monitor : public Observer {
  public:
-  Monitor(Device& device, const std::string& report_file) : device_(device) {
-    events_.open(report_file);
+  Monitor(Device& device, const Config& config) : delivery(config), device_(device) {
+    events_.open(config.report_file);
+    if (delivery.is_wanted())
+      events_.write(EventType::program,
+                    {.text = std::filesystem::read_symlink("/proc/self/exe").string()});
+  }
+
+  void on_start(const Operation& operation) override {
+    if (!operation.kernel.empty() && !std::exchange(has_run_kernel_, true) && delivery.is_wanted())
+      events_.write(EventType::first_kernel, {});
+  }
+
+  void on_end(const Operation& /*operation*/) override {
+    if (!is_in_child()) delivery.send_urgent();
   }
 
   // The order in which calls first allocate tells apart those that share a line.
@@ -55,6 +70,9 @@ class Monitor : public Observer {
                           .places = places,
                           .diagnostic = &diagnostic,
                           .allocation = allocation_in(diagnostic)});
+    delivery.add(event == EventType::failure);
+    if (event == EventType::not_checked) delivery.send(0);  // the process is about to end
+    if (device_.queue.running() == nullptr && !is_in_child()) delivery.send_urgent();
     stop_debugger_at(diagnostic, device_.context);
   }
 
@@ -79,6 +97,7 @@ class Monitor : public Observer {
   }
 
   void write_last_words(EventType event, const char* topic) const {
+    delivery.add(true);
     std::array<char, 256> text{};
     const Operation* kernel =
         device_.context.progress.in_kernel ? device_.queue.running() : nullptr;
@@ -86,6 +105,8 @@ class Monitor : public Observer {
                      kernel == nullptr ? "host code" : std::string_view(kernel->name));
     events_.write_in_signal_handler(event, topic, text.data(), device_.fixed_trace());
   }
+
+  Delivery delivery;
 
  private:
   struct Fault {
@@ -138,6 +159,7 @@ class Monitor : public Observer {
   // The text has no full stop at its end.
   void note(const std::string& text, const Trace& where = {}) const {
     events_.write(EventType::note, {.text = text, .places = {where}});
+    delivery.add(false);
   }
 
   Device& device_;
@@ -146,6 +168,7 @@ class Monitor : public Observer {
   std::set<Trace> allocating_calls_;
   std::map<std::tuple<Code, Trace, Severity>, Fault> faults_;
   std::vector<Diagnostic> inconclusive_;
+  bool has_run_kernel_ = false;
   bool has_told_of_times_ = false;
   bool has_failed_call_ = false;
 };
@@ -155,6 +178,7 @@ Monitor* monitor = nullptr;
 void die_of(int signal, EventType event, const char* topic = "") {
   ReentrancyGuard::is_held = true;
   monitor->write_last_words(event, topic);
+  monitor->delivery.send(128 + signal);
   std::signal(signal, SIG_DFL);
   raise(signal);
 }
@@ -170,10 +194,21 @@ void on_interrupt() {
   context.most_work = 0;
 }
 
+bool map_page_at(const void* address) {
+  const Address page = getpagesize();
+  return mmap(as_pointer(address_of(address) / page * page), page, PROT_READ | PROT_WRITE,
+              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
+}
+
 void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
   if (signal == SIGINT) return on_interrupt();
   const bool is_on_device =
       signal == SIGSEGV && monitor->device().is_device_address(cause->si_addr);
+  // The process may be an interpreter, with other work to lose.
+  if (is_on_device && monitor->delivery.is_wanted() && map_page_at(cause->si_addr)) {
+    monitor->write_last_words(EventType::died, "device-pointer");
+    return monitor->delivery.send_urgent();
+  }
   die_of(signal, EventType::died, is_on_device ? "device-pointer" : "");
 }
 
@@ -185,21 +220,28 @@ void handle_signals() {
   struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  for (const int signal : {SIGINT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
-    sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+    struct sigaction earlier{};
+    sigaction(signal, &action, &earlier);
+    // An interpreter that has loaded the simulator keeps its own way with Ctrl-C.
+    if (signal == SIGINT && earlier.sa_handler != SIG_DFL && earlier.sa_handler != SIG_IGN)
+      sigaction(signal, &earlier, nullptr);
+  }
 }
 
 }  // namespace
 
-void install_monitor(Device& device, const std::string& report_file) {
-  monitor = &device.install<Monitor>(device, report_file);
+void install_monitor(Device& device, const Config& config) {
+  monitor = &device.install<Monitor>(device, config);
   device.reporter.set_handler([](const Diagnostic& diagnostic) { monitor->add(diagnostic); });
-  if (isatty(STDERR_FILENO) != 0) device.install<ProgressLine>();
+  if (isatty(STDERR_FILENO) != 0 && config.reporter.empty()) device.install<ProgressLine>();
   setlinebuf(stdout);  // what is printed before a crash is still seen
   handle_signals();
-  std::atexit([] {
+  const auto finish = [](int status, void*) {
     if (!ReentrancyGuard::is_held) monitor->finish();
-  });
+    monitor->delivery.send(status);
+  };
+  on_exit(finish, nullptr);
 }
 
 }  // namespace sim

@@ -7,6 +7,6 @@ namespace sim {
 
 // Takes over the process's signals, so there can be only one. Call this before the program's own
 // constructors run, so that its work at the end comes after their destructors.
-void install_monitor(Device& device, const std::string& report_file);
+void install_monitor(Device& device, const Config& config);
 
 }  // namespace sim

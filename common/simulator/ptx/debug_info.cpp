@@ -163,6 +163,11 @@ class DebugInfoReader {
 };
 
 DebugInfo::DebugInfo(const Module& module) {
+  for (const Module& part : module.parts) {
+    DebugInfo& own = parts_.emplace_back(part);
+    by_symbol_.merge(own.by_symbol_);
+    by_function_.merge(own.by_function_);
+  }
   if (module.sections.contains(".debug_info") && module.sections.contains(".debug_abbrev")) {
     DebugInfoReader(module, *this).read();
   }

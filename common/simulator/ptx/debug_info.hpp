@@ -54,6 +54,7 @@ class DebugInfo {
   friend class DebugInfoReader;
 
   std::map<std::size_t, SourceType> types_;  // by their place in the section
+  std::list<DebugInfo> parts_;               // of a linked module; these keep their types
   std::map<std::string_view, SourceVariable> by_symbol_;
   std::map<std::string_view, std::vector<SourceVariable>> by_function_;
 };

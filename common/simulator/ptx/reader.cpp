@@ -233,8 +233,9 @@ void read_target(Lexer& lexer, Module& module) {
 
 void read_directive(Lexer& lexer, Module& module) {
   const int line = lexer.line();
+  const bool is_extern = lexer.accept(".extern");
   const std::string_view word = lexer.take_word();
-  if (word == ".visible" || word == ".extern" || word == ".weak" || word == ".common") return;
+  if (word == ".visible" || word == ".weak" || word == ".common") return;
   if (word == ".version" || word == ".address_size") {
     lexer.take_literal();
   } else if (word == ".target") {
@@ -254,6 +255,7 @@ void read_directive(Lexer& lexer, Module& module) {
     }
   } else if (const auto space = state_space_named(word)) {
     Variable variable = read_variable(lexer, *space);
+    variable.is_extern = is_extern;
     module.variables[variable.name] = std::move(variable);
     lexer.expect(";");
   } else {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -54,6 +55,7 @@ struct Variable {
   std::size_t bytes = 0;  // 0 for dynamic shared memory
   std::size_t alignment = 1;
   bool is_managed = false;
+  bool is_extern = false;
   Data initial = {};
 };
 
@@ -121,10 +123,21 @@ struct Module {
   std::map<std::string_view, Function> functions;  // those with a body
   std::map<int, std::string> files;
   std::map<std::string_view, Data> sections;
+
+  // A linked module has no text or sections of its own.
+  std::vector<Module> parts;
+  std::list<std::string> new_names;
 };
 
 // Throws Error.
 Module read(std::string text);
+// Reads the files of a program that was compiled with -rdc=true, or just one, as one module.
+Module link(const std::vector<std::string_view>& texts);
+
+// The compiler numbers its own constants, such as the strings, afresh each time that it runs.
+inline bool is_numbered_afresh(std::string_view symbol) {
+  return symbol.find('$') != std::string_view::npos || symbol.starts_with("__unnamed");
+}
 
 // Calls `visit` with each operand of the statement, the guard and those within others included.
 template <typename Visit>

@@ -66,7 +66,7 @@ Simulation::Simulation(const Config& config)
   } else if (!config.report_file.empty() && racing_reads) {
     device_->install<TrialRuns>(*racing_reads);
   }
-  if (!config.report_file.empty()) install_monitor(*device_, config.report_file);
+  if (!config.report_file.empty()) install_monitor(*device_, config);
 }
 
 Simulation::~Simulation() = default;

@@ -84,9 +84,10 @@ std::string newer_architecture_for(const Tools& tools, Target target, const sys:
 sys::Outcome link_device_code(const Tools& tools, const Path& folder,
                               const std::string& architecture, const Command& objects,
                               const std::string& output) {
-  return sys::run(
-      nvcc_for(tools, architecture) + Command{"-dlink", "-Xcompiler=-fPIC", "-o", output} + objects,
-      folder);
+  return sys::run(nvcc_for(tools, architecture) +
+                      Command{"-dlink", "--no-compress", "-Xcompiler=-fPIC", "-o", output} +
+                      objects,
+                  folder);
 }
 
 sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& architecture,

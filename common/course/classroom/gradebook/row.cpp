@@ -98,7 +98,7 @@ Row make_row(const tool::Catalog& catalog, const Gradebook& book,
         problem != intake.problems.end()) {
       cell.problem = problem->second;
     } else if (tool::is_started(catalog, exercise, book.answers(student.key))) {
-      cell = marked_cell(exercise, marks[exercise.name], intake.fingerprint);
+      cell = marked_cell(exercise, marks[exercise.name], intake.fingerprint_for(exercise.name));
     } else {
       cell.result = {.name = exercise.name, .chapter = exercise.chapter};
     }

@@ -55,11 +55,11 @@ bool is_for_students(const Path& path) {
   // Everything that is not listed stays behind: drafts, exams, grades and the project's own tests.
   // A folder is listed along with its files.
   static const std::regex listed(
-      R"(workbook|README\.md|CHANGELOG\.md|LICENSE|CMakeLists\.txt|CMakePresets\.json)"
+      R"(workbook|README\.md|CHANGELOG\.md|LICENSE|CMakeLists\.txt|CMakePresets\.json|pyproject\.toml)"
       R"(|\.(gitignore|gitattributes|clang-format|clang-tidy|clangd))"
       R"(|\.devcontainer(/Dockerfile|/[^/]+\.json)?|\.vscode(/[^/]+\.json)?)"
       // The grader.
-      R"(|common(/[^/.]+)*(/CMakeLists\.txt|/\.clang-format)?)"
+      R"(|common(/[^/.]+)*(/CMakeLists\.txt|/help\.txt|/\.clang-format)?)"
       R"(|common/.+/[^/]+\.(cpp|hpp|h|cu|cuh|cmake|in|sh|py|css|md|yml))"
       // The book's sources.
       R"(|book(/(README\.md|glossary\.md|CMakeLists\.txt|Doxyfile|build\.sh|colab\.ipynb))?)"
@@ -103,6 +103,23 @@ Files handout_files(const tool::Catalog& catalog, const std::vector<std::string>
     }
   }
   return files;
+}
+
+Files students_book(const tool::Catalog& catalog, const Files& files, const Path& stage) {
+  for (const auto& [name, source] : files) {
+    create_directories((stage / name).parent_path());
+    copy(source, stage / name, fs::copy_options::copy_symlinks);
+  }
+  const Path book = stage / "book/html";
+  if (sys::run_attached({"env", "WORKBOOK_BUILD=" + catalog.build.string(), stage / "book/build.sh",
+                         "--quiet", "--out", book}) != 0) {
+    throw std::runtime_error("the students' book did not build, so there is no handout");
+  }
+  Files pages;
+  for (const auto& entry : fs::recursive_directory_iterator(book)) {
+    if (entry.is_regular_file()) pages[entry.path().lexically_relative(stage)] = entry;
+  }
+  return pages;
 }
 
 void require_solutions(const tool::Catalog& catalog) {

@@ -16,6 +16,10 @@ bool is_for_students(const Path& path);
 // a student edits is among it: common/cmake/Handout.cmake puts the skeletons in place.
 Files handout_files(const tool::Catalog& catalog, const std::vector<std::string>& chapters);
 
+// Copies the files to `stage`, and builds the book there, so that nothing withheld can get into it.
+// Returns its pages.
+Files students_book(const tool::Catalog& catalog, const Files& files, const Path& stage);
+
 // Packs those, with the students' README, book and workflow.
 int handout_command(const tool::Catalog& catalog, const Path& file,
                     const std::vector<std::string>& chapters);

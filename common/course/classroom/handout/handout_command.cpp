@@ -9,7 +9,6 @@
 namespace classes {
 namespace {
 
-namespace fs = std::filesystem;
 using ByChapter = std::map<std::string, std::vector<std::string>>;  // the names of its exercises
 
 std::string students_readme(const tool::Catalog& catalog, const ByChapter& chapters) {
@@ -24,24 +23,6 @@ std::string students_readme(const tool::Catalog& catalog, const ByChapter& chapt
   boost::replace_all(text, "@CHAPTERS@", fmt::format("{}", fmt::join(rows, "\n")));
   boost::replace_all(text, "@FIRST@", chapters.begin()->second.front());
   return text;
-}
-
-// Built in a copy that has only the handout's files, so that nothing withheld can get into it.
-Files students_book(const tool::Catalog& catalog, const Files& files, const Path& stage) {
-  for (const auto& [name, source] : files) {
-    create_directories((stage / name).parent_path());
-    copy(source, stage / name, fs::copy_options::copy_symlinks);
-  }
-  const Path book = stage / "book/html";
-  if (sys::run_attached({"env", "WORKBOOK_BUILD=" + catalog.build.string(), stage / "book/build.sh",
-                         "--quiet", "--out", book}) != 0) {
-    throw std::runtime_error("the students' book did not build, so there is no handout");
-  }
-  Files pages;
-  for (const auto& entry : fs::recursive_directory_iterator(book)) {
-    if (entry.is_regular_file()) pages[entry.path().lexically_relative(stage)] = entry;
-  }
-  return pages;
 }
 
 // For common/cmake/Handout.cmake.

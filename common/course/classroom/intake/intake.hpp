@@ -19,7 +19,12 @@ struct Problem {
 struct Intake {
   std::map<std::string, Problem> problems;  // by exercise
   std::vector<std::string> notes;
-  std::string fingerprint;  // of the files that were taken
+  std::string fingerprint;                        // of the files that were taken
+  std::map<std::string, std::string> tests = {};  // a fingerprint of each exercise's
+
+  std::string fingerprint_for(const std::string& exercise) const {
+    return tests.contains(exercise) ? fingerprint + tests.at(exercise) : fingerprint;
+  }
 };
 
 // Replaces `folder` with one that is laid out like exercises/.

@@ -47,7 +47,7 @@ void mark_student(const tool::Catalog& catalog, const Gradebook& book, const Pla
     marks[name] = confirmed(marks[name], evidence);
   }
   for (auto& [name, mark] : marks) {
-    mark.fingerprint = job.fingerprint;
+    mark.fingerprint = job.fingerprint + (job.tests.contains(name) ? job.tests.at(name) : "");
     mark.gpu = sandbox.machine().gpu_works ? sandbox.machine().gpu_name : "";
   }
   marks.merge(book.load(job.student));

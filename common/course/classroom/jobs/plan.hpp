@@ -14,6 +14,7 @@ struct Job {
   std::string student;  // their key
   std::string fingerprint;
   std::vector<std::string> exercises;
+  std::map<std::string, std::string> tests = {};  // as in an Intake
 };
 
 struct Plan {

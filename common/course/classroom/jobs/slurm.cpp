@@ -9,7 +9,7 @@
 
 namespace classes {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, student, fingerprint, exercises)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, student, fingerprint, exercises, tests)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SandboxSettings, isolation, shown, hidden, processes, megabytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, seed, seconds_each, sandbox, jobs)
 

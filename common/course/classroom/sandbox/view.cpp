@@ -38,7 +38,9 @@ const std::vector<Path> system_paths{"/bin",
                                      "/etc/nvcc.profile"};
 
 std::vector<Path> workbook_paths(const tool::Catalog& catalog) {
-  std::vector<Path> paths = grader_files(catalog);
+  std::vector<Path> paths = shared_grader_files(catalog);
+  for (const tool::Exercise& exercise : catalog.exercises)
+    std::ranges::copy(judge_files(exercise.judges), std::back_inserter(paths));
   // Each mount slows every student's start, and a folder of the tests' objects holds no secret.
   for (Path& path : paths) {
     if (path.extension() == ".o") path = path.parent_path();
@@ -145,9 +147,20 @@ class View {
 
 }  // namespace
 
-std::vector<Path> grader_files(const tool::Catalog& catalog) {
+std::vector<Path> judge_files(const tool::Judges& judges) {
+  std::vector<Path> files;
+  for (const Path file : Command{judges.on_simulator, judges.on_gpu, judges.hidden_on_simulator,
+                                 judges.hidden_on_gpu, judges.runner, judges.receivers} +
+                             judges.test_objects + judges.hidden_objects) {
+    if (exists(file)) files.push_back(file.lexically_normal());
+  }
+  return files;
+}
+
+std::vector<Path> shared_grader_files(const tool::Catalog& catalog) {
   std::set<Path> files{catalog.build / "workbook-worker"};
-  const auto json = nlohmann::json::parse(sys::read_file(catalog.build / "catalog.json"));
+  auto json = nlohmann::json::parse(sys::read_file(catalog.file));
+  for (const char* key : {"exercises", "checkup_judges", "programs_tool"}) json.erase(key);
   for (const auto& value : json.flatten()) {
     if (!value.is_string()) continue;
     for (const std::string& word : sys::split(value.get<std::string>(), ';')) {

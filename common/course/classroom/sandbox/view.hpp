@@ -8,8 +8,9 @@
 
 namespace classes {
 
-// The programs, libraries and objects that the catalog names.
-std::vector<Path> grader_files(const tool::Catalog& catalog);
+// The programs, libraries and objects that every exercise needs, and those of one exercise.
+std::vector<Path> shared_grader_files(const tool::Catalog& catalog);
+std::vector<Path> judge_files(const tool::Judges& judges);
 
 // Bubblewrap's options for the system, the toolchain, the grader, the chapters and `shown`.
 // No folder is mounted that holds the home folder, the workbook or one of `hidden`. Throws if one

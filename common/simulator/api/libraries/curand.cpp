@@ -1,7 +1,8 @@
 // cuRAND's host API. A generator for the device is really one of cuRAND's generators for the host,
-// which give the same numbers, and its output is queued like a copy. The linker's --wrap option
-// sends calls here; __real_ names reach the library.
+// which give the same numbers, and its output is queued like a copy. These functions come before
+// the library's own when a program is linked.
 #include <curand.h>
+#include <dlfcn.h>
 
 #include <map>
 #include <vector>
@@ -71,17 +72,12 @@ curandStatus_t generate(const char* name,
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)
+#define SIM_REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
+
 extern "C" {
 
-decltype(curandSetStream) __real_curandSetStream;
-decltype(curandDestroyGenerator) __real_curandDestroyGenerator;
-decltype(curandGenerateSeeds) __real_curandGenerateSeeds;
-decltype(curandSetPseudoRandomGeneratorSeed) __real_curandSetPseudoRandomGeneratorSeed;
-decltype(curandSetGeneratorOffset) __real_curandSetGeneratorOffset;
-decltype(curandSetGeneratorOrdering) __real_curandSetGeneratorOrdering;
-
-curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
+curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   driver().spend(work_of_generator);
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);
   if (status != CURAND_STATUS_SUCCESS) return status;
@@ -90,70 +86,65 @@ curandStatus_t __wrap_curandCreateGenerator(curandGenerator_t* generator, curand
   return status;
 }
 
-curandStatus_t __wrap_curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
-  if (on_device(generator) == nullptr) return __real_curandSetStream(generator, stream);
+curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
+  if (on_device(generator) == nullptr) return SIM_REAL(curandSetStream)(generator, stream);
   on_device(generator)->stream = stream;
   return CURAND_STATUS_SUCCESS;
 }
 
-curandStatus_t __wrap_curandDestroyGenerator(curandGenerator_t generator) {
+curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
   if (device_generators().erase(generator) != 0)
     destroy("curandDestroyGenerator", ObjectKind::random_generator, generator);
-  return __real_curandDestroyGenerator(generator);
+  return SIM_REAL(curandDestroyGenerator)(generator);
 }
 
-curandStatus_t __wrap_curandGenerateSeeds(curandGenerator_t generator) {
+curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
   if (DeviceGenerator* own = on_device(generator)) {
     if (const curandStatus_t status = make_states(*own); status != CURAND_STATUS_SUCCESS)
       return status;
     own->is_seeded = true;
   }
-  return __real_curandGenerateSeeds(generator);
+  return SIM_REAL(curandGenerateSeeds)(generator);
 }
 
-curandStatus_t __wrap_curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
-                                                         unsigned long long seed) {
-  return after_new_start(generator, __real_curandSetPseudoRandomGeneratorSeed(generator, seed));
+curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
+                                                  unsigned long long seed) {
+  return after_new_start(generator, SIM_REAL(curandSetPseudoRandomGeneratorSeed)(generator, seed));
 }
 
-curandStatus_t __wrap_curandSetGeneratorOffset(curandGenerator_t generator,
-                                               unsigned long long offset) {
-  return after_new_start(generator, __real_curandSetGeneratorOffset(generator, offset));
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
+  return after_new_start(generator, SIM_REAL(curandSetGeneratorOffset)(generator, offset));
 }
 
 // The dynamic order is whichever suits the card, and a generator for the host does not have it.
-curandStatus_t __wrap_curandSetGeneratorOrdering(curandGenerator_t generator,
-                                                 curandOrdering_t order) {
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order) {
   if (on_device(generator) != nullptr && order == CURAND_ORDERING_PSEUDO_DYNAMIC)
     order = CURAND_ORDERING_PSEUDO_DEFAULT;
-  return after_new_start(generator, __real_curandSetGeneratorOrdering(generator, order));
+  return after_new_start(generator, SIM_REAL(curandSetGeneratorOrdering)(generator, order));
 }
 
-#define SIM_UNIFORM(name, T)                                                         \
-  decltype(name) __real_##name;                                                      \
-  curandStatus_t __wrap_##name(curandGenerator_t generator, T* out, std::size_t n) { \
-    return generate(#name, __real_##name, generator, out, n);                        \
+#define SIM_UNIFORM(name, T)                                                \
+  curandStatus_t name(curandGenerator_t generator, T* out, std::size_t n) { \
+    return generate(#name, SIM_REAL(name), generator, out, n);              \
   }
 SIM_UNIFORM(curandGenerate, unsigned)
 SIM_UNIFORM(curandGenerateLongLong, unsigned long long)
 SIM_UNIFORM(curandGenerateUniform, float)
 SIM_UNIFORM(curandGenerateUniformDouble, double)
 
-#define SIM_NORMAL(name, T)                                                                \
-  decltype(name) __real_##name;                                                            \
-  curandStatus_t __wrap_##name(curandGenerator_t generator, T* out, std::size_t n, T mean, \
-                               T deviation) {                                              \
-    return generate(#name, __real_##name, generator, out, n, mean, deviation);             \
+#define SIM_NORMAL(name, T)                                                                      \
+  curandStatus_t name(curandGenerator_t generator, T* out, std::size_t n, T mean, T deviation) { \
+    return generate(#name, SIM_REAL(name), generator, out, n, mean, deviation);                  \
   }
 SIM_NORMAL(curandGenerateNormal, float)
 SIM_NORMAL(curandGenerateNormalDouble, double)
 SIM_NORMAL(curandGenerateLogNormal, float)
 SIM_NORMAL(curandGenerateLogNormalDouble, double)
 
-decltype(curandGeneratePoisson) __real_curandGeneratePoisson;
-curandStatus_t __wrap_curandGeneratePoisson(curandGenerator_t generator, unsigned* out,
-                                            std::size_t n, double mean) {
-  return generate("curandGeneratePoisson", __real_curandGeneratePoisson, generator, out, n, mean);
+curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned* out, std::size_t n,
+                                     double mean) {
+  return generate("curandGeneratePoisson", SIM_REAL(curandGeneratePoisson), generator, out, n,
+                  mean);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
+// NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)

@@ -40,6 +40,11 @@ class ByteSet {
     return missing == 0;
   }
 
+  // Quicker, for fewer than 64 bytes. It may say no wrongly, but not to an aligned piece.
+  bool has_all_of_piece(std::size_t start, std::size_t bytes) const {
+    return (~(words_[start / 64] >> start % 64) & ((std::uint64_t{1} << bytes) - 1)) == 0;
+  }
+
   bool has_any(std::size_t start, std::size_t bytes) {
     std::uint64_t found = 0;
     for_each_word(start, bytes,

@@ -7,12 +7,12 @@
 
 namespace sim {
 
-Module::Module(Context& context, std::string text, std::string debug_text)
+Module::Module(Context& context, const std::vector<std::string_view>& texts,
+               const std::vector<std::string_view>& debug_texts)
     : context_(context),
-      syntax_(std::make_shared<ptx::Module>(ptx::read(std::move(text)))),
-      debug_syntax_(syntax_->is_debug
-                        ? syntax_
-                        : std::make_shared<ptx::Module>(ptx::read(std::move(debug_text)))),
+      syntax_(std::make_shared<ptx::Module>(ptx::link(texts))),
+      debug_syntax_(syntax_->is_debug ? syntax_
+                                      : std::make_shared<ptx::Module>(ptx::link(debug_texts))),
       debug_info_(std::make_shared<ptx::DebugInfo>(*debug_syntax_)) {
   lay_out();
 }
@@ -24,10 +24,7 @@ Module::Module(const Module* optimised)
       debug_info_(optimised->debug_info_),
       functions_(optimised->functions_),
       variables_(optimised->variables_) {
-  // The compiler numbers its own constants afresh each time.
-  std::erase_if(variables_, [](const auto& entry) {
-    return entry.first.find('$') != std::string_view::npos || entry.first.starts_with("__unnamed");
-  });
+  std::erase_if(variables_, [](const auto& entry) { return ptx::is_numbered_afresh(entry.first); });
   lay_out();
 }
 

@@ -9,9 +9,10 @@ namespace sim {
 
 class Module {
  public:
-  // Only PTX that was compiled with -G has the shapes of arrays. `debug_text` is that of the same
-  // source, or empty. Throws ptx::Error.
-  Module(Context& context, std::string text, std::string debug_text = {});
+  // There is a text for each file that is linked. Only PTX that was compiled with -G has the shapes
+  // of arrays: `debug_texts` are those of the same sources, or empty. Throws ptx::Error.
+  Module(Context& context, const std::vector<std::string_view>& texts,
+         const std::vector<std::string_view>& debug_texts);
 
   // The same module from its -G PTX, with the same variables and addresses of functions.
   bool has_unoptimised_form() const { return syntax_ != debug_syntax_ && debug_syntax_->is_debug; }

@@ -71,6 +71,8 @@ void call(Decoder& decoder) {
     });
   } else if (const Builtin builtin = builtin_named(callee.name)) {
     decoder.emit([=](Warp& warp, Lanes lanes) { call_builtin(warp, lanes, builtin, linkage); });
+  } else if (callee.name.starts_with("__cudaCDP")) {
+    throw ptx::Error(decoder.line(), "kernels that launch kernels");
   } else {
     throw ptx::Error(decoder.line(), ptx::plain_name(callee.name) + " in a kernel");
   }

@@ -1,4 +1,4 @@
-// Stops gdb at a hazard. Its half of this is in common/cli/debugger.py.
+// Stops gdb at a hazard. Its half of this is in common/cli/programs/debugger.py.
 #pragma once
 
 #include "common/simulator/engine/context.hpp"

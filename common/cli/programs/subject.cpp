@@ -1,4 +1,4 @@
-#include "common/cli/subject.hpp"
+#include "common/cli/programs/subject.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // What `run` and `profile` are asked to work on: a program, or one case of an exercise.
 #pragma once
 
-#include "common/cli/commands.hpp"
+#include "common/cli/programs/commands.hpp"
 #include "common/course/judge/result.hpp"
 
 namespace tool {

@@ -1,4 +1,4 @@
-#include "common/cli/nvcc_flags.hpp"
+#include "common/cli/programs/nvcc_flags.hpp"
 
 #include <fmt/format.h>
 

@@ -3,12 +3,12 @@
 #include <cstdio>
 #include <optional>
 
-#include "common/cli/debugger.hpp"
-#include "common/cli/launcher.hpp"
+#include "common/cli/programs/debugger.hpp"
 #include "common/cli/programs/running.hpp"
-#include "common/cli/subject.hpp"
+#include "common/cli/programs/subject.hpp"
 #include "common/cli/terminal.hpp"
 #include "common/course/judge/grader.hpp"
+#include "common/course/judge/launcher.hpp"
 #include "common/course/judge/simulation.hpp"
 
 namespace tool {
@@ -41,7 +41,7 @@ int run_command(const Catalog& catalog, const RunOptions& options) {
   if (options.debug) run.options.emplace_back("--debugging");
   run.simulator = build.card;
   if (options.no_checks) run.simulator.checks = {};
-  if (options.debug && build.has_debug_ptx) run.simulator.run_ptx = {debug_ptx};
+  run.simulator.runs_unoptimised = options.debug;
   run.is_debugged = options.debug;
   run.simulator.large_card = options.large_card;
   fmt::print("Running {} on the {} with seed {}.\n", display_path(folder / exercise.file()),

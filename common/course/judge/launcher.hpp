@@ -1,4 +1,4 @@
-// ./workbook builds only this program at first. The rest is asked of it when it is needed.
+// ./workbook builds only the program that it starts. The rest is asked of it when it is needed.
 #pragma once
 
 #include "common/course/judge/machine.hpp"

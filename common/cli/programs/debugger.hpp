@@ -15,7 +15,7 @@ inline Command debugger_command(const Catalog& catalog, const std::string& funct
         name + " is not installed; " +
         (gpu ? "it comes with the full CUDA Toolkit" : "try: sudo apt-get install gdb"));
   }
-  const Command script{"-x", catalog.root / "common/cli/debugger.py"};
+  const Command script{"-x", catalog.root / "common/cli/programs/debugger.py"};
   return Command{debugger, "-quiet", "-ex", "break " + function, "-ex", "run"} +
          (gpu ? Command() : script) + Command{"--args"};
 }

@@ -1,9 +1,9 @@
-#include "common/cli/launcher.hpp"
+#include "common/course/judge/launcher.hpp"
 
 #include <cstdlib>
 #include <set>
 
-#include "common/cli/terminal.hpp"
+#include "common/support/console.hpp"
 
 namespace tool {
 

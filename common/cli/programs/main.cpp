@@ -1,0 +1,110 @@
+// The `workbook-programs` program: run, profile and exec. `workbook` starts it.
+#include <fmt/format.h>
+
+#include "common/cli/command_line.hpp"
+#include "common/cli/programs/commands.hpp"
+
+namespace {
+
+using namespace tool;
+
+class ProgramsCommands : public CommandLine {
+ public:
+  // Takes out what is not for CLI11 to read.
+  explicit ProgramsCommands(Names& words) {
+    app_.require_subcommand(1);
+    add_run();
+    add_profile();
+    add_exec();
+    if (words.empty()) return;
+    const auto dashes = std::ranges::find(words, "--");
+    if (dashes != words.end()) exec_.command.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+    if (words.empty() || words[0] == "exec") return;
+    RunOptions& options = words[0] == "run" ? run_ : profile_.run;
+    options.arguments = exec_.command;
+    options.nvcc = take_nvcc_flags(words);
+  }
+
+ private:
+  static void add_subject(CLI::App* command, RunOptions& options) {
+    command
+        ->add_option("what", options.what,
+                     "A program's files, or an exercise and settings such as size=100")
+        ->required();
+    command->add_option("-I", options.include_folders, "A folder of the program's headers")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory);
+    command->add_option("-D", options.definitions, "A macro for the program: NAME or NAME=VALUE")
+        ->allow_extra_args(false)
+        ->check(matching(R"([A-Za-z_]\w*(\([\w, .]*\))?(=.*)?)", "of the form NAME or NAME=VALUE"));
+    command->footer(
+        "It also takes nvcc's usual flags, such as -O3, -rdc=true and --use_fast_math.\n"
+        "-arch=sm_75, sm_80, sm_86, sm_89 or sm_90 chooses the card.\n"
+        "What follows -- goes to the program.");
+    for (const auto& [flag, name] :
+         {std::pair{"--size", "size="}, std::pair{"--block-size", "block_size="}}) {
+      const auto set = [&options, name = name](const std::string& value) {
+        options.settings.push_back(name + value);
+      };
+      command->add_option_function<std::string>(flag, set, fmt::format("The same as {}N", name))
+          ->type_name("N")
+          ->check(whole_number);
+    }
+    add_source_options(command, options.from, options.seed);
+  }
+
+  void add_run() {
+    CLI::App* run = add("run", "Run and check a program of your own, or one case of an exercise",
+                        [this](const Catalog& catalog) { return run_command(catalog, run_); });
+    add_subject(run, run_);
+    CLI::Option* gpu = run->add_flag("--gpu", run_.gpu, "On the GPU, not the simulator");
+    run->add_flag("--large-card", run_.large_card, "Simulate a card with many multiprocessors")
+        ->excludes(gpu);
+    run->add_flag("--no-checks", run_.no_checks, "Look for no hazards, which is quicker");
+    run->add_flag("--debug", run_.debug, "Under gdb, or cuda-gdb with --gpu");
+  }
+
+  void add_profile() {
+    CLI::App* profile =
+        add("profile", "Estimate how long kernels take, and say what holds them back",
+            [this](const Catalog& catalog) { return profile_command(catalog, profile_); });
+    add_subject(profile, profile_.run);
+    profile->add_option("--card", profile_.card,
+                        "The card to estimate for: H100, H200, T4 and others");
+    profile->add_option("--json", profile_.json, "Also write the profile to this file");
+    profile->add_option("--html", profile_.html, "Also write a page with pictures to this file");
+    profile->add_flag("--sample", profile_.samples,
+                      "Run only samples of a program's large kernels, which spoils its results");
+  }
+
+  void add_exec() {
+    CLI::App* exec = add("exec", "Run any command, with the simulator in place of CUDA's runtime",
+                         [this](const Catalog& catalog) { return exec_command(catalog, exec_); });
+    exec->add_option("--seed", exec_.seed, "Repeat the order of an earlier run")
+        ->check(whole_number);
+    exec->add_option("--json", exec_.json, "Also write the findings to this file");
+    exec->add_option("--junit", exec_.junit, "Also write them to this file, as JUnit's XML");
+    exec->add_flag("--large-card", exec_.large_card, "Simulate a card with many multiprocessors");
+    exec->add_flag("--no-checks", exec_.no_checks, "Look for no hazards, which is quicker");
+    exec->footer("The command follows --, as in: ./workbook exec -- make test");
+  }
+
+  RunOptions run_;
+  ProfileOptions profile_;
+  ExecOptions exec_;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Names words(argv + 1, argv + argc);
+  return sys::exit_status_of([&] {
+    if (words.size() >= 2 && words[0] == "nvcc")
+      return nvcc_command(Catalog::of_this_program(), words[1], {words.begin() + 2, words.end()});
+    if (words.size() == 3 && words[0] == "report")
+      return report_command(Catalog::of_this_program(), words[1], std::stoi(words[2]));
+    ProgramsCommands commands(words);
+    return commands.run(words);
+  });
+}
