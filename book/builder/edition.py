@@ -9,8 +9,8 @@ GLOSSARY = ROOT / "book/glossary.md"
 KINDS = ["answers", "hazards", "technique", "speed"]
 
 # Any other page of the manual follows these.
-MANUAL_ORDER = ["setup", "commands", "debugging", "programs", "grading", "simulator", "results"]
-MANUAL_ORDER += ["running-a-class", "marking", "gradebooks", "gradescope"]
+MANUAL_ORDER = ["setup", "package", "commands", "debugging", "programs", "projects", "grading"]
+MANUAL_ORDER += ["simulator", "results", "running-a-class", "marking", "gradebooks", "gradescope"]
 
 
 class BookError(Exception):

@@ -26,7 +26,7 @@ TEST_CASE_METHOD(Maintainer, "exec builds a CMake project and gathers its tests'
       "sh -c 'cmake -B b && cmake --build b && ctest --test-dir b --verbose'",
       "GITHUB_ACTIONS=true GITHUB_WORKSPACE=..");
   INFO(tested.output);
-  CHECK(tested.exit_code == 1);
+  CHECK(tested.code == 1);
   CHECK_THAT(tested.output, ContainsSubstring("last: 24") && !ContainsSubstring("nvlink warning"));
   CHECK_THAT(tested.output, ContainsSubstring("2 runs on the simulator: 1 clean, 1 with hazards"));
   CHECK_THAT(tested.output,
@@ -42,18 +42,18 @@ TEST_CASE_METHOD(Maintainer, "exec builds a CMake project and gathers its tests'
 }
 
 TEST_CASE_METHOD(Maintainer, "exec's status tells clean, hazard and not checked apart") {
-  REQUIRE(exec("-- make count").exit_code == 0);
-  CHECK(exec("-- ./count 8").exit_code == 0);
-  CHECK(exec("-- ./count 9").exit_code == 1);
-  CHECK(exec("-- sh -c './count 8; exit 7'").exit_code == 7);
+  REQUIRE(exec("-- make count").code == 0);
+  CHECK(exec("-- ./count 8").code == 0);
+  CHECK(exec("-- ./count 9").code == 1);
+  CHECK(exec("-- sh -c './count 8; exit 7'").code == 7);
   CHECK_THAT(exec("-- true").output, ContainsSubstring("nothing was checked"));
 
   sys::write_file(project / "two_cards.cu", "int main() { cudaSetDevice(1); }\n");
   const sys::Outcome lacking = exec("-- nvcc two_cards.cu -run");
   CHECK_THAT(lacking.output, ContainsSubstring("a second GPU"));
-  CHECK(lacking.exit_code == 2);
+  CHECK(lacking.code == 2);
 
-  CHECK(exec("--json counter.cu -- true").exit_code == 2);
+  CHECK(exec("--json counter.cu -- true").code == 2);
   CHECK_THAT(sys::read_file(project / "counter.cu"), ContainsSubstring("count_kernel"));
 }
 
@@ -66,5 +66,5 @@ for threads in (9, 8):
 )");
   const sys::Outcome called = exec("-- sh -c 'make libcounter.so && python3 call.py'");
   CHECK_THAT(called.output, ContainsSubstring("8 0 24") && ContainsSubstring("writes out[8]"));
-  CHECK(called.exit_code == 1);
+  CHECK(called.code == 1);
 }

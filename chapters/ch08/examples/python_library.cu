@@ -1,5 +1,5 @@
-// A kernel behind a function that other languages can call. from_python.py
-// loads this file as a library. Its main makes the same call from C++.
+// A kernel behind a function that other languages can call. from_python.py and
+// from_numpy.py load this file as a library. Its main makes the call from C++.
 #include <cstdio>
 
 #include "common/cuda/check.hpp"
@@ -23,17 +23,22 @@ extern "C" int ramp(const float* in, float* out, std::size_t n, float slope,
   return cudaGetLastError();
 }
 
-int main() try {
-  float host[] = {-3, 0, 4};
-  const DeviceBuffer<float> in(3);
-  const DeviceBuffer<float> out(3);
-  CUDA_CHECK(cudaMemcpy(in.data(), host, sizeof host, cudaMemcpyDefault));
-  CUDA_CHECK(cudaError_t(ramp(in.data(), out.data(), 3, 2, 1, nullptr)));
-  CUDA_CHECK(cudaMemcpy(host, out.data(), sizeof host, cudaMemcpyDefault));
-
-  std::printf("%g %g %g\n", host[0], host[1], host[2]);
-  return host[0] == 0 && host[1] == 1 && host[2] == 9 ? 0 : 1;
+// The same for arrays on the host, such as NumPy's.
+extern "C" int ramp_from_host(const float* in, float* out, std::size_t n,
+                              float slope, float offset) try {
+  const DeviceBuffer<float> copy(n);
+  CUDA_CHECK(cudaMemcpy(copy.data(), in, copy.bytes(), cudaMemcpyDefault));
+  const int status = ramp(copy.data(), copy.data(), n, slope, offset, nullptr);
+  if (status != cudaSuccess) return status;
+  return cudaMemcpy(out, copy.data(), copy.bytes(), cudaMemcpyDefault);
 } catch (const CudaError& error) {
   std::puts(error.what());
-  return 2;
+  return cudaErrorUnknown;
+}
+
+int main() {
+  float values[] = {-3, 0, 4};
+  if (ramp_from_host(values, values, 3, 2, 1) != cudaSuccess) return 2;
+  std::printf("%g %g %g\n", values[0], values[1], values[2]);
+  return values[0] == 0 && values[1] == 1 && values[2] == 9 ? 0 : 1;
 }
