@@ -22,7 +22,13 @@ def run(*command: object) -> None:
 
 def pip_with_backend() -> list[object]:
     tools = BUILD / "package-tools"
-    pip: list[object] = [tools / "bin/python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    pip: list[object] = [
+        tools / "bin/python",
+        "-m",
+        "pip",
+        "--quiet",
+        "--disable-pip-version-check",
+    ]
     if not any(tools.glob("lib/*/site-packages/scikit_build_core")):
         run(sys.executable, "-m", "venv", tools)
         run(*pip, "install", "scikit-build-core>=0.11")
@@ -42,7 +48,9 @@ def write_project(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("./workbook package", description=__doc__)
     parser.add_argument("chapters", nargs="*", help="such as ch02 or 2; by default all")
-    parser.add_argument("--out", metavar="DIR", type=Path, default=Path("dist"), help="by default dist")
+    parser.add_argument(
+        "--out", metavar="DIR", type=Path, default=Path("dist"), help="by default dist"
+    )
     arguments = parser.parse_args()
     if arguments.out.exists() and not arguments.out.is_dir():
         parser.error(f"{arguments.out} is not a folder")
@@ -51,8 +59,19 @@ def main() -> None:
         project = Path(scratch, "project")
         write_project(project)
         settings = {"WORKBOOK_BUILD": BUILD, "WORKBOOK_CHAPTERS": ";".join(arguments.chapters)}
-        options = [f"--config-settings=cmake.define.{name}={value}" for name, value in settings.items()]
-        run(*pip_with_backend(), "wheel", "--no-deps", "--no-build-isolation", *options, "--wheel-dir", scratch, project)
+        options = [
+            f"--config-settings=cmake.define.{name}={value}" for name, value in settings.items()
+        ]
+        run(
+            *pip_with_backend(),
+            "wheel",
+            "--no-deps",
+            "--no-build-isolation",
+            *options,
+            "--wheel-dir",
+            scratch,
+            project,
+        )
         (wheel,) = Path(scratch).glob("*.whl")
         arguments.out.mkdir(parents=True, exist_ok=True)
         print(f"To install it: pip install {shutil.move(wheel, arguments.out)}")

@@ -48,7 +48,9 @@ class Relocation:
 
     def of(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: self.of(own) for key, own in value.items() if not key.startswith("hidden_")}
+            return {
+                key: self.of(own) for key, own in value.items() if not key.startswith("hidden_")
+            }
         if isinstance(value, str):
             return ";".join(map(self.of_word, value.split(";")))
         return value
@@ -58,7 +60,9 @@ def main() -> None:
     build, files = (Path(argument).resolve() for argument in sys.argv[1:])
     catalog = json.loads((build / "catalog.json").read_text("utf-8"))
     relocation = Relocation(build, files, catalog)
-    exercises = [own for own in catalog["exercises"] if (files / "chapters" / own["chapter"]).is_dir()]
+    exercises = [
+        own for own in catalog["exercises"] if (files / "chapters" / own["chapter"]).is_dir()
+    ]
     for key in [*OF_THE_MACHINE, "root", "exercises", "left_out"]:
         del catalog[key]
     catalog = relocation.of(catalog) | {"root": "@FILES@", "build": "@FILES@/build", "left_out": {}}

@@ -16,8 +16,8 @@ missing=$(unmet "$toolchain_needs"$'\n'"$book_needs")
 say "The build needs more. Install these with: sudo apt-get install $(awk '{ printf "%s ", $2 }' <<<"$missing")"
 say "Where that is not possible, or its packages are too old:"
 for environment in tools libraries; do
-  packages=$(awk -v here=$environment '$3 == here { for (i = 4; i <= NF; ++i) printf " %s", $i }' <<<"$missing")
+  wanted=$(awk -v here=$environment '$3 == here { for (i = 4; i <= NF; ++i) printf " %s", $i }' <<<"$missing")
   if [[ -d $prefix/$environment/conda-meta ]]; then verb=install; else verb=create; fi
-  if [[ -n $packages ]]; then say "  ${conda/create/$verb} $prefix/$environment$packages"; fi
+  if [[ -n $wanted ]]; then say "  ${conda/create/$verb} $prefix/$environment$wanted"; fi
 done
 exit 2

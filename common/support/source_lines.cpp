@@ -11,7 +11,7 @@ namespace sys {
 std::vector<SourceLine> source_lines(const Path& program,
                                      const std::vector<std::uintptr_t>& addresses) {
   if (addresses.empty() || !exists(program)) return {};
-  Command command{addr2line, "--inlines", "--exe", program};
+  Command command{addr2line(), "--inlines", "--exe", program};
   for (const std::uintptr_t address : addresses) command.push_back(fmt::format("{:#x}", address));
 
   std::vector<SourceLine> lines;

@@ -8,7 +8,10 @@
 
 namespace sys {
 
-inline Path addr2line = "addr2line";
+inline Path& addr2line() {
+  static Path program = "addr2line";
+  return program;
+}
 
 struct SourceLine {
   Path file;

@@ -51,7 +51,7 @@ std::string open_card() try {
 Words run_on_engine(const Case& instruction) {
   const Operands operands = operands_of(instruction);
   sim::Context context;
-  sim::Module module(context, ptx_of(instruction));
+  sim::Module module(context, {ptx_of(instruction)}, {});
   sim::Kernel& kernel = *module.kernel("run");
   sim::Region* region = nullptr;
   for (std::size_t i = 0; i <= operands.size(); ++i) {

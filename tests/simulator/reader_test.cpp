@@ -21,7 +21,7 @@ std::string objection_to(const std::string& text, const char* kernel_to_run = nu
   sim::NarrowCounters narrow_counters;
   sim::Context context;
   context.passes = {&unset_values, &narrow_counters};
-  sim::Module module(context, text);
+  sim::Module module(context, {text}, {});
   for (const auto& [name, function] : module.syntax().functions) module.kernel(name);
   const sim::Operation one_thread;
   if (kernel_to_run != nullptr) sim::run_grid(context, {module.kernel(kernel_to_run), &one_thread});

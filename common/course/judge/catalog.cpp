@@ -78,7 +78,7 @@ Catalog Catalog::load(const Path& build_folder, const Path& file) {
                    cmake_list(text("watched_functions")),
                    text("programs_tool")},
                   {}};
-  sys::addr2line = catalog.tools.addr2line;
+  sys::addr2line() = catalog.tools.addr2line;
   catalog.file = source;
   catalog.work = json.value("work", catalog.root.string());
   catalog.cache = json.value("cache", catalog.build.string());

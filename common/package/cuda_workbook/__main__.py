@@ -14,22 +14,31 @@ NEED_A_CHECKOUT = ["class", "handout", "package", "new", "test"]
 def start(words: list[str]) -> None:
     folder = find_folder()
     environment = environment_for(folder, read_record(folder)["chapters"] if folder else [])
-    program = FILES / "build" / ("workbook-lab" if words[:1] in (["lab"], ["bench"]) else "workbook")
+    program = (
+        FILES / "build" / ("workbook-lab" if words[:1] in (["lab"], ["bench"]) else "workbook")
+    )
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
-    os.execve(program, [program, *words], os.environ | environment)
+    os.execve(program, [str(program), *words], os.environ | environment)
 
 
 def carry_out(words: list[str]) -> None:
     command = words[0] if words else ""
     if command in ("-h", "--help"):
-        print((FILES / "common/cli/help.txt").read_text("utf-8").replace("./workbook", "cuda-workbook"), end="")
+        print(
+            (FILES / "common/cli/help.txt")
+            .read_text("utf-8")
+            .replace("./workbook", "cuda-workbook"),
+            end="",
+        )
     elif command == "init":
         init(words[1:])
     elif command == "book" and len(words) == 1:
         print(f"The book: {(FILES / 'book/html/index.html').as_uri()}")
     elif command in [*NEED_A_CHECKOUT, "book"]:
-        raise WorkbookError(f"that needs a checkout of the workbook. There, run: ./workbook {command}")
+        raise WorkbookError(
+            f"that needs a checkout of the workbook. There, run: ./workbook {command}"
+        )
     else:
         start(["doctor", *words[1:]] if command == "setup" else words)
 

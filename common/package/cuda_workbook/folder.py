@@ -60,9 +60,15 @@ def read_record(folder: Path) -> dict[str, Any]:
         record = json.loads(file.read_bytes())
         if record["format"] != FORMAT:
             raise WorkbookError(f"{file} has format {record['format']}; update the workbook")
-        return {"format": FORMAT, "chapters": list(record["chapters"]), "files": dict(record["files"])}
+        return {
+            "format": FORMAT,
+            "chapters": list(record["chapters"]),
+            "files": dict(record["files"]),
+        }
     except (ValueError, KeyError, TypeError) as error:
-        raise WorkbookError(f"{file} is damaged. Delete it, and run cuda-workbook init again ({error})") from error
+        raise WorkbookError(
+            f"{file} is damaged. Delete it, and run cuda-workbook init again ({error})"
+        ) from error
 
 
 def ctest_file(exercises: list[dict[str, Any]]) -> str:
@@ -70,10 +76,16 @@ def ctest_file(exercises: list[dict[str, Any]]) -> str:
     for exercise in exercises:
         chapter, name = exercise["chapter"], exercise["name"]
         test = f"{chapter}.{name}"
-        lines += [f"add_test({test} ./workbook ctest {name})", f"set_tests_properties({test} PROPERTIES LABELS {chapter})"]
+        lines += [
+            f"add_test({test} ./workbook ctest {name})",
+            f"set_tests_properties({test} PROPERTIES LABELS {chapter})",
+        ]
         for check in filter(None, exercise["checks"].split(";")):
             properties = f"LABELS {chapter} DEPENDS {test} SKIP_RETURN_CODE 77"
-            lines += [f"add_test({test}.{check} ./workbook ctest {name} {check})", f"set_tests_properties({test}.{check} PROPERTIES {properties})"]
+            lines += [
+                f"add_test({test}.{check} ./workbook ctest {name} {check})",
+                f"set_tests_properties({test}.{check} PROPERTIES {properties})",
+            ]
     return "\n".join(lines) + "\n"
 
 
@@ -107,7 +119,11 @@ def update(folder: Path, files: dict[str, bytes], checksums: dict[str, str]) -> 
     for name, content in files.items():
         file, checksum = folder / name, hashlib.sha256(content).hexdigest()
         present = hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else None
-        if present != checksum and os.path.lexists(file) and (present is None or present != checksums.get(name)):
+        if (
+            present != checksum
+            and os.path.lexists(file)
+            and (present is None or present != checksums.get(name))
+        ):
             kept.append(name)
             continue
         if present != checksum:
@@ -124,9 +140,18 @@ def chapter_called(name: str, known: list[str]) -> str:
 
 
 def init(words: list[str]) -> None:
-    parser = argparse.ArgumentParser("cuda-workbook init", description="Make a student's folder, or add to one. It never changes your work.")
+    parser = argparse.ArgumentParser(
+        "cuda-workbook init",
+        description="Make a student's folder, or add to one. It never changes your work.",
+    )
     parser.add_argument("folder", metavar="DIR", type=Path)
-    parser.add_argument("chapters", metavar="CHAPTER", nargs="*", default=[], help="such as ch02 or 2; by default all")
+    parser.add_argument(
+        "chapters",
+        metavar="CHAPTER",
+        nargs="*",
+        default=[],
+        help="such as ch02 or 2; by default all",
+    )
     arguments = parser.parse_args(words)
     folder: Path = arguments.folder
     exercises = packaged_catalog()["exercises"]
@@ -140,12 +165,20 @@ def init(words: list[str]) -> None:
     record = read_record(folder)
     chapters = record["chapters"] = sorted({*record["chapters"], *wanted})
     kept = update(folder, workbooks_files(chapters, exercises), record["files"])
-    skeletons = {Path(chapter, path.name): path for chapter in chapters for path in FILES.glob(f"chapters/{chapter}/skeleton/*")}
-    for name, source in (skeletons | {Path(".clang-format"): FILES / "chapters/.clang-format"}).items():
+    skeletons = {
+        Path(chapter, path.name): path
+        for chapter in chapters
+        for path in FILES.glob(f"chapters/{chapter}/skeleton/*")
+    }
+    for name, source in (
+        skeletons | {Path(".clang-format"): FILES / "chapters/.clang-format"}
+    ).items():
         if source.is_file() and not os.path.lexists(folder / "exercises" / name):
             write(folder / "exercises" / name, source.read_bytes())
     write(folder / RECORD, json.dumps(record, indent=1).encode())
 
     for name_kept in kept:
         print(f"{name_kept} is your own version, so it is kept.")
-    print(f"{folder} has {', '.join(chapters)}. To begin: cd {shlex.quote(str(folder))} && ./workbook")
+    print(
+        f"{folder} has {', '.join(chapters)}. To begin: cd {shlex.quote(str(folder))} && ./workbook"
+    )

@@ -19,12 +19,16 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cuda-w
 
 def output_of(*command: object) -> str:
     words = [str(word) for word in command]
-    return subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False).stdout
+    return subprocess.run(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    ).stdout
 
 
 def find_nvcc(major: str) -> tuple[Path, str]:
     """The package works with the headers of one major version, since structs change between them."""
-    from_pip = [str(path) for folder in sys.path for path in Path(folder).glob("nvidia/cu*/bin/nvcc")]
+    from_pip = [
+        str(path) for folder in sys.path for path in Path(folder).glob("nvidia/cu*/bin/nvcc")
+    ]
     others = []
     for name in [os.environ.get("CUDACXX", ""), "nvcc", "/usr/local/cuda/bin/nvcc", *from_pip]:
         path = shutil.which(name)
@@ -32,8 +36,14 @@ def find_nvcc(major: str) -> tuple[Path, str]:
         if path and version and version[1].split(".")[0] == major:
             return Path(path).resolve(), version[1]
         others += [f", and {path} is of {version[1]}"] if version else []
-    cure = "pip install 'cuda-workbook[nvcc]'" if major == "13" else f"install the CUDA Toolkit {major}"
-    raise WorkbookError(f"this needs the nvcc of CUDA {major}{''.join(others[:1])}. To get it: {cure}")
+    cure = (
+        "pip install 'cuda-workbook[nvcc]'"
+        if major == "13"
+        else f"install the CUDA Toolkit {major}"
+    )
+    raise WorkbookError(
+        f"this needs the nvcc of CUDA {major}{''.join(others[:1])}. To get it: {cure}"
+    )
 
 
 def find_cxx(nvcc: Path) -> str:
@@ -50,10 +60,16 @@ def folders_of(nvcc: Path, cxx: str) -> tuple[Path, Path]:
     settings = output_of(nvcc, "-ccbin", cxx, "--dryrun", "-c", "any.cu")
     named = re.search(r'INCLUDES="-I([^"]+)"', settings)
     include = Path(named[1]).resolve() if named else Path("/usr/include")
-    for folder in [include.parent / "lib", include.parent / "lib64", *Path("/usr/lib").glob("*-linux-gnu")]:
+    for folder in [
+        include.parent / "lib",
+        include.parent / "lib64",
+        *Path("/usr/lib").glob("*-linux-gnu"),
+    ]:
         if any(folder.glob("libcurand.so.*")):
             return include, folder.resolve()
-    raise WorkbookError(f"the toolkit of {nvcc} has no cuRAND. Install it, or use CUDACXX to name another nvcc")
+    raise WorkbookError(
+        f"the toolkit of {nvcc} has no cuRAND. Install it, or use CUDACXX to name another nvcc"
+    )
 
 
 def link_libraries(folder: Path, toolkit: Path, cxx: str) -> None:
@@ -100,7 +116,9 @@ def environment_for(work: Optional[Path], chapters: list[str]) -> dict[str, str]
     catalog = filled_in(catalog, libraries)
     if not (libraries / "libopenblas.so").exists():  # cuBLAS is then not checked
         words = catalog["program_libraries"].split(";")
-        catalog["program_libraries"] = ";".join(word for word in words if "blas" not in Path(word).name)
+        catalog["program_libraries"] = ";".join(
+            word for word in words if "blas" not in Path(word).name
+        )
     for tool in ("nm", "objdump", "objcopy", "addr2line"):
         catalog[tool] = output_of(cxx, f"-print-prog-name={tool}").strip()
     catalog |= {
@@ -112,7 +130,9 @@ def environment_for(work: Optional[Path], chapters: list[str]) -> dict[str, str]
         "cuda_libraries": str(toolkit),
         "work": str(work or ""),
         "cache": str(work / ".workbook/cache" if work else cache),
-        "exercises": [own for own in catalog["exercises"] if not work or own["chapter"] in chapters],
+        "exercises": [
+            own for own in catalog["exercises"] if not work or own["chapter"] in chapters
+        ],
     }
     text = json.dumps(catalog)
     file = cache / f"catalog-{digest(text)}.json"
