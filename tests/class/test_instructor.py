@@ -56,6 +56,17 @@ class Instructor(WithHiddenTest):
         secrets = [run for file in SOLUTIONS for run in telltales(file)]
         return [secret for secret in [*secrets, squeezed(answers.SECRET)] if secret in text]
 
+    def test_work_on_a_later_chapter_causes_no_regrade(self):
+        download = self.folder / "this week"
+        write_all(download, {"jo_101_9_vector_add.cu": answers.WRONG_EVERYWHERE})
+        command = [self.program, "class", download, "vector_add", "--out", self.folder / "weekly"]
+        self.assertIn("of whom 1 need grading", run(*command).stdout)
+        for file, needing in [("chapters/ch09/contract.hpp", 0), ("chapters/ch02/contract.hpp", 1)]:
+            before = (self.root / file).read_bytes()
+            self.addCleanup((self.root / file).write_bytes, before)
+            (self.root / file).write_bytes(before + b"struct Draft;\n")
+            self.assertIn(f"of whom {needing} need grading", run(*command).stdout)
+
     def test_a_class_counts_hidden_tests_and_takes_new_marks_with_no_new_grading(self):
         download, out = self.folder / "download", self.folder / "grades"
         work = {101: answers.WRONG_WHEN_HIDDEN, 102: answers.WRONG_WHEN_EMPTY}

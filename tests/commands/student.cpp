@@ -21,8 +21,8 @@ sys::Outcome Student::workbook(const sys::Command& arguments) const {
 }
 
 sys::Outcome Student::shell(const std::string& script) const {
-  return sys::run({"XDG_CACHE_HOME=" + (scratch / "cache").string(), "bash", "-c", script}, root,
-                  {.time = std::chrono::minutes(10)});
+  return sys::run({"env", "XDG_CACHE_HOME=" + (scratch / "cache").string(), "bash", "-c", script},
+                  root, {.time = std::chrono::minutes(10)});
 }
 
 void Student::touch(const tool::Exercise& exercise) const {

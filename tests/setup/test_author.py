@@ -75,6 +75,15 @@ class Author(Machine):
             (self.root / file).write_text((self.root / file).read_text().replace(*change))
             self.assertIn(complaint, self.configure())
 
+    def test_a_broken_draft_is_left_out_and_the_rest_stays(self):
+        self.succeeds(self.program, "new", "ch10", "twice")
+        (self.root / "chapters/ch11").mkdir()
+        (self.root / "chapters/ch11/CMakeLists.txt").write_text("workbook_exercise(unfinished")
+        self.assertIn("chapters/ch11 is left out", self.configure())
+        catalog = json.loads((self.build / "catalog.json").read_text())
+        self.assertEqual([exercise["name"] for exercise in catalog["exercises"]], ["twice"])
+        self.assertEqual(list(catalog["left_out"]), ["ch11"])
+
     def test_nothing_is_overwritten_and_bad_names_are_refused(self):
         mine = self.root / "exercises/ch10/mine.cu"
         mine.parent.mkdir(parents=True)
