@@ -44,7 +44,8 @@ class Wrapper {
                    (links ? objects + search_path() : Command{"-c"} + line_.for_objects) +
                    line_.for_the_rest;
     // nvlink would warn that our stand-ins for static libraries are not archives.
-    if (links) rest.emplace_back("-Xnvlink=--disable-warnings");
+    if (std::ranges::count(rest, "-dlink") > 0)
+      rest.insert(rest.begin() + 1, "-L" + tools_.cuda_libraries.string());
     if (line_.sources.empty()) rest = rest + line_.for_sources;
     if (!line_.output.empty()) rest = rest + Command{"-o", line_.output};
     if (!line_.output_folder.empty()) rest = rest + Command{"-odir", line_.output_folder};
