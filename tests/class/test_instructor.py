@@ -61,10 +61,16 @@ class Instructor(WithHiddenTest):
         write_all(download, {"jo_101_9_vector_add.cu": answers.WRONG_EVERYWHERE})
         command = [self.program, "class", download, "vector_add", "--out", self.folder / "weekly"]
         self.assertIn("of whom 1 need grading", run(*command).stdout)
-        for file, needing in [("chapters/ch09/contract.hpp", 0), ("chapters/ch02/contract.hpp", 1)]:
-            before = (self.root / file).read_bytes()
-            self.addCleanup((self.root / file).write_bytes, before)
-            (self.root / file).write_bytes(before + b"struct Draft;\n")
+
+        file = self.root / "build/catalog.json"
+        self.addCleanup(file.write_bytes, file.read_bytes())
+        catalog = json.loads(file.read_bytes())
+        new_test = self.root / "build/draft_test.o"
+        new_test.write_text("a new test")
+        for name, needing in [("matmul", 0), ("vector_add", 1)]:
+            (exercise,) = [own for own in catalog["exercises"] if own["name"] == name]
+            exercise["judges"]["test_objects"] += f";{new_test}"
+            file.write_text(json.dumps(catalog))
             self.assertIn(f"of whom {needing} need grading", run(*command).stdout)
 
     def test_a_class_counts_hidden_tests_and_takes_new_marks_with_no_new_grading(self):

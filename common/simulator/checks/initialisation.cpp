@@ -64,6 +64,7 @@ void Initialisation::on_block_start(const BlockStart& start) {
   if (by_slot_.size() <= start.slot) by_slot_.resize(start.slot + 1);
   SharedMemory& shared = by_slot_[start.slot];
   shared.bytes.defined.reset(start.shared_bytes);
+  if (start.zeros > 0) shared.bytes.defined.insert(start.first_zero, start.zeros);
   shared.bytes.stored.clear();
   shared.copy_targets = {};
   shared.arriving.clear();

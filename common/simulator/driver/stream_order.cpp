@@ -17,10 +17,12 @@ StreamOrder::Past StreamOrder::past_of(const Operation& operation) const {
 }
 
 void StreamOrder::begin_life(const Region& region, const Operation& allocation) {
+  ended_.erase(region.id);
   if (!region.freed) lives_[region.id] = {past_of(allocation), {}};
 }
 
 void StreamOrder::end_life(const Region& region, const Operation* release) {
+  if (!region.freed) ended_.insert(region.id);
   const auto life = lives_.extract(region.id);
   if (life.empty() || release == nullptr) return;
   for (const auto& [stream, user] : life.mapped().latest_uses) {
@@ -41,7 +43,7 @@ void StreamOrder::use(const Region& region, const Operation* user) {
   if (latest.id == user->id) return;
   latest = past_of(*user);
   if (life.allocation && life.allocation->is_before(*user)) return;
-  if (!life.allocation && !region.disposal.empty()) {
+  if (ended_.contains(region.id)) {
     return reporter_.report(
         {Severity::hazard,
          Code::use_after_free,

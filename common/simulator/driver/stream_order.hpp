@@ -2,6 +2,8 @@
 // allocation and its release. This checks that each use comes after the one and before the other.
 #pragma once
 
+#include <set>
+
 #include "common/simulator/driver/queue.hpp"
 
 namespace sim {
@@ -41,6 +43,7 @@ class StreamOrder : public Observer {
   const Queue& queue_;
   Reporter& reporter_;
   std::map<std::size_t, Life> lives_;  // by region
+  std::set<std::size_t> ended_;
 };
 
 }  // namespace sim

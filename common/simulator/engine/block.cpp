@@ -1,6 +1,7 @@
 #include "common/simulator/engine/block.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace sim {
@@ -18,6 +19,9 @@ void Block::start(std::uint64_t number) {
   thread_at_end_.reset();
   for (const int barrier : EachLane{std::exchange(barriers_in_use_, 0)}) barriers_[barrier] = {};
   std::ranges::fill(shared_memory_, poison_bits);
+  const std::size_t first_zero = grid_.kernel->reserved_shared_position;
+  const std::size_t zeros = grid_.kernel->reserved_shared_bytes;
+  std::ranges::fill(std::span(shared_memory_).subspan(first_zero / 8, zeros / 8), 0);
   std::uint64_t threads = volume(grid_.operation->block);
   for (Warp& warp : warps_) {
     warp.start(grid_.kernel->entry, threads >= warp_size ? all_lanes : lane_bit[threads] - 1);
@@ -25,7 +29,7 @@ void Block::start(std::uint64_t number) {
     threads -= warp_size;
   }
   context_.observers.tell<&Observer::on_block_start>(
-      BlockStart{slot_, number, shared_memory_.size() * 8});
+      BlockStart{slot_, number, shared_memory_.size() * 8, first_zero, zeros});
 }
 
 void Block::arrive(Warp& warp, Lanes lanes, const Arrival& arrival) {

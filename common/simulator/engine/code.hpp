@@ -99,6 +99,9 @@ struct Kernel {
   std::deque<Region> local_variables;   // by their number in an address; `start` is in the frame
   std::deque<Region> shared_variables;  // by their slot; the first is the dynamic memory
   std::size_t static_shared_bytes = 0;
+  // The part of shared memory that the card keeps for cooperative groups, and starts at zero.
+  std::size_t reserved_shared_position = 0;
+  std::size_t reserved_shared_bytes = 0;
 
   Region& dynamic_shared() { return shared_variables.front(); }
 };

@@ -71,6 +71,8 @@ struct BlockStart {
   std::size_t slot = 0;
   std::uint64_t block = 0;
   std::size_t shared_bytes = 0;  // the positions that its shared memory has
+  std::size_t first_zero = 0;    // these start as zeros, and the rest as garbage
+  std::size_t zeros = 0;
 };
 
 // The threads for which an atomic is indivisible, or a fence keeps its order.

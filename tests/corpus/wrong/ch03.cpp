@@ -244,7 +244,8 @@ TEST_CASE("repeatable_dot: allocates on a stream that it does not wait for") {
       .change("  const bool aligned",
               "  cudaMallocAsync(&partial_sums, 1 << 16, nullptr);\n  const bool aligned")
       .change("cudaGetLastError()", "cudaFreeAsync(partial_sums, stream)")
-      .fails("hazards", "unfinished-work", "cudaMallocAsync");
+      .fails("hazards", "race-between-streams", "cudaMallocAsync")
+      .says("without waiting for the stream");
 }
 
 TEST_CASE("repeatable_dot: more partial sums than the scratch memory holds") {

@@ -153,7 +153,7 @@ TEST_CASE("heat: result left in spare") {
 TEST_CASE("heat: spare never given the edges") {
   Answer("heat")
       .change("to[i] = from[i];", "")
-      .fails("answers", "edge-changed")
+      .fails("hazards", "uninitialised", "cudaMemcpyAsync")
       .says("Nothing has given spare");
 }
 

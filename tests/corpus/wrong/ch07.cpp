@@ -143,7 +143,8 @@ TEST_CASE("compact: zeros past the end") {
 TEST_CASE("compact: a vote inside the condition") {
   Answer("compact")
       .change("__ballot_sync(all_lanes, is_kept);", "is_kept ? __ballot_sync(all_lanes, true) : 0;")
-      .fails("answers", "out-of-order");
+      .fails("hazards", "warp-mask", "__ballot_sync")
+      .says("in another order");
 }
 
 TEST_CASE("compact: no count for an empty input") {

@@ -111,7 +111,12 @@ std::map<std::string_view, Address> lay_out_shared(const Module& module, Kernel&
       continue;
     }
     place(region, regions.size() - 1, variable.alignment);
-    if (variable.name != reserved_shared_memory) kernel.static_shared_bytes += variable.bytes;
+    if (variable.name == reserved_shared_memory) {
+      kernel.reserved_shared_position = region.position(region.start);
+      kernel.reserved_shared_bytes = variable.bytes;
+    } else {
+      kernel.static_shared_bytes += variable.bytes;
+    }
   }
   place(regions.front(), 0, dynamic_alignment);
 
