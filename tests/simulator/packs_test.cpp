@@ -35,6 +35,7 @@ class RandomKernel : public Script<Races> {
 
   std::vector<std::string> reports() const {
     std::vector<std::string> all;
+    all.reserve(hazards.size());
     for (const Diagnostic& hazard : hazards) {
       all.push_back(message_of(hazard) + " at " + std::to_string(hazard.where[0].line) + " and " +
                     std::to_string(hazard.others[0][0].line));

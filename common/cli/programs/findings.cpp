@@ -32,6 +32,7 @@ Finding::Kind kind_of(EventType event) {
 // A buffer that the program has allocated is called after the variable that holds it.
 std::string message_with_origin(const sim::Event& event, const std::vector<sim::Event>& events,
                                 const Path& executable, const Locator& locator) {
+  if (!event.diagnostic) return event.text;
   sim::Diagnostic diagnostic = *event.diagnostic;
   const std::vector<Location> places = locate_all(executable, {event.allocation}, locator);
   if (places.empty() || !diagnostic.evidence || !diagnostic.evidence->element)
@@ -51,8 +52,7 @@ Finding finding_of(const sim::Event& event, const std::vector<sim::Event>& event
   Finding finding{
       kind_of(event.type),
       {.topic = event.topic, .locations = locate_all(executable, event.places, locator)}};
-  std::string text =
-      event.diagnostic ? message_with_origin(event, events, executable, locator) : event.text;
+  std::string text = message_with_origin(event, events, executable, locator);
   if (event.type == EventType::died && event.topic == topic::device_pointer) {
     finding.kind = Finding::Kind::hazard;
     text = "host code touches device memory";

@@ -147,6 +147,7 @@ BuiltProgram build_program(const Catalog& catalog, const Program& program) {
     }
     if (program.for_debugger && !program.for_gpu) {
       std::vector<std::string> modules;
+      modules.reserve(compiled.debug_ptx.size());
       for (const auto& [object, ptx] : compiled.debug_ptx) modules.push_back(sys::read_file(ptx));
       const std::string source = sim::mirror_source(
           modules, [&](const std::string& file) { return is_users(catalog, file); });

@@ -77,7 +77,8 @@ class Loads {
       found[i] = true;
       // A function's result is taken to come from its arguments, which are stored just before.
       if (statements_[i].opcode.starts_with("ld.param")) {
-        for (std::size_t j = i; j-- > 0 && is_part_of_call(statements_[j]);) left.push_back(j);
+        for (std::size_t j = i; j > 0 && is_part_of_call(statements_[j - 1]); --j)
+          left.push_back(j - 1);
       }
       if (statements_[i].name() == "ld") continue;
       for (const std::uint32_t reg : uses_[i].read)

@@ -52,7 +52,8 @@ void WarpGarbage::set(const Operand& target, int lane, Undefined value) {
   if (target.reg < 0) return;
   RegisterGarbage& garbage = garbage_in(target.reg);
   garbage.lanes &= ~lane_bit[lane];
-  if ((value.bits &= target.mask()) == 0) return;
+  value.bits &= target.mask();
+  if (value.bits == 0) return;
   if (!garbage.values) garbage.values = std::make_unique<PerLane<Undefined>>();
   garbage.lanes |= lane_bit[lane];
   (*garbage.values)[lane] = value;
