@@ -70,8 +70,7 @@ std::string annotations_of(const Findings& findings) {
   const char* workspace = std::getenv("GITHUB_WORKSPACE");
   std::string text;
   for (const Finding& finding : findings.all) {
-    if (finding.kind != Finding::Kind::hazard && finding.kind != Finding::Kind::not_checked)
-      continue;
+    if (!finding.is_serious()) continue;
     const auto property = [](const std::string& value) { return escaped(value, "%\r\n:,"); };
     std::string properties = "title=" + property(finding.heading());
     if (!finding.check.locations.empty()) {

@@ -66,10 +66,6 @@ std::vector<sim::Event> events_in(const Path& file) {
   return events;
 }
 
-bool is_serious(const Finding& finding) {
-  return finding.kind == Finding::Kind::hazard || finding.kind == Finding::Kind::not_checked;
-}
-
 }  // namespace
 
 void start_runs(const Path& folder, bool no_checks) {
@@ -91,9 +87,9 @@ int report_command(const Catalog& catalog, const Path& events, int exit_status) 
     return 0;
   for (const Finding& finding : findings.all) {
     const auto is_same = [&](const Finding& other) {
-      return is_serious(other) && other.is_like(finding);
+      return other.is_serious() && other.is_like(finding);
     };
-    if (is_serious(finding) && std::ranges::none_of(earlier.all, is_same))
+    if (finding.is_serious() && std::ranges::none_of(earlier.all, is_same))
       fmt::print(stderr, "{}", finding.text());
   }
   return 0;

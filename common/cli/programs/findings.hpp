@@ -18,6 +18,7 @@ struct Finding {
   std::string text() const;
   // Of the same mistake, at the same place.
   bool is_like(const Finding& other) const;
+  bool is_serious() const { return kind == Kind::hazard || kind == Kind::not_checked; }
 };
 
 struct Findings {
