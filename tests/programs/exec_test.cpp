@@ -68,3 +68,13 @@ for threads in (9, 8):
   CHECK_THAT(called.output, ContainsSubstring("8 0 24") && ContainsSubstring("writes out[8]"));
   CHECK(called.code == 1);
 }
+
+TEST_CASE_METHOD(Maintainer, "exec works where nvcc is a script that starts the real one") {
+  const sys::Path script = scratch / "bin/nvcc";
+  sys::write_file(script, "#!/bin/sh\nexec '" + catalog.tools.nvcc.string() + "' \"$@\"\n");
+  permissions(script, std::filesystem::perms::owner_all);
+  auto copy = nlohmann::json::parse(sys::read_file(root / "build/catalog.json"));
+  copy["nvcc"] = script;
+  sys::write_file(root / "build/catalog.json", copy.dump());
+  CHECK_THAT(exec("-- sh -c 'make count && ./count 9'").output, ContainsSubstring("writes out[8]"));
+}

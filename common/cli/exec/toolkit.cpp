@@ -41,24 +41,20 @@ void write_script(const Path& file, const std::string& line) {
 
 // nvcc takes its toolkit to be beside the name that it was started by. So a link to it, with this
 // file beside it, compiles as usual, but links with our libraries and tells CMake of them.
-std::string profile_for(const Toolchain& tools) {
+std::string profile_for(const Toolchain& tools, const Path& real) {
   std::string profile = "TOP = $(_HERE_)/..\n";
-  const std::regex setting(R"(#\$ (CICC_PATH|NVVMIR_LIBRARY_DIR|INCLUDES|SYSTEM_INCLUDES)=(.*))");
-  std::smatch parts;
-  for (const std::string& line : sys::lines_of(
-           sys::output_of({tools.nvcc, "-ccbin", tools.cxx, "--dryrun", "-c", "any.cu"}))) {
-    if (std::regex_match(line, parts, setting))
-      profile += fmt::format("{} = {}\n", parts.str(1), parts.str(2));
+  const auto settings = settings_of_nvcc(tools);
+  for (const char* name : {"CICC_PATH", "NVVMIR_LIBRARY_DIR", "INCLUDES", "SYSTEM_INCLUDES"}) {
+    if (settings.contains(name)) profile += fmt::format("{} = {}\n", name, settings.at(name));
   }
-  return profile +
-         fmt::format("PATH += $(CICC_PATH):{}:\n", canonical(tools.nvcc).parent_path().string()) +
+  return profile + fmt::format("PATH += $(CICC_PATH):{}:\n", real.parent_path().string()) +
          "LIBRARIES =+ $(_SPACE_) \"-L$(TOP)/lib64\"\n";
 }
 
 void make_programs(const Catalog& catalog, const Toolkit& toolkit) {
   const Path bin = toolkit.folder / "bin";
-  const Path real = canonical(catalog.tools.nvcc);
-  sys::write_file(bin / "nvcc.profile", profile_for(catalog.tools));
+  const Path real = canonical(folder_of_programs(catalog.tools) / "nvcc");
+  sys::write_file(bin / "nvcc.profile", profile_for(catalog.tools, real));
   link_to(real, toolkit.real_nvcc());
   for (const char* name : {"crt", "ptxas", "nvlink", "fatbinary", "cuobjdump", "nvdisasm"}) {
     if (exists(real.parent_path() / name)) link_to(real.parent_path() / name, bin / name);

@@ -8,8 +8,7 @@ namespace tool {
 // Goes in front of a program's command, and runs it as far as `function`. Throws if it is missing.
 inline Command debugger_command(const Catalog& catalog, const std::string& function, bool gpu) {
   const std::string name = gpu ? "cuda-gdb" : "gdb";
-  const Path beside_nvcc = catalog.tools.nvcc.parent_path() / name;
-  const Path debugger = exists(beside_nvcc) ? beside_nvcc : sys::find_program(name);
+  const Path debugger = toolkit_program(catalog.tools, name);
   if (debugger.empty()) {
     throw std::runtime_error(
         name + " is not installed; " +

@@ -106,8 +106,7 @@ Machine machine_with_gpu(const Toolchain& tools) {
 
 Machine examine_machine(const Toolchain& tools) {
   Machine machine = interpret_probe(sys::run({tools.gpu_probe}).output, tools);
-  const Path beside_nvcc = tools.nvcc.parent_path() / "compute-sanitizer";
-  machine.sanitizer = exists(beside_nvcc) ? beside_nvcc : sys::find_program("compute-sanitizer");
+  if (machine.gpu_works) machine.sanitizer = toolkit_program(tools, "compute-sanitizer");
   return machine;
 }
 

@@ -40,6 +40,24 @@ Compiled run_nvcc(const Tools& tools, const Target& target, const Command& more)
 
 }  // namespace
 
+std::map<std::string, std::string> settings_of_nvcc(const Tools& tools) {
+  std::map<std::string, std::string> settings;
+  for (const std::string& line : sys::lines_of(
+           sys::run({tools.nvcc, "-ccbin", tools.cxx, "--dryrun", "-c", "any.cu"}).output)) {
+    const std::size_t equals = line.find('=');
+    if (line.starts_with("#$ ") && equals != std::string::npos)
+      settings[line.substr(3, equals - 3)] = line.substr(equals + 1);
+  }
+  return settings;
+}
+
+Path folder_of_programs(const Tools& tools) { return settings_of_nvcc(tools)["_HERE_"]; }
+
+Path toolkit_program(const Tools& tools, const std::string& name) {
+  const Path own = folder_of_programs(tools) / name;
+  return exists(own) ? own : sys::find_program(name);
+}
+
 Compiled compile(const Tools& tools, const Target& target) {
   // --extended-lambda includes <functional>, which makes nvcc take half as long again. So it is
   // given only to code that asks for it.

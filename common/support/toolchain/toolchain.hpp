@@ -1,6 +1,7 @@
 // The one way in which the workbook compiles and links while it runs.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,6 +19,15 @@ struct Tools {
   Path cxx, nvcc, nm, objdump, addr2line;
   std::vector<std::string> architectures;  // all that nvcc can build for
 };
+
+// The settings that nvcc works with, such as INCLUDES, by name.
+std::map<std::string, std::string> settings_of_nvcc(const Tools& tools);
+
+// The toolkit's own folder of programs. `tools.nvcc` may be a script that is somewhere else.
+Path folder_of_programs(const Tools& tools);
+
+// One of the toolkit's programs, such as cuda-gdb, or one of that name on the path. May be empty.
+Path toolkit_program(const Tools& tools, const std::string& name);
 
 struct Target {
   Path folder;  // where the compiler runs. The other paths are relative to it.
