@@ -74,7 +74,7 @@ void* Case::scratch(std::size_t bytes) {
 }
 
 void Case::race(const std::string& name, const std::function<void()>& rival, double share) {
-  if (is_timed()) rivals_.push_back({name, rival, share});
+  if (is_timed() || mode_ == Mode::profiled) rivals_.push_back({name, rival, share});
 }
 
 profile::Minimum Case::least_work() const {
@@ -86,6 +86,23 @@ profile::Minimum Case::least_work() const {
   return least_.value_or(usual);
 }
 
+Workload Case::workload() const {
+  return rate_.value_or(Workload{1e-9 * least_work().bytes, "GB/s"});
+}
+
+std::vector<profile::Bar> Case::bars() const {
+  std::vector<profile::Bar> all;
+  if (!timed_case) return all;
+  for (const Rival& rival : rivals_) {
+    const auto known = problem_.rival_speeds.find(rival.name);
+    const double speed = known != problem_.rival_speeds.end() && *timed_case < known->second.size()
+                             ? known->second[*timed_case]
+                             : 0;
+    all.push_back({rival.name, rival.share, speed > 0 ? workload().amount / speed : 0});
+  }
+  return all;
+}
+
 void Case::run_call(const std::function<void()>& run) {
   for (const auto& [name, own] : arrays_) {
     if (own.shape.count > INT32_MAX)
@@ -94,7 +111,7 @@ void Case::run_call(const std::function<void()>& run) {
   }
   backend::start_blocks(shape_.order);
   if (mode_ != Mode::profiled) return run();
-  profile_case(least_work(), run);
+  profile_case(least_work(), run, bars());
   throw Profiled();
 }
 
@@ -223,8 +240,7 @@ void Case::check_speed() {
     check();
     return trial().seconds();
   };
-  expect_speed(timed_call, std::vector(rivals_),
-               rate_.value_or(Workload{1e-9 * least_work().bytes, "GB/s"}));
+  expect_speed(timed_call, std::vector(rivals_), workload());
 }
 
 #define INSTANTIATE(T) \

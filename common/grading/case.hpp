@@ -159,7 +159,8 @@ class Case {
   // For the code that generates tests.
   Activity check();
   void check_speed();
-  struct Profiled {};  // thrown once the call has been recorded
+  struct Profiled {};                     // thrown once the call has been recorded
+  std::optional<std::size_t> timed_case;  // its number, if a profile is of one of those
 
  private:
   enum class Place { input, in_out, output, pageable, pinned };
@@ -209,6 +210,8 @@ class Case {
                                                                    std::size_t size);
   void run_call(const std::function<void()>& run);
   profile::Minimum least_work() const;
+  Workload workload() const;
+  std::vector<profile::Bar> bars() const;
 
   static constexpr std::size_t period_length = 1021;  // a prime shows an index that has wrapped
 

@@ -221,10 +221,15 @@ Shape chosen_shape(const Problem& problem, const Shape& usual, bool is_profile) 
 }
 
 void profiled_cases(const Problem& problem) {
-  Shapes shapes = problem.profiled.empty() ? problem.timed : problem.profiled;
+  const Shapes timed = expanded(problem, problem.timed);
+  Shapes shapes = problem.profiled.empty() ? timed : problem.profiled;
   if (!options().chosen.empty()) shapes = {chosen_shape(problem, shapes[0], true)};
   for (const Shape& shape : shapes) try {
-      Case(problem, problem.completed(shape), Case::Mode::profiled).check();
+      const Shape whole = problem.completed(shape);
+      Case profiled(problem, whole, Case::Mode::profiled);
+      const auto same = std::ranges::find(timed, whole);
+      if (same != timed.end()) profiled.timed_case = same - timed.begin();
+      profiled.check();
     } catch (const Case::Profiled&) {
       continue;
     }

@@ -72,6 +72,8 @@ struct Problem {
   Shapes limits = {};                         // by default, the largest first size and one less
   Shapes ordinary = {{{1000}}, {{70'001}}};   // for part marks
   Shapes timed = {};
+  // For an estimate: each rival's speed in each timed case, as `grade` prints it on an H100.
+  std::map<std::string, std::vector<double>> rival_speeds = {};
   Shapes profiled = {};  // by default, those that are timed
   Shape shown = {{10}};  // by `workbook run`
   // The shape for `workbook run` or `workbook profile`, if their settings are not the parameters.

@@ -8,7 +8,8 @@
 namespace grading {
 
 // `sample` makes a Sample and runs it. It is stopped after that one call, before any check.
-void profile_case(const profile::Minimum& minimum, const std::function<void()>& sample);
+void profile_case(const profile::Minimum& minimum, const std::function<void()>& sample,
+                  const std::vector<profile::Bar>& bars = {});
 
 // For Trial, around each call of the student's code.
 void begin_profiled_call(const std::string& description);

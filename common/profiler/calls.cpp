@@ -1,7 +1,6 @@
 #include "common/profiler/calls.hpp"
 
 #include "common/simulator/include/config.hpp"
-#include "common/simulator/include/profile_records.hpp"
 
 namespace profile {
 namespace {
@@ -13,11 +12,13 @@ void mark(const OperationRecord& operation) {
 
 }  // namespace
 
-void begin_call(const std::string& description, const Minimum& minimum) {
+void begin_call(const std::string& description, const Minimum& minimum,
+                const std::vector<Bar>& bars) {
   mark({.kind = OperationRecord::Kind::call_begins,
         .name = description,
         .bytes = minimum.bytes,
-        .operations = minimum.operations});
+        .operations = minimum.operations,
+        .bars = bars});
 }
 
 void end_call() { mark({.kind = OperationRecord::Kind::call_ends}); }

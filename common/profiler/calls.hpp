@@ -1,7 +1,7 @@
 // Lets a test say which of its work is the student's. These do nothing unless it is being profiled.
 #pragma once
 
-#include <string>
+#include "common/simulator/include/profile_records.hpp"
 
 namespace profile {
 
@@ -12,7 +12,8 @@ struct Minimum {
   double operations = 0;
 };
 
-void begin_call(const std::string& description, const Minimum& minimum);
+void begin_call(const std::string& description, const Minimum& minimum,
+                const std::vector<Bar>& bars);
 void end_call();
 
 }  // namespace profile

@@ -5,22 +5,31 @@
 
 namespace profile {
 
-std::string name_of(Limit limit) {
-  constexpr std::array names{"dram",
-                             "l2",
-                             "l1",
-                             "shared-memory",
-                             "instructions",
-                             "doubles",
-                             "special-functions",
-                             "tensor-cores",
-                             "one-address",
-                             "latency",
-                             "few-blocks",
-                             "block-starts",
-                             "launch"};
-  return names.at(static_cast<std::size_t>(limit));
-}
+namespace {
+
+// In the order of the limits: a name, and a noun.
+constexpr std::pair<const char*, const char*> limit_words[]{
+    {"dram", "memory bandwidth"},
+    {"l2", "the L2 cache"},
+    {"l1", "the L1 cache"},
+    {"shared-memory", "shared memory"},
+    {"instructions", "the rate of instructions"},
+    {"doubles", "arithmetic on doubles"},
+    {"special-functions", "the special function units"},
+    {"tensor-cores", "the tensor cores"},
+    {"one-address", "atomics on one address"},
+    {"latency", "latency"},
+    {"few-blocks", "the number of blocks"},
+    {"block-starts", "starting blocks"},
+    {"uneven-blocks", "the longest blocks"},
+    {"waiting-blocks", "waiting for earlier blocks"},
+    {"launch", "the launch"}};
+
+}  // namespace
+
+std::string name_of(Limit limit) { return limit_words[static_cast<int>(limit)].first; }
+
+std::string noun_for(Limit limit) { return limit_words[static_cast<int>(limit)].second; }
 
 std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limit limit) {
   const Counts& counts = workload.counts;
@@ -69,6 +78,14 @@ std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limi
     case Limit::block_starts:
       return fmt::format("Starting blocks: there are {}, and each has little to do.",
                          sys::amount(workload.blocks));
+    case Limit::uneven_blocks:
+      return "Uneven blocks: a few long ones are still running when the rest have finished.";
+    case Limit::waiting_blocks:
+      return workload.chain.kind == Chain::Kind::relay
+                 ? fmt::format("A relay: {} blocks take turns, each waiting for the one before.",
+                               sys::amount(workload.chain.length))
+                 : "Looking back: blocks spend most of their time waiting for earlier blocks' "
+                   "totals.";
     default:
       return "The launch: the kernel does too little to outlast it.";
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/simulator/include/counts.hpp"
+#include "common/profiler/finishing.hpp"
 
 namespace profile {
 namespace {
@@ -14,8 +14,9 @@ constexpr double logic_rate = 64;
 constexpr double special_rate = 16;
 // Between a block's last instruction and the first of the block that takes its place.
 constexpr double cycles_between_blocks = 450;
-// Limits that are nearly equal get in each other's way. The smaller this is, the more they do.
-constexpr double overlap = 3.5;
+// A block that looks back must wait for the slowest of the blocks that started just before it.
+constexpr double cycles_to_await_others = 5000;
+constexpr double cycles_to_look_back = 600;  // one step, on a busy card
 // Warps always wait. That is named as the limit only if no unit is busy for this share of the time.
 constexpr double share_of_busy_unit = 0.45;
 
@@ -50,7 +51,76 @@ Bound largest(std::initializer_list<Bound> bounds) {
   return std::ranges::max(bounds, {}, &Bound::seconds);
 }
 
+// How long each block waits for earlier ones, if the launch takes `cycles`.
+double wait_in_chain(const Chain& chain, double blocks, double places, double cycles) {
+  const double hop = chain.hop_cycles + measured::cycles_to_publish;
+  if (chain.kind == Chain::Kind::relay) {
+    const double resident = places / chain.parallel;
+    return hop * (chain.length <= resident ? chain.length / 2
+                                           : resident * (1 - resident / chain.length / 2));
+  }
+  if (chain.kind == Chain::Kind::none) return 0;
+  // The blocks that have started during one hop cannot have their running totals yet.
+  const double behind = std::min(chain.length / 2, hop * blocks / cycles / chain.parallel);
+  return cycles_to_await_others + cycles_to_look_back * behind / chain.lanes;
+}
+
+struct Timing {
+  double cycles;
+  double cycles_if_even;
+  double alone;    // the sum over a place's blocks of what each takes with the card to itself
+  double waiting;  // the part of that in which they wait for earlier blocks
+};
+
+// The last two arguments are the cycles that all the blocks need.
+Timing timing_of(const DeviceSpec& gpu, const Workload& workload, double of_multiprocessors,
+                 double of_card) {
+  const Counts& counts = workload.counts;
+  const BlockRun mean = workload.mean_block();
+  const int places = static_cast<int>(std::clamp<double>(
+      std::round(workload.blocks), 1, gpu.multiprocessors * workload.occupancy.blocks));
+  // A warp that waits for several sectors waits for the slowest.
+  const double misses = std::min(1.0, 2 * counts.dram_reads / sector_bytes / (counts.l2_reads + 1));
+  const double trip = std::lerp(measured::l2_cycles, measured::dram_cycles, misses);
+  const double to_start = measured::cycles_to_start_block * places / gpu.multiprocessors *
+                          std::max(0.0, workload.blocks - places) / mean.count;
+
+  const auto demands_with = [&](double wait) {
+    std::vector<Demand> demands;
+    demands.reserve(workload.runs.size());
+    for (const BlockRun& run : workload.runs) {
+      const double share = mean.work > 0 ? run.work / mean.work / mean.count : 0;
+      demands.push_back(
+          {run.count,
+           std::max(to_start, run.cycles + run.trips * trip + wait + cycles_between_blocks),
+           share * of_multiprocessors, share * of_card});
+    }
+    return demands;
+  };
+  // The wait and the length of the launch depend on each other.
+  double wait = 0;
+  for (int round = 0; round < 8 && workload.chain.kind != Chain::Kind::none; ++round) {
+    const double cycles = cycles_if_even(demands_with(wait), gpu.multiprocessors, places);
+    wait = std::lerp(wait, wait_in_chain(workload.chain, mean.count, places, cycles),
+                     round == 0 ? 1 : 0.5);
+  }
+  const std::vector<Demand> demands = demands_with(wait);
+  const double waves = std::max(1.0, mean.count / places);
+  return {cycles_to_finish(demands, gpu.multiprocessors, places),
+          cycles_if_even(demands, gpu.multiprocessors, places),
+          waves * (mean.cycles + mean.trips * trip + wait + cycles_between_blocks), waves * wait};
+}
+
 }  // namespace
+
+BlockRun Workload::mean_block() const {
+  BlockRun sum;
+  for (const auto& [count, work, cycles, trips] : runs) {
+    sum = {sum.count + count, sum.work + count * work, sum.cycles + count * cycles,
+           sum.trips + count * trips};
+  }
+  return {sum.count, sum.work / sum.count, sum.cycles / sum.count, sum.trips / sum.count};
+}
 
 double load_on(Limit limit, const DeviceSpec& gpu, const Counts& counts) {
   const Architecture& each = gpu.architecture;
@@ -65,13 +135,14 @@ double load_on(Limit limit, const DeviceSpec& gpu, const Counts& counts) {
     case Limit::instructions:
       return lanes * std::max({counts.instructions / issue_rate,
                                counts.float_instructions / each.float_rate,
-                               counts.logic_instructions / logic_rate});
+                               counts.logic_instructions / logic_rate,
+                               counts.multiply_instructions / logic_rate});
     case Limit::doubles:
       return lanes * counts.double_instructions / each.double_rate;
     case Limit::special_functions:
       return lanes * counts.special_instructions / special_rate;
     case Limit::tensor_cores:
-      return counts.tensor_operations / 2 / each.tensor_rate;
+      return counts.tensor_cost / 2 / (each.tensor_rate * each.share_for_mma);
     case Limit::one_address:
       return counts.atomic_cycles;
     default:
@@ -97,17 +168,15 @@ Estimate estimate(const DeviceSpec& gpu, const Workload& workload) {
       {on_multiprocessor(Limit::instructions), on_multiprocessor(Limit::doubles),
        on_multiprocessor(Limit::special_functions), on_multiprocessor(Limit::tensor_cores)});
   const Bound atomics{Limit::one_address, workload.busiest_address_cycles / gpu.hertz};
-  const Bound latency{Limit::latency,
-                      std::max(waves * (workload.block_cycles + cycles_between_blocks),
-                               workload.slowest_block_cycles) /
-                          gpu.hertz};
+  const double in_use = 1 / (busiest_share * gpu.multiprocessors);
+  const Timing timing = timing_of(
+      gpu, workload, soft_maximum({l1.seconds, compute.seconds}) * gpu.hertz / busiest_share,
+      soft_maximum({largest({dram, l2}).seconds, atomics.seconds}) * gpu.hertz);
+  const double seconds = measured::launch_seconds + timing.cycles / gpu.hertz;
+  const Bound latency{2 * timing.waiting > timing.alone ? Limit::waiting_blocks : Limit::latency,
+                      timing.alone / gpu.hertz};
   const Bound starts{Limit::block_starts, (workload.blocks - 1) * measured::cycles_to_start_block /
                                               gpu.multiprocessors / gpu.hertz};
-
-  double sum = 0;
-  for (const Bound& bound : {largest({dram, l2}), l1, compute, atomics, largest({latency, starts})})
-    sum += std::pow(bound.seconds, overlap);
-  const double seconds = measured::launch_seconds + std::pow(sum, 1 / overlap);
 
   Limit limit = largest({dram,
                          l2,
@@ -118,7 +187,6 @@ Estimate estimate(const DeviceSpec& gpu, const Workload& workload) {
                          starts,
                          {Limit::launch, measured::launch_seconds}})
                     .limit;
-  const double in_use = 1 / (busiest_share * gpu.multiprocessors);
   const Bound busiest = largest(
       {dram, l2, {l1.limit, in_use * l1.seconds}, {compute.limit, in_use * compute.seconds}});
   if (limit == Limit::latency && busiest.seconds >= share_of_busy_unit * seconds)
@@ -127,12 +195,15 @@ Estimate estimate(const DeviceSpec& gpu, const Workload& workload) {
   if ((limit == Limit::latency && waves <= 0.5) ||
       (leaves_half_idle && (limit == l1.limit || limit == compute.limit)))
     limit = Limit::few_blocks;
+  if (limit != Limit::launch && timing.cycles > 1.5 * timing.cycles_if_even)
+    limit = Limit::uneven_blocks;
   return {seconds,
           limit,
           counts.dram_bytes / gpu.peak_bytes_per_second / seconds,
           l2.seconds / seconds,
           in_use * l1.seconds / seconds,
-          in_use * compute.seconds / seconds};
+          in_use * compute.seconds / seconds,
+          counts.tensor_cost / peaks_of(gpu).tensor / seconds};
 }
 
 Peaks peaks_of(const DeviceSpec& gpu) {

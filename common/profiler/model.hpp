@@ -1,8 +1,8 @@
 // From what a launch does to how long it takes. book/manual/profiling.md explains it.
 #pragma once
 
-#include "common/simulator/include/counts.hpp"
 #include "common/simulator/include/occupancy.hpp"
+#include "common/simulator/include/profile_records.hpp"
 
 namespace profile {
 
@@ -19,6 +19,8 @@ enum class Limit {
   latency,
   few_blocks,
   block_starts,
+  uneven_blocks,
+  waiting_blocks,
   launch
 };
 
@@ -33,13 +35,22 @@ struct Resources {
 struct Workload {
   Counts counts;
   Resources resources;
-  Occupancy occupancy;
+  int block_size = 0;
+  std::size_t shared_bytes = 0;  // of a block, static and dynamic
   double blocks = 0;
-  double working_blocks = 0;  // these four are as in a Measurement
-  double block_cycles = 0;
-  double slowest_block_cycles = 0;
+  double distinct_bytes = 0;  // of global memory that it touches
+  Occupancy occupancy = {};
+  // These four are as in a Measurement.
+  std::vector<BlockRun> runs = {};
+  Chain chain = {};
+  double working_blocks = 0;
   double busiest_address_cycles = 0;
 
+  // Its count is that of all the runs.
+  BlockRun mean_block() const;
+  Occupancy occupancy_with(const DeviceSpec& gpu, int registers) const {
+    return occupancy_of(gpu.architecture, block_size, shared_bytes, registers);
+  }
   double waves(const DeviceSpec& gpu) const {
     return working_blocks / (gpu.multiprocessors * occupancy.blocks);
   }
@@ -53,6 +64,7 @@ struct Estimate {
   double l2 = 0;
   double l1 = 0;
   double compute = 0;
+  double tensor_cores = 0;
 };
 
 Estimate estimate(const DeviceSpec& gpu, const Workload& workload);

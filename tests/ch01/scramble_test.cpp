@@ -73,6 +73,7 @@ const Tests tests({.parameters = {{"n"},
                    .limits = {{{backend::is_simulator ? 1U << 30 : (1U << 28) + 1}}},
                    .ordinary = {{{1000, 3}}, {{70'001, 3}}},
                    .timed = {{{1 << 22, 256}}},
+                   .rival_speeds = {{"one CPU core", {3.84}}},
                    .shown = {{10, 3}},
                    .technique = technique});
 

@@ -27,7 +27,8 @@ const Tests tests({.parameters = {{"n"}, variant("double", "arrays of double")},
                    .large = {{{1'000'003, 0}}, {{100'003, 1}, {0, 1, 0}}},
                    .varied = {{{1}}, {{2}}, {{5}}, {{34}}, {{1030}}},
                    .timed = {{{timed_size, 0}}, {{timed_size / 2, 1}}},
-                   .profiled = {{{timed_size}}},
+                   .rival_speeds = {{"one CPU core", {11.7, 13.7}},
+                                    {"NVIDIA's library", {2820, 2810}}},
                    .technique = technique});
 
 }  // namespace

@@ -56,6 +56,7 @@ const Tests tests({.parameters = {{.name = "n", .most = 2 * past_32_bits, .most_
                               {{past_32_bits, (1 << 22) + 1, 1024, 0}}},
                    .ordinary = {{{1000, 8}}, {{70'001, 8}}},
                    .timed = {{{timed_size, 2048, 256, 0}}},
+                   .rival_speeds = {{"one CPU core", {9.72}}},
                    .shown = {{100, 2, 32}},
                    .technique = technique});
 

@@ -32,6 +32,7 @@ const Tests tests({.parameters = {{"n"},
                    .limits = {{{(1 << 30) - 1}}, {{1 << 30}}, {{1 << 30, 1}}, {{1 << 30, 1000}}},
                    .ordinary = {{{1000}}, {{300'007}}},
                    .timed = {{{timed_size}}},
+                   .rival_speeds = {{"one CPU core", {12.3}}},
                    .shown = {{10, 32}},
                    .technique = technique});
 

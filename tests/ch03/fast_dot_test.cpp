@@ -28,7 +28,7 @@ const Tests tests({.parameters = {{"n"}, variant("double", "arrays of double")},
                    .huge = {{{stalling_size, 0}}, {{3 << 20, 1}}},
                    .varied = {{{1}}, {{5}}, {{1030}}},
                    .timed = {{{timed_size, 0}}, {{timed_size / 2, 1}}},
-                   .profiled = {{{timed_size}}},
+                   .rival_speeds = {{"one CPU core", {14.1, 14.1}}, {"cuBLAS", {2810, 2800}}},
                    .shown = {{100}},
                    .technique = technique});
 

@@ -57,6 +57,7 @@ const Tests tests({.parameters = {{"n"}, variant("repeated", "products that near
                    .huge = {{{stalling_size, 0}}, {{(1 << 23) + 5, 1}}},
                    .varied = {{{1, 0}}, {{5, 0}}, {{1030, 0}}},
                    .timed = {{{timed_size, 0}}},
+                   .rival_speeds = {{"one CPU core", {12.4}}, {"cuBLAS", {2780}}},
                    .shown = {{1000, 1}}});
 
 }  // namespace

@@ -62,6 +62,7 @@ const Tests tests({.parameters = {{"n"}, setting("block_size", 32, 1024, {32, 64
                    .on_gpu = {{{(1 << 22) + 3, 32}}},
                    .limits = {{{(1 << 30) - 1}}, {{1 << 30}}, {{1 << 30, 32}}},
                    .timed = {{{timed_size}}},
+                   .rival_speeds = {{"one CPU core", {13.6}}},
                    .shown = {{100, 32}},
                    .technique = technique});
 

@@ -31,6 +31,7 @@ const Tests tests([] {
   problem.on_gpu = {{{100'003, 50}}, {{10'004, 257}}, {{1003, 1025}}, {{5, 4700}}};
   problem.ordinary = {{{100, 70}}};
   problem.timed = {{{1 << 19, 64}}, {{1 << 14, 1024}}};
+  problem.rival_speeds = {{"one CPU core", {11.2, 7.15}}, {"cuBLAS", {8760, 24'400}}};
   problem.technique = technique;
   return problem;
 }());

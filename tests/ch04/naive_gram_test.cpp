@@ -18,6 +18,7 @@ const Tests tests([] {
   problem.large.insert(problem.large.end(), {{{1 << 16, 3}, {}, Pattern::fractions}, {{3, 257}}});
   problem.on_gpu = {{{1003, 1025}}};
   problem.timed = {{{20'000, 512}}};
+  problem.rival_speeds = {{"one CPU core", {11.8}}};
   problem.technique = technique;
   return problem;
 }());

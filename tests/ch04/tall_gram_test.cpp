@@ -23,6 +23,7 @@ const Tests tests([] {
   problem.on_gpu = {{{(1 << 26) + 1, 1}}, {{1'000'003, 8}}};
   problem.ordinary = {{{20'001, 3}}, {{20'001, 6}}};
   problem.timed = {{{1 << 23, 8}}};
+  problem.rival_speeds = {{"one CPU core", {10.2}}, {"cuBLAS", {843}}};
   problem.technique = technique;
   return problem;
 }());

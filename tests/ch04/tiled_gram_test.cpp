@@ -24,6 +24,7 @@ const Tests tests([] {
   Problem problem = gram_problem(tiled_gram, 1 << 16, 1 << 15);
   problem.on_gpu = {{{1 << 16, 3}, {}, Pattern::fractions}, {{1003, 1025}}, {{5, 4700}}};
   problem.timed = {{{20'000, 512}}};
+  problem.rival_speeds = {{"one CPU core", {11.3}}};
   problem.technique = technique;
   return problem;
 }());

@@ -47,6 +47,7 @@ const Tests tests(
      .limits = {{{1 << 30}}},
      .ordinary = {{{5001, 8}}},
      .timed = {{{1 << 25, 0, 0}}},
+     .rival_speeds = {{"one CPU core", {1.96}}},
      .is_searched = false,
      .is_shrunk = false});
 

@@ -164,6 +164,7 @@ const Tests tests({.parameters = {{.name = "samples",
                    .limits = {{{past_33_bits}}},
                    .ordinary = {{{20'001}}},
                    .timed = {{{1 << 25}}},
+                   .rival_speeds = {{"one CPU core", {0.0869}}, {"cuRAND and CUB", {166}}},
                    .shown = {{1000}},
                    .is_shrunk = false,
                    .technique = technique});

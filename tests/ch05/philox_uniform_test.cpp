@@ -65,7 +65,8 @@ const Tests tests({.parameters = {{.name = "n", .edges = {32}}, variant("normal"
                    .varied = {{{37}}},
                    .ordinary = {{{5001}}},
                    .timed = {{{1 << 25}}},
-                   .profiled = {{{1 << 25, 0}}, {{1 << 25, 1}}},
+                   .rival_speeds = {{"one CPU core", {2.07, 2.07}},
+                                    {"cuRAND's host API", {2380, 1700}}},
                    .is_shrunk = false});
 
 }  // namespace

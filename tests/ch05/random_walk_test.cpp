@@ -47,10 +47,10 @@ void check(Case& c) {
   const int steps = c.integer("steps");
   const double all_steps = 1.0 * count * steps;
   c.needs({.operations = operations_of_draw * all_steps});
-  if (c.is_sample()) return check_sample(c, count, steps);
   c.rate(1e-9 * all_steps, "billion steps/s");
   // One long walk: the same number of steps, with no time spent on seeding.
   c.race("one CPU core", [=] { keep(walk(1, 0, count * steps, 1).data()); });
+  if (c.is_sample()) return check_sample(c, count, steps);
   c.works_on(steps > 0 ? count : 0);
 
   const std::uint64_t seed = next_seed(c);
@@ -122,6 +122,7 @@ const Tests tests(
          {{{(1 << 24) + 1, 1}}, {{1 << 30, 0}}, {{1 << 30, 1}}, {{300'007, 0}}, {{1'100'003, 0}}},
      .ordinary = {{{300, 33}}},
      .timed = {{{1 << 14, 4096}}},
+     .rival_speeds = {{"one CPU core", {0.536}}},
      .shown = {{33, 10}},
      .is_searched = false,
      .is_shrunk = false,

@@ -105,7 +105,7 @@ const Tests tests(
                 {{longest, 1 << 11, 4}}},
      .ordinary = {{{256, 64, 1}}, {{300, 100, 2}}},
      .timed = {{{8192, 4096, 2}}},
-     .profiled = {{{8192, 8192, 2}}},
+     .rival_speeds = {{"one CPU core", {0.198}}, {"a copy", {2670}}},
      .shown = {{4, 3, 1}},
      .technique = technique});
 

@@ -170,7 +170,7 @@ const Tests tests(
                 {{longest - 1, longest - 1, 1}}},
      .ordinary = {{{64, 64, 2}}, {{100, 70, 10}}},
      .timed = {{{2048, 2048, 20}}},
-     .profiled = {{{8192, 8192, 2}}},
+     .rival_speeds = {{"one CPU core", {1.44}}},
      .shown = {{4, 3, 1}}});
 
 }  // namespace

@@ -69,7 +69,7 @@ const Tests tests({.parameters = {{"n", 0, 1 << 30, {5000}}, {"radius", 0, 32, {
                    .limits = {{{(1 << 30) - 1, 2}}, {{1 << 30, 32}}},
                    .ordinary = {{{1024, 3}}, {{70'001, 3}}},
                    .timed = {{{1 << 23, 8}}},
-                   .profiled = {{{1 << 26, 8}}},
+                   .rival_speeds = {{"one CPU core", {0.365}}},
                    .shown = {{10, 1}},
                    .technique = technique});
 

@@ -119,6 +119,7 @@ const Tests tests(
      .limits = {{{(1 << 30) - 1, 99}}, {{1 << 30, 99}}},
      .ordinary = each_of({1000, 50'001}),
      .timed = {{{1 << 25}}},
+     .rival_speeds = {{"one CPU core", {5.26}}},
      .technique = technique});
 
 }  // namespace

@@ -36,6 +36,7 @@ const Tests tests([] {
                    {.sides = {600'011}, .order = StartOrder::backwards},
                    {.sides = {1'100'003}, .order = StartOrder::crowded}};
   problem.timed = {{{1 << 25}}};
+  problem.rival_speeds = {{"one CPU core", {11.7}}, {"CUB", {2070}}};
   problem.technique = technique;
   return problem;
 }());

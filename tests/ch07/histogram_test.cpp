@@ -74,7 +74,7 @@ const Tests tests(
      .limits = {{{(1 << 30) - 1}}, {{1 << 30}}, {{1 << 30, 1}}},
      .ordinary = each_of({1024, 65'536}),
      .timed = {{{1 << 27}}, {{1 << 27, 1}}},
-     .profiled = {{{1 << 27}}},
+     .rival_speeds = {{"one CPU core", {2.06, 0.342}}, {"CUB", {1600, 2020}}},
      .technique = technique});
 
 }  // namespace

@@ -31,6 +31,7 @@ const Tests tests([] {
   // The totals of so many do not fit in one tile of 2,048, and of 4,096.
   problem.huge = each_of({(1 << 22) + 5003, (1 << 24) + 5003});
   problem.timed = {{{1 << 25}}};
+  problem.rival_speeds = {{"one CPU core", {11.7}}};
   problem.technique = technique;
   return problem;
 }());

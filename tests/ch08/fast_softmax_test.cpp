@@ -36,6 +36,7 @@ const Tests tests([] {
     problem.large.push_back(plain_shape(1, columns));
   for (const std::size_t columns : {32, 1000, 50'257})
     problem.timed.push_back(plain_shape(timed_values / columns, columns));
+  problem.rival_speeds = {{"a copy", {2660, 2590, 2620}}, {"one CPU core", {0, 1.34}}};
   problem.technique = technique;
   return problem;
 }());

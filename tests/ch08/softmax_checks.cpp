@@ -180,7 +180,6 @@ Problem softmax_problem(decltype(&workbook::softmax) softmax, CopyShare share) {
           .varied = {plain_shape(6, 36), plain_shape(3, 37), plain_shape(2, 1000)},
           .limits = {{{3, 1 << 20}}, {{1 << 30, 1}}, {{1 << 22, 1023}}, {{1 << 19, 8191}}},
           .ordinary = {plain_shape(64, 100), plain_shape(64, 1024)},
-          .profiled = {plain_shape(timed_values / 1000, 1000)},
           .chosen = chosen};
 }
 

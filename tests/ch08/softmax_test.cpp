@@ -17,7 +17,8 @@ void technique(const Problem& problem) {
 
 const Tests tests([] {
   Problem problem = softmax_problem(workbook::softmax, [](std::size_t) { return 0.0; });
-  problem.timed = problem.profiled;
+  problem.timed = {plain_shape(timed_values / 1000, 1000)};
+  problem.rival_speeds = {{"one CPU core", {1.34}}};
   problem.technique = technique;
   return problem;
 }());

@@ -53,7 +53,7 @@ const Tests tests(
      .limits = {{{backend::is_simulator ? 1U << 30 : (1U << 27) + 1}}},
      .ordinary = {{{1024, 3}}, {{1 << 20, 3}}},
      .timed = {{{1 << 26, 256}}},
-     .profiled = {{{1 << 23, 256}}},
+     .rival_speeds = {{"the same work in turn", {1150}}},
      .shown = {{10, 3}},
      .technique = technique});
 

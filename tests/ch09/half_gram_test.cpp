@@ -87,6 +87,7 @@ const Tests tests(
      .limits = {{{most_elements, 1}}, {{3, most_variables}}, {{most_variables, most_variables}}},
      .ordinary = {{{128, 64}}},
      .timed = {{{1 << 19, 64}}, {{1 << 14, 1024}}},
+     .rival_speeds = {{"one CPU core", {10.8}}, {"cuBLAS", {42'500, 268'000}}},
      .shown = {{100, 3}},
      .technique = technique});
 

@@ -83,7 +83,7 @@ const Tests tests(
                 {{16, longest, longest / 4}}},
      .ordinary = {{{64, 64, 64}}},
      .timed = {{{1024, 1024, 1024}}},
-     .profiled = {{{2048, 2048, 2048}}},
+     .rival_speeds = {{"one CPU core", {8.61}}},
      .chosen = chosen,
      .technique = technique});
 

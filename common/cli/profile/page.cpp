@@ -1,7 +1,9 @@
 // A profile as one page, which has no script and loads nothing.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "common/cli/profile/files.hpp"
@@ -25,25 +27,37 @@ std::string figure(const std::string& drawing, const std::string& caption) {
                          : "<figure>" + drawing + element("figcaption", caption) + "</figure>\n";
 }
 
+// A line's code, which opens to show what it was compiled to.
+std::string code_of(const std::string& code, const CostlyLine& line) {
+  const auto column = [](const char* title, const auto& instructions) {
+    if (instructions.empty()) return std::string();
+    return fmt::format("<div><h5>{}</h5>{}</div>", title,
+                       element("pre", fmt::to_string(fmt::join(instructions, "\n"))));
+  };
+  return "<details>" + element("summary", code) + "<div class=\"compiled\">" +
+         column("PTX that ran", line.ptx | std::views::values) + column("SASS", line.sass) +
+         "</div></details>";
+}
+
 // The lines that the kernel ran, and those around them.
 std::string listing(const std::string& file, const std::string& source, const Analysis& analysis) {
-  std::map<int, double> shares;
+  std::map<int, const CostlyLine*> lines;
   for (const CostlyLine& line : analysis.lines) {
-    if (line.location.file == file) shares[line.location.line] = line.share;
+    if (line.location.file == file) lines[line.location.line] = &line;
   }
-  if (shares.empty()) return "";
+  if (lines.empty()) return "";
   std::string rows;
   bool is_in_gap = true;
   for (int number = 0; const std::string& code : sys::lines_of(source)) {
-    const auto near = shares.lower_bound(++number - lines_of_context);
-    const bool is_far = near == shares.end() || near->first > number + lines_of_context;
-    if (!std::exchange(is_in_gap, is_far) && is_far && near != shares.end())
+    const auto near = lines.lower_bound(++number - lines_of_context);
+    const bool is_far = near == lines.end() || near->first > number + lines_of_context;
+    if (!std::exchange(is_in_gap, is_far) && is_far && near != lines.end())
       rows += "<tr><td><td><td>⋮\n";
     if (is_far) continue;
-    const double percent = shares.contains(number) ? 100 * shares[number] : 0;
-    rows +=
-        fmt::format("<tr style=\"--share:{:.0f}%\"><td>{}<td>{}<td>{}\n", percent,
-                    percent >= 0.5 ? fmt::format("{:.0f}%", percent) : "", number, escaped(code));
+    const double percent = lines.contains(number) ? 100 * lines[number]->share : 0;
+    rows += fmt::format("<tr style=\"--share:{:.0f}%\"><td>{}<td>{}<td>{}\n", percent,
+                        percent >= 0.5 ? fmt::format("{:.0f}%", percent) : "", number,
+                        lines.contains(number) ? code_of(code, *lines[number]) : escaped(code));
   }
   return element("h4", file) + "<div class=\"source\"><table>\n" + rows + "</table></div>\n";
 }
@@ -53,7 +67,7 @@ std::string request_figure(const Analysis& analysis) {
   auto line = std::ranges::find_if(
       analysis.lines, [](const CostlyLine& each) { return !each.request.offsets.empty(); });
   const auto trouble = std::ranges::find_if(analysis.advice, [](const profile::Advice& advice) {
-    return advice.name == "uncoalesced" || advice.name == "bank-conflict";
+    return advice.topic == "uncoalesced" || advice.topic == "bank-conflict";
   });
   if (trouble != analysis.advice.end())
     line = analysis.lines.begin() + static_cast<std::ptrdiff_t>(trouble->line);
@@ -73,11 +87,13 @@ std::string launch_section(const Catalog& catalog, const Profile& report,
                   escaped(time_of(report, group)));
   if (!launch.analysis) return html;
   const Analysis& analysis = *launch.analysis;
-  html += "<p class=\"limit\">" + escaped(analysis.limit) + "</p>\n<ul>\n";
+  html += "<p class=\"limit\">" + escaped(analysis.limit) + "</p>\n";
+  if (launch.earlier) html += element("p", change_in(report, launch));
+  html += "<ul>\n";
   for (const profile::Advice& advice : analysis.advice) {
     html += element(
         "li", fmt::format("Line {}: {} {} Read: {}.", analysis.lines[advice.line].location.line,
-                          advice.text, gain_of(advice), first_section_on(catalog, advice.name)));
+                          advice.text, gain_of(advice), first_section_on(catalog, advice.topic)));
   }
   html += "</ul>\n";
   for (const auto& [file, source] : report.sources) html += listing(file, source, analysis);
@@ -89,8 +105,11 @@ std::string launch_section(const Catalog& catalog, const Profile& report,
                  fmt::format("The occupancy is limited by {}.",
                              analysis.workload.occupancy.limited_by)) +
           "</div><table class=\"metrics\">\n";
-  for (const Metric& metric : metrics_of(*report.gpu, launch))
-    html += "<tr>" + element("th", metric.name) + element("td", metric.text);
+  if (launch.earlier) html += "<tr><td><th>Before<th>Now\n";
+  for (const Metric& metric : metrics_of(*report.gpu, launch)) {
+    html += "<tr>" + element("th", metric.name) +
+            (launch.earlier ? element("td", metric.before) : "") + element("td", metric.text);
+  }
   return html + "</table></div>\n" + element("p", sampling_note(launch));
 }
 
@@ -102,7 +121,8 @@ std::string profile_page(const Catalog& catalog, const Profile& report) {
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n" +
       element("title", "Profile of " + report.subject) + "<style>\n" +
       sys::read_file(catalog.root / "common/cli/profile/page.css") + "</style>\n" +
-      element("h1", "Profile of " + report.subject) + element("p", heading_of(report));
+      element("h1", "Profile of " + report.subject) +
+      element("p", heading_of(report) + " Click a line of code to see what it is compiled to.");
   for (const ProfiledCall& call : report.calls) {
     html += element("h2", call.description.empty() ? "The program" : "With " + call.description);
     if (call.seconds > 0) html += figure(draw_timeline(call.spans), total_of(report, call));

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "common/cli/profile/before.hpp"
 #include "common/cli/profile/files.hpp"
+#include "common/cli/profile/machine_code.hpp"
 #include "common/cli/programs/commands.hpp"
 #include "common/cli/programs/running.hpp"
 #include "common/cli/programs/subject.hpp"
@@ -18,7 +20,14 @@ namespace {
 // With --sample. This many take about a second.
 constexpr double most_instructions_run_whole = 2e7;
 
-int publish(const Catalog& catalog, const Profile& report, const ProfileOptions& options) {
+CacheState cache_state(const ProfileOptions& options, CacheState usual) {
+  return options.is_cold ? CacheState::cold : options.is_warm ? CacheState::warm : usual;
+}
+
+// `folder` has the records.
+int publish(const Catalog& catalog, Profile& report, const Path& folder,
+            const ProfileOptions& options) {
+  if (!options.against.empty()) EarlierProfile(options.against, *report.gpu).compare(report);
   fmt::print("{}", profile_text(catalog, report));
   const auto write = [](const Path& file, const std::string& text) {
     sys::throw_if_interrupted();
@@ -26,6 +35,7 @@ int publish(const Catalog& catalog, const Profile& report, const ProfileOptions&
   };
   if (!options.json.empty()) write(options.json, profile_json(catalog, report));
   if (!options.html.empty()) {
+    add_machine_code(catalog.tools, folder, report);
     write(options.html, profile_page(catalog, report));
     fmt::print("The pictures are in {}.\n", options.html);
   }
@@ -54,7 +64,8 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
                          gpu, into);
   };
   if (show_checks(record(build.simulator_program, folder), chosen.exercise) != 0) return 1;
-  Profile report = read_answer_profile(catalog.tools, answer, gpu, folder);
+  Profile report = read_answer_profile(catalog.tools, answer, gpu, folder,
+                                       cache_state(options, CacheState::after_same_call));
 
   const Path on_gpu = build.gpu_lack.empty() ? link_for_gpu(catalog.tools, answer, build) : Path();
   if (!on_gpu.empty()) {
@@ -63,7 +74,7 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
     report.measured_on = machine.gpu_name;
     add_measured_times(report, answer.scratch() / "timed");
   }
-  return publish(catalog, report, options);
+  return publish(catalog, report, folder, options);
 }
 
 // The program's output has been shown once already.
@@ -90,12 +101,13 @@ int profile_program(const Catalog& catalog, const profile::DeviceSpec& gpu, cons
       run_program(catalog, options.run,
                   recording(gpu, folder.path(), options.samples ? most_instructions_run_whole : 0));
   if (status != 0 && profile::read_operations(folder.path()).empty()) return status;
-  Profile report = read_profile(catalog.tools, gpu, folder.path(), users_lines(catalog));
+  Profile report = read_profile(catalog.tools, gpu, folder.path(),
+                                cache_state(options, CacheState::followed), users_lines(catalog));
   report.subject = options.run.what[0];
   if (machine.gpu_works)
     time_on_gpu(catalog, machine, program_of(options.run), options.run, report);
   fmt::print("\n");
-  publish(catalog, report, options);
+  publish(catalog, report, folder.path(), options);
   const auto is_left_out = [](const ProfiledLaunch& launch) {
     return launch.operation.is_left_out;
   };
@@ -117,6 +129,8 @@ int profile_command(const Catalog& catalog, const ProfileOptions& options) {
                                    : !architecture.empty()
                                        ? profile::device_spec(std::stoi(architecture))
                                        : profile::device_specs[0];
+  if (!options.against.empty())
+    static_cast<void>(EarlierProfile(options.against, gpu));  // to fail early
   const Machine machine = examine_machine(catalog.tools);
   return names_program(catalog, options.run.what)
              ? profile_program(catalog, gpu, machine, options)

@@ -26,7 +26,10 @@ struct ProfileOptions {
   std::string card = {};
   std::string json = {};
   std::string html = {};
+  std::string against = {};
   bool samples = false;
+  bool is_cold = false;
+  bool is_warm = false;
 };
 
 struct ExecOptions {

@@ -74,6 +74,14 @@ class ProgramsCommands : public CommandLine {
                         "The card to estimate for: H100, H200, T4 and others");
     profile->add_option("--json", profile_.json, "Also write the profile to this file");
     profile->add_option("--html", profile_.html, "Also write a page with pictures to this file");
+    profile->add_option("--against", profile_.against, "Compare with a file that --json wrote")
+        ->check(CLI::ExistingFile);
+    CLI::Option* cold =
+        profile->add_flag("--cold", profile_.is_cold, "As if each launch found the L2 cache empty");
+    profile
+        ->add_flag("--warm", profile_.is_warm,
+                   "As if each launch had just run once, as in a benchmark")
+        ->excludes(cold);
     profile->add_flag("--sample", profile_.samples,
                       "Run only samples of a program's large kernels, which spoils its results");
   }

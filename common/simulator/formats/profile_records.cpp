@@ -13,14 +13,20 @@ void from_json(const Json& json, Counts& counts) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, is_shared, width, offsets)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Line, trace, counts, request)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, working_blocks, block_cycles,
-                                   slowest_block_cycles, busiest_address_cycles, blocks_run,
-                                   has_skipped_loops, is_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Line, trace, counts, request, ptx)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockRun, count, work, cycles, trips)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, start, end, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse::Traffic, line, bytes, reads, cost)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, footprint, fetched, traffic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chain, kind, length, parallel, lanes, hop_cycles, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, buffers, runs, chain, working_blocks,
+                                   busiest_address_cycles, blocks_run, blocks_sized, queue_length,
+                                   uncertainty, has_loaded_loops, has_skipped_loops, is_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, rival, share, rival_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OperationRecord, kind, name, id, stream, after, waited_for,
-                                   is_in_graph, bytes, operations, is_pageable, symbol, ptx_file,
-                                   measurement_file, grid, block, dynamic_shared_bytes, is_left_out,
-                                   seconds)
+                                   is_in_graph, bytes, operations, is_pageable, footprints, bars,
+                                   symbol, ptx_file, measurement_file, grid, block,
+                                   dynamic_shared_bytes, is_left_out, seconds)
 
 namespace {
 

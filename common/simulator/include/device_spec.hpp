@@ -17,7 +17,8 @@ struct Architecture {
   double l1_bytes;  // the shared memory is part of this
   double float_rate;
   double double_rate;
-  double tensor_rate;  // multiply-adds of halves into floats
+  double tensor_rate;        // multiply-adds of halves into floats
+  double share_for_mma = 1;  // of that rate. Only wgmma gets all of Hopper's.
 
   // From sm_80, the card keeps this much shared memory for each block.
   constexpr std::size_t reserved_shared_bytes() const { return number >= 80 ? 1024 : 0; }
@@ -36,12 +37,13 @@ struct DeviceSpec {
   double l2_bytes;
   double peak_bytes_per_second;    // of DRAM, on the data sheet
   double pinned_bytes_per_second;  // to or from the host
+  int l2_partitions = 1;
   bool is_measured = false;
 
   double dram_bytes_per_second() const;
   double l2_sectors_per_second() const;
-  // A large L2 cache has two halves, and each keeps its own copy of what is read.
-  double useful_l2_bytes() const { return l2_bytes / 2; }
+  // Each partition keeps its own copy of what its multiprocessors read.
+  double useful_l2_bytes() const { return l2_bytes / l2_partitions; }
 };
 
 inline constexpr double kib = 1 << 10;
@@ -57,13 +59,13 @@ inline constexpr Architecture turing{75,  1024,   16,   64 * kib,  96 * kib,  64
 inline constexpr Architecture ampere{80,  2048,   32,  164 * kib, 192 * kib,  64,  32,  1024};
 inline constexpr Architecture rtx_30{86,  1536,   16,  100 * kib, 128 * kib, 128,   2,   256};
 inline constexpr Architecture rtx_40{89,  1536,   24,  100 * kib, 128 * kib, 128,   2,   256};
-inline constexpr Architecture hopper{90,  2048,   32,  228 * kib, 256 * kib, 128,  64,  2048};
+inline constexpr Architecture hopper{90,  2048,   32,  228 * kib, 256 * kib, 128,  64,  2048, 0.62};
 
 inline constexpr std::array device_specs{
-    //       name                SMs  hertz    memory      L2      DRAM   PCIe
-    DeviceSpec{"H100",     hopper, 132, 1.98e9,  80 * gib, 50 * mib, 3352e9, 55e9, /*is_measured=*/true},
-    DeviceSpec{"H200",     hopper, 132, 1.98e9, 141 * gib, 50 * mib, 4800e9, 55e9},
-    DeviceSpec{"A100",     ampere, 108, 1.41e9,  40 * gib, 40 * mib, 1555e9, 25e9},
+    //       name                SMs  hertz    memory      L2      DRAM   PCIe  partitions of L2
+    DeviceSpec{"H100",     hopper, 132, 1.98e9,  80 * gib, 50 * mib, 3352e9, 55e9, 2, /*is_measured=*/true},
+    DeviceSpec{"H200",     hopper, 132, 1.98e9, 141 * gib, 50 * mib, 4800e9, 55e9, 2},
+    DeviceSpec{"A100",     ampere, 108, 1.41e9,  40 * gib, 40 * mib, 1555e9, 25e9, 2},
     DeviceSpec{"T4",       turing,  40, 1.59e9,  16 * gib,  4 * mib,  320e9, 12e9},
     DeviceSpec{"RTX 3060", rtx_30,  28, 1.78e9,  12 * gib,  3 * mib,  360e9, 25e9},
     DeviceSpec{"RTX 3090", rtx_30,  82, 1.70e9,  24 * gib,  6 * mib,  936e9, 25e9},
@@ -87,6 +89,8 @@ inline constexpr double l2_cycles = 300;
 inline constexpr double dram_cycles = 700;
 inline constexpr double share_of_dram_peak = 0.904;
 inline constexpr double l2_sectors_per_cycle = 0.977;  // for each multiprocessor
+inline constexpr double fence_cycles = 630;
+inline constexpr double cycles_to_publish = 260;  // until another block can read a store
 inline constexpr double pageable_bytes_per_second = 8e9;
 
 // What such an access costs DRAM, over its bytes, if no other lane's is near it.

@@ -22,22 +22,77 @@ struct Request {
 struct Line {
   std::vector<std::pair<std::string, int>> trace = {};  // files and lines, innermost call first
   Counts counts = {};
-  Request request = {};  // its most wasteful one, if it has any
+  Request request = {};                               // its most wasteful one, if it has any
+  std::vector<std::pair<int, std::string>> ptx = {};  // the statements that ran, by their lines
+};
+
+// Blocks that start one after another, and are alike. The rest is for each of them.
+struct BlockRun {
+  double count = 0;
+  double work = 0;    // in any unit that is the same for the whole launch
+  double cycles = 0;  // with the card to itself, if L2 and DRAM answered at once
+  double trips = 0;   // the times that it must wait for one of those
+};
+
+// Part of a buffer that an operation touches.
+struct Footprint {
+  double start = 0;
+  double end = 0;
+  double bytes = 0;  // between those, counting each once
+};
+
+// What a launch would move to and from DRAM for one buffer, if L2 kept nothing between blocks
+// that are not neighbours.
+struct BufferUse {
+  struct Traffic {
+    std::size_t line = 0;
+    double bytes = 0;
+    double reads = 0;
+    double cost = 0;
+  };
+
+  Footprint footprint = {};
+  double fetched = 0;  // as Footprint::bytes, but counting each as often as it is fetched
+  std::vector<Traffic> traffic = {};
+};
+
+// How blocks wait for the results of earlier ones.
+struct Chain {
+  enum class Kind { none, relay, look_back };  // in a relay, a block cannot skip the one before
+
+  Kind kind = Kind::none;
+  double length = 0;      // in blocks
+  double parallel = 1;    // the chains that take turns in the order of the blocks
+  double lanes = 1;       // that look at once
+  double hop_cycles = 0;  // from when a block reads, until it has written for the next
+  std::size_t line = 0;
 };
 
 // A launch, worked out from a sample of its blocks.
 struct Measurement {
-  std::vector<Line> lines = {};
-  double working_blocks = 0;  // those that do not leave almost at once
-  double block_cycles = 0;    // of such a block that has the card to itself
-  double slowest_block_cycles = 0;
+  std::vector<Line> lines = {};  // their traffic with DRAM is in `buffers`
+  std::vector<BufferUse> buffers = {};
+  std::vector<BlockRun> runs = {};  // in the order of the launch
+  Chain chain = {};
+  double working_blocks = 0;          // those that do not leave almost at once
   double busiest_address_cycles = 0;  // of the atomics that queue for it
 
   std::uint64_t blocks_run = 0;
+  std::uint64_t blocks_sized = 0;  // those whose instructions were counted, if nothing else
+  std::uint64_t queue_length = 0;  // if the blocks take their work from one. They stand for blocks.
+  double uncertainty = 0;          // two standard errors of the total, as a share of it
+  bool has_loaded_loops = false;   // data decides how long some loop is
   bool has_skipped_loops = false;
   bool is_cut_short = false;  // a block did not finish, so there is more work than this
 
   Counts total() const;
+};
+
+// What a speed check asks for.
+struct Bar {
+  std::string rival = {};
+  double share = 1;          // of the rival's speed
+  double rival_seconds = 0;  // on the default card, or 0 if that is unknown
 };
 
 struct OperationRecord {
@@ -54,6 +109,8 @@ struct OperationRecord {
   double bytes = 0;       // that a copy or a fill moves; the least that a call could
   double operations = 0;  // the least that a call needs
   bool is_pageable = false;
+  std::vector<Footprint> footprints = {};  // of a copy or a fill, on the device
+  std::vector<Bar> bars = {};              // of a call
 
   std::string symbol = {};
   std::string ptx_file = {};

@@ -1,5 +1,6 @@
 // Reads a module's directives, and its functions' statements.
 #include <charconv>
+#include <cstring>
 #include <tuple>
 #include <utility>
 
@@ -79,6 +80,7 @@ class FunctionReader {
     if (lexer_.accept(";")) return;
     if (lexer_.accept("{")) return void(scopes_.emplace_back());
     if (lexer_.accept("}")) return close_scope();
+    const char* start = lexer_.peek().data();
     std::optional<Operand> guard;
     if (lexer_.accept("@")) guard = read_operand(deepest_operand);
     const std::string_view word = lexer_.take_word();
@@ -90,6 +92,7 @@ class FunctionReader {
     if (lexer_.accept(":")) return read_label(word);
 
     Statement statement{word, std::move(guard), read_operands(";", 0), location_, line};
+    statement.text = {start, std::strchr(start, ';') + 1};
     if (statement.name() == "bra" || statement.name() == "brx") {
       scopes_.back().branches.push_back(function_.statements.size());
     }

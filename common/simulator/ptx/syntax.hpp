@@ -96,6 +96,7 @@ struct Statement {
   std::vector<Operand> operands;
   int location = -1;
   int line = 0;  // of the PTX
+  std::string_view text = {};
 
   std::string_view name() const { return opcode.substr(0, opcode.find('.')); }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cctype>
+#include <regex>
 
 namespace toolchain {
 namespace {
@@ -118,6 +119,34 @@ sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& ar
   sys::write_file(scratch / "code.ptx", text);
   return sys::run(nvcc_for(tools, architecture) + Command{"-cubin", "code.ptx"} + options,
                   scratch.path());
+}
+
+Listing disassemble(const Tools& tools, const Path& nvdisasm, const Path& ptx,
+                    const std::string& architecture) {
+  const sys::ScratchFolder scratch;
+  assemble(tools, ptx, architecture, {"-lineinfo", "-o", scratch / "code.cubin"});
+  sys::run(
+      {"sh", "-c", "\"$0\" --print-code --print-line-info-inline code.cubin >code.sass", nvdisasm},
+      scratch.path());
+  static const std::regex section(R"(\.text\.(.*):)");
+  static const std::regex place(R"re(\s*//## File "(.*?)", line (\d+).*)re");
+  static const std::regex instruction(R"(\s*/\*[0-9a-f]+\*/\s+(.*?) ?;.*)");
+  Listing listing;
+  std::string kernel;
+  MachineInstruction next;
+  std::smatch parts;
+  for (const std::string& line : sys::lines_of(sys::read_file(scratch / "code.sass"))) {
+    if (std::regex_match(line, parts, instruction)) {
+      next.text = parts.str(1);
+      if (next.text != "NOP") listing[kernel].push_back(next);
+    } else if (std::regex_match(line, parts, place)) {
+      if (!next.text.empty()) next = {};
+      next.trace.emplace_back(parts.str(1), std::stoi(parts.str(2)));
+    } else if (std::regex_match(line, parts, section)) {
+      kernel = parts.str(1);
+    }
+  }
+  return listing;
 }
 
 std::string compile_generated(const Tools& tools, const Path& folder, const std::string& name,

@@ -62,6 +62,17 @@ sys::Outcome link_device_code(const Tools& tools, const Path& folder,
 sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& architecture,
                       const Command& options);
 
+// An instruction of the card's own, and its files and lines, innermost call first.
+struct MachineInstruction {
+  std::vector<std::pair<std::string, int>> trace;
+  std::string text;
+};
+using Listing = std::map<std::string, std::vector<MachineInstruction>>;  // by kernel
+
+// Empty if that nvdisasm cannot read what ptxas makes.
+Listing disassemble(const Tools& tools, const Path& nvdisasm, const Path& ptx,
+                    const std::string& architecture);
+
 // Compiles C++ that the workbook has generated, in `folder`. Returns the object's name.
 std::string compile_generated(const Tools& tools, const Path& folder, const std::string& name,
                               const std::string& source, const Path& include_folder);

@@ -25,9 +25,10 @@ std::vector<Check> record_answer(const Path& program, const Answer& answer, cons
 }
 
 Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
-                            const profile::DeviceSpec& gpu, const Path& folder) {
-  Profile report = read_profile(
-      tools, gpu, folder, [&](const Path& file, int line) { return answer.locate(file, line); });
+                            const profile::DeviceSpec& gpu, const Path& folder, CacheState cache) {
+  Profile report = read_profile(tools, gpu, folder, cache, [&](const Path& file, int line) {
+    return answer.locate(file, line);
+  });
   report.subject = answer.exercise().name;
   return report;
 }

@@ -12,7 +12,8 @@ std::vector<Check> record_answer(const Path& program, const Answer& answer, cons
                                  const Path& folder);
 
 Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
-                            const profile::DeviceSpec& gpu, const Path& folder);
+                            const profile::DeviceSpec& gpu, const Path& folder,
+                            CacheState cache = CacheState::after_same_call);
 
 // The lines about speed in a grade. Empty if there is no estimate to be had.
 std::string estimate_for_grade(const Toolchain& tools, const Build& build, const Answer& answer);

@@ -20,6 +20,9 @@ bool are_alike(const ProfiledLaunch& a, const ProfiledLaunch& b) {
   if (a.operation.symbol != b.operation.symbol ||
       spelling_of(a.operation) != spelling_of(b.operation) || !a.analysis != !b.analysis)
     return false;
+  if (a.earlier && b.earlier &&
+      std::abs(a.earlier->seconds - b.earlier->seconds) > 0.05 * a.earlier->seconds)
+    return false;
   return !a.analysis ||
          std::abs(a.analysis->estimate.seconds / b.analysis->estimate.seconds - 1) < 0.05;
 }
@@ -31,17 +34,33 @@ std::vector<Metric> metrics_of(const profile::DeviceSpec& gpu, const ProfiledLau
   const profile::Estimate& estimate = launch.analysis->estimate;
   const profile::Counts& counts = workload.counts;
   std::vector<Metric> metrics;
+  const auto add_as = [&](const char* name, double value, const auto& spell,
+                          const std::string& after) {
+    const bool has_earlier = launch.earlier && launch.earlier->metrics.contains(name);
+    metrics.push_back({name, value, spell(value) + after,
+                       has_earlier ? spell(launch.earlier->metrics.at(name)) : ""});
+  };
   const auto add = [&](const char* name, double value, const std::string& after = "") {
-    metrics.push_back({name, value, sys::amount(value) + after});
+    add_as(name, value, sys::amount, after);
   };
   const auto add_share = [&](const char* name, double share, const std::string& after = "") {
-    metrics.push_back({name, 100 * share, fmt::format("{:.0f}%{}", 100 * share, after)});
+    add_as(name, 100 * share, [](double value) { return fmt::format("{:.0f}%", value); }, after);
   };
 
   add_share("DRAM Throughput", estimate.dram, " of the peak; " + sys::bytes(counts.dram_bytes));
   add_share("L2 Cache Throughput", estimate.l2);
   add_share("L1/TEX Cache Throughput", estimate.l1);
   add_share("Compute (SM) Throughput", estimate.compute);
+  if (const double operations =
+          counts.float_operations + counts.double_operations + counts.tensor_operations;
+      operations > 0) {
+    add("TFLOP/s", operations / estimate.seconds / 1e12,
+        counts.tensor_operations > 0 ? fmt::format(", {:.0f}% of them on the tensor cores",
+                                                   100 * counts.tensor_operations / operations)
+                                     : "");
+  }
+  if (counts.tensor_operations > 0)
+    add_share("Tensor Core Utilization", estimate.tensor_cores, " of the peak");
   if (counts.global_requests > 0) {
     add("Sectors/Req", counts.sectors / counts.global_requests,
         fmt::format(", ideally {}; {} sectors",
@@ -80,12 +99,24 @@ std::string spelling_of(const profile::OperationRecord& launch) {
 std::string sampling_note(const ProfiledLaunch& launch) {
   const profile::Measurement& seen = launch.analysis->measurement;
   std::string note;
-  if (seen.blocks_run < launch.operation.blocks())
-    note = fmt::format("Counted from a sample of {} of the {} blocks", seen.blocks_run,
-                       sys::amount(launch.analysis->workload.blocks));
-  if (seen.has_skipped_loops)
-    note += note.empty() ? "Counted from samples of its long loops" : ", and of their long loops";
-  if (!note.empty()) note += '.';
+  const std::uint64_t blocks =
+      seen.queue_length > 0 ? seen.queue_length : launch.operation.blocks();
+  if (seen.blocks_sized < blocks) {
+    note = fmt::format("Counted from a sample of {} of the {} {}",
+                       sys::amount(static_cast<double>(seen.blocks_sized)),
+                       sys::amount(static_cast<double>(blocks)),
+                       seen.queue_length > 0 ? "tickets" : "blocks");
+    if (seen.has_skipped_loops) note += ", and of their long loops";
+    note += seen.uncertainty < 0.005 ? ". They put the total work within 1%"
+                                     : fmt::format(". They put the total work within {:.0f}%",
+                                                   std::ceil(100 * seen.uncertainty));
+    note += seen.has_loaded_loops ? ", but the data could make one of the others far longer." : ".";
+  } else if (seen.blocks_run < blocks) {
+    note = fmt::format("The work of every block was counted, and its lines in a sample of {}.",
+                       seen.blocks_run);
+  } else if (seen.has_skipped_loops) {
+    note = "Counted from samples of its long loops.";
+  }
   if (seen.is_cut_short)
     note +=
         " A block was stopped in a loop whose end could not be foreseen, so the real time is "

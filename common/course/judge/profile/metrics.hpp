@@ -8,7 +8,8 @@ namespace tool {
 struct Metric {
   std::string name;
   double value;
-  std::string text;  // the value with its unit, and what to compare it with
+  std::string text;         // the value with its unit, and what to compare it with
+  std::string before = {};  // in the profile that this one is compared with
 };
 
 // Leaves out those that the kernel has no use for.

@@ -13,9 +13,12 @@ namespace tool {
 
 struct CostlyLine {
   Location location;
+  Path file_in_ptx;
   profile::Counts counts = {};
   profile::Request request = {};
-  double share = 0;  // of what sets the limit
+  double share = 0;                     // of what sets the limit
+  std::map<int, std::string> ptx = {};  // what ran, by its line there
+  std::vector<std::string> sass = {};
 };
 
 // Launches that are alike share one.
@@ -26,34 +29,56 @@ struct Analysis {
   std::string limit = {};
   std::vector<CostlyLine> lines = {};  // the costliest first
   std::vector<profile::Advice> advice = {};
+  bool has_sass = false;
+};
+
+// From another profile's JSON.
+struct EarlierLaunch {
+  std::string kernel;
+  double seconds;  // or 0
+  std::string limit;
+  std::map<std::string, double> metrics;
+};
+
+// What is in the L2 cache when a launch starts.
+enum class CacheState {
+  followed,  // what the program's earlier work has left
+  cold,
+  warm,  // what the same launch would leave
+  after_same_call
 };
 
 struct ProfiledLaunch {
   profile::OperationRecord operation;
-  std::shared_ptr<const Analysis> analysis;  // null if it could not be measured
-  double measured_seconds = 0;               // on this machine's GPU, or 0
+  std::shared_ptr<Analysis> analysis;  // null if it could not be measured
+  double measured_seconds = 0;         // on this machine's GPU, or 0
+  std::optional<EarlierLaunch> earlier = {};
 };
 
 // One call of an exercise, or a whole program.
 struct ProfiledCall {
   std::string description = {};
   profile::Minimum minimum = {};
+  std::vector<profile::Bar> bars = {};
   std::vector<ProfiledLaunch> launches = {};
   std::vector<profile::Span> spans = {};
   double seconds = 0;
+  double earlier_seconds = 0;  // of its kernels
 };
 
 struct Profile {
   const profile::DeviceSpec* gpu;
+  CacheState cache;
   std::string subject = {};
   std::vector<ProfiledCall> calls = {};
   std::string measured_on = {};
+  std::string compared_with = {};
   std::map<std::string, std::string> sources = {};  // by the name in a Location
 };
 
 // From the records in `folder`. Throws if a kernel could not be launched on that card.
 Profile read_profile(const Toolchain& tools, const profile::DeviceSpec& gpu, const Path& folder,
-                     const Locator& locator);
+                     CacheState cache, const Locator& locator);
 
 // From the records of the same program on a real GPU.
 void add_measured_times(Profile& report, const Path& folder);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/course/judge/lessons.hpp"
+#include "common/course/judge/profile/bars.hpp"
 #include "common/support/excerpts.hpp"
 #include "common/support/figures.hpp"
 
@@ -15,23 +16,12 @@ using Kind = profile::OperationRecord::Kind;
 
 constexpr std::size_t most_advice = 4;
 
-bool has_kind(const ProfiledCall& call, Kind kind) {
-  return std::ranges::any_of(
-      call.spans, [&](const profile::Span& span) { return span.operation.kind == kind; });
-}
-
-// 0 if the call's minimum is unknown, or if some of its time is.
-double share_of_card(const Profile& report, const ProfiledCall& call) {
-  const auto is_known = [](const ProfiledLaunch& launch) {
-    return launch.analysis && !launch.analysis->measurement.is_cut_short;
-  };
-  if (call.minimum.bytes + call.minimum.operations == 0 || call.launches.empty() ||
-      has_kind(call, Kind::library) || !std::ranges::all_of(call.launches, is_known))
-    return 0;
-  const bool crosses = has_kind(call, Kind::to_device) && has_kind(call, Kind::to_host);
-  double least = profile::least_seconds(*report.gpu, call.minimum.bytes, call.minimum.operations);
-  if (crosses) least += call.minimum.bytes / report.gpu->pinned_bytes_per_second;
-  return std::min(1.0, least / call.seconds);
+std::string beside_earlier(double seconds, double earlier) {
+  const double ratio = std::max(seconds / earlier, earlier / seconds);
+  return fmt::format("{}, so {}", sys::duration(earlier),
+                     ratio < 1.03 ? "about the same now"
+                                  : fmt::format("{} times as {} now", sys::figure(ratio),
+                                                seconds < earlier ? "fast" : "slow"));
 }
 
 std::string percent(double share) {
@@ -49,6 +39,8 @@ std::string launch_text(const Catalog& catalog, const Profile& report, const Lau
   if (!launch.analysis) return text;
   const Analysis& analysis = *launch.analysis;
   text += "  " + analysis.limit + '\n';
+  if (const std::string change = change_in(report, launch); !change.empty())
+    text += "  " + change + '\n';
   if (!analysis.lines.empty() && analysis.estimate.limit != profile::Limit::launch)
     text += fmt::format("  Costliest line, with {}:\n    {}\n", percent(analysis.lines[0].share),
                         place_of(analysis.lines[0].location));
@@ -56,12 +48,14 @@ std::string launch_text(const Catalog& catalog, const Profile& report, const Lau
        std::span(analysis.advice).first(std::min(most_advice, analysis.advice.size()))) {
     text += fmt::format("  Try: {}\n    {}\n    {} Read: {}.\n", advice.text,
                         place_of(analysis.lines[advice.line].location), gain_of(advice),
-                        first_section_on(catalog, advice.name));
+                        first_section_on(catalog, advice.topic));
   }
   if (analysis.advice.empty()) text += "  The model sees nothing else that would gain a tenth.\n";
   text += '\n';
   for (const Metric& metric : metrics_of(*report.gpu, launch))
-    text += fmt::format("    {:<30}{}\n", metric.name, metric.text);
+    text +=
+        fmt::format("    {:<30}{}{}\n", metric.name,
+                    launch.earlier ? fmt::format("{:>14} -> ", metric.before) : "", metric.text);
   if (const std::string note = sampling_note(launch); !note.empty()) text += "  " + note + '\n';
   return text;
 }
@@ -69,8 +63,12 @@ std::string launch_text(const Catalog& catalog, const Profile& report, const Lau
 }  // namespace
 
 std::string heading_of(const Profile& report) {
-  return fmt::format("Estimates for {} on the {}{}.", report.subject, report.gpu->name,
-                     report.gpu->is_measured ? "" : ", which is known only from its data sheet");
+  return fmt::format("Estimates for {} on the {}{}.{}", report.subject, report.gpu->name,
+                     report.gpu->is_measured ? "" : ", which is known only from its data sheet",
+                     report.cache == CacheState::cold ? " Each launch finds the L2 cache empty."
+                     : report.cache == CacheState::warm
+                         ? " Each launch is taken to have just run once."
+                         : "");
 }
 
 std::string time_of(const Profile& report, const LaunchGroup& group) {
@@ -90,17 +88,38 @@ std::string time_of(const Profile& report, const LaunchGroup& group) {
 std::string total_of(const Profile& report, const ProfiledCall& call) {
   const double share = share_of_card(report, call);
   std::string text = call.launches.empty() ? "No kernel of yours is launched. " : "";
-  if (has_kind(call, Kind::library)) return text + "A library's work is not estimated.";
-  return text +
-         fmt::format(
-             "In all, with copies and fills: about {}{}.", sys::duration(call.seconds),
-             share > 0 ? ", or " + percent(share) + " of the speed that the card could reach" : "");
+  text += has_kind(call, Kind::library)
+              ? "A library's work is not estimated."
+              : fmt::format(
+                    "In all, with copies and fills: about {}{}.", sys::duration(call.seconds),
+                    share > 0 ? ", or " + percent(share) + " of the speed that the card could reach"
+                              : "");
+  if (!call.bars.empty()) text += '\n' + bar_text(report, call);
+  if (report.compared_with.empty()) return text;
+  double of_kernels = 0;
+  for (const ProfiledLaunch& launch : call.launches)
+    of_kernels += launch.analysis ? launch.analysis->estimate.seconds : 0;
+  if (call.earlier_seconds == 0 || of_kernels == 0)
+    return text +
+           fmt::format("\n{} has no estimate to compare with this case.", report.compared_with);
+  return text + fmt::format("\nThe kernels take {}. In {} they took {}.", sys::duration(of_kernels),
+                            report.compared_with, beside_earlier(of_kernels, call.earlier_seconds));
+}
+
+std::string change_in(const Profile& report, const ProfiledLaunch& launch) {
+  if (!launch.earlier || launch.earlier->seconds == 0) return "";
+  return fmt::format("In {}, {} took {}. {}", report.compared_with, launch.earlier->kernel,
+                     beside_earlier(launch.analysis->estimate.seconds, launch.earlier->seconds),
+                     launch.earlier->limit == launch.analysis->limit
+                         ? "The limit was the same."
+                         : "The limit was: " + launch.earlier->limit);
 }
 
 std::string gain_of(const profile::Advice& advice) {
-  return fmt::format("Up to {} times as fast.", advice.speed_up < 10
-                                                    ? fmt::format("{:.1f}", advice.speed_up)
-                                                    : sys::amount(advice.speed_up));
+  return fmt::format(
+      "Up to {} times as fast, and then the limit is {}.",
+      advice.speed_up < 10 ? fmt::format("{:.1f}", advice.speed_up) : sys::amount(advice.speed_up),
+      noun_for(advice.next_limit));
 }
 
 std::string profile_text(const Catalog& catalog, const Profile& report) {
@@ -115,10 +134,17 @@ std::string profile_text(const Catalog& catalog, const Profile& report) {
 }
 
 std::string profile_summary(const Profile& report) {
+  std::string text;
   const ProfiledCall* worst = nullptr;
   for (const ProfiledCall& call : report.calls) {
     const double share = share_of_card(report, call);
-    if (share > 0 && (worst == nullptr || share < share_of_card(report, *worst))) worst = &call;
+    if (call.launches.empty() || (share == 0 && call.bars.empty())) continue;
+    text += fmt::format("  With {}: {}{}.\n", call.description,
+                        has_kind(call, Kind::library) ? "a library's work is not estimated"
+                                                      : "about " + sys::duration(call.seconds),
+                        share > 0 ? ", or " + percent(share) + " of the card's speed" : "");
+    if (!call.bars.empty()) text += "    " + bar_text(report, call) + '\n';
+    if (worst == nullptr || share < share_of_card(report, *worst)) worst = &call;
   }
   if (worst == nullptr) return "";
   const profile::Span& longest =
@@ -126,12 +152,12 @@ std::string profile_summary(const Profile& report) {
   const auto launch =
       std::ranges::find(worst->launches, longest.operation.id,
                         [](const ProfiledLaunch& each) { return each.operation.id; });
+  const bool is_kernel = launch != worst->launches.end() && launch->analysis;
   return fmt::format(
-      "Estimate, which earns no points: {} of the speed that an {} could reach, with {}.\n{} More: "
-      "./workbook profile {}",
-      percent(share_of_card(report, *worst)), report.gpu->name, worst->description,
-      launch != worst->launches.end() ? launch->analysis->limit
-                                      : longest.operation.name + " takes longer than any kernel.",
+      "Estimate, which earns no points, for an {}:\n{}{}{} More: ./workbook profile {}",
+      report.gpu->name, text, report.calls.size() > 1 ? "The weakest case's limit: " : "",
+      is_kernel ? launch->analysis->limit
+                : longest.operation.name + " takes longer than any kernel.",
       report.subject);
 }
 

@@ -60,9 +60,14 @@ class Pricer {
     if (!(is({"mma"}) || has("wmma.mma")) || shape == std::string_view::npos) return 0;
     const std::string text(statement_.opcode.substr(shape));
     std::sscanf(text.c_str(), ".m%dn%dk%d", &m, &n, &k);  // NOLINT(bugprone-unchecked-*)
-    // In the time of a multiply-add of halves.
-    const double slowness = has(".f64") ? 16 : has(".tf32") ? 2 : has("8.") ? 0.5 : 1;
-    return 2.0 * m * n * k * slowness / 32;
+    return 2.0 * m * n * k / 32;
+  }
+
+  // Beside an operation on halves.
+  double tensor_slowness() const {
+    if (has(".s4") || has(".u4")) return 0.25;
+    if (has(".s8") || has(".u8") || has(".e4m3") || has(".e5m2")) return 0.5;
+    return has(".f64") ? 16 : has(".tf32") ? 2 : 1;
   }
 
  private:
@@ -102,6 +107,9 @@ Counts counts_of(const Pricer& opcode) {
                 .double_instructions = doubles,
                 .special_instructions = special,
                 .tensor_operations = opcode.tensor_operations()};
+  counts.tensor_cost = counts.tensor_operations * opcode.tensor_slowness();
+  if (opcode.is({"dp4a", "dp2a"}) || (opcode.is({"mul", "mad"}) && !opcode.is_floating()))
+    counts.multiply_instructions = instructions;
   if (opcode.is({"div", "rem"})) counts.division_instructions = instructions;
   if (opcode.is({"shfl", "match", "redux"})) counts.shuffles = 1;
   if (opcode.is({"and", "or", "xor", "not", "lop3", "shr", "shf", "prmt", "selp", "setp", "min",
@@ -169,16 +177,52 @@ void describe_atomic(Cost& cost, const Pricer& opcode, const std::vector<bool>& 
                             operands.back().value == 1;
 }
 
+// nvcc inlines sinf, expf, logf and powf, and gives all their statements the place of the call.
+// Their code is known by constants that nothing else has, such as 2 / pi.
+std::set<int> places_of_maths(const sim::ptx::Function& function) {
+  constexpr std::array<std::uint32_t, 4> signs{0x3f22f983, 0x3bbb989d, 0xc0d55555, 0xc0cafb0d};
+  std::set<int> places;
+  for (const Statement& statement : function.statements) {
+    for (const Operand& operand : statement.operands) {
+      if (operand.kind != Operand::Kind::reg &&
+          std::ranges::count(signs, static_cast<std::uint32_t>(operand.value)) > 0)
+        places.insert(statement.location);
+    }
+  }
+  return places;
+}
+
+// Whether it multiplies halves or bytes, which may have been widened first.
+bool is_narrow_product(const Pricer& opcode, const Cost& cost, std::vector<bool>& is_narrow) {
+  const bool is_small = opcode.has("16") || opcode.has(".s8") || opcode.has(".u8");
+  const auto narrow =
+      std::ranges::count_if(cost.uses.read, [&](auto reg) { return is_narrow[reg]; });
+  if (opcode.is({"ld", "cvt", "mov"})) {
+    for (const std::uint32_t reg : cost.uses.written) is_narrow[reg] = is_small || narrow > 0;
+  }
+  return opcode.is({"dp4a"}) || (opcode.is({"fma", "mad", "mul"}) && (is_small || narrow >= 2));
+}
+
 }  // namespace
 
 std::vector<Cost> costs_of(const sim::ptx::Function& function, const sim::Flow& flow) {
   const std::vector<bool> differs_by_lane = may_differ_by_lane(function);
+  const std::set<int> maths = places_of_maths(function);
+  std::vector<bool> is_narrow(function.registers.size());
   std::vector<Cost> costs;
   for (const Statement& statement : function.statements) {
     const Pricer opcode(statement, has_steady_divisor(function, flow, costs.size()));
     Cost& cost = costs.emplace_back(
         Cost{&statement, sim::Uses(statement), role_of(opcode), counts_of(opcode)});
     cost.latency = latency_of(cost.counts);
+    if (opcode.is({"membar", "fence"}) && !opcode.has(".cta")) cost.stall = measured::fence_cycles;
+    if (cost.role != Role::loads && cost.role != Role::stores &&
+        std::ranges::any_of(maths, [&](int place) {
+          return place >= 0 && statement.location >= 0 &&
+                 function.locations[place] == function.locations[statement.location];
+        }))
+      cost.counts.maths_instructions = cost.counts.instructions;
+    cost.counts.narrow_products = is_narrow_product(opcode, cost, is_narrow) ? 1 : 0;
     cost.is_read_only = opcode.has(".nc") || opcode.has(".const") || opcode.is({"tex", "tld4"});
     cost.is_shared = opcode.has(".shared") && !opcode.has(".global");
     cost.is_asynchronous = opcode.is({"cp"});

@@ -22,6 +22,7 @@ struct Cost {
   Role role = Role::computes;
   Counts counts = {};  // for one warp, but the operations are for one lane
   double latency = 0;  // in cycles; memory's is added when the address is known
+  double stall = 0;    // cycles for which the warp does nothing else
 
   bool is_read_only = false;  // a load that may go before earlier stores
   bool is_shared = false;

@@ -1,170 +1,164 @@
 // From a sample of blocks to the whole launch.
+#include <cmath>
+
 #include "common/simulator/plugins/probe/sampler.hpp"
 
 namespace profile {
 namespace {
 
-constexpr std::size_t least_even_picks = 16;
+// A larger launch is so many waves long that the order of its blocks hardly matters.
+constexpr std::uint64_t most_blocks_listed = 1 << 20;
+constexpr std::uint64_t last_blocks_kept_apart = 2048;
 
-struct DramTraffic {
-  double bytes = 0;
-  double cost = 0;
+// Picks of nearly one size. Together they stand for every block that is nearest to that size.
+struct Stratum {
+  std::vector<std::size_t> picks = {};
+  double size = 0;
+  BlockRun block = {};
+  bool has_written = false;
+  double total_size = 0;  // of the blocks that it stands for
 };
-
-DramTraffic traffic_of(const Fetch& fetch) {
-  double read = fetch.is_read ? piece_bytes : 0;
-  double written = 0;
-  bool is_partial = false;
-  for (const std::uint64_t mask : {fetch.written & UINT32_MAX, fetch.written >> sector_bytes}) {
-    written += mask != 0 ? sector_bytes : 0;
-    if (mask == 0 || mask == UINT32_MAX || fetch.is_read) continue;
-    read += sector_bytes;  // for the rest of the sector
-    is_partial = true;
-  }
-  const double penalty = !fetch.is_scattered ? 1
-                         : is_partial        ? measured::cost_of_scattered_write
-                                             : measured::cost_of_scattered_read;
-  return {read + written, (read + written) * penalty};
-}
 
 class Extrapolator {
  public:
-  Extrapolator(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter,
-               const BlockSample& sample)
-      : gpu_(gpu), grid_(grid), tallies_(meter.tallies()), sample_(sample) {
-    result_ = {.lines = meter.lines(),
-               .blocks_run = sample.picks.size(),
-               .has_skipped_loops = meter.has_skipped_loops(),
-               .is_cut_short = sample.is_cut_short};
-    weigh_picks();
+  Extrapolator(Meter& meter, const BlockSample& sample)
+      : tallies_(meter.tallies()),
+        sample_(sample),
+        sizes_(sample.shape, sample.sizes, sample.order == Order::spread),
+        weights_(sample.picks.size()) {
+    result = {.lines = meter.lines(),
+              .chain = sample.chain,
+              .blocks_run = sample.picks.size(),
+              .blocks_sized = sample.sizes.size(),
+              .queue_length = sample.is_queue ? sim::volume(sample.shape) : 0,
+              .uncertainty = 2 * sizes_.error(),
+              .has_loaded_loops = meter.has_loaded_loops,
+              .has_skipped_loops = meter.has_skipped_loops(),
+              .is_cut_short = sample.is_cut_short};
+    form_strata();
+    list_blocks();
+    add_up_lines();
+    find_busiest_address();
   }
 
-  Measurement run() {
-    for (std::size_t i = 0; i < weights_.size(); ++i) {
-      const BlockTally& tally = tallies_[sample_.picks[i].tally];
-      for (std::size_t line = 0; line < tally.lines.size(); ++line)
-        result_.lines[line].counts.add(tally.lines[line], weights_[i]);
-      result_.slowest_block_cycles = std::max(result_.slowest_block_cycles, tally.cycles);
-    }
-    add_dram_traffic();
-    find_busiest_address();
-    return result_;
-  }
+  const std::vector<double>& weights() const { return weights_; }
+
+  Measurement result;
 
  private:
-  // The long blocks also stand for those that were abandoned.
-  void weigh_picks() {
-    std::vector<double> work;
-    work.reserve(sample_.picks.size());
-    for (const BlockSample::Pick& pick : sample_.picks)
-      work.push_back(tallies_[pick.tally].instructions());
-    const auto is_long = [least = share_of_brief_block * std::ranges::max(work)](double amount) {
-      return amount >= least;
-    };
-    const auto long_ones = static_cast<double>(std::ranges::count_if(work, is_long));
-    const double each = static_cast<double>(sim::volume(grid_.operation->grid)) /
-                        static_cast<double>(work.size() + sample_.abandoned);
-    result_.working_blocks = each * (long_ones + static_cast<double>(sample_.abandoned));
-    for (std::size_t i = 0; i < work.size(); ++i) {
-      weights_.push_back(is_long(work[i]) ? result_.working_blocks / long_ones : each);
-      result_.block_cycles +=
-          weights_[i] * tallies_[sample_.picks[i].tally].cycles / result_.working_blocks;
+  void form_strata() {
+    std::multimap<double, std::size_t> by_size;
+    for (const BlockSample::Pick& pick : sample_.picks) by_size.emplace(pick.size, by_size.size());
+    double least = -1;
+    for (const auto& [size, pick] : by_size) {
+      if (size > 1.1 * least) least = size, strata_.emplace_back();
+      strata_.back().picks.push_back(pick);
     }
-  }
-
-  // A piece that the neighbour along a side has just fetched is paid for once along that side.
-  double share_paid(const BlockSample::Pick& pick, const Fetch& fetch,
-                    double bytes_of_block) const {
-    const dim3 shape = grid_.operation->grid;
-    double share = 1;
-    double distance = 1;
-    for (std::size_t side = 0; const double length : {shape.x, shape.y, shape.z}) {
-      const std::optional<std::size_t> neighbour = pick.neighbours[side++];
-      const bool is_recent = distance <= static_cast<double>(grid_.most_resident_blocks) ||
-                             distance * bytes_of_block <= gpu_.useful_l2_bytes();
-      if (neighbour && is_recent && tallies_[*neighbour].cache.has_touched(fetch.piece))
-        share /= length;
-      distance *= length;
-    }
-    return share;
-  }
-
-  void add_dram_traffic() {
-    struct Use {
-      std::map<std::size_t, DramTraffic> by_line;
-      double fetched = 0;  // the bytes of its pieces, whatever is done with them
-      std::uint64_t lowest = UINT64_MAX;
-      std::uint64_t highest = 0;
-    };
-    std::map<const sim::Region*, Use> uses;
-    for (std::size_t i = 0; i < weights_.size(); ++i) {
-      const std::vector<Fetch>& fetches = tallies_[sample_.picks[i].tally].cache.fetches();
-      for (const Fetch& fetch : fetches) {
-        const double times =
-            weights_[i] * fetch.weight *
-            share_paid(sample_.picks[i], fetch, static_cast<double>(fetches.size()) * piece_bytes);
-        Use& use = uses[fetch.region];
-        use.fetched += times * piece_bytes;
-        use.lowest = std::min(use.lowest, fetch.piece);
-        use.highest = std::max(use.highest, fetch.piece);
-        use.by_line[fetch.line].bytes += times * traffic_of(fetch).bytes;
-        use.by_line[fetch.line].cost += times * traffic_of(fetch).cost;
-      }
-    }
-
-    // A kernel may use only part of a buffer. A sample shows which, if it lies evenly over that
-    // part.
-    const auto size_in_use = [&](const sim::Region* region, const Use& use) {
-      const auto whole = static_cast<double>(region->size);
-      const bool is_even = weights_.size() >= least_even_picks && !result_.has_skipped_loops;
-      return is_even ? std::min(whole, 1.05 * piece_bytes *
-                                           static_cast<double>(use.highest - use.lowest + 1))
-                     : whole;
-    };
-
-    // What fits in L2 is taken to be there already, from the launch before.
-    double footprint = 0;
-    for (const auto& [region, use] : uses)
-      footprint += std::min(use.fetched, size_in_use(region, use));
-    if (footprint <= gpu_.useful_l2_bytes()) return;
-    for (const auto& [region, use] : uses) {
-      // A buffer that is fetched more than once is partly still in L2.
-      const double size = size_in_use(region, use);
-      const double again = std::max(0.0, 1 - size / use.fetched);
-      const double kept = 1 - again * std::min(1.0, gpu_.useful_l2_bytes() / size);
-      for (const auto& [line, traffic] : use.by_line) {
-        result_.lines[line].counts.dram_bytes += kept * traffic.bytes;
-        result_.lines[line].counts.dram_cost += kept * traffic.cost;
+    for (Stratum& stratum : strata_) {
+      const double share = 1 / static_cast<double>(stratum.picks.size());
+      for (const std::size_t pick : stratum.picks) {
+        const BlockTally& tally = tallies_[sample_.picks[pick].tally];
+        const double trips =
+            (tally.cycles[1] - tally.cycles[0]) / (measured::dram_cycles - measured::l2_cycles);
+        stratum.size += share * std::max(1.0, sample_.picks[pick].size);
+        stratum.block.work += share * tally.instructions();
+        stratum.block.trips += share * trips;
+        stratum.block.cycles +=
+            share * std::max(0.0, tally.cycles[0] - trips * measured::l2_cycles);
+        stratum.has_written = stratum.has_written || tally.has_written;
       }
     }
   }
 
-  // An address that only one pick has used is taken to be that block's own.
+  Stratum& stratum_of(double size) {
+    const auto above = std::ranges::lower_bound(strata_, size, {}, &Stratum::size);
+    if (above == strata_.begin()) return *above;
+    const auto below = std::prev(above);
+    return above == strata_.end() || size * size < below->size * above->size ? *below : *above;
+  }
+
+  // The longest and the last blocks decide when a launch ends. The rest are merged.
+  void list_blocks() {
+    const std::uint64_t blocks = sim::volume(sample_.shape);
+    const std::uint64_t listed = std::min(blocks, most_blocks_listed);
+    const double each = static_cast<double>(blocks) / static_cast<double>(listed);
+    const double merged = std::floor(static_cast<double>(blocks) / 1024);
+    bool is_open = false;
+    for (std::uint64_t i = 0; i < listed; ++i) {
+      const double size =
+          std::max(1.0, sizes_[listed == blocks ? i : (i + 1) * 2654435761 % blocks]);
+      Stratum& stratum = stratum_of(size);
+      stratum.total_size += each * size;
+      if (stratum.has_written || size >= share_of_brief_block * strata_.back().size)
+        result.working_blocks += each;
+
+      const double scale = size / stratum.size;
+      const BlockRun block{each, scale * stratum.block.work, scale * stratum.block.cycles,
+                           scale * stratum.block.trips};
+      const bool stays_apart = size > 4 * sizes_.mean() || listed - i <= last_blocks_kept_apart;
+      BlockRun* run = result.runs.empty() ? nullptr : &result.runs.back();
+      if (run != nullptr && (std::abs(block.work - run->work) < 0.03 * run->work ||
+                             (is_open && !stays_apart && run->count < merged))) {
+        run->count += each;
+        for (double BlockRun::* part : {&BlockRun::work, &BlockRun::cycles, &BlockRun::trips})
+          run->*part += (block.*part - run->*part) * each / run->count;
+      } else {
+        result.runs.push_back(block);
+        is_open = !stays_apart;
+      }
+    }
+  }
+
+  void add_up_lines() {
+    for (const Stratum& stratum : strata_) {
+      for (const std::size_t pick : stratum.picks) {
+        weights_[pick] =
+            stratum.total_size / stratum.size / static_cast<double>(stratum.picks.size());
+        const BlockTally& tally = tallies_[sample_.picks[pick].tally];
+        for (std::size_t line = 0; line < tally.lines.size(); ++line)
+          result.lines[line].counts.add(tally.lines[line], weights_[pick]);
+      }
+    }
+  }
+
+  // An address that only a few of the picks have used is taken to be those blocks' own.
   void find_busiest_address() {
-    std::map<std::uint64_t, double> totals;
+    struct Queue {
+      double seen = 0;
+      double total = 0;
+      std::size_t picks = 0;
+    };
+    std::map<std::uint64_t, Queue> queues;
     for (std::size_t i = 0; i < weights_.size(); ++i) {
       for (const auto& [address, cycles] : tallies_[sample_.picks[i].tally].atomic_cycles) {
-        const bool is_shared = totals.contains(address);
-        const double total = totals[address] += weights_[i] * cycles;
-        result_.busiest_address_cycles =
-            std::max(result_.busiest_address_cycles, is_shared ? total : cycles);
+        Queue& queue = queues[address];
+        queue = {queue.seen + cycles, queue.total + weights_[i] * cycles, queue.picks + 1};
       }
+    }
+    for (const auto& [address, queue] : queues) {
+      const bool is_common = queue.picks > 1 + weights_.size() / 32;
+      result.busiest_address_cycles =
+          std::max(result.busiest_address_cycles, is_common ? queue.total : queue.seen);
     }
   }
 
-  const DeviceSpec& gpu_;
-  const sim::Grid& grid_;
   const std::deque<BlockTally>& tallies_;
   const BlockSample& sample_;
+  BlockSizes sizes_;
+  std::vector<Stratum> strata_;  // by size
   std::vector<double> weights_;  // how many blocks each pick stands for
-  Measurement result_;
 };
 
 }  // namespace
 
 Measurement extrapolate(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter,
                         const BlockSample& sample) {
-  return Extrapolator(gpu, grid, meter, sample).run();
+  Extrapolator whole(meter, sample);
+  extrapolate_buffers(gpu, grid, meter, sample, whole.weights(), whole.result);
+  if (sample.is_queue)
+    whole.result.working_blocks = std::min(whole.result.working_blocks,
+                                           static_cast<double>(sim::volume(grid.operation->grid)));
+  return whole.result;
 }
 
 }  // namespace profile

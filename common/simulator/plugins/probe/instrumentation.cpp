@@ -45,6 +45,7 @@ class Instrumenter : public sim::Pass {
       entry->second = {costs_of(function, flow),
                        skips_loops_ ? counted_loops(function, flow) : std::vector<CountedLoop>(),
                        registers_, loops_};
+      meter_.has_loaded_loops = meter_.has_loaded_loops || has_loaded_loop(function, flow);
       registers_ += function.registers.size();
       loops_ += entry->second.loops.size();
     }
@@ -58,8 +59,10 @@ class Instrumenter : public sim::Pass {
     const auto passes = guard ? decoder.source<bool>({guard->kind, false, guard->index})
                               : decoder.constant<bool>(1);
     const Lanes inversion = guard && guard->negated ? sim::all_lanes : 0;
-    decoder.emit([=, &meter = meter_, &cost](Warp& warp, Lanes lanes) {
-      meter.step(warp, lanes & (warp.registers[passes].lanes ^ inversion), cost, first_register);
+    decoder.emit([=, &meter = meter_, &cost, cycles = meter_.cycles_to_issue(cost)](Warp& warp,
+                                                                                    Lanes lanes) {
+      meter.step(warp, lanes & (warp.registers[passes].lanes ^ inversion), cost, first_register,
+                 cycles);
     });
     if ((decoder.name() == "ld" || decoder.name() == "st") && decoder.has("local"))
       count_local(decoder, decoder.operand(decoder.name() == "ld" ? 1 : 0).parts.at(0));
@@ -71,7 +74,7 @@ class Instrumenter : public sim::Pass {
         [&meter = meter_, row = decoder.source<std::uint64_t>(base)](Warp& warp, Lanes lanes) {
           std::set<std::uint64_t> addresses;
           for (const int lane : sim::EachLane{lanes}) addresses.insert(warp.registers[row][lane]);
-          meter.access_local(warp, static_cast<int>(addresses.size()));
+          meter.access_local(static_cast<int>(addresses.size()));
         });
   }
 

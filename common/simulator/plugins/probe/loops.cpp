@@ -79,6 +79,21 @@ std::vector<CountedLoop> counted_loops(const sim::ptx::Function& function, const
   return loops;
 }
 
+bool has_loaded_loop(const sim::ptx::Function& function, const sim::Flow& flow) {
+  const std::vector<bool> is_loaded = sim::computed_from(
+      function, [&](std::size_t i) { return sim::is_load(function.statements[i]); });
+  for (const std::set<std::size_t>& loop : flow.loops) {
+    for (const std::size_t member : loop) {
+      const sim::BasicBlock& block = flow.blocks[member];
+      const auto stays = [&](std::size_t next) { return loop.contains(next); };
+      if (block.first == block.end || std::ranges::all_of(block.successors, stays)) continue;
+      const auto& guard = function.statements[block.end - 1].guard;
+      if (guard && is_loaded[guard->index]) return true;
+    }
+  }
+  return false;
+}
+
 sim::PerLane<std::int64_t>& LoopWatch::gaps(std::size_t comparison) {
   if (comparison >= comparisons_.size()) comparisons_.resize(comparison + 1);
   return comparisons_[comparison].gaps;

@@ -18,6 +18,9 @@ struct CountedLoop {
 
 std::vector<CountedLoop> counted_loops(const sim::ptx::Function& function, const sim::Flow& flow);
 
+// Whether values from memory may decide how long some loop is.
+bool has_loaded_loop(const sim::ptx::Function& function, const sim::Flow& flow);
+
 // One warp in one loop.
 class LoopWatch {
  public:

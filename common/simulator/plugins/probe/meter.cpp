@@ -29,7 +29,8 @@ Meter::Meter(const DeviceSpec& gpu, const sim::Grid& grid)
   const double shared = std::min(
       gpu.architecture.shared_bytes,
       on_each * static_cast<double>(grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes));
-  reach_ = {(gpu.architecture.l1_bytes - shared) / sector_bytes / (on_each * warps),
+  l1_bytes_ = gpu.architecture.l1_bytes - shared;
+  reach_ = {l1_bytes_ / sector_bytes / (on_each * warps),
             gpu.useful_l2_bytes() / sector_bytes / (resident * warps)};
 }
 
@@ -38,17 +39,28 @@ void Meter::on_block_start(const sim::BlockStart& start) {
   ResidentBlock& block = blocks_[start.slot];
   end_block(block);
   tallies_.push_back({start.block, BlockCache(reach_)});
-  block = {&tallies_.back(), std::vector<WarpState>(warps_in_block_)};
+  block = {&tallies_.back(), tallies_.size() - 1, std::vector<WarpState>(warps_in_block_)};
   latest_ = block.tally;
 }
 
 void Meter::end_block(const ResidentBlock& block) {
   for (const WarpState& warp : block.warps)
-    block.tally->cycles = std::max(block.tally->cycles, warp.clock.now());
+    block.tally->cycles = later_of(block.tally->cycles, warp.clock.now());
+  for (std::size_t site = 0; site < block.runs.size(); ++site) {
+    const auto [warps, lanes, cycles] = block.runs[site];
+    if (warps == 0) continue;
+    Counts counts = statements_[site].cost->counts;
+    counts.idle_instructions = counts.instructions * (1 - lanes / warps / sim::warp_size);
+    for (double* of_lane : {&counts.float_operations, &counts.double_operations,
+                            &counts.tensor_operations, &counts.tensor_cost})
+      *of_lane *= lanes / warps;
+    counts.warp_cycles = cycles / warps;
+    counts_in(*block.tally, statements_[site].line).add(counts, warps);
+  }
 }
 
 void Meter::end_blocks() {
-  std::ranges::for_each(blocks_, end_block);
+  for (const ResidentBlock& block : blocks_) end_block(block);
   blocks_.clear();
 }
 
@@ -62,53 +74,56 @@ Meter::WarpState& Meter::state_of(const sim::Warp& warp) {
   return blocks_[warp.block().slot()].warps[warp.index()];
 }
 
-std::size_t Meter::line_of(const sim::Site& site) {
-  if (site.id >= line_by_site_.size()) line_by_site_.resize(site.id + 256);
-  std::size_t& number = line_by_site_[site.id];
-  if (number != 0) return number - 1;
+std::size_t Meter::line_of(const sim::Site& site, const Cost& cost) {
+  if (site.id >= statements_.size()) statements_.resize(site.id + 256);
+  if (statements_[site.id].cost != nullptr) return statements_[site.id].line;
   const auto [entry, is_new] = line_by_trace_.try_emplace(site.trace, lines_.size());
   if (is_new) {
     Line& line = lines_.emplace_back();
     for (const sim::Frame& frame : site.trace) line.trace.emplace_back(frame.file, frame.line);
     wastes_.push_back(-1);
   }
-  number = entry->second + 1;
+  lines_[entry->second].ptx.emplace_back(cost.statement->line, cost.statement->text);
+  statements_[site.id] = {&cost, entry->second};
   return entry->second;
 }
 
-Counts& Meter::counts_in(std::size_t slot, std::size_t line) {
-  std::vector<Counts>& lines = blocks_[slot].tally->lines;
-  if (line >= lines.size()) lines.resize(lines_.size());
-  return lines[line];
+Counts& Meter::counts_in(BlockTally& tally, std::size_t line) {
+  if (line >= tally.lines.size()) tally.lines.resize(lines_.size());
+  return tally.lines[line];
 }
 
-void Meter::step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size_t first_register) {
+double Meter::cycles_to_issue(const Cost& cost) const {
+  const Counts& each = cost.counts;
+  const Architecture& rates = gpu_.architecture;
+  const double per_unit = sim::warp_size * schedulers;
+  return std::max({each.instructions, each.special_instructions * per_unit / 16,
+                   each.double_instructions * per_unit / rates.double_rate,
+                   each.tensor_cost / 2 * per_unit / (rates.tensor_rate * rates.share_for_mma)});
+}
+
+void Meter::step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size_t first_register,
+                 double cycles_to_issue) {
   const sim::Actor actor = warp.actor();
   cost_ = &cost;
   first_register_ = first_register;
-  line_ = line_of(*actor.site);
-  warp_ = &state_of(warp);
-  count_steps(actor.slot, 1);
+  line_ = line_of(*actor.site, cost);
+  running_ = &warp;
+  block_ = &blocks_[actor.slot];
+  warp_ = &block_->warps[actor.warp];
+  latest_ = block_->tally;
+  ++block_->tally->steps;
+  ++steps_;
   if (cost.role == Cost::Role::branches || cost.role == Cost::Role::stores)
     warp_->wide_loads.clear();
 
-  const Counts& each = cost.counts;
-  const double per_unit = sim::warp_size * schedulers;
-  const double before = warp_->clock.now();
-  warp_->clock.issue(
-      cost, first_register,
-      std::max({each.instructions, each.special_instructions * per_unit / 16,
-                each.double_instructions * per_unit / gpu_.architecture.double_rate,
-                each.tensor_operations / 2 * per_unit / gpu_.architecture.tensor_rate}));
-
-  const double lanes = std::popcount(active);
-  Counts counts = each;
-  counts.idle_instructions = each.instructions * (1 - lanes / sim::warp_size);
-  counts.float_operations *= lanes;
-  counts.double_operations *= lanes;
-  counts.tensor_operations *= lanes;
-  counts.warp_cycles = warp_->clock.now() - before;
-  counts_in(actor.slot, line_).add(counts, warp_->weight);
+  const double before = warp_->clock.now()[0];
+  warp_->clock.issue(cost, first_register, cycles_to_issue);
+  if (actor.site->id >= block_->runs.size()) block_->runs.resize(statements_.size());
+  Runs& runs = block_->runs[actor.site->id];
+  runs.warps += warp_->weight;
+  runs.lanes += warp_->weight * (active == sim::all_lanes ? sim::warp_size : std::popcount(active));
+  runs.cycles += warp_->weight * (warp_->clock.now()[0] - before);
 }
 
 LoopWatch& Meter::watch(const sim::Warp& warp, std::size_t loop) {
@@ -140,8 +155,8 @@ void Meter::on_matrix_call(const sim::MatrixCall& call) { count_steps(call.by.sl
 void Meter::on_barrier(const sim::Barrier& barrier) {
   if (barrier.waiters.empty()) return;
   std::vector<WarpState>& warps = blocks_[barrier.waiters[0].by.slot].warps;
-  double latest = 0;
-  for (const WarpState& warp : warps) latest = std::max(latest, warp.clock.now());
+  Cycles latest = {};
+  for (const WarpState& warp : warps) latest = later_of(latest, warp.clock.now());
   for (const sim::Waiter& waiter : barrier.waiters)
     warps[waiter.by.warp].clock.wait_until(latest + cycles_of_barrier);
 }

@@ -7,6 +7,7 @@
 #include "common/simulator/include/profile_records.hpp"
 #include "common/simulator/isa/decoder/module.hpp"
 #include "common/simulator/plugins/probe/block_cache.hpp"
+#include "common/simulator/plugins/probe/handovers.hpp"
 #include "common/simulator/plugins/probe/loops.hpp"
 #include "common/simulator/plugins/probe/warp_clock.hpp"
 
@@ -17,8 +18,11 @@ struct BlockTally {
   BlockCache cache;
   std::vector<Counts> lines = {};
   std::map<std::uint64_t, double> atomic_cycles = {};  // by the addresses that share a queue
-  double cycles = 0;
+  // What reads cost L2, by buffer and line.
+  std::map<std::pair<const sim::Region*, std::size_t>, double> l2_cost_of_reads = {};
+  Cycles cycles = {};
   std::uint64_t steps = 0;  // the statements that were really run
+  bool has_written = false;
 
   double instructions() const;
 };
@@ -37,11 +41,17 @@ class Meter : public sim::Observer {
   // With no counts: those are in the tallies.
   const std::vector<Line>& lines() const { return lines_; }
   bool has_skipped_loops() const { return has_skipped_loops_; }
+  double cycles_to_issue(const Cost& cost) const;
+  double l1_bytes() const { return l1_bytes_; }  // what shared memory leaves
+
+  bool has_loaded_loops = false;
+  Handovers handovers;
 
   // For the instructions that are added to the kernel. Of the path's lanes, `active` pass the
   // guard.
-  void step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size_t first_register);
-  void access_local(const sim::Warp& warp, int different_addresses);
+  void step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size_t first_register,
+            double cycles_to_issue);
+  void access_local(int different_addresses);
   void begin_turn(sim::Warp& warp, sim::Lanes lanes, std::size_t loop, const sim::BankSizes& rows);
   LoopWatch& watch(const sim::Warp& warp, std::size_t loop);
 
@@ -53,7 +63,7 @@ class Meter : public sim::Observer {
  private:
   struct Stretch {  // of turns that stand for many
     double earlier_weight;
-    double cycles;
+    Cycles cycles;
     double position;
   };
   struct WarpState {
@@ -65,27 +75,41 @@ class Meter : public sim::Observer {
     std::vector<std::uint64_t> wide_loads;  // see joins_wide_load()
   };
 
-  struct ResidentBlock {
-    BlockTally* tally = nullptr;
-    std::vector<WarpState> warps;
+  // Counting runs of a statement, and pricing them when the block ends, is several times quicker.
+  struct Runs {
+    double warps = 0;
+    double lanes = 0;
+    double cycles = 0;
+  };
+  struct Statement {
+    const Cost* cost = nullptr;
+    std::size_t line = 0;
   };
 
-  static void end_block(const ResidentBlock& block);
+  struct ResidentBlock {
+    BlockTally* tally = nullptr;
+    std::size_t ordinal = 0;  // of the tally
+    std::vector<WarpState> warps = {};
+    std::vector<Runs> runs = {};  // by site
+  };
+
+  void end_block(const ResidentBlock& block);
   void count_steps(std::size_t slot, std::uint64_t steps);
   WarpState& state_of(const sim::Warp& warp);
-  std::size_t line_of(const sim::Site& site);
-  Counts& counts_in(std::size_t slot, std::size_t line);
+  std::size_t line_of(const sim::Site& site, const Cost& cost);
+  Counts& counts_in(BlockTally& tally, std::size_t line);
   void keep_if_most_wasteful(const sim::Access& access, double waste);
 
   // These return the latency.
   double access_shared(const sim::Access& access, const RequestShape& shape, Counts& counts);
-  double access_global(const sim::Access& access, std::span<const std::uint64_t> addresses,
+  Cycles access_global(const sim::Access& access, std::span<const std::uint64_t> addresses,
                        const RequestShape& shape, Counts& counts);
   void queue_atomics(const sim::Access& access, std::span<const std::uint64_t> addresses,
                      Counts& counts);
   bool joins_wide_load(const sim::Access& access);
 
   const DeviceSpec& gpu_;
+  double l1_bytes_;
   BlockCache::Reach reach_;
   std::size_t warps_in_block_;
   std::deque<BlockTally> tallies_;
@@ -95,13 +119,15 @@ class Meter : public sim::Observer {
   std::vector<Line> lines_;
   std::vector<double> wastes_;  // of each line's request
   std::map<sim::Trace, std::size_t> line_by_trace_;
-  std::vector<std::size_t> line_by_site_;  // from 1
+  std::vector<Statement> statements_;  // by site
   bool has_skipped_loops_ = false;
 
   // The statement that is running.
   const Cost* cost_ = nullptr;
   std::size_t first_register_ = 0;
   std::size_t line_ = 0;
+  sim::Warp* running_ = nullptr;
+  ResidentBlock* block_ = nullptr;
   WarpState* warp_ = nullptr;
 };
 

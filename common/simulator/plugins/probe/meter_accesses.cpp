@@ -11,8 +11,10 @@ constexpr double shared_cycles = 25;
 constexpr double l1_cycles = 35;
 constexpr std::uint64_t bytes_of_queue = 512;  // atomics on these addresses wait for each other
 
-// Even if all lanes want the same bytes, these must reach their registers.
-double fewest_wavefronts(int width) { return std::max(1, width / 8); }
+// Even if all lanes want the same bytes, these must reach their registers: 256 in a cycle.
+double fewest_wavefronts(const sim::Access& access) {
+  return std::max(1U, std::popcount(access.lanes) * access.width / 256);
+}
 
 }  // namespace
 
@@ -24,22 +26,25 @@ void Meter::on_access(const sim::Access& access) {
   const RequestShape shape(addresses, static_cast<int>(access.width));
 
   Counts counts;
-  double cycles = 0;
+  Cycles cycles = {};
   if (space == sim::Space::constant) {
     // One address is only an operand. Several are served one by one.
     const int different = shape.bytes / static_cast<int>(access.width);
-    counts.instructions = cycles = 2.0 * (different - 1);
+    cycles += counts.instructions = counts.constant_replays = 2.0 * (different - 1);
+  } else if (space == sim::Space::shared) {
+    cycles += access_shared(access, shape, counts);
   } else {
-    cycles = space == sim::Space::shared ? access_shared(access, shape, counts)
-                                         : access_global(access, addresses, shape, counts);
+    cycles = access_global(access, addresses, shape, counts);
+    if (handovers.follow(access, block_->ordinal, line_, warp_->clock.start_of_latest()[0]))
+      running_->end_turn();
   }
   warp_->clock.await(*cost_, first_register_, cycles);
-  counts_in(access.by.slot, line_).add(counts, warp_->weight);
+  counts_in(*block_->tally, line_).add(counts, warp_->weight);
 }
 
-void Meter::access_local(const sim::Warp& warp, int different_addresses) {
-  warp_->clock.await(*cost_, first_register_, l1_cycles + different_addresses);
-  counts_in(warp.block().slot(), line_).local_wavefronts += warp_->weight * different_addresses;
+void Meter::access_local(int different_addresses) {
+  warp_->clock.await(*cost_, first_register_, Cycles{} + l1_cycles + different_addresses * 1.0);
+  counts_in(*block_->tally, line_).local_wavefronts += warp_->weight * different_addresses;
 }
 
 // ptxas makes one 16-byte load out of those from neighbouring words, if it can see that they are.
@@ -75,7 +80,7 @@ double Meter::access_shared(const sim::Access& access, const RequestShape& shape
         std::max(counts.shared_wavefronts, shape.words / double{banks});
     return shared_cycles + 2 * shape.passes;
   }
-  const double fewest = fewest_wavefronts(static_cast<int>(access.width));
+  const double fewest = fewest_wavefronts(access);
   counts.shared_requests = 1;
   counts.shared_wavefronts = std::max<double>(fewest, shape.passes);
   counts.ideal_shared_wavefronts = std::max<double>(fewest, shape.ideal_passes());
@@ -83,30 +88,43 @@ double Meter::access_shared(const sim::Access& access, const RequestShape& shape
   return shared_cycles + 2 * counts.shared_wavefronts;
 }
 
-double Meter::access_global(const sim::Access& access, std::span<const std::uint64_t> addresses,
+Cycles Meter::access_global(const sim::Access& access, std::span<const std::uint64_t> addresses,
                             const RequestShape& shape, Counts& counts) {
-  const auto [sectors, lines] = blocks_[access.by.slot].tally->cache.touch(
+  const auto [sectors, lines] = block_->tally->cache.touch(
       access, addresses, {access.by.warp, warp_->position, line_, warp_->weight});
   counts.global_requests = 1;
   counts.sectors = shape.sectors;
   counts.ideal_sectors = shape.ideal_sectors();
-  counts.global_wavefronts =
-      std::max<double>(fewest_wavefronts(static_cast<int>(access.width)), shape.lines);
+  counts.global_wavefronts = std::max<double>(fewest_wavefronts(access), shape.lines);
   // L2 looks a line up in the time of two sectors, and a write takes twice as long as a read.
   counts.l2_cost = std::max(sectors, 2 * lines) * (access.kind.writes ? 2 : 1);
   if (cost_->role == Cost::Role::is_atomic) queue_atomics(access, addresses, counts);
   keep_if_most_wasteful(access, counts.sectors / counts.ideal_sectors);
+  block_->tally->has_written = block_->tally->has_written || access.kind.writes;
 
-  const bool is_in_l2 = static_cast<double>(access.region->size) <= gpu_.useful_l2_bytes() ||
-                        cost_->role == Cost::Role::is_atomic;
-  return (sectors == 0 ? l1_cycles : is_in_l2 ? l2_cycles : dram_cycles) + 2 * shape.lines;
+  const bool is_plain = access.kind.strength == sim::AccessKind::Strength::weak;
+  if (!access.kind.writes) {
+    counts.global_loads = 1;
+    counts.l2_reads = sectors;
+    if (is_plain && sectors > 0)
+      block_->tally->l2_cost_of_reads[{access.region, line_}] += warp_->weight * counts.l2_cost;
+  }
+  const bool is_dense = shape.bytes == static_cast<int>(addresses.size() * access.width) &&
+                        addresses.size() >= 16 && shape.sectors <= 1.5 * shape.ideal_sectors();
+  if (is_plain && is_dense && !access.kind.is_fragment)
+    counts.narrow_requests = 1 - access.width / 16.0;
+
+  // What blocks tell each other stays in L2.
+  return (sectors == 0 ? Cycles{l1_cycles, l1_cycles}
+                       : Cycles{l2_cycles, is_plain ? dram_cycles : l2_cycles}) +
+         2.0 * shape.lines;
 }
 
 void Meter::queue_atomics(const sim::Access& access, std::span<const std::uint64_t> addresses,
                           Counts& counts) {
   if (cost_->is_aggregated) addresses = addresses.first(1);
   counts.global_atomics = static_cast<double>(addresses.size());
-  counts.l2_cost = 0;
+  counts.atomic_requests = 1;
   for (auto first = addresses.begin(); first != addresses.end();) {
     const auto end =
         std::lower_bound(first, addresses.end(), (*first / line_bytes + 1) * line_bytes);
@@ -114,11 +132,13 @@ void Meter::queue_atomics(const sim::Access& access, std::span<const std::uint64
     const double cycles = std::max(cycles_of_atomic_on_one_address * line.most_on_one_address,
                                    cycles_of_atomic_on_one_sector * line.sectors);
     counts.atomic_cycles += cycles;
-    counts.l2_cost += std::max(cost_of_scattered_atomic,
-                               cost_of_coalesced_atomic * static_cast<double>(end - first));
-    blocks_[access.by.slot].tally->atomic_cycles[*first / bytes_of_queue] += warp_->weight * cycles;
+    counts.atomic_addresses += static_cast<double>(line.bytes) / access.width;
+    counts.atomic_l2_cost += std::max(cost_of_scattered_atomic,
+                                      cost_of_coalesced_atomic * static_cast<double>(end - first));
+    block_->tally->atomic_cycles[*first / bytes_of_queue] += warp_->weight * cycles;
     first = end;
   }
+  counts.l2_cost = counts.atomic_l2_cost;
 }
 
 void Meter::keep_if_most_wasteful(const sim::Access& access, double waste) {

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "common/simulator/include/child.hpp"
 #include "common/simulator/include/profile_records.hpp"
-#include "common/simulator/plugins/probe/sampler.hpp"
+#include "common/simulator/plugins/probe/measure.hpp"
 #include "common/simulator/plugins/sampling.hpp"
 
 namespace profile {
@@ -14,46 +13,6 @@ using Kind = OperationRecord::Kind;
 
 constexpr int most_measurements_of_shape = 8;
 constexpr double instructions_worth_a_warning = 1e9;
-
-struct Method {
-  Order order;
-  bool skips_loops;
-};
-
-// Skipping may take an index out of its array, and a block on its own may wait for another.
-constexpr std::array methods{Method{Order::spread, true}, Method{Order::ascending, true},
-                             Method{Order::spread, false}, Method{Order::ascending, false}};
-
-bool try_method(const DeviceSpec& gpu, const sim::PendingLaunch& launch, const sys::Path& file,
-                Method method) {
-  sim::detach_child();
-  sim::Grid grid = launch.grid;
-  sim::Context& context = launch.module.context();
-  Meter meter(gpu, grid);
-  context.observers = {};
-  context.observers.add(meter);
-  context.most_work = UINT64_MAX;
-  grid.kernel =
-      &instrumented(launch.module, launch.symbol, *grid.kernel, meter, method.skips_loops);
-  const std::optional<BlockSample> sample = run_sample(context, grid, meter, method.order);
-  if (sample) write_measurement(file, extrapolate(gpu, grid, meter, *sample));
-  return sample.has_value();
-}
-
-// Measures a launch in a copy of the process, which leaves the program's own results as they were.
-// Writes a Measurement to `file`. Returns false if no way of sampling got through.
-bool measure(const DeviceSpec& gpu, const sim::PendingLaunch& launch, const sys::Path& file) {
-  for (const Method method : methods) {
-    if (method.order == Order::spread && launch.grid.grid_barrier != 0) continue;
-    // If the fault is the kernel's, the original finds it and says so.
-    const sim::ChildOutcome outcome = sim::run_in_child([&] {
-      return try_method(gpu, launch, file, method) ? sim::ChildStatus::clean
-                                                   : sim::ChildStatus::inconclusive;
-    });
-    if (outcome.status == sim::ChildStatus::clean) return true;
-  }
-  return false;
-}
 
 class Recorder : public sim::Observer, public sim::LaunchPolicy {
  public:
@@ -79,15 +38,19 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
 
   void on_transfer(const sim::Transfer& transfer) override {
     const auto bytes = static_cast<double>(transfer.bytes);
-    if (transfer.region->space == sim::Space::pinned)
-      sides_.is_pinned = true;
-    else
-      (transfer.writes ? sides_.written : sides_.read) += bytes;
+    if (transfer.region->space == sim::Space::pinned) return void(sides_.is_pinned = true);
+    (transfer.writes ? sides_.written : sides_.read) += bytes;
+    const auto start = static_cast<double>(transfer.start);
+    Footprint& side = sides_.footprints[transfer.writes ? 1 : 0];  // a 2D copy has many rows
+    side = {side.bytes > 0 ? side.start : start, start + bytes, side.bytes + bytes};
   }
 
   void on_end(const sim::Operation& operation) override {
     OperationRecord record = waiting_.extract(operation.id).mapped();
-    if (record.kind != Kind::kernel) record.bytes = sides_.read + sides_.written;
+    if (record.kind != Kind::kernel) {
+      record.bytes = sides_.read + sides_.written;
+      record.footprints.assign(sides_.footprints.begin(), sides_.footprints.end());
+    }
     if (operation.kind == sim::Operation::Kind::copy && (sides_.read == 0 || sides_.written == 0)) {
       record.kind = sides_.read == 0 ? Kind::to_device : Kind::to_host;
       record.is_pageable = !sides_.is_pinned;
@@ -145,10 +108,8 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
     ++shape.measurements;
     shape.latest = {};
     const std::string file = fmt::format("{}.json", record.id);
-    if (measure(gpu_, launch, folder_ / file)) {
-      const Measurement measurement = read_measurement(folder_ / file);
-      shape.latest = {file, measurement.total().instructions};
-    }
+    if (const auto seen = measure(gpu_, launch, most_instructions_, folder_ / file))
+      shape.latest = {file, seen->total().instructions};
     return shape.by_arguments[arguments] = shape.latest;
   }
 
@@ -171,6 +132,7 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
     double read = 0;  // on the device
     double written = 0;
     bool is_pinned = false;
+    std::array<Footprint, 2> footprints = {};
   } sides_;  // of the running copy
   std::map<std::tuple<std::string, Sides, Sides>, LaunchesOfShape> shapes_;
   std::map<const sim::Module*, std::string> ptx_files_;
