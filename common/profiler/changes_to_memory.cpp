@@ -15,20 +15,27 @@ using enum Change::Kind;
 constexpr double instructions_of_access = 2.5;
 
 void coalesce(Proposals& all) {
-  const Counts& line = all.worst([](const Counts& c) { return c.sectors - c.ideal_sectors; });
-  if (line.sectors <= 1.5 * line.ideal_sectors) return;
+  // No order of lanes helps an access through an array of indices.
+  const auto fewest = [](const Counts& c) {
+    return c.ideal_sectors - c.ideal_gathered_sectors + c.gathered_sectors;
+  };
+  const Counts& line = all.worst([&](const Counts& c) { return c.sectors - fewest(c); });
+  if (line.sectors <= 1.5 * fewest(line)) return;
   Workload& after = all.add(
       removes_waste, "uncoalesced", "coalescing", line,
       fmt::format("Let neighbouring lanes touch neighbouring elements: a request here needs {} "
                   "sectors, where {} would do.",
                   sys::amount(line.sectors / line.global_requests),
-                  sys::amount(line.ideal_sectors / line.global_requests)));
+                  sys::amount(fewest(line) / line.global_requests)));
   Counts& counts = after.counts;
-  counts.global_wavefronts = std::min(counts.global_wavefronts,
-                                      std::max(counts.global_requests, counts.ideal_sectors / 4));
-  counts.l2_cost = std::min(counts.l2_cost, 1.5 * counts.ideal_sectors + counts.atomic_l2_cost);
+  const double scattered = counts.gathered_sectors - counts.ideal_gathered_sectors;
+  counts.global_wavefronts =
+      std::min(counts.global_wavefronts,
+               std::max(counts.global_requests, counts.ideal_sectors / 4) + scattered);
+  counts.l2_cost = std::min(counts.l2_cost, 1.5 * fewest(counts) + counts.atomic_l2_cost);
   counts.dram_bytes = counts.dram_cost =
-      std::min(counts.dram_bytes, counts.ideal_sectors * sector_bytes);
+      std::min(counts.dram_bytes, (fewest(counts) + scattered) * sector_bytes);
+  shorten_blocks(after, 1 - 0.5 * (1 - fewest(counts) / counts.sectors), 1);
 }
 
 void widen(Proposals& all) {
@@ -150,23 +157,41 @@ void combine_atomics(Proposals& all) {
       .counts.shared_atomic_wavefronts /= 4;
 }
 
-void reuse(Proposals& all) {
-  const Counts& total = all.kernel.counts;
-  if (total.ideal_sectors * sector_bytes > 3 * all.kernel.distinct_bytes &&
-      total.global_loads > 0) {
-    Workload& after = all.add(
-        restructures, "no-reuse", "shared-tile", all.worst(&Counts::global_loads),
-        fmt::format("Load each value once for the block, into a shared tile: each is now loaded {} "
-                    "times.",
-                    sys::amount(total.ideal_sectors * sector_bytes / all.kernel.distinct_bytes)));
-    const double kept =
-        std::max(1.0 / 8, all.kernel.distinct_bytes / sector_bytes / total.ideal_sectors);
-    after.counts.global_wavefronts *= kept;
-    after.counts.l2_cost *= kept;
-    after.counts.shared_wavefronts += 0.5 * total.global_loads;
-    drop_instructions(after, (1 - kept) * total.global_loads * (instructions_of_access - 1));
-    shorten_blocks(after, 1, kept);
+void tile_in_shared_memory(Proposals& all) {
+  const Workload& kernel = all.kernel;
+  const Counts& total = kernel.counts;
+  const double loads_of_each =
+      (total.ideal_sectors - total.ideal_gathered_sectors) * sector_bytes / kernel.distinct_bytes;
+  if (total.global_loads == 0 || loads_of_each < 3) return;
+  const Counts& line = all.worst(&Counts::global_loads);
+  if (total.shared_requests > total.global_loads) {
+    Workload larger = kernel;
+    larger.shared_bytes *= 2;
+    larger.occupancy = larger.occupancy_with(all.gpu, kernel.resources.registers * 3 / 2);
+    if (larger.occupancy.blocks == 0 || kernel.resources.registers > 160) return;
+    larger.counts.global_wavefronts /= 2;
+    larger.counts.l2_cost /= 2;
+    shorten_blocks(larger, 1, 0.5);
+    all.add(restructures, "no-reuse", "larger-tiles", line,
+            fmt::format("Give each block a larger tile: each value is now loaded {} times.",
+                        sys::amount(loads_of_each))) = larger;
+    return;
   }
+  Workload& after = all.add(
+      restructures, "no-reuse", "shared-tile", line,
+      fmt::format(
+          "Load each value once for the block, into a shared tile: each is now loaded {} times.",
+          sys::amount(loads_of_each)));
+  const double kept = std::max(1.0 / 8, 1 / loads_of_each);
+  after.counts.global_wavefronts *= kept;
+  after.counts.l2_cost *= kept;
+  after.counts.shared_wavefronts += 0.5 * total.global_loads;
+  drop_instructions(after, (1 - kept) * total.global_loads * (instructions_of_access - 1));
+  shorten_blocks(after, 1, kept);
+}
+
+void tile_in_registers(Proposals& all) {
+  const Counts& total = all.kernel.counts;
   // Each accumulator and operand of a tile is another register.
   const Occupancy occupancy =
       all.kernel.occupancy_with(all.gpu, all.kernel.resources.registers + 24);
@@ -188,8 +213,9 @@ void reuse(Proposals& all) {
 }  // namespace
 
 void propose_for_memory(Proposals& proposals) {
-  for (const auto propose : {coalesce, widen, load_ahead, pad, leave_constant_memory,
-                             leave_local_memory, combine_atomics, reuse})
+  for (const auto propose :
+       {coalesce, widen, load_ahead, pad, leave_constant_memory, leave_local_memory,
+        combine_atomics, tile_in_shared_memory, tile_in_registers})
     propose(proposals);
 }
 

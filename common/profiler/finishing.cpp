@@ -6,7 +6,7 @@
 namespace profile {
 namespace {
 
-constexpr double overlap = 3.5;  // the smaller this is, the more limits get in each other's way
+constexpr double overlap = 3;  // the smaller this is, the more limits get in each other's way
 constexpr int steps_of_time = 100;
 
 Demand average_of(const std::vector<Demand>& demands) {

@@ -10,12 +10,15 @@ namespace {
 
 constexpr double lanes = 32;
 constexpr double issue_rate = 128;  // lanes in a cycle, as in an Architecture
+constexpr double share_of_rates_reached = 0.92;
 constexpr double logic_rate = 64;
 constexpr double special_rate = 16;
 // Between a block's last instruction and the first of the block that takes its place.
 constexpr double cycles_between_blocks = 450;
 // A block that looks back must wait for the slowest of the blocks that started just before it.
-constexpr double cycles_to_await_others = 5000;
+// The longer DRAM's queues are, the further apart their loads end.
+constexpr double cycles_to_await_others = 3500;
+constexpr double share_of_queue_awaited = 0.65;
 constexpr double cycles_to_look_back = 600;  // one step, on a busy card
 // Warps always wait. That is named as the limit only if no unit is busy for this share of the time.
 constexpr double share_of_busy_unit = 0.45;
@@ -51,8 +54,10 @@ Bound largest(std::initializer_list<Bound> bounds) {
   return std::ranges::max(bounds, {}, &Bound::seconds);
 }
 
-// How long each block waits for earlier ones, if the launch takes `cycles`.
-double wait_in_chain(const Chain& chain, double blocks, double places, double cycles) {
+// How long each block waits for earlier ones, if the launch takes `cycles`, and would take
+// `of_card` if memory were its only limit.
+double wait_in_chain(const Chain& chain, double blocks, double places, double cycles,
+                     double of_card) {
   const double hop = chain.hop_cycles + measured::cycles_to_publish;
   if (chain.kind == Chain::Kind::relay) {
     const double resident = places / chain.parallel;
@@ -62,7 +67,10 @@ double wait_in_chain(const Chain& chain, double blocks, double places, double cy
   if (chain.kind == Chain::Kind::none) return 0;
   // The blocks that have started during one hop cannot have their running totals yet.
   const double behind = std::min(chain.length / 2, hop * blocks / cycles / chain.parallel);
-  return cycles_to_await_others + cycles_to_look_back * behind / chain.lanes;
+  return cycles_to_await_others +
+         share_of_queue_awaited * of_card * std::min({1.0, chain.length / 256, blocks / places}) *
+             places / blocks +
+         cycles_to_look_back * behind / chain.lanes;
 }
 
 struct Timing {
@@ -101,13 +109,17 @@ Timing timing_of(const DeviceSpec& gpu, const Workload& workload, double of_mult
   double wait = 0;
   for (int round = 0; round < 8 && workload.chain.kind != Chain::Kind::none; ++round) {
     const double cycles = cycles_if_even(demands_with(wait), gpu.multiprocessors, places);
-    wait = std::lerp(wait, wait_in_chain(workload.chain, mean.count, places, cycles),
+    wait = std::lerp(wait, wait_in_chain(workload.chain, mean.count, places, cycles, of_card),
                      round == 0 ? 1 : 0.5);
   }
   const std::vector<Demand> demands = demands_with(wait);
   const double waves = std::max(1.0, mean.count / places);
-  return {cycles_to_finish(demands, gpu.multiprocessors, places),
-          cycles_if_even(demands, gpu.multiprocessors, places),
+  const Chain& chain = workload.chain;
+  const double of_relay = chain.kind == Chain::Kind::relay
+                              ? chain.length * (chain.hop_cycles + measured::cycles_to_publish)
+                              : 0;
+  return {std::max(of_relay, cycles_to_finish(demands, gpu.multiprocessors, places)),
+          std::max(of_relay, cycles_if_even(demands, gpu.multiprocessors, places)),
           waves * (mean.cycles + mean.trips * trip + wait + cycles_between_blocks), waves * wait};
 }
 
@@ -133,10 +145,11 @@ double load_on(Limit limit, const DeviceSpec& gpu, const Counts& counts) {
     case Limit::shared_memory:
       return counts.global_wavefronts + counts.local_wavefronts + shared_cycles(counts);
     case Limit::instructions:
-      return lanes * std::max({counts.instructions / issue_rate,
-                               counts.float_instructions / each.float_rate,
-                               counts.logic_instructions / logic_rate,
-                               counts.multiply_instructions / logic_rate});
+      return lanes / share_of_rates_reached *
+             std::max({counts.instructions / issue_rate,
+                       counts.float_instructions / each.float_rate,
+                       counts.logic_instructions / logic_rate,
+                       counts.multiply_instructions / logic_rate});
     case Limit::doubles:
       return lanes * counts.double_instructions / each.double_rate;
     case Limit::special_functions:

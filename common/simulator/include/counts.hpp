@@ -35,6 +35,8 @@ struct Counts {
   double narrow_requests = 0;  // how many fewer there could be with 16 bytes for each lane
   double sectors = 0;
   double ideal_sectors = 0;
+  double gathered_sectors = 0;  // of those two, the parts whose addresses come from an array
+  double ideal_gathered_sectors = 0;
   double global_wavefronts = 0;  // cycles of the L1 cache
   double l2_cost = 0;            // in the time that L2 takes to read a sector
   double l2_reads = 0;           // sectors

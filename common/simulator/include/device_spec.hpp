@@ -97,11 +97,12 @@ inline constexpr double pageable_bytes_per_second = 8e9;
 inline constexpr double cost_of_scattered_read = 1.46;
 inline constexpr double cost_of_scattered_write = 3.47;
 
-// Atomics in global memory. The last two are in the time that L2 takes for a sector.
+// Atomics in global memory. The last three are in the time that L2 takes for a sector.
 inline constexpr double cycles_of_atomic_on_one_address = 3.48;
 inline constexpr double cycles_of_atomic_on_one_sector = 1.23;
 inline constexpr double cost_of_scattered_atomic = 3.33;
 inline constexpr double cost_of_coalesced_atomic = 1.18;
+inline constexpr double cost_of_repeated_atomic = 3.1;  // for a further lane on the same address
 // A float in shared memory is added by a loop, which one lane leaves each time round.
 inline constexpr double cycles_of_shared_retry = 3.1;
 

@@ -86,7 +86,11 @@ class FunctionReader {
     const std::string_view word = lexer_.take_word();
     if (word == ".loc") return read_location();
     if (word == ".reg") return read_registers();
-    if (word == ".pragma") return lexer_.skip_past(";");
+    if (word == ".pragma") {
+      if (lexer_.peek() == "\"nounroll\"")
+        function_.not_to_unroll.insert(function_.statements.size());
+      return lexer_.skip_past(";");
+    }
     if (const auto space = state_space_named(word)) return declare(read_variable(lexer_, *space));
     if (word.starts_with('.')) throw Error(line, "there is no directive " + std::string(word));
     if (lexer_.accept(":")) return read_label(word);

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -109,8 +110,9 @@ struct Function {
   std::vector<Variable> variables;
   std::vector<Type> registers;
   std::vector<Statement> statements;
-  std::vector<Location> locations;   // one for each .loc
-  std::uint64_t max_block_size = 0;  // from __launch_bounds__, or 0
+  std::vector<Location> locations;      // one for each .loc
+  std::uint64_t max_block_size = 0;     // from __launch_bounds__, or 0
+  std::set<std::size_t> not_to_unroll;  // the first statements of such loops
   // For debugging information, which speaks of these by name.
   std::map<std::string_view, std::uint32_t> labels;
   std::map<std::string_view, std::uint32_t> first_registers;  // of each family, such as %r<9>

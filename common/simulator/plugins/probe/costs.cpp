@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "common/simulator/isa/decoder/values.hpp"
+#include "common/simulator/plugins/probe/ptxas.hpp"
 
 namespace profile {
 namespace {
@@ -228,6 +229,9 @@ std::vector<Cost> costs_of(const sim::ptx::Function& function, const sim::Flow& 
     cost.is_asynchronous = opcode.is({"cp"});
     if (cost.role == Role::is_atomic) describe_atomic(cost, opcode, differs_by_lane);
   }
+  drop_repeated_loads(flow, costs);
+  unroll_small_loops(function, flow, costs);
+  mark_gathers(function, flow, costs);
   return costs;
 }
 

@@ -30,6 +30,10 @@ struct Cost {
   bool is_aggregated = false;    // an atomic for which ptxas adds up the warp's values first
   bool is_retried = false;       // in shared memory, this atomic is a loop
   bool is_plain_increment = false;
+  // See ptxas.hpp for these.
+  bool is_repeated = false;
+  bool is_unrolled = false;
+  bool is_gather = false;
 };
 
 // One for each statement.

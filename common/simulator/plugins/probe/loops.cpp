@@ -128,9 +128,19 @@ void LoopWatch::visit_cells(sim::Warp& warp, sim::Lanes lanes, const sim::BankSi
   }
 }
 
+void LoopWatch::skip(sim::Warp& warp, const sim::BankSizes& rows, std::int64_t turns) {
+  visit_cells(warp, lanes_, rows, [&](const Cell& cell, auto& value) {
+    if (cell.is_steady) value += cell.rate * turns;
+  });
+}
+
 LoopWatch::Event LoopWatch::begin_turn(sim::Warp& warp, sim::Lanes lanes,
                                        const sim::BankSizes& rows) {
-  if (turns_to_count_ > 0) return --turns_to_count_ == 0 ? Event::has_counted : Event::none;
+  if (turns_to_count_ > 0) {
+    if (--turns_to_count_ > 0) return Event::none;
+    skip(warp, rows, left_to_skip_);
+    return Event::has_counted;
+  }
   const std::int64_t left = turns_left(lanes);
   if (std::exchange(lanes_, lanes) != lanes || left < fewest_turns_left) {
     turns_watched_ = 0;
@@ -144,9 +154,11 @@ LoopWatch::Event LoopWatch::begin_turn(sim::Warp& warp, sim::Lanes lanes,
 
   // With a multiple of 8, a walk along floats lands at the same place in a sector.
   skipped_ = (left - turns_counted - 2) / 8 * 8;
-  visit_cells(warp, lanes, rows, [&](const Cell& cell, auto& value) {
-    if (cell.is_steady) value += cell.rate * skipped_;
-  });
+  // With a power of two, warps whose loops differ a little still meet the same data.
+  const auto first =
+      static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(skipped_ * 2 / 3)));
+  left_to_skip_ = skipped_ - first;
+  skip(warp, rows, first);
   turns_watched_ = 0;
   turns_to_count_ = turns_counted;
   return Event::has_skipped;

@@ -3,7 +3,8 @@
 // A loop can be skipped if whole numbers decide when it ends, and they do not come from memory. The
 // gap between the two sides of each such comparison is watched. If it closes at a steady rate, it
 // tells how many turns are left. Every register that has been changing at a steady rate is then
-// moved that far ahead, and the next few turns are counted for all that were left out.
+// moved ahead to about the middle, where a few turns are counted for all that are left out, and
+// then on to the end.
 #pragma once
 
 #include "common/simulator/engine/warp.hpp"
@@ -48,6 +49,7 @@ class LoopWatch {
 
   // 0 unless every gap has changed as it did last time.
   std::int64_t turns_left(sim::Lanes lanes);
+  void skip(sim::Warp& warp, const sim::BankSizes& rows, std::int64_t turns);
   template <typename Visit>
   void visit_cells(sim::Warp& warp, sim::Lanes lanes, const sim::BankSizes& rows, Visit visit);
 
@@ -57,6 +59,7 @@ class LoopWatch {
   int turns_watched_ = 0;
   int turns_to_count_ = 0;
   std::int64_t skipped_ = 0;
+  std::int64_t left_to_skip_ = 0;
 };
 
 }  // namespace profile

@@ -20,7 +20,7 @@ double fewest_wavefronts(const sim::Access& access) {
 
 void Meter::on_access(const sim::Access& access) {
   const sim::Space space = access.region->space;
-  if (access.kind.completes_async_copy || space == sim::Space::local) return;
+  if (access.kind.completes_async_copy || space == sim::Space::local || cost_->is_repeated) return;
   sim::PerLane<sim::Address> room;
   const std::span addresses = access.sorted_addresses(room);
   const RequestShape shape(addresses, static_cast<int>(access.width));
@@ -39,6 +39,9 @@ void Meter::on_access(const sim::Access& access) {
       running_->end_turn();
   }
   warp_->clock.await(*cost_, first_register_, cycles);
+  // A warp on each scheduler wants the L1 cache at about the same time.
+  warp_->clock.hold_up(static_cast<double>(std::min<std::size_t>(warps_in_block_, 4)) *
+                       (counts.shared_wavefronts + counts.global_wavefronts));
   counts_in(*block_->tally, line_).add(counts, warp_->weight);
 }
 
@@ -95,6 +98,10 @@ Cycles Meter::access_global(const sim::Access& access, std::span<const std::uint
   counts.global_requests = 1;
   counts.sectors = shape.sectors;
   counts.ideal_sectors = shape.ideal_sectors();
+  if (cost_->is_gather) {
+    counts.gathered_sectors = counts.sectors;
+    counts.ideal_gathered_sectors = counts.ideal_sectors;
+  }
   counts.global_wavefronts = std::max<double>(fewest_wavefronts(access), shape.lines);
   // L2 looks a line up in the time of two sectors, and a write takes twice as long as a read.
   counts.l2_cost = std::max(sectors, 2 * lines) * (access.kind.writes ? 2 : 1);
@@ -132,9 +139,11 @@ void Meter::queue_atomics(const sim::Access& access, std::span<const std::uint64
     const double cycles = std::max(cycles_of_atomic_on_one_address * line.most_on_one_address,
                                    cycles_of_atomic_on_one_sector * line.sectors);
     counts.atomic_cycles += cycles;
-    counts.atomic_addresses += static_cast<double>(line.bytes) / access.width;
-    counts.atomic_l2_cost += std::max(cost_of_scattered_atomic,
-                                      cost_of_coalesced_atomic * static_cast<double>(end - first));
+    const double different = static_cast<double>(line.bytes) / access.width;
+    counts.atomic_addresses += different;
+    counts.atomic_l2_cost +=
+        std::max(cost_of_scattered_atomic, cost_of_coalesced_atomic * different) +
+        cost_of_repeated_atomic * (static_cast<double>(end - first) - different);
     block_->tally->atomic_cycles[*first / bytes_of_queue] += warp_->weight * cycles;
     first = end;
   }

@@ -25,6 +25,8 @@ class WarpClock {
 
   // `first_register` keeps the registers of different functions apart.
   void issue(const Cost& cost, std::size_t first_register, double cycles_to_issue) {
+    // There are registers for the loads of about two turns.
+    if (cost.is_unrolled && ++turns_ % 2 != 0) return;
     Cycles& after_stores = after_stores_[cost.is_shared ? 1 : 0];
     start_ = cost.role == Cost::Role::loads && !cost.is_read_only ? after_stores : after_branch_;
     for (const std::uint32_t reg : cost.uses.read)
@@ -48,6 +50,9 @@ class WarpClock {
       ready(first_register + reg) = later_of(ready(first_register + reg), start_ + cycles);
   }
 
+  // Unlike a wait, this lets later instructions be moved before it.
+  void hold_up(double cycles) { now_ += cycles; }
+
   void wait_until(Cycles time) {
     now_ = after_branch_ = later_of(now_, time);
     after_stores_.fill(now_);
@@ -68,6 +73,7 @@ class WarpClock {
       start_ = later_of(start_, groups_.front());
   }
 
+  std::uint64_t turns_ = 0;
   Cycles now_ = {};
   Cycles start_ = {};  // of the latest instruction
   Cycles after_branch_ = {};
