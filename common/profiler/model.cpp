@@ -31,7 +31,9 @@ double shared_cycles(const Counts& counts) {
 Counts with_local_memory(const DeviceSpec& gpu, const Workload& workload) {
   Counts counts = workload.counts;
   const Resources& resources = workload.resources;
-  if (resources.stack_bytes == 0) counts.local_wavefronts = 0;  // ptxas has found registers
+  if (resources.stack_bytes == 0)
+    counts.local_wavefronts = counts.local_stores = 0;  // ptxas has found registers
+  counts.l2_cost += 2 * counts.local_stores;            // L1 passes every store on
   counts.local_wavefronts += counts.instructions * std::min(0.5, resources.spilled_bytes / 4000.0);
   const double threads =
       lanes * workload.occupancy.warps_in_block *

@@ -15,6 +15,7 @@ namespace {
 constexpr std::uint64_t most_resident_warps = 48;  // until blocks wait for each other
 constexpr int longest_turn = 64;                   // in backward branches
 constexpr int equal_turn = 2;
+constexpr std::uint64_t turns_of_poll = 8;  // an unrolled loop of polls takes several turns
 constexpr int rounds_before_more_blocks = 8;
 constexpr int rounds_to_prove_deadlock = 16;
 constexpr std::uint64_t work_of_warp = 20;  // to start it and to end it
@@ -87,12 +88,17 @@ class Scheduler {
       for (Warp& warp : block.warps()) {
         if (!warp.can_run()) continue;
         warp.take_turn(equal_turn);
-        has_moved = has_moved || !warp.polled_in_vain();
+        if (warp.polled_in_vain()) vain_rounds_[&warp] = rounds_;
+        const auto vain = vain_rounds_.find(&warp);
+        has_moved =
+            has_moved || vain == vain_rounds_.end() || rounds_ - vain->second >= turns_of_poll;
         if (!block.is_finished()) continue;
         replace(block);
         break;
       }
     }
+    ++rounds_;
+    if (grid_.changes != changes_before) vain_rounds_.clear();
     return has_moved || grid_.changes != changes_before;
   }
 
@@ -227,7 +233,8 @@ class Scheduler {
   std::uint64_t unfinished_ = 0;
   std::uint64_t nanoseconds_ = 0;
   std::uint64_t rounds_ = 0;
-  std::uint64_t starved_ = 0;  // polls
+  std::uint64_t starved_ = 0;                         // polls
+  std::map<const Warp*, std::uint64_t> vain_rounds_;  // the latest of each, since memory changed
   Warp* watched_ = nullptr;
   bool is_watched_held_up_ = false;  // then its state repeats, but shows nothing
   std::unordered_set<std::uint64_t> watched_states_;

@@ -49,6 +49,7 @@ struct Counts {
   double ideal_shared_wavefronts = 0;
   double shuffles = 0;
   double local_wavefronts = 0;
+  double local_stores = 0;  // sectors
 
   double global_atomics = 0;  // of single lanes
   double atomic_requests = 0;

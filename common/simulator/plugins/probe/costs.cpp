@@ -230,6 +230,7 @@ std::vector<Cost> costs_of(const sim::ptx::Function& function, const sim::Flow& 
     if (cost.role == Role::is_atomic) describe_atomic(cost, opcode, differs_by_lane);
   }
   drop_repeated_loads(flow, costs);
+  hoist_loads(function, flow, costs);
   unroll_small_loops(function, flow, costs);
   mark_gathers(function, flow, costs);
   return costs;

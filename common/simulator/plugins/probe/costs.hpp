@@ -32,6 +32,7 @@ struct Cost {
   bool is_plain_increment = false;
   // See ptxas.hpp for these.
   bool is_repeated = false;
+  bool is_hoisted = false;
   bool is_unrolled = false;
   bool is_gather = false;
 };

@@ -32,7 +32,7 @@ class Extrapolator {
               .blocks_sized = sample.sizes.size(),
               .queue_length = sample.is_queue ? sim::volume(sample.shape) : 0,
               .uncertainty = 2 * sizes_.error(),
-              .has_loaded_loops = meter.has_loaded_loops,
+              .has_loaded_loops = meter.has_loaded_loops && sample.chain.kind == Chain::Kind::none,
               .has_skipped_loops = meter.has_skipped_loops(),
               .is_cut_short = sample.is_cut_short};
     form_strata();

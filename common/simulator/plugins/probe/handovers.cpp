@@ -19,9 +19,12 @@ bool Handovers::follow(const sim::Access& access, std::size_t block, std::size_t
                        double cycles) {
   using Kind = sim::AccessKind;
   const bool is_first_access = blocks_.empty() || blocks_.rbegin()->first < block;
-  if (access.kind.strength == Kind::Strength::weak && !is_first_access) return false;
+  // One lane's plain store may be a message too.
+  const bool is_plain = access.kind.strength == Kind::Strength::weak && !access.kind.bypasses_l1 &&
+                        !(access.kind.writes && std::has_single_bit(access.lanes));
+  if (is_plain && !is_first_access) return false;
   Block& own = blocks_[block];
-  if (access.kind.strength == Kind::Strength::weak) return false;
+  if (is_plain) return false;
 
   if (access.kind.update == Kind::Update::count && !access.kind.rounds &&
       std::has_single_bit(access.lanes) && access.changed != 0) {
@@ -38,7 +41,7 @@ bool Handovers::follow(const sim::Access& access, std::size_t block, std::size_t
       messages_[access.addresses[lane]] = {block, cycles - own.first_wait.value_or(cycles)};
     return false;
   }
-  return access.kind.is_polled && access.kind.update != Kind::Update::compare_and_swap &&
+  return access.kind.update != Kind::Update::compare_and_swap &&
          follow_read(access, block, line, cycles);
 }
 

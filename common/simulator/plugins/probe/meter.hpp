@@ -73,6 +73,7 @@ class Meter : public sim::Observer {
     std::vector<Stretch> stretches;
     std::map<std::size_t, LoopWatch> loops;
     std::vector<std::uint64_t> wide_loads;  // see joins_wide_load()
+    std::set<sim::Address> hoisted_loads;   // by their first lanes
   };
 
   // Counting runs of a statement, and pricing them when the block ends, is several times quicker.

@@ -9,6 +9,8 @@ using namespace measured;
 
 constexpr double shared_cycles = 25;
 constexpr double l1_cycles = 35;
+constexpr double instructions_of_replay =
+    6;  // that could issue while constant memory serves an address
 constexpr std::uint64_t bytes_of_queue = 512;  // atomics on these addresses wait for each other
 
 // Even if all lanes want the same bytes, these must reach their registers: 256 in a cycle.
@@ -21,6 +23,9 @@ double fewest_wavefronts(const sim::Access& access) {
 void Meter::on_access(const sim::Access& access) {
   const sim::Space space = access.region->space;
   if (access.kind.completes_async_copy || space == sim::Space::local || cost_->is_repeated) return;
+  if (cost_->is_hoisted &&
+      !warp_->hoisted_loads.insert(access.addresses[sim::first_of(access.lanes)]).second)
+    return;
   sim::PerLane<sim::Address> room;
   const std::span addresses = access.sorted_addresses(room);
   const RequestShape shape(addresses, static_cast<int>(access.width));
@@ -30,7 +35,8 @@ void Meter::on_access(const sim::Access& access) {
   if (space == sim::Space::constant) {
     // One address is only an operand. Several are served one by one.
     const int different = shape.bytes / static_cast<int>(access.width);
-    cycles += counts.instructions = counts.constant_replays = 2.0 * (different - 1);
+    cycles += counts.instructions = counts.constant_replays =
+        instructions_of_replay * (different - 1);
   } else if (space == sim::Space::shared) {
     cycles += access_shared(access, shape, counts);
   } else {
@@ -47,7 +53,10 @@ void Meter::on_access(const sim::Access& access) {
 
 void Meter::access_local(int different_addresses) {
   warp_->clock.await(*cost_, first_register_, Cycles{} + l1_cycles + different_addresses * 1.0);
-  counts_in(*block_->tally, line_).local_wavefronts += warp_->weight * different_addresses;
+  Counts& counts = counts_in(*block_->tally, line_);
+  counts.local_wavefronts += warp_->weight * different_addresses;
+  if (cost_->role == Cost::Role::stores)
+    counts.local_stores += warp_->weight * std::max(4, different_addresses);
 }
 
 // ptxas makes one 16-byte load out of those from neighbouring words, if it can see that they are.

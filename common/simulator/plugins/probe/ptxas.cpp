@@ -25,7 +25,54 @@ bool is_plain_load(const Cost& cost) {
   return opcode.starts_with("ld.shared") || opcode.starts_with("ld.global");
 }
 
+bool has_short_constant_length(std::span<const Cost> body) {
+  constexpr std::uint64_t longest = 256;
+  const auto ends_loop = [&](const Cost& cost) {
+    const sim::ptx::Statement& statement = *cost.statement;
+    return statement.name() == "setp" && body.back().statement->guard &&
+           cost.uses.written[0] == body.back().statement->guard->index &&
+           statement.operands.back().kind == sim::ptx::Operand::Kind::integer &&
+           statement.operands.back().value - 1 < longest;
+  };
+  return std::ranges::any_of(body, ends_loop);
+}
+
 }  // namespace
+
+void hoist_loads(const sim::ptx::Function& function, const sim::Flow& flow,
+                 std::vector<Cost>& costs) {
+  for (auto inner = flow.loops.begin(); inner != flow.loops.end(); ++inner) {
+    const sim::BasicBlock& block = flow.blocks[*inner->begin()];
+    const std::span body = std::span(costs).subspan(block.first, block.end - block.first);
+    // Inner loops come after those around them.
+    const auto outer =
+        std::find_if(std::make_reverse_iterator(inner), flow.loops.rend(),
+                     [&](const auto& loop) { return loop.contains(*inner->begin()); });
+    if (inner->size() != 1 || outer == flow.loops.rend() || !has_short_constant_length(body))
+      continue;
+
+    std::set<std::uint32_t> set_outside;
+    bool only_loads = true;
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      if (!outer->contains(flow.block_of[i])) {
+        set_outside.insert(costs[i].uses.written.begin(), costs[i].uses.written.end());
+      } else if (costs[i].role != Cost::Role::computes && !is_plain_load(costs[i])) {
+        only_loads = only_loads && costs[i].statement->name() == "bra";
+      }
+    }
+    if (!only_loads) continue;
+    const std::vector<bool> changes = sim::computed_from(function, [&](std::size_t i) {
+      const auto is_carried = [&](std::uint32_t reg) { return set_outside.contains(reg); };
+      return outer->contains(flow.block_of[i]) &&
+             (is_plain_load(costs[i]) || std::ranges::any_of(costs[i].uses.written, is_carried));
+    });
+    for (Cost& cost : body) {
+      const auto place = place_in(*cost.statement);
+      if (is_plain_load(cost) && place && !changes[place->first])
+        cost.is_hoisted = true, cost.counts = {};
+    }
+  }
+}
 
 void drop_repeated_loads(const sim::Flow& flow, std::vector<Cost>& costs) {
   for (const sim::BasicBlock& block : flow.blocks) {
