@@ -83,7 +83,8 @@ void raise_occupancy(Proposals& all) {
   lean.shared_bytes = std::min(kernel.shared_bytes / 2, static_cast<std::size_t>(in_use));
   lean.occupancy = lean.occupancy_with(all.gpu, kernel.resources.registers);
   if (lean.occupancy.blocks <= kernel.occupancy.blocks) return;
-  all.add(restructures, "occupancy", "less-shared-memory", slowest_line(all),
+  all.add(lean.shared_bytes < kernel.shared_bytes / 2 ? removes_waste : restructures, "occupancy",
+          "less-shared-memory", slowest_line(all),
           fmt::format("Use less shared memory than {} for each block: {}, and with {} it would be "
                       "{:.0f}%.",
                       sys::bytes(static_cast<double>(kernel.shared_bytes)), now,

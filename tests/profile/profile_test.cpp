@@ -1,43 +1,5 @@
 // `workbook profile`, and the estimate in a grade.
-#include <boost/algorithm/string/replace.hpp>
-#include <nlohmann/json.hpp>
-
-#include "tests/programs/learner.hpp"
-
-namespace {
-
-using Json = nlohmann::json;
-
-struct Profiler : Learner {
-  Profiler() { create_directories(folder); }
-
-  sys::Outcome profile(const std::string& arguments) const {
-    return script("\"$workbook\" profile --json p.json " + arguments);
-  }
-  Json report() const { return Json::parse(sys::read_file(folder / "p.json")); }
-
-  // The solution, with some of its text replaced.
-  void answer(const std::string& name, const std::map<std::string, std::string>& changes) const {
-    const tool::Exercise exercise = catalog.select_one(name);
-    std::string text = sys::read_file(solution(exercise));
-    for (const auto& [before, after] : changes) {
-      REQUIRE_THAT(text, ContainsSubstring(before));
-      boost::replace_first(text, before, after);
-    }
-    sys::write_file(file(exercise), text);
-  }
-};
-
-std::string topics_of(const Json& launch) {
-  std::string topics;
-  for (const Json& advice : launch.at("advice")) {
-    CHECK_THAT(advice.at("read").get<std::string>(), ContainsSubstring("chapter"));
-    topics += advice.at("topic").get<std::string>() + ' ';
-  }
-  return topics;
-}
-
-}  // namespace
+#include "tests/profile/profiler.hpp"
 
 TEST_CASE_METHOD(Profiler, "each trouble is named at its line, with a section to read") {
   write("troubles.cu", sys::read_file(catalog.root / "tests/profile/troubles.cu"));
@@ -132,4 +94,77 @@ TEST_CASE_METHOD(Profiler, "only a kernel that loads values again is told to reu
   CHECK(launches.at(1).at("limit_kind") == "shared-memory");
   CHECK(launches.at(2).at("limit_kind") == "l2");
   for (const int i : {1, 2}) CHECK_THAT(topics_of(launches[i]), !ContainsSubstring("no-re"));
+}
+
+TEST_CASE_METHOD(Profiler, "a grade shows every speed case beside its bar") {
+  const tool::Exercise exercise = catalog.select_one("fast_softmax");
+  std::string text = sys::read_file(solution(exercise));
+  const std::size_t start = text.find("void fast_softmax(");
+  text.insert(text.find('{', start) + 1, "if (rows == 1 << 20) idle<<<rows, 256, 0, stream>>>();");
+  text.insert(start, "__global__ void idle() {}\n");
+  sys::write_file(file(exercise), text);
+
+  REQUIRE(profile("fast_softmax").succeeded());
+  const Json cases = report().at("cases");
+  REQUIRE(cases.size() == 3);
+  CHECK(cases[0].at("bars").at(0).at("outlook") == "likely-to-miss");
+  CHECK(cases[2].at("bars").at(0).at("outlook") == "likely-to-meet");
+  CHECK_THAT(workbook({"grade", "fast_softmax"}).output,
+             ContainsSubstring("passed (8 of 10") && ContainsSubstring("columns = 50257") &&
+                 ContainsSubstring("Likely to miss the bar: 0.4 times the speed of a copy") &&
+                 ContainsSubstring("Likely to meet the bar: 0.25 times"));
+}
+
+TEST_CASE_METHOD(Profiler, "a profile is compared with an earlier one, in text and in the page") {
+  const std::string source = R"(
+      __global__ void NAME(const float* in, float* out) {
+        const int i = blockIdx.x * 256 + threadIdx.x;
+        out[i] = 2 * in[i * STRIDE];
+      }
+      int main() {
+        float *in, *out;
+        cudaMalloc(&in, 1 << 28), cudaMalloc(&out, 1 << 24);
+        NAME<<<1 << 14, 256>>>(in, out);
+        cudaDeviceSynchronize();
+      })";
+  const Json before = launches_of(source, "-D NAME=apart -D STRIDE=16").at(0);
+  const sys::Outcome outcome =
+      profile("main.cu -D NAME=close -D STRIDE=1 --against p.json --html p.html");
+  CHECK(report()["launches"][0].at("earlier_seconds") == before.at("estimated_seconds"));
+  CHECK_THAT(outcome.output, ContainsSubstring("In p.json, apart took") &&
+                                 ContainsSubstring("times as fast now") &&
+                                 ContainsSubstring("18 -> 4,"));
+  CHECK_THAT(sys::read_file(folder / "p.html"),
+             ContainsSubstring("times as fast now") && ContainsSubstring("<th>Before<th>Now") &&
+                 ContainsSubstring("TFLOP/s") && ContainsSubstring("st.global.f32"));
+
+  write("released.json", sys::read_file(catalog.root / "tests/commands/released_profile.json"));
+  CHECK_THAT(profile("main.cu -D NAME=close -D STRIDE=1 --against released.json").output,
+             ContainsSubstring("released.json"));
+  CHECK_THAT(profile("main.cu --against released.json --card T4").output,
+             ContainsSubstring("add --card 'H100'"));
+  CHECK_THAT(profile("main.cu --against main.cu").output, ContainsSubstring("is not a profile"));
+}
+
+TEST_CASE_METHOD(Profiler, "the page has each line's machine code") {
+  if (toolkit_program(catalog.tools, "nvdisasm").empty()) SKIP("nvdisasm is not installed");
+  launches_of(R"(
+      __device__ float root(float x) { return __frsqrt_rn(x); }
+      __global__ void roots(float* x) {
+        const float value = root(x[threadIdx.x]);
+        x[threadIdx.x] = value;
+      }
+      int main() {
+        float* x;
+        cudaMalloc(&x, 128);
+        roots<<<1, 32>>>(x);
+        cudaDeviceSynchronize();
+      })",
+              "--html p.html");
+  const std::string page = sys::read_file(folder / "p.html");
+  const std::size_t last_line = page.find("x[threadIdx.x] = value");
+  CHECK(page.find("MUFU.RSQ") < page.find("void roots"));
+  CHECK(page.find("LDG") < last_line);
+  CHECK(page.find("STG", last_line) == page.find("STG"));
+  CHECK_THAT(page, ContainsSubstring("STG"));
 }

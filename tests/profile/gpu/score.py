@@ -136,6 +136,7 @@ SCORES = {
     "simple": simple_scores,
     "kernels": harder_scores,
     "tuning": harder_scores,
+    "unseen": harder_scores,
     "pairs": advice_scores,
 }
 

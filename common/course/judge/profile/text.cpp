@@ -154,8 +154,8 @@ std::string profile_summary(const Profile& report) {
                         [](const ProfiledLaunch& each) { return each.operation.id; });
   const bool is_kernel = launch != worst->launches.end() && launch->analysis;
   return fmt::format(
-      "Estimate, which earns no points, for an {}:\n{}{}{} More: ./workbook profile {}",
-      report.gpu->name, text, report.calls.size() > 1 ? "The weakest case's limit: " : "",
+      "Estimate, which earns no points, for an {}:\n{}  {}{}\n  More: ./workbook profile {}",
+      report.gpu->name, text, report.calls.size() > 1 ? "In the weakest case: " : "",
       is_kernel ? launch->analysis->limit
                 : longest.operation.name + " takes longer than any kernel.",
       report.subject);

@@ -33,7 +33,7 @@ bool Handovers::follow(const sim::Access& access, std::size_t block, std::size_t
       own.ticket = {counter, access.width, access.by.warp};
     } else if (own.ticket && own.ticket->counter == counter) {
       if (own.ticket->warp != access.by.warp) own.ticket.reset();
-      if (own.ticket && hold == Hold::at_second_ticket) return is_held = true;
+      if (own.ticket && hold != Hold::never) return is_held = true;
     }
   }
   if (access.kind.writes && (access.changed != 0 || !access.kind.reads)) {
@@ -65,7 +65,7 @@ bool Handovers::follow_read(const sim::Access& access, std::size_t block, std::s
   sums_.lanes = std::max(sums_.lanes, static_cast<double>(senders.size()));
   sums_.hop_cycles = std::max(sums_.hop_cycles, nearest->cycles);
   sums_.line = line;
-  return is_held = hold == Hold::at_wait;
+  return is_held = hold == Hold::at_wait_too;
 }
 
 std::optional<Handovers::Ticket> Handovers::ticket_of(std::size_t block) const {

@@ -22,7 +22,7 @@ class Handovers {
     std::uint64_t value() const;
     void set(std::uint64_t value) const;
   };
-  enum class Hold { never, at_second_ticket, at_wait };
+  enum class Hold { never, at_second_ticket, at_wait_too };
 
   // Returns whether the block must stop here.
   bool follow(const sim::Access& access, std::size_t block, std::size_t line, double cycles);

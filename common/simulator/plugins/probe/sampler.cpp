@@ -34,33 +34,54 @@ class Sampler {
 
   std::optional<BlockSample> spread(const std::vector<SizedBlock>& survey) {
     if (!learn_tickets()) return std::nullopt;
+    if (queue_has_waits_) return through_queue();
     if (!(survey.empty() ? pick_until_settled() : pick_by_size(survey))) return std::nullopt;
     return sample_;
   }
 
   std::optional<BlockSample> ascending() {
     const std::deque<BlockTally>& tallies = meter_.tallies();
-    const auto wants_more = [&] {
-      return (meter_.steps() < steps_of_sample || tallies.size() < 4) &&
-             tallies.size() < usual_picks &&
-             (tallies.size() < 4 || blocks() - tallies.size() > blocks_for_experiment);
-    };
-    const State state = run({.may_start_block = wants_more}, most_steps);
+    const State state =
+        run({.may_start_block = [&] { return wants_more(tallies.size()); }}, most_steps);
     if (state == State::waits) return std::nullopt;
     sample_.is_cut_short = state == State::is_too_long;
-    for (std::size_t tally = 0; tally < tallies.size(); ++tally) {
-      sample_.picks.push_back({tally, tallies[tally].instructions()});
-      sample_.sizes.push_back({tally, tallies[tally].instructions()});
-      if (tally > 0) sample_.picks.back().neighbours = {{tally - 1}};
-    }
-    if (meter_.handovers.have_any_waited() && !sample_.is_cut_short) find_chain();
-    return sample_;
+    return pick_in_order(0);
   }
 
  private:
   enum class State { has_finished, is_held, waits, is_too_long };
 
   std::uint64_t blocks() const { return sim::volume(sample_.shape); }
+
+  // Of blocks that run in order. Some are kept for find_chain().
+  bool wants_more(std::uint64_t started) const {
+    return started < 4 || (meter_.steps() < steps_of_sample && started < usual_picks &&
+                           blocks() - started > blocks_for_experiment);
+  }
+
+  // The tallies from `first` on are those of the first blocks.
+  BlockSample pick_in_order(std::size_t first) {
+    const std::deque<BlockTally>& tallies = meter_.tallies();
+    for (std::size_t tally = first; tally < tallies.size(); ++tally) {
+      sample_.picks.push_back({tally, tallies[tally].instructions()});
+      sample_.sizes.push_back({tally - first, tallies[tally].instructions()});
+      if (tally > first) sample_.picks.back().neighbours = {{tally - 1}};
+    }
+    if (meter_.handovers.have_any_waited() && !sample_.is_cut_short) find_chain();
+    return sample_;
+  }
+
+  // Starts the queue again, and takes its first tickets in order.
+  std::optional<BlockSample> through_queue() {
+    meter_.handovers = {};
+    meter_.handovers.hold = Hold::at_second_ticket;
+    sample_.order = Order::ascending;
+    const std::size_t first = meter_.tallies().size();
+    for (std::uint64_t item = 0; item < blocks() && wants_more(item); ++item) {
+      if (run_block(item) != State::is_held) return std::nullopt;
+    }
+    return pick_in_order(first);
+  }
 
   // One block at a time, unless they wait for each other, until one has made `limit` steps.
   State run(sim::Schedule schedule, std::uint64_t limit) {
@@ -103,9 +124,9 @@ class Sampler {
     const std::optional<Handovers::Ticket> first = handovers.ticket_of(0);
     if (!first || sample_.is_cut_short || (blocks() == 1 && !sample_.is_queue)) return true;
     const std::uint64_t after_first = first->value();
-    const std::optional<std::size_t> second = run_alone(1);
-    if (!second) return false;
-    const auto ticket = handovers.ticket_of(*second);
+    // In a queue, it may wait for the ticket that the first block was stopped at.
+    if (!run_alone(1) && !sample_.is_queue) return false;
+    const auto ticket = handovers.ticket_of(1);
     if (!ticket || ticket->counter != first->counter) return true;
     const std::uint64_t each = handovers.is_held ? 2 : 1;
     const std::uint64_t step = (first->value() - after_first) / each;
@@ -117,7 +138,11 @@ class Sampler {
   // A block comes back for a second ticket only if its first one had work. Bisection finds the last
   // that has, and then each ticket is sampled as if it were a block.
   void measure_queue() {
-    const auto has_work = [&](std::uint64_t item) { return run_block(item) == State::is_held; };
+    const auto has_work = [&](std::uint64_t item) {
+      const State state = run_block(item);
+      queue_has_waits_ = queue_has_waits_ || state == State::waits;
+      return state != State::has_finished;
+    };
     std::uint64_t end = 1;
     while (end < 1 << 30 && has_work(end)) end *= 2;
     for (std::uint64_t step = end / 4; step > 0; step /= 2) {
@@ -218,14 +243,14 @@ class Sampler {
   void find_chain() {
     Handovers& handovers = meter_.handovers;
     Chain chain = handovers.chain(static_cast<double>(blocks()));
-    std::uint64_t number = meter_.tallies().size();
+    std::uint64_t number = sample_.picks.size();
     const auto distance = static_cast<std::uint64_t>(chain.parallel);
-    for (int trials = 0;
-         trials < 2 && number + distance < blocks() && meter_.tallies().size() < 4 * usual_picks;) {
-      handovers.hold = Hold::at_wait;
-      if (run_block(number++) != State::is_held) continue;
+    for (int trials = 0; trials < 2 && number + distance < blocks() && number < 4 * usual_picks;) {
+      handovers.hold = Hold::at_wait_too;
+      run_block(number++);
+      if (!handovers.has_waited(meter_.tallies().size() - 1)) continue;
       ++trials;
-      handovers.hold = Hold::never;
+      handovers.hold = Hold::at_second_ticket;
       chain.kind = Chain::Kind::look_back;
       for (std::uint64_t i = 0; i < distance && trials <= 2; ++i) {
         if (run_block(number++) == State::waits) chain.kind = Chain::Kind::relay, trials = 3;
@@ -244,6 +269,7 @@ class Sampler {
   sim::Grid& grid_;
   Meter& meter_;
   std::optional<Tickets> tickets_;
+  bool queue_has_waits_ = false;
   std::map<std::uint64_t, std::size_t> tallies_by_block_;
   BlockSample sample_;
 };
