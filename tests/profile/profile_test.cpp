@@ -168,3 +168,18 @@ TEST_CASE_METHOD(Profiler, "the page has each line's machine code") {
   CHECK(page.find("STG", last_line) == page.find("STG"));
   CHECK_THAT(page, ContainsSubstring("STG"));
 }
+
+TEST_CASE_METHOD(Profiler, "files that share device code are profiled together") {
+  write("twice.cu", "__device__ float twice(float x) { return 2 * x; }\n");
+  const Json launches = launches_of(R"(
+      __device__ float twice(float x);
+      __global__ void scale(float* x) { x[threadIdx.x] = twice(x[threadIdx.x]); }
+      int main() {
+        float* x;
+        cudaMalloc(&x, 128);
+        scale<<<1, 32>>>(x);
+        cudaDeviceSynchronize();
+      })", "twice.cu -rdc=true --html p.html");
+  CHECK(launches.at(0).at("metrics").at("Registers Per Thread") > 0);
+  CHECK_THAT(sys::read_file(folder / "p.html"), ContainsSubstring("return 2 * x"));
+}

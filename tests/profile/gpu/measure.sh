@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# measure.sh FOLDER [ncu]: times each set of kernels on this machine's GPU, into FOLDER/SET.csv.
+# measure.sh FOLDER [ncu]: times the simple kernels on this machine's GPU, into FOLDER/SET.csv.
 # With `ncu`, Nsight Compute's view of each launch goes to FOLDER/SET.ncu.csv.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -14,7 +14,7 @@ for unit in gpu__dram_throughput lts__throughput l1tex__throughput sm__inst_exec
 done
 metrics+=,smsp__inst_executed.sum,dram__bytes.sum,lts__t_sectors.sum
 
-sets=(tuning judging_memory judging_arithmetic)
+sets=(judging_memory judging_arithmetic)
 for set in "${sets[@]}"; do
   nvcc -std=c++20 -O2 -arch=native --extended-lambda -I"$here/../../.." "$here/$set.cu" -o "$programs/$set" &
 done

@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
-# record.sh PREFIX [sanitize]: checks and times the second judging set and the pairs on this machine's
-# GPU, into PREFIX_kernels.csv and PREFIX_pairs.csv. With `sanitize`, it then runs compute-sanitizer.
+# record.sh PREFIX [sanitize]: checks and times kernels on this machine's GPU, into PREFIX_tuning.csv,
+# PREFIX_unseen.csv and PREFIX_pairs.csv. With `sanitize`, it then runs compute-sanitizer.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 prefix=${1:?name the start of the files, such as tests/profile/gpu/H100}
 programs=$(mktemp -d)
 trap 'rm -r "$programs"' EXIT
 
-kernels=(judging_{attention,normalisation,quantised,scans,sparse})
+tuning=(tuning tuning_{layers,uneven,attention,normalisation,quantised,scans,sparse})
+unseen=(unseen_{attention,normalisation,quantised,scans,sparse})
 pairs=(pairs_{memory,products,parallelism,arithmetic})
+sets=("${tuning[@]}" "${unseen[@]}" "${pairs[@]}")
 
-# in_parallel COMMAND...: runs it for every set, whose name takes the place of {}.
-in_parallel() { printf '%s\n' "${kernels[@]}" "${pairs[@]}" | xargs -P "$(nproc)" -I {} "$@"; }
+# in_parallel COMMAND...: runs it for each of the sets, whose name takes the place of {}.
+in_parallel() { printf '%s\n' "${sets[@]}" | xargs -P "$(nproc)" -I {} "$@"; }
 
 # table HEADER SET...
 table() {
@@ -24,11 +26,13 @@ table() {
 in_parallel nvcc -std=c++20 -O2 -arch=native --extended-lambda -lineinfo -Werror all-warnings \
   -Xcompiler=-Wall,-Wextra,-Werror -I"$here/../../.." "$here/{}.cu" -o "$programs/{}"
 in_parallel timeout 60 "$programs/{}" check
-table kernel "${kernels[@]}" >"$programs/kernels.csv"
+table kernel "${tuning[@]}" >"$programs/tuning.csv"
+table kernel "${unseen[@]}" >"$programs/unseen.csv"
 table pair,change,version "${pairs[@]}" >"$programs/pairs.csv"
-for name in kernels pairs; do mv "$programs/$name.csv" "${prefix}_$name.csv"; done
+for name in tuning unseen pairs; do mv "$programs/$name.csv" "${prefix}_$name.csv"; done
 
 if [[ ${2:-} == sanitize ]]; then
+  sets=("${unseen[@]}" "${pairs[@]}")
   for tool in memcheck racecheck initcheck synccheck; do
     in_parallel timeout 60 compute-sanitizer --tool $tool --error-exitcode 1 \
       --kernel-name-exclude kns=count_wrong "$programs/{}" small

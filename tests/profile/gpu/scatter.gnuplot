@@ -2,7 +2,7 @@
 set terminal svg size 520,480 font "sans-serif,14" background "white"
 set output ARG1.".svg"
 set datafile separator comma
-set title ARG1
+set title ARG1 noenhanced
 set logscale xy
 set xrange [1e-3:1e2]
 set yrange [1e-3:1e2]

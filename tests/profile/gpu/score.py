@@ -134,7 +134,6 @@ def advice_scores(rows):
 
 SCORES = {
     "simple": simple_scores,
-    "kernels": harder_scores,
     "tuning": harder_scores,
     "unseen": harder_scores,
     "pairs": advice_scores,

@@ -16,7 +16,8 @@ struct Stratum {
   double size = 0;
   BlockRun block = {};
   bool has_written = false;
-  double total_size = 0;  // of the blocks that it stands for
+  double blocks = 0;  // that it stands for
+  double total_size = 0;
 };
 
 class Extrapolator {
@@ -88,6 +89,7 @@ class Extrapolator {
       const double size =
           std::max(1.0, sizes_[listed == blocks ? i : (i + 1) * 2654435761 % blocks]);
       Stratum& stratum = stratum_of(size);
+      stratum.blocks += each;
       stratum.total_size += each * size;
       if (stratum.has_written || size >= share_of_brief_block * strata_.back().size)
         result.working_blocks += each;
@@ -111,9 +113,11 @@ class Extrapolator {
 
   void add_up_lines() {
     for (const Stratum& stratum : strata_) {
+      // What every block does equally then comes out exactly.
+      const double by_size = stratum.total_size / stratum.size;
+      const double weight = std::abs(by_size - stratum.blocks) < 1e-3 * by_size ? stratum.blocks : by_size;
       for (const std::size_t pick : stratum.picks) {
-        weights_[pick] =
-            stratum.total_size / stratum.size / static_cast<double>(stratum.picks.size());
+        weights_[pick] = weight / static_cast<double>(stratum.picks.size());
         const BlockTally& tally = tallies_[sample_.picks[pick].tally];
         for (std::size_t line = 0; line < tally.lines.size(); ++line)
           result.lines[line].counts.add(tally.lines[line], weights_[pick]);

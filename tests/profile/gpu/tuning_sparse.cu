@@ -1,4 +1,4 @@
-// Products with sparse rows that the model is judged on.
+// Products with sparse rows that the model was developed on.
 #include <cmath>
 
 #include "checked_trials.cuh"

@@ -1,4 +1,4 @@
-// Normalisation kernels that the model is judged on.
+// Normalisation kernels that the model was developed on.
 #include <cuda_fp16.h>
 
 #include "checked_trials.cuh"

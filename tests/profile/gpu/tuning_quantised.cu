@@ -1,4 +1,4 @@
-// Quantised products that the model is judged on. Inputs are [row][depth], weights are
+// Quantised products that the model was developed on. Inputs are [row][depth], weights are
 // [column][depth], and the output is [row][column].
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>

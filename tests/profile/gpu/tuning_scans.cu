@@ -1,4 +1,4 @@
-// Scans in one pass that the model is judged on. The sums are inclusive, and wrap at 32 bits.
+// Scans in one pass that the model was developed on. The sums are inclusive, and wrap at 32 bits.
 //
 // A block takes its tile from a ticket, so every earlier tile has started. It publishes the tile's
 // sum, and looks back over earlier tiles until one has published its prefix.

@@ -1,4 +1,4 @@
-// Attention kernels that the model is judged on. Each array is [head][position][width].
+// Attention kernels that the model was developed on. Each array is [head][position][width].
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
