@@ -179,7 +179,8 @@ TEST_CASE_METHOD(Profiler, "files that share device code are profiled together")
         cudaMalloc(&x, 128);
         scale<<<1, 32>>>(x);
         cudaDeviceSynchronize();
-      })", "twice.cu -rdc=true --html p.html");
+      })",
+                                    "twice.cu -rdc=true --html p.html");
   CHECK(launches.at(0).at("metrics").at("Registers Per Thread") > 0);
   CHECK_THAT(sys::read_file(folder / "p.html"), ContainsSubstring("return 2 * x"));
 }

@@ -49,7 +49,7 @@ __global__ void count_in_array(float* out, int rounds) {
   out[place()] = counts[place() % 64];
 }
 
-__global__ void copy_with_room(const float* in, float* out) {
+__global__ void copy_with_room(const float4* in, float4* out) {
   out[place()] = in[place()];  // occupancy
 }
 
@@ -70,6 +70,7 @@ int main() {
   take_remainders<<<16'384, 256>>>(reinterpret_cast<unsigned*>(out), 256);
   work_in_one_lane<<<16'384, 256>>>(out, 1024);
   count_in_array<<<16'384, 256>>>(out, 128);
-  copy_with_room<<<n / 128, 128, 48 << 10>>>(in, out);
+  copy_with_room<<<n / 512, 128, 48 << 10>>>(reinterpret_cast<float4*>(in),
+                                             reinterpret_cast<float4*>(out));
   cudaDeviceSynchronize();
 }

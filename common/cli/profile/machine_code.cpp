@@ -14,7 +14,8 @@ void add_machine_code(const Toolchain& tools, const Path& folder, Profile& repor
       const std::string& ptx = launch.operation.ptx_file;
       if (!listings.contains(ptx)) {
         listings[ptx] = disassemble(tools, nvdisasm, folder / ptx,
-                                    std::to_string(report.gpu->architecture.number));
+                                    std::to_string(report.gpu->architecture.number),
+                                    options_to_assemble(launch.operation));
       }
       launch.analysis->has_sass = true;
       std::vector<CostlyLine>& lines = launch.analysis->lines;

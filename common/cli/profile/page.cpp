@@ -55,7 +55,7 @@ std::string listing(const std::string& file, const std::string& source, const An
       rows += "<tr><td><td><td>⋮\n";
     if (is_far) continue;
     const double percent = lines.contains(number) ? 100 * lines[number]->share : 0;
-    rows += fmt::format("<tr style=\"--share:{:.0f}%\"><td>{}<td>{}<td>{}\n", percent,
+    rows += fmt::format("<tr style=\"--share:{:.0f}%\"><td>{}<td>{}<td>{}</td>\n", percent,
                         percent >= 0.5 ? fmt::format("{:.0f}%", percent) : "", number,
                         lines.contains(number) ? code_of(code, *lines[number]) : escaped(code));
   }

@@ -25,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, buffers, runs, chain, wor
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, rival, share, rival_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OperationRecord, kind, name, id, stream, after, waited_for,
                                    is_in_graph, bytes, operations, is_pageable, footprints, bars,
-                                   symbol, ptx_file, measurement_file, grid, block,
+                                   symbol, ptx_file, is_relocatable, measurement_file, grid, block,
                                    dynamic_shared_bytes, is_left_out, seconds)
 
 namespace {

@@ -114,6 +114,7 @@ struct OperationRecord {
 
   std::string symbol = {};
   std::string ptx_file = {};
+  bool is_relocatable = false;        // that PTX, which is then one of several files
   std::string measurement_file = {};  // empty if the launch could not be measured
   std::array<std::uint64_t, 3> grid = {};
   std::array<std::uint64_t, 3> block = {};

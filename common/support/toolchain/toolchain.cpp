@@ -122,9 +122,9 @@ sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& ar
 }
 
 Listing disassemble(const Tools& tools, const Path& nvdisasm, const Path& ptx,
-                    const std::string& architecture) {
+                    const std::string& architecture, const Command& options) {
   const sys::ScratchFolder scratch;
-  assemble(tools, ptx, architecture, {"-lineinfo", "-o", scratch / "code.cubin"});
+  assemble(tools, ptx, architecture, options + Command{"-lineinfo", "-o", scratch / "code.cubin"});
   sys::run(
       {"sh", "-c", "\"$0\" --print-code --print-line-info-inline code.cubin >code.sass", nvdisasm},
       scratch.path());

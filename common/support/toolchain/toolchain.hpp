@@ -71,7 +71,7 @@ using Listing = std::map<std::string, std::vector<MachineInstruction>>;  // by k
 
 // Empty if that nvdisasm cannot read what ptxas makes.
 Listing disassemble(const Tools& tools, const Path& nvdisasm, const Path& ptx,
-                    const std::string& architecture);
+                    const std::string& architecture, const Command& options);
 
 // Compiles C++ that the workbook has generated, in `folder`. Returns the object's name.
 std::string compile_generated(const Tools& tools, const Path& folder, const std::string& name,

@@ -73,7 +73,7 @@ std::vector<Metric> metrics_of(const profile::DeviceSpec& gpu, const ProfiledLau
         fmt::format(", in {} wavefronts", sys::amount(counts.shared_wavefronts)));
   }
   if (counts.global_atomics > 0) {
-    add("Global Atomics", counts.global_atomics,
+    add("Global Atomics", std::round(counts.global_atomics),
         fmt::format("; those on one address take {}",
                     sys::duration(workload.busiest_address_cycles / gpu.hertz)));
   }

@@ -20,9 +20,10 @@ double waste_in(const profile::Counts& counts) {
 
 // Asks ptxas what each kernel needs, by its symbol. Throws if the PTX is too new for the card.
 std::map<std::string, profile::Resources> resources_in(const Toolchain& tools, const Path& ptx,
+                                                       const Command& options,
                                                        const profile::DeviceSpec& gpu) {
-  const sys::Outcome ptxas =
-      assemble(tools, ptx, std::to_string(gpu.architecture.number), {"-Xptxas=-v"});
+  const sys::Outcome ptxas = assemble(tools, ptx, std::to_string(gpu.architecture.number),
+                                      options + Command{"-Xptxas=-v"});
   if (!ptxas.succeeded())
     throw std::runtime_error(fmt::format("this does not build for the {} ({})", gpu.name,
                                          toolchain::first_error(ptxas).text));
@@ -149,7 +150,8 @@ class Reader {
     add_dram_traffic(gpu_, hits, analysis.measurement);
     const profile::Measurement& seen = analysis.measurement;
     if (!resources_.contains(launch.ptx_file))
-      resources_[launch.ptx_file] = resources_in(tools_, folder_ / launch.ptx_file, gpu_);
+      resources_[launch.ptx_file] =
+          resources_in(tools_, folder_ / launch.ptx_file, options_to_assemble(launch), gpu_);
     const profile::Resources& resources = resources_[launch.ptx_file].at(launch.symbol);
     profile::Workload& workload =
         analysis.workload = {.counts = seen.total(),

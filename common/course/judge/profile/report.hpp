@@ -80,6 +80,10 @@ struct Profile {
 Profile read_profile(const Toolchain& tools, const profile::DeviceSpec& gpu, const Path& folder,
                      CacheState cache, const Locator& locator);
 
+inline Command options_to_assemble(const profile::OperationRecord& launch) {
+  return {launch.is_relocatable ? "-rdc=true" : "-rdc=false"};
+}
+
 // From the records of the same program on a real GPU.
 void add_measured_times(Profile& report, const Path& folder);
 

@@ -112,7 +112,7 @@ std::string change_in(const Profile& report, const ProfiledLaunch& launch) {
                      beside_earlier(launch.analysis->estimate.seconds, launch.earlier->seconds),
                      launch.earlier->limit == launch.analysis->limit
                          ? "The limit was the same."
-                         : "The limit was: " + launch.earlier->limit);
+                         : "The limit was \"" + launch.earlier->limit + '"');
 }
 
 std::string gain_of(const profile::Advice& advice) {

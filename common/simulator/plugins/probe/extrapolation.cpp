@@ -115,7 +115,8 @@ class Extrapolator {
     for (const Stratum& stratum : strata_) {
       // What every block does equally then comes out exactly.
       const double by_size = stratum.total_size / stratum.size;
-      const double weight = std::abs(by_size - stratum.blocks) < 1e-3 * by_size ? stratum.blocks : by_size;
+      const double weight =
+          std::abs(by_size - stratum.blocks) < 1e-3 * by_size ? stratum.blocks : by_size;
       for (const std::size_t pick : stratum.picks) {
         weights_[pick] = weight / static_cast<double>(stratum.picks.size());
         const BlockTally& tally = tallies_[sample_.picks[pick].tally];

@@ -69,7 +69,8 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
     record.grid = {operation.grid.x, operation.grid.y, operation.grid.z};
     record.block = {operation.block.x, operation.block.y, operation.block.z};
     record.dynamic_shared_bytes = grid.dynamic_shared_bytes;
-    record.ptx_file = ptx_file_of(launch.module);
+    record.ptx_file = ptx_file_of(launch);
+    record.is_relocatable = !launch.module.syntax().parts.empty();
 
     const Known known = measurement_for(launch, record);
     record.measurement_file = known.file;
@@ -113,10 +114,15 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
     return shape.by_arguments[arguments] = shape.latest;
   }
 
-  std::string ptx_file_of(const sim::Module& module) {
+  std::string ptx_file_of(const sim::PendingLaunch& launch) {
+    const sim::ptx::Module& whole = launch.module.syntax();
+    const auto part = std::ranges::find_if(whole.parts, [&](const sim::ptx::Module& each) {
+      return each.functions.contains(launch.symbol);
+    });
+    const sim::ptx::Module& module = part == whole.parts.end() ? whole : *part;
     const auto [entry, is_new] =
         ptx_files_.try_emplace(&module, fmt::format("{}.ptx", ptx_files_.size()));
-    if (is_new) sys::write_file(folder_ / entry->second, *module.syntax().text);
+    if (is_new) sys::write_file(folder_ / entry->second, *module.text);
     return entry->second;
   }
 
@@ -135,7 +141,7 @@ class Recorder : public sim::Observer, public sim::LaunchPolicy {
     std::array<Footprint, 2> footprints = {};
   } sides_;  // of the running copy
   std::map<std::tuple<std::string, Sides, Sides>, LaunchesOfShape> shapes_;
-  std::map<const sim::Module*, std::string> ptx_files_;
+  std::map<const sim::ptx::Module*, std::string> ptx_files_;
   bool has_warned_ = false;
 };
 
