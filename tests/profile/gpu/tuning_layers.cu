@@ -138,10 +138,10 @@ __global__ void centre_columns(const float* in, float* out, int rows) {
 }
 
 __global__ void bytes_by_vector(const signed char* weights, const float* x, float* y, int columns) {
+  const int row = thread_x() / 32;
   float sum = 0;
-  for (int c = threadIdx.x % 32; c < columns; c += 32)
-    sum += weights[thread_x() / 32 * columns + c] * x[c];
-  y[thread_x() / 32] = warp_sum(sum);
+  for (int c = threadIdx.x % 32; c < columns; c += 32) sum += weights[row * columns + c] * x[c];
+  y[row] = warp_sum(sum);
 }
 
 __global__ void nibbles_by_vector(const unsigned* weights, const __half* x, float* y, int words) {

@@ -207,7 +207,7 @@ __global__ void decode(Heads<half> heads, const int* starts) {
 int main(int argc, char** argv) try {
   CheckedTrials trial(argc, argv);
   const int sequences = trial.size(384, 5), tokens = trial.size(1 << 16, 128);
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the data must be repeatable
   std::vector<int> offsets{0};
   for (int i = 0; i < sequences; ++i)
     offsets.push_back(offsets.back() + 3 + random() % trial.size(i % 8 ? 1200 : 6000, 40));

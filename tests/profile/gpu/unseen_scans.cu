@@ -238,7 +238,7 @@ int main(int argc, char** argv) try {
       });
 
   tiles = trial.size(10000, 4);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the data must be repeatable
   std::vector<float> values(tiles * 2048), positive;
   for (float& value : values) {
     value = random() * 0x1p-32F - 0.7F;

@@ -23,6 +23,7 @@ BufferUse::Traffic traffic_of(const Fetch& fetch) {
 // A piece that the neighbour along a side has just fetched is paid for once along that side.
 double share_paid(const DeviceSpec& gpu, const sim::Grid& grid, Meter& meter, dim3 shape,
                   const BlockSample::Pick& pick, const Fetch& fetch) {
+  if (!pick.neighbours) return 1;
   const auto bytes_of_block =
       static_cast<double>(meter.tallies()[pick.tally].cache.fetches().size() * piece_bytes);
   double share = 1;
