@@ -27,7 +27,7 @@ class StudentsCommands : public CommandLine {
     add("doctor", "Check the toolkit, the driver and the GPU", doctor_command);
     add("new", "Write a working exercise in every place, ready to be changed",
         [this](const Catalog& catalog) { return new_command(catalog, names_[0], names_[1]); })
-        ->add_option("what", names_, "A chapter and a name, such as ch10 prefix_sum")
+        ->add_option("what", names_, "A chapter and a name, such as ch50 prefix_sum")
         ->required()
         ->expected(2);
     CLI::App* ctest =

@@ -41,7 +41,7 @@ void require_free_name(const Catalog& catalog, const Path& contract, const std::
 
 int new_command(const Catalog& catalog, const std::string& chapter, const std::string& name) {
   if (!std::regex_match(chapter, std::regex(R"(ch\d\d)")) || chapter == "ch00")
-    throw std::runtime_error("'" + chapter + "' is not a name for a chapter, such as ch10");
+    throw std::runtime_error("'" + chapter + "' is not a name for a chapter, such as ch50");
   const Path lesson = Path("chapters") / chapter;
   const Path answer = Path(chapter) / (name + ".cu");
   require_free_name(catalog, catalog.root / lesson / "contract.hpp", name);

@@ -123,8 +123,10 @@ void fast_gram(const float* x, float* gram, std::size_t cases, int variables,
     launch<OnDiagonal>(m, gram, stream);
     launch<BelowDiagonal>(m, gram, stream);
   }
-  const unsigned blocks = ceil_div(variables, 16);
-  mirror<<<dim3(blocks, blocks), dim3(16, 16), 0, stream>>>(gram, variables);
+  constexpr unsigned side = 16;  // of a block of `mirror`
+  const unsigned blocks = ceil_div(variables, side);
+  mirror<<<dim3(blocks, blocks), dim3(side, side), 0, stream>>>(gram,
+                                                                variables);
   CUDA_CHECK(cudaGetLastError());
 }
 

@@ -7,18 +7,18 @@ namespace workbook::gram_steps {
 
 // The values of one case in this thread's rows and columns.
 template <typename P>
-struct alignas(16) Factors {
+struct alignas(float4) Factors {
   float left[P::rows];
   float right[P::columns];
 
   // Reads case `c` of those that this thread's team takes from the stage.
   __device__ Factors(const Stage<P>& stage, int c) {
     const float4* line = stage.lines[P::team() * P::team_depth + c];
-    for (int q = 0; q < P::rows / 4; ++q) {
+    for (int q = 0; q < P::rows / quad_size; ++q) {
       reinterpret_cast<float4*>(left)[q] = line[P::ty() + q * P::down];
     }
     line += Stage<P>::column_quads;
-    for (int q = 0; q < P::columns / 4; ++q) {
+    for (int q = 0; q < P::columns / quad_size; ++q) {
       reinterpret_cast<float4*>(right)[q] = line[P::tx() + q * P::across];
     }
   }

@@ -4,6 +4,8 @@
 namespace workbook::gram_steps {
 
 constexpr int block_size = 128;
+constexpr int warp_size = 32;
+constexpr int quad_size = 4;  // the floats in a float4
 
 // A block makes `Tile` by `Tile` entries, from runs of `Depth` cases. Each of
 // its threads keeps a patch of `Rows` by `Columns` sums.
@@ -45,10 +47,14 @@ struct Plan {
 
 // The narrowest X waits for memory, so it has long runs. The others wait for
 // arithmetic, so they have the largest patches that fit: about 128 sums.
-using Narrow = Plan<32, true, 8, 8, 128>;
-using Medium = Plan<64, true, 16, 16, 32>;
-using OnDiagonal = Plan<128, true, 16, 16, 16>;
-using BelowDiagonal = Plan<128, false, 16, 8, 16>;
+using Narrow = Plan</*Tile=*/32, /*Diagonal=*/true, /*Rows=*/8, /*Columns=*/8,
+                    /*Depth=*/128>;
+using Medium = Plan</*Tile=*/64, /*Diagonal=*/true, /*Rows=*/16, /*Columns=*/16,
+                    /*Depth=*/32>;
+using OnDiagonal = Plan</*Tile=*/128, /*Diagonal=*/true, /*Rows=*/16,
+                        /*Columns=*/16, /*Depth=*/16>;
+using BelowDiagonal = Plan</*Tile=*/128, /*Diagonal=*/false, /*Rows=*/16,
+                           /*Columns=*/8, /*Depth=*/16>;
 
 // The first row and the first column of a block's tile.
 struct Corner {

@@ -17,8 +17,8 @@ struct Matrix {
 // then those of its columns. On the diagonal they are the same, and come once.
 template <typename P>
 struct Stage {
-  static constexpr int column_quads = P::diagonal ? 0 : P::tile / 4;
-  static constexpr int quads = column_quads + P::tile / 4;
+  static constexpr int column_quads = P::diagonal ? 0 : P::tile / quad_size;
+  static constexpr int quads = column_quads + P::tile / quad_size;
 
   // The extra quad starts each line in other banks than the line before.
   float4 lines[P::depth][quads + 1];
@@ -26,11 +26,11 @@ struct Stage {
   // Which variable is in place k of a quad. Neighbouring threads get
   // neighbouring quads, and a thread's variables lie `threads` apart in X.
   __device__ static unsigned variable(Corner corner, unsigned quad, int k) {
-    const bool is_row = quad < P::tile / 4;
+    const bool is_row = quad < P::tile / quad_size;
     const unsigned threads = is_row ? P::down : P::across;
-    const unsigned q = quad % (P::tile / 4);
+    const unsigned q = quad % (P::tile / quad_size);
     return (is_row ? corner.row : corner.column) + q % threads +
-           (q / threads * 4 + k) * threads;
+           (q / threads * quad_size + k) * threads;
   }
 };
 
@@ -42,7 +42,7 @@ class Loader {
   __device__ Loader(Matrix m, Corner corner)
       : cases_left_(static_cast<int>(m.cases - blockIdx.y * P::depth)) {
     for (int q = 0; q < quads; ++q) {
-      for (int k = 0; k < 4; ++k) {
+      for (int k = 0; k < quad_size; ++k) {
         // Any variable will do beyond the last, as its sums are never stored.
         const unsigned v =
             min(Stage<P>::variable(corner, quad(q), k), m.variables - 1);
@@ -64,7 +64,7 @@ class Loader {
     const int stride = gridDim.y * P::depth;
     cases_left_ -= stride;
     for (int q = 0; q < quads; ++q) {
-      for (int k = 0; k < 4; ++k) from_[q][k] += stride;
+      for (int k = 0; k < quad_size; ++k) from_[q][k] += stride;
     }
   }
 
@@ -80,7 +80,8 @@ class Loader {
  private:
   // `lanes` neighbouring threads take neighbouring cases, as they lie in X.
   // Each thread moves `quads` quads of each of `lines` lines.
-  static constexpr int lanes = P::depth < 64 ? P::depth / 2 : 32;
+  static constexpr int lanes =
+      P::depth < 2 * warp_size ? P::depth / 2 : warp_size;
   static constexpr int lines = P::depth / lanes;
   static constexpr int quads = Stage<P>::quads * lanes / block_size;
 
@@ -102,7 +103,7 @@ class Loader {
   }
 
   int cases_left_;
-  const float* from_[quads][4];
+  const float* from_[quads][quad_size];
   float4 held_[quads][lines];
 };
 

@@ -7,7 +7,6 @@
 namespace workbook {
 namespace {
 
-constexpr int max_variables = 8;
 constexpr int block_size = 256;
 constexpr int warps = block_size / 32;
 constexpr int blocks_per_multiprocessor = 4;
@@ -69,19 +68,13 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
   atomicAdd(&gram[threadIdx.x], total);
 }
 
-// Counts down to the instance of the kernel that is wanted.
-template <int most>
-void launch(const float* x, float* gram, std::size_t cases, int variables,
+template <int variables>
+void launch(const float* x, float* gram, std::size_t cases,
             cudaStream_t stream) {
-  if constexpr (most > 1) {
-    if (variables < most) {
-      return launch<most - 1>(x, gram, cases, variables, stream);
-    }
-  }
   const std::size_t resident =
       blocks_per_multiprocessor * multiprocessor_count();
   const std::size_t blocks = min(cases / block_size / 8 + 1, resident);
-  triangle<most><<<blocks, block_size, 0, stream>>>(x, gram, cases);
+  triangle<variables><<<blocks, block_size, 0, stream>>>(x, gram, cases);
 }
 
 }  // namespace
@@ -90,7 +83,14 @@ void tall_gram(const float* x, float* gram, std::size_t cases, int variables,
                cudaStream_t stream) {
   const std::size_t bytes = sizeof(float) * variables * variables;
   CUDA_CHECK(cudaMemsetAsync(gram, 0, bytes, stream));
-  launch<max_variables>(x, gram, cases, variables, stream);
+  if (variables == 1) launch<1>(x, gram, cases, stream);
+  if (variables == 2) launch<2>(x, gram, cases, stream);
+  if (variables == 3) launch<3>(x, gram, cases, stream);
+  if (variables == 4) launch<4>(x, gram, cases, stream);
+  if (variables == 5) launch<5>(x, gram, cases, stream);
+  if (variables == 6) launch<6>(x, gram, cases, stream);
+  if (variables == 7) launch<7>(x, gram, cases, stream);
+  if (variables == 8) launch<8>(x, gram, cases, stream);
   CUDA_CHECK(cudaGetLastError());
 }
 

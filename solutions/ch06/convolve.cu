@@ -98,9 +98,11 @@ void launch(const float* in, float* out, int width, int height,
 void convolve(const float* in, float* out, int width, int height,
               const float* host_weights, int radius, cudaStream_t stream) {
   if (width == 0 || height == 0) return;
-  constexpr decltype(&launch<0>) by_radius[] = {launch<0>, launch<1>, launch<2>,
-                                                launch<3>, launch<4>};
-  by_radius[radius](in, out, width, height, host_weights, stream);
+  if (radius == 0) launch<0>(in, out, width, height, host_weights, stream);
+  if (radius == 1) launch<1>(in, out, width, height, host_weights, stream);
+  if (radius == 2) launch<2>(in, out, width, height, host_weights, stream);
+  if (radius == 3) launch<3>(in, out, width, height, host_weights, stream);
+  if (radius == 4) launch<4>(in, out, width, height, host_weights, stream);
 }
 
 }  // namespace workbook

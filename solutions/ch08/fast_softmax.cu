@@ -126,31 +126,47 @@ __global__ void __launch_bounds__(block_size<team>)
   }
 }
 
+template <int team, int held>
+void launch(const float* in, float* out, int rows, int columns,
+            cudaStream_t stream) {
+  constexpr int threads = block_size<team>;
+  const unsigned blocks = ceil_div(rows, threads / team);
+  softmax_rows<team, held>
+      <<<blocks, threads, 0, stream>>>(in, out, rows, columns);
+  CUDA_CHECK(cudaGetLastError());
+}
+
 }  // namespace
 
 void fast_softmax(const float* in, float* out, int rows, int columns,
                   cudaStream_t stream) {
   if (rows == 0 || columns == 0) return;
-  const auto launch = [&]<int team, int held>(Share<team, held>) {
-    constexpr int threads = block_size<team>;
-    softmax_rows<team, held>
-        <<<ceil_div(rows, threads / team), threads, 0, stream>>>(in, out, rows,
-                                                                 columns);
-    CUDA_CHECK(cudaGetLastError());
-  };
   // A spare place costs instructions too, so a row should fill half its tile.
-  if (columns <= 8) return launch(Share<2, 4>{});
-  if (columns <= 32) return launch(Share<8, 4>{});
-  if (columns <= 64) return launch(Share<8, 8>{});
-  if (columns <= 128) return launch(Share<16, 8>{});
-  if (columns <= 256) return launch(Share<32, 8>{});
-  if (columns <= 512) return launch(Share<32, 16>{});
-  if (columns <= 1024) return launch(Share<128, 8>{});
-  if (columns <= 2048) return launch(Share<128, 16>{});
-  if (columns <= 4096) return launch(Share<256, 16>{});
-  if (columns <= 8192) return launch(Share<512, 16>{});
-  if (columns <= 16'384) return launch(Share<512, 32>{});
-  launch(Share<largest_team, 32>{});
+  if (columns <= 8) {
+    launch<2, 4>(in, out, rows, columns, stream);
+  } else if (columns <= 32) {
+    launch<8, 4>(in, out, rows, columns, stream);
+  } else if (columns <= 64) {
+    launch<8, 8>(in, out, rows, columns, stream);
+  } else if (columns <= 128) {
+    launch<16, 8>(in, out, rows, columns, stream);
+  } else if (columns <= 256) {
+    launch<32, 8>(in, out, rows, columns, stream);
+  } else if (columns <= 512) {
+    launch<32, 16>(in, out, rows, columns, stream);
+  } else if (columns <= 1024) {
+    launch<128, 8>(in, out, rows, columns, stream);
+  } else if (columns <= 2048) {
+    launch<128, 16>(in, out, rows, columns, stream);
+  } else if (columns <= 4096) {
+    launch<256, 16>(in, out, rows, columns, stream);
+  } else if (columns <= 8192) {
+    launch<512, 16>(in, out, rows, columns, stream);
+  } else if (columns <= 16'384) {
+    launch<512, 32>(in, out, rows, columns, stream);
+  } else {
+    launch<largest_team, 32>(in, out, rows, columns, stream);
+  }
 }
 
 }  // namespace workbook

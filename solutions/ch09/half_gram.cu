@@ -12,14 +12,19 @@
 namespace workbook {
 namespace {
 
+constexpr int warp_size = 32;
+constexpr int edge = 16;  // of a fragment
+
 namespace wmma = nvcuda::wmma;
 using Left =
-    wmma::fragment<wmma::matrix_a, 16, 16, 16, __half, wmma::row_major>;
+    wmma::fragment<wmma::matrix_a, edge, edge, edge, __half, wmma::row_major>;
 using Right =
-    wmma::fragment<wmma::matrix_b, 16, 16, 16, __half, wmma::col_major>;
-using Sums = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
+    wmma::fragment<wmma::matrix_b, edge, edge, edge, __half, wmma::col_major>;
+using Sums = wmma::fragment<wmma::accumulator, edge, edge, edge, float>;
 
-constexpr int pack = 8;  // the halves in 16 bytes
+constexpr int pack_bytes = 16;  // the most that a thread copies at once
+constexpr int pack = pack_bytes / sizeof(__half);
+constexpr int sums_padding = pack_bytes / sizeof(float);
 constexpr int stage_count = 3;
 
 // X has at most 2^30 elements, so 32-bit indices do, and they save registers.
@@ -38,18 +43,24 @@ struct Plan {
   static constexpr int across = Across;
   static constexpr int depth = Depth;    // the cases of a stage
   static constexpr int blocks = Blocks;  // on each multiprocessor
-  static constexpr int threads =
-      32 * ((panels + 1) / 2) * (tile / 16 / down) * (tile / 16 / across);
+  static constexpr int threads = warp_size * ((panels + 1) / 2) *
+                                 (tile / edge / down) * (tile / edge / across);
   static constexpr int pitch = depth + pack;
   using Stage = __half[panels * tile][pitch];
   static constexpr int bytes = stage_count * sizeof(Stage);
 };
 
-using Narrow = Plan<32, 1, 1, 1, 256, 2>;
-using Medium = Plan<64, 1, 2, 1, 128, 2>;
-using Broad = Plan<128, 1, 4, 2, 128, 1>;
-using Wide = Plan<128, 3, 4, 4, 64, 1>;
-using Small = Plan<64, 3, 2, 2, 32, 2>;  // fits any card's shared memory
+using Narrow = Plan</*Tile=*/32, /*Panels=*/1, /*Down=*/1, /*Across=*/1,
+                    /*Depth=*/256, /*Blocks=*/2>;
+using Medium = Plan</*Tile=*/64, /*Panels=*/1, /*Down=*/2, /*Across=*/1,
+                    /*Depth=*/128, /*Blocks=*/2>;
+using Broad = Plan</*Tile=*/128, /*Panels=*/1, /*Down=*/4, /*Across=*/2,
+                   /*Depth=*/128, /*Blocks=*/1>;
+using Wide = Plan</*Tile=*/128, /*Panels=*/3, /*Down=*/4, /*Across=*/4,
+                  /*Depth=*/64, /*Blocks=*/1>;
+// This one fits any card's shared memory.
+using Small = Plan</*Tile=*/64, /*Panels=*/3, /*Down=*/2, /*Across=*/2,
+                   /*Depth=*/32, /*Blocks=*/2>;
 
 // This block's panels: its tiles are (x, z) and (y, z). Each row of the lower
 // triangle is cut into pairs. Rows 0, 2, 4 and so on have one tile too many, so
@@ -79,16 +90,18 @@ __device__ void start_copy(typename P::Stage& stage, Matrix m, uint3 panels,
     const unsigned v = panel * P::tile + row % P::tile + own_row;
     return m.x + (min(v, m.variables - 1) * m.cases + c);
   };
-  if (misalignment(m.x, 16) == 0 && m.cases % pack == 0 && c < m.cases) {
+  if (misalignment(m.x, pack_bytes) == 0 && m.cases % pack == 0 &&
+      c < m.cases) {
 #pragma unroll
     for (int row = 0; row < P::panels * P::tile; row += rows_at_once) {
-      __pipeline_memcpy_async(&stage[row + own_row][place], source(row), 16);
+      __pipeline_memcpy_async(&stage[row + own_row][place], source(row),
+                              pack_bytes);
     }
   } else if (start < m.cases) {
 #pragma unroll 2
     for (int row = 0; row < P::panels * P::tile; row += rows_at_once) {
       const __half* from = source(row);
-      alignas(16) __half halves[pack] = {};
+      alignas(pack_bytes) __half halves[pack] = {};
 #pragma unroll
       for (unsigned i = 0; i < pack; ++i) {
         if (c + i < m.cases) halves[i] = __ldg(from + i);
@@ -102,7 +115,7 @@ __device__ void start_copy(typename P::Stage& stage, Matrix m, uint3 panels,
 
 // A warp writes a strip of 16 rows of sums, and maybe their mirror images.
 template <int width>
-__device__ void write_strip(float (*strip)[width + 4], float* gram,
+__device__ void write_strip(float (*strip)[width + sums_padding], float* gram,
                             unsigned variables, unsigned top, unsigned side,
                             bool mirrors) {
   const auto put = [&](unsigned row, unsigned column, float sum) {
@@ -115,10 +128,11 @@ __device__ void write_strip(float (*strip)[width + 4], float* gram,
     }
   };
 #pragma unroll 2
-  for (unsigned i = threadIdx.x % 32; i < 16 * width; i += 32) {
+  for (unsigned i = threadIdx.x % warp_size; i < edge * width; i += warp_size) {
     // Both orders give neighbouring lanes neighbouring entries.
     put(top + i / width, side + i % width, strip[i / width][i % width]);
-    if (mirrors) put(side + i / 16, top + i % 16, strip[i % 16][i / 16]);
+    if (mirrors)
+      put(side + i / edge, top + i % edge, strip[i % edge][i / edge]);
   }
 }
 
@@ -131,9 +145,9 @@ __global__ void __launch_bounds__(P::threads, P::blocks)
   const uint3 panels = P::panels == 1
                            ? uint3{}
                            : panels_of_block((m.variables - 1) / P::tile + 1);
-  constexpr int width = 16 * P::across;
-  const unsigned warp = threadIdx.x / 32;
-  const unsigned top = warp / (P::tile / width) * 16 * P::down;
+  constexpr int width = edge * P::across;
+  const unsigned warp = threadIdx.x / warp_size;
+  const unsigned top = warp / (P::tile / width) * edge * P::down;
   const unsigned side = warp % (P::tile / width) * width;
 
   Left left[2][P::down];  // one set is loaded while the other is multiplied
@@ -145,12 +159,14 @@ __global__ void __launch_bounds__(P::threads, P::blocks)
 #pragma unroll
     for (int i = 0; i < P::down; ++i) {
       wmma::load_matrix_sync(left[step % 2][i],
-                             &stages[stage][top + 16 * i][16 * step], P::pitch);
+                             &stages[stage][top + edge * i][edge * step],
+                             P::pitch);
     }
 #pragma unroll
     for (int j = 0; j < P::across; ++j) {
       wmma::load_matrix_sync(right[step % 2][j],
-                             &last_panel[side + 16 * j][16 * step], P::pitch);
+                             &last_panel[side + edge * j][edge * step],
+                             P::pitch);
     }
   };
   const auto multiply = [&](int step) {
@@ -172,7 +188,7 @@ __global__ void __launch_bounds__(P::threads, P::blocks)
   load(0, 0);
   for (int stage = 0; start < m.cases; start += stride) {
 #pragma unroll
-    for (int step = 1; step < P::depth / 16; ++step) {
+    for (int step = 1; step < P::depth / edge; ++step) {
       load(stage, step);
       multiply(step - 1);
     }
@@ -183,35 +199,38 @@ __global__ void __launch_bounds__(P::threads, P::blocks)
     stage = (stage + 1) % stage_count;
     load(stage, 0);  // unused in the last round, but an `if` would cost more
     start_copy<P>(stages[spent], m, panels, start + stage_count * stride);
-    multiply(P::depth / 16 - 1);
+    multiply(P::depth / edge - 1);
   }
 
   __syncthreads();  // the sums leave through the memory of the stages
-  auto* strip = reinterpret_cast<float (*)[16][width + 4]>(bytes)[warp];
+  auto* strip =
+      reinterpret_cast<float (*)[edge][width + sums_padding]>(bytes)[warp];
   const unsigned panel = top < P::tile ? panels.x : panels.y;
 #pragma unroll
   for (int i = 0; i < P::down; ++i) {
 #pragma unroll
     for (int j = 0; j < P::across; ++j) {
-      wmma::store_matrix_sync(&strip[0][16 * j], sums[i * P::across + j],
-                              width + 4, wmma::mem_row_major);
+      wmma::store_matrix_sync(&strip[0][edge * j], sums[i * P::across + j],
+                              width + sums_padding, wmma::mem_row_major);
     }
     __syncwarp();  // each lane reads what others have stored
     write_strip<width>(strip, gram, m.variables,
-                       panel * P::tile + top % P::tile + 16 * i,
+                       panel * P::tile + top % P::tile + edge * i,
                        panels.z * P::tile + side, panel != panels.z);
     __syncwarp();  // before the next strip overwrites it
   }
 }
 
-// More shares of the cases fill the last wave of blocks better. But a block's
-// start and end cost as much as some hundreds of cases.
+// More shares of the cases fill the last wave of blocks better. But each share
+// has blocks of its own to start and end.
 unsigned best_shares(unsigned count, unsigned wave, unsigned cases, int depth) {
+  constexpr unsigned cost_of_a_block = 768;  // to start and end, in cases
+  constexpr unsigned most_waves = 8;
   const auto time = [&](unsigned shares) {
-    return ceil_div(count * shares, wave) * (cases / shares + 768);
+    return ceil_div(count * shares, wave) * (cases / shares + cost_of_a_block);
   };
   unsigned best = 1;
-  for (unsigned waves = 1; waves <= 8; ++waves) {
+  for (unsigned waves = 1; waves <= most_waves; ++waves) {
     const unsigned shares = min(waves * wave / count, cases / depth);
     if (shares > 1 && time(shares) < time(best)) best = shares;
   }

@@ -47,9 +47,9 @@ class Author(Machine):
         judges["runner"] = CATALOG["exercises"][0]["judges"]["runner"]
         tests = judges["test_objects"].strip(";")
         self.compile("twice_test.cpp")
-        functions = self.build / "judges/ch10_functions.cpp"
+        functions = self.build / "judges/ch50_functions.cpp"
         settings = ["-DNM=nm", f"-DOBJECTS={tests}", f"-DOUTPUT={functions}"]
-        contract = f"-DCONTRACT={self.root}/chapters/ch10/contract.hpp"
+        contract = f"-DCONTRACT={self.root}/chapters/ch50/contract.hpp"
         self.succeeds("cmake", *settings, contract, "-P", ROOT / "common/cmake/ListFunctions.cmake")
         self.compile(functions.name)
         objects = [tests, judges["receivers"].replace("receivers", "senders")]
@@ -59,7 +59,7 @@ class Author(Machine):
 
     def test_a_new_exercise_works_and_its_mistakes_are_named(self):
         for name in ("twice", "again"):
-            self.succeeds(self.program, "new", "ch10", name)
+            self.succeeds(self.program, "new", "ch50", name)
         self.assertNotIn("CMake Warning at common", self.configure())
         self.use(self.build_first_judge())
         self.succeeds(self.program, "grade", "twice", "--from", self.root / "solutions")
@@ -67,16 +67,16 @@ class Author(Machine):
         self.assertIn("hint 1 of 3", self.succeeds(self.program, "hint", "again"))
 
         for file, change, complaint in [
-            ("tests/ch10/again_test.cpp", (".timed", ".profiled"), "has no test tagged [speed]"),
-            ("chapters/ch10/CMakeLists.txt", (" technique", ""), "its CHECKS lack technique"),
-            ("chapters/ch10/CMakeLists.txt", ("(again", "(twice"), "does not declare again"),
-            ("chapters/ch10/CMakeLists.txt", ("(twice", "(twise"), "twise_test.cpp is missing"),
+            ("tests/ch50/again_test.cpp", (".timed", ".profiled"), "has no test tagged [speed]"),
+            ("chapters/ch50/CMakeLists.txt", (" technique", ""), "its CHECKS lack technique"),
+            ("chapters/ch50/CMakeLists.txt", ("(again", "(twice"), "does not declare again"),
+            ("chapters/ch50/CMakeLists.txt", ("(twice", "(twise"), "twise_test.cpp is missing"),
         ]:
             (self.root / file).write_text((self.root / file).read_text().replace(*change))
             self.assertIn(complaint, self.configure())
 
     def test_a_broken_draft_is_left_out_and_the_rest_stays(self):
-        self.succeeds(self.program, "new", "ch10", "twice")
+        self.succeeds(self.program, "new", "ch50", "twice")
         (self.root / "chapters/ch11").mkdir()
         (self.root / "chapters/ch11/CMakeLists.txt").write_text("workbook_exercise(unfinished")
         self.assertIn("chapters/ch11 is left out", self.configure())
@@ -85,18 +85,18 @@ class Author(Machine):
         self.assertEqual(list(catalog["left_out"]), ["ch11"])
 
     def test_nothing_is_overwritten_and_bad_names_are_refused(self):
-        mine = self.root / "exercises/ch10/mine.cu"
+        mine = self.root / "exercises/ch50/mine.cu"
         mine.parent.mkdir(parents=True)
         mine.write_text("work")
         for chapter, name, cause in [
-            ("ch10", "mine", "exists already"),
-            ("ten", "sum", "such as ch10"),
-            ("ch10", "../sum", "such as prefix_sum"),
-            ("ch10", "double", "means something else"),
-            ("ch10", "ceil_div", "means something else"),
+            ("ch50", "mine", "exists already"),
+            ("ten", "sum", "such as ch50"),
+            ("ch50", "../sum", "such as prefix_sum"),
+            ("ch50", "double", "means something else"),
+            ("ch50", "ceil_div", "means something else"),
         ]:
             result = run(self.program, "new", chapter, name)
             self.assertEqual(result.returncode, 2)
             self.assertIn(cause, result.stdout)
         self.assertEqual(mine.read_text(), "work")
-        self.assertFalse((self.root / "chapters/ch10").exists())
+        self.assertFalse((self.root / "chapters/ch50").exists())

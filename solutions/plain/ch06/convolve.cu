@@ -31,6 +31,8 @@ __global__ void filter(const float* in, float* out, int width, int height,
   const int left = blockIdx.x * columns;
   const int top = blockIdx.y * rows;
 
+  // Slot [r][c] gets the pixel in row top - radius + r and column
+  // left - radius + c. Beyond an edge, it gets the nearest pixel.
   for (int slot = t; slot < tile_rows * tile_columns; slot += columns) {
     const int y = clamped(top - radius + slot / tile_columns, height);
     const int x = clamped(left - radius + slot % tile_columns, width);
@@ -39,6 +41,9 @@ __global__ void filter(const float* in, float* out, int width, int height,
   __syncthreads();  // a square holds pixels that other threads have loaded
 
   if (left + t >= width) return;
+
+  // With the loops unrolled, every index is a constant. So the sums stay in
+  // registers, and a pixel that several outputs use is read from the tile once.
   float sums[rows] = {};
 #pragma unroll
   for (int r = 0; r < side; ++r) {
@@ -59,6 +64,7 @@ __global__ void filter(const float* in, float* out, int width, int height,
 template <int radius>
 void launch(const float* in, float* out, int width, int height,
             const float* host_weights, cudaStream_t stream) {
+  // The launch copies its arguments, so this need not outlive the call.
   Weights<radius> weights;
   std::memcpy(weights.at, host_weights, sizeof weights.at);
   const dim3 grid(ceil_div(width, columns), ceil_div(height, rows));
@@ -69,9 +75,11 @@ void launch(const float* in, float* out, int width, int height,
 void convolve(const float* in, float* out, int width, int height,
               const float* host_weights, int radius, cudaStream_t stream) {
   if (width == 0 || height == 0) return;
-  constexpr decltype(&launch<0>) by_radius[] = {launch<0>, launch<1>, launch<2>,
-                                                launch<3>, launch<4>};
-  by_radius[radius](in, out, width, height, host_weights, stream);
+  if (radius == 0) launch<0>(in, out, width, height, host_weights, stream);
+  if (radius == 1) launch<1>(in, out, width, height, host_weights, stream);
+  if (radius == 2) launch<2>(in, out, width, height, host_weights, stream);
+  if (radius == 3) launch<3>(in, out, width, height, host_weights, stream);
+  if (radius == 4) launch<4>(in, out, width, height, host_weights, stream);
 }
 
 }  // namespace workbook
