@@ -1,4 +1,5 @@
 // `workbook profile`, and the estimate in a grade.
+#include "common/course/judge/machine.hpp"
 #include "tests/profile/profiler.hpp"
 
 TEST_CASE_METHOD(Profiler, "each trouble is named at its line, with a section to read") {
@@ -183,4 +184,13 @@ TEST_CASE_METHOD(Profiler, "files that share device code are profiled together")
                                     "twice.cu -rdc=true --html p.html");
   CHECK(launches.at(0).at("metrics").at("Registers Per Thread") > 0);
   CHECK_THAT(sys::read_file(folder / "p.html"), ContainsSubstring("return 2 * x"));
+}
+
+TEST_CASE_METHOD(Profiler, "with a GPU, every case of an exercise has its measured time") {
+  if (!tool::examine_machine(catalog.tools).gpu_works) SKIP("this needs a GPU");
+  answer("fast_softmax", {});
+  REQUIRE(profile("fast_softmax").succeeded());
+  const Json launches = report().at("launches");
+  REQUIRE(launches.size() == 3);
+  for (const Json& launch : launches) CHECK(launch.at("measured_seconds") > 0);
 }

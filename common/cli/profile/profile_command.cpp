@@ -59,18 +59,19 @@ int profile_exercise(const Catalog& catalog, const profile::DeviceSpec& gpu, con
   const bool has_large_case = sys::output_of({chosen.exercise.judges.on_simulator, "--exercise",
                                               chosen.exercise.name, "--list-tags", "[profile]"})
                                   .find("[profile]") != std::string::npos;
-  const auto record = [&](const Path& program, const Path& into) {
-    return record_answer(program, answer, has_large_case ? "[profile]" : "[run]", chosen.settings,
-                         gpu, into);
+  const auto record = [&](const char* on, const Path& program, const Path& into) {
+    return record_answer(on, program, answer, has_large_case ? "[profile]" : "[run]",
+                         chosen.settings, gpu, into);
   };
-  if (show_checks(record(build.simulator_program, folder), chosen.exercise) != 0) return 1;
+  if (show_checks(record("simulator", build.simulator_program, folder), chosen.exercise) != 0)
+    return 1;
   Profile report = read_answer_profile(catalog.tools, answer, gpu, folder,
                                        cache_state(options, CacheState::after_same_call));
 
   const Path on_gpu = build.gpu_lack.empty() ? link_for_gpu(catalog.tools, answer, build) : Path();
   if (!on_gpu.empty()) {
     const GpuLock lock(machine, GpuLock::Use::exclusive);
-    record(on_gpu, answer.scratch() / "timed");
+    record("gpu", on_gpu, answer.scratch() / "timed");
     report.measured_on = machine.gpu_name;
     add_measured_times(report, answer.scratch() / "timed");
   }

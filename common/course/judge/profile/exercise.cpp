@@ -11,10 +11,10 @@ constexpr double most_instructions_of_answer = 1e6;
 
 }  // namespace
 
-std::vector<Check> record_answer(const Path& program, const Answer& answer, const std::string& tag,
-                                 const Command& settings, const profile::DeviceSpec& gpu,
-                                 const Path& folder) {
-  TestRun run{.on = "simulator",
+std::vector<Check> record_answer(const std::string& on, const Path& program, const Answer& answer,
+                                 const std::string& tag, const Command& settings,
+                                 const profile::DeviceSpec& gpu, const Path& folder) {
+  TestRun run{.on = on,
               .program = program,
               .stages = {tag},
               .kinds = {kind::answers},
@@ -38,7 +38,7 @@ std::string estimate_for_grade(const Toolchain& tools, const Build& build, const
   const Path folder = answer.scratch() / "profile";
   try {
     const auto checks =
-        record_answer(build.simulator_program, answer, "[profile]", {}, gpu, folder);
+        record_answer("simulator", build.simulator_program, answer, "[profile]", {}, gpu, folder);
     if (checks.front().status != Status::passed) return "";
     return profile_summary(read_answer_profile(tools, answer, gpu, folder));
   } catch (const std::runtime_error&) {

@@ -6,10 +6,11 @@
 
 namespace tool {
 
-// Runs the tests with that tag, and records them in `folder`. `settings` are name=number.
-std::vector<Check> record_answer(const Path& program, const Answer& answer, const std::string& tag,
-                                 const Command& settings, const profile::DeviceSpec& gpu,
-                                 const Path& folder);
+// Runs the tests with that tag on "simulator" or "gpu", and records them in `folder`. `settings`
+// are name=number.
+std::vector<Check> record_answer(const std::string& on, const Path& program, const Answer& answer,
+                                 const std::string& tag, const Command& settings,
+                                 const profile::DeviceSpec& gpu, const Path& folder);
 
 Profile read_answer_profile(const Toolchain& tools, const Answer& answer,
                             const profile::DeviceSpec& gpu, const Path& folder,
