@@ -22,6 +22,8 @@ sim::Context& context_of_child(const sim::PendingLaunch& launch, sim::Observer& 
   context.observers = {};
   context.observers.add(only_observer);
   context.most_work = UINT64_MAX;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): an estimate must not depend on the run's seed
+  context.random.seed(0);
   return context;
 }
 
