@@ -169,7 +169,7 @@ TEST_CASE("tall_gram: one block for all the cases") {
 TEST_CASE("tall_gram: a pass over X for each row") {
   Answer("tall_gram")
       .change("  atomicAdd(&gram", "  if (row == blockIdx.y) atomicAdd(&gram")
-      .change("<<<blocks,", "<<<dim3(blocks, most),")
+      .change("<<<blocks,", "<<<dim3(blocks, variables),")
       .fails("technique", "no-reuse");
 }
 
