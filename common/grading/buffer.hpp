@@ -14,9 +14,13 @@
 
 namespace grading {
 
+// A float, a double or a half.
+template <typename T>
+concept Real = std::is_convertible_v<T, float> && !std::is_integral_v<T>;
+
 // What outputs hold on entry: a NaN, or a whole number far from any answer.
 template <typename T>
-inline constexpr unsigned char garbage_byte = std::is_floating_point_v<T> ? 0xff : 0x5a;
+inline constexpr unsigned char garbage_byte = Real<T> ? 0xff : 0x5a;
 
 inline constexpr const char* scratch_name = "scratch";
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "common/grading/backend.hpp"
+#include "common/grading/halves.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/problem.hpp"
 #include "common/grading/profile.hpp"
@@ -75,6 +76,17 @@ void* Case::scratch(std::size_t bytes) {
 
 void Case::race(const std::string& name, const std::function<void()>& rival, double share) {
   if (is_timed() || mode_ == Mode::profiled) rivals_.push_back({name, rival, share});
+}
+
+void Case::race_bandwidth(double share) {
+  using Bytes = workbook::DeviceBuffer<std::byte>;
+  const std::size_t half = static_cast<std::size_t>(least_work().bytes) / 512 * 256;
+  const auto copy = [half, stream = trial().stream(), both = std::shared_ptr<Bytes>()]() mutable {
+    if (both == nullptr) both = std::make_shared<Bytes>(2 * half);
+    CUDA_CHECK(
+        cudaMemcpyAsync(both->data() + half, both->data(), half, cudaMemcpyDeviceToDevice, stream));
+  };
+  race("a copy", copy, share);
 }
 
 profile::Minimum Case::least_work() const {
@@ -245,6 +257,7 @@ void Case::check_speed() {
 
 #define INSTANTIATE(T) \
   template void Case::expect_values(const Output<T>&, const Reference&, const Diagnosis<T>&);
+INSTANTIATE(__half)
 INSTANTIATE(float)
 INSTANTIATE(double)
 INSTANTIATE(int)

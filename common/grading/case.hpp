@@ -83,8 +83,9 @@ class Case {
                         const Values<Value>& values = {}) {
     return filled<T>(name, count, values, Place::input);
   }
-  template <typename T>
-  Input<T> in_out(const std::string& name, std::size_t count, const Values<T>& values = {}) {
+  template <typename T, typename Value = T>
+  Input<T, Value> in_out(const std::string& name, std::size_t count,
+                         const Values<Value>& values = {}) {
     return filled<T>(name, count, values, Place::in_out);
   }
   template <typename T>
@@ -129,6 +130,9 @@ class Case {
         },
         share);
   }
+
+  // For an answer that mostly reads: races a copy that moves as many bytes as the least work does.
+  void race_bandwidth(double share);
 
   void call(const Call& function);
   // For a function that takes no stream. Host arrays are compared as they are when it returns.

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "common/grading/halves.hpp"
+
 namespace grading {
 
 bool within(double actual, double expected, double tolerance) {
@@ -73,7 +75,7 @@ std::optional<Finding> compare(const std::string& name, const std::vector<T>& ac
     return Finding{topic::unwritten, fmt::format("{} is never written{}", element, others)};
   }
   return Finding{
-      only_rounded && std::is_floating_point_v<T> ? topic::precision : topic::wrong_value,
+      only_rounded && Real<T> ? topic::precision : topic::wrong_value,
       fmt::format("{} is {}, but should be {}{}", element, actual[first], expected[first], others)}
       .with(common_factor(wrong_values, right_values));
 }
@@ -82,6 +84,7 @@ std::optional<Finding> compare(const std::string& name, const std::vector<T>& ac
   template bool is_garbage(T);                                                       \
   template std::optional<Finding> compare(const std::string&, const std::vector<T>&, \
                                           const std::vector<T>&, double, std::size_t);
+INSTANTIATE(__half)
 INSTANTIATE(float)
 INSTANTIATE(double)
 INSTANTIATE(int)

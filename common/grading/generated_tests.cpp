@@ -161,6 +161,11 @@ void search_paths(const Problem& problem, std::size_t variant) {
     });
     return shapes;
   };
+  const auto if_it_fits = [&](auto run) {
+    return [&, run](const Shape& sizes) {
+      if (const Shape shape = completed(sizes); !problem.fits || problem.fits(shape)) run(shape);
+    };
+  };
   const std::size_t most = problem.parameters[0].most;
   Search plan{
       .most_elements = problem.most_elements,
@@ -168,8 +173,8 @@ void search_paths(const Problem& problem, std::size_t variant) {
       .is_capturable = problem.is_capturable,
       .cost = [&](const Shape& shape) { return problem.cost(completed(shape)); },
       .sample =
-          [&](const Shape& shape) { Case(problem, completed(shape), Case::Mode::sample).check(); },
-      .whole = [&](const Shape& shape) { problem.run(completed(shape)); },
+          if_it_fits([&](const Shape& shape) { Case(problem, shape, Case::Mode::sample).check(); }),
+      .whole = if_it_fits([&](const Shape& shape) { problem.run(shape); }),
       .large = own(problem.huge),
       .limits = problem.limits.empty() ? Shapes{{{most - 1}}, {{most}}} : own(problem.limits),
       .effort = problem.effort,

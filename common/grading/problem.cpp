@@ -62,7 +62,7 @@ bool Problem::allows(const Shape& shape) const {
     if (parameters[i].role == Parameter::Role::size)
       elements *= static_cast<double>(shape.sides[i]);
   }
-  return elements <= static_cast<double>(most_elements);
+  return elements <= static_cast<double>(most_elements) && (!fits || fits(shape));
 }
 
 std::string Problem::describe(const Shape& shape) const {

@@ -53,8 +53,9 @@ struct Problem {
   // Makes the arrays, calls the answer, and compares. It serves every kind of test.
   std::function<void(Case&)> check = {};
 
-  std::size_t most_elements = SIZE_MAX;     // the product of the sizes
-  std::vector<std::string> unaligned = {};  // the arrays that are aligned only to their element
+  std::size_t most_elements = SIZE_MAX;         // the product of the sizes
+  std::function<bool(const Shape&)> fits = {};  // any other limit that the contract puts on them
+  std::vector<std::string> unaligned = {};      // the arrays that are aligned only to their element
   std::vector<Pattern> patterns = {};
   bool is_capturable = false;
   bool counts = false;  // see Search

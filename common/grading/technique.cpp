@@ -154,6 +154,14 @@ void expect_no_bank_conflicts(const Activity& activity) {
   }
 }
 
+void expect_tensor_cores(const Activity& activity, double needed) {
+  expect_technique(static_cast<double>(activity.tensor_products) >= 0.75 * needed,
+                   {"no-tensor-cores",
+                    fmt::format("the tensor cores compute {} products, of the {} that are needed",
+                                activity.tensor_products, needed),
+                    main_launch(activity).where});
+}
+
 std::uint64_t shared_bytes(const Activity& activity, bool stored) {
   const auto wanted = [&](const AccessSite& site) {
     return site.is_shared && site.is_store == stored;

@@ -45,6 +45,9 @@ void expect_wide_accesses(const Activity& activity, const std::string& buffer);
 // Shared memory takes at most a quarter more passes than it needs, at every place that matters.
 void expect_no_bank_conflicts(const Activity& activity);
 
+// The tensor cores compute at least three quarters of the `needed` multiply-adds.
+void expect_tensor_cores(const Activity& activity, double needed);
+
 // The bytes that kernels loaded from, or stored to, shared memory.
 std::uint64_t shared_bytes(const Activity& activity, bool stored);
 

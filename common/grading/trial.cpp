@@ -27,7 +27,6 @@ constexpr std::size_t most_tiny_elements = 300;
 constexpr std::chrono::microseconds time_to_relay(250);
 
 using Graph = workbook::Handle<cudaGraph_t, cudaGraphDestroy>;
-using GraphExec = workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
 
 // An exception that escapes the student's code is the student's failure.
 void blame_student_for(const std::function<void()>& call) {
@@ -97,7 +96,8 @@ void Trial::prepare() {
   if (options().kind == kind::speed) wake_gpu();
 }
 
-void Trial::run_once(const std::function<void()>& call, const std::function<void()>& on_return) {
+void Trial::run_once(const std::function<void()>& call, const std::function<void()>& on_return,
+                     bool is_relayed) {
   std::size_t fewest = SIZE_MAX;
   std::size_t most = 0;
   for (const Buffer& buffer : buffers_) {
@@ -125,7 +125,8 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
     // Waiting for the whole device keeps work on any stream inside the time.
     expect_success(error == cudaSuccess ? cudaDeviceSynchronize() : error, "while the work runs");
     const auto now = std::chrono::steady_clock::now();
-    const auto start = std::min({remote::take_first_launch(), called + time_to_relay, now});
+    const auto start =
+        is_relayed ? std::min({remote::take_first_launch(), called + time_to_relay, now}) : called;
     seconds_ = std::chrono::duration<double>(now - start).count();
   }
   end_profiled_call();
@@ -133,7 +134,7 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
   for (const Buffer& buffer : buffers_) buffer.verify();
 }
 
-void Trial::run_as_graph(const Call& call) {
+GraphExec Trial::capture(const Call& call) {
   Graph graph;
   GraphExec executable;
   stream_.synchronize();
@@ -145,15 +146,21 @@ void Trial::run_as_graph(const Call& call) {
         expect_success(cudaGraphInstantiate(executable.address(), graph), "for the graph");
       },
       {});
-  // The second launch shows whether the first left something behind that the work depends on.
-  for (int launch = 0; launch < 2; ++launch) {
-    prepare();
-    run_once([&] { CUDA_CHECK(cudaGraphLaunch(executable, stream_)); }, {});
-  }
+  return executable;
+}
+
+void Trial::replay(const GraphExec& graph) {
+  prepare();
+  run_once([&] { CUDA_CHECK(cudaGraphLaunch(graph, stream_)); }, {}, /*is_relayed=*/false);
 }
 
 void Trial::run(const Call& call) {
-  if (options().as_graph) return run_as_graph(call);
+  if (options().as_graph) {
+    const GraphExec graph = capture(call);
+    // The second launch shows whether the first left something behind that the work depends on.
+    for (int launch = 0; launch < 2; ++launch) replay(graph);
+    return;
+  }
   prepare();
   run_once([&] { call(stream_); }, {});
 }

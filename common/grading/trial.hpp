@@ -20,6 +20,8 @@ namespace grading {
 
 using Call = std::function<void(cudaStream_t)>;
 
+using GraphExec = workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
+
 enum class Memory { pageable, pinned };
 
 class Trial {
@@ -71,6 +73,10 @@ class Trial {
   // before anything else has waited for the GPU.
   void run_blocking(const std::function<void()>& call, const std::function<void()>& on_return = {});
 
+  // The two halves of run(), for a call that is captured once and replayed many times.
+  GraphExec capture(const Call& call);
+  void replay(const GraphExec& graph);
+
   // On the simulator, fails unless kernels did the work on `elements` elements, not the CPU.
   void expect_work_in_kernels(std::size_t elements) const;
 
@@ -86,8 +92,8 @@ class Trial {
   void* add_on_host(const std::string& name, std::size_t count, std::size_t element_size,
                     Memory memory);
   void prepare();
-  void run_once(const std::function<void()>& call, const std::function<void()>& on_return);
-  void run_as_graph(const Call& call);
+  void run_once(const std::function<void()>& call, const std::function<void()>& on_return,
+                bool is_relayed = true);
 
   template <typename T>
   Buffer& add(std::string name, Buffer::Role role, std::size_t count, std::size_t offset) {

@@ -92,9 +92,9 @@ void check(Case& c) {
   const Plate shape{c["width"], c["height"]};
   const std::size_t cells = shape.width * shape.height;
   const std::size_t steps = c["steps"];
-  const auto plate =
-      c.in_out("plate", cells,
-               steps <= 4 ? pixels : Values<float>{std::bind_front(&Plate::chessboard, shape)});
+  const auto plate = c.in_out<float>(
+      "plate", cells,
+      steps <= 4 ? pixels : Values<float>{std::bind_front(&Plate::chessboard, shape)});
   const auto spare = c.output<float>("spare", cells);
   // However many steps there are, the plate must be read once and written once.
   c.needs({8 * static_cast<double>(cells), 4 * static_cast<double>(cells * steps)});

@@ -35,14 +35,4 @@ inline void check_product(grading::Case& c, const grading::Output<float>& out,
   });
 }
 
-// The tensor cores work out at least three quarters of `needed`.
-inline void expect_tensor_cores(const grading::Activity& activity, double needed) {
-  grading::expect_technique(
-      static_cast<double>(activity.tensor_products) >= 0.75 * needed,
-      {no_tensor_cores,
-       fmt::format("the tensor cores work out {} products, of the {} that are needed",
-                   activity.tensor_products, needed),
-       main_launch(activity).where});
-}
-
 }  // namespace ch09

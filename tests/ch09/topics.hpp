@@ -7,6 +7,5 @@ inline constexpr const char* fragment_layout = "fragment-layout";
 inline constexpr const char* fragment_order = "fragment-order";
 inline constexpr const char* half_sums = "half-sums";
 inline constexpr const char* last_step_only = "last-step-only";
-inline constexpr const char* no_tensor_cores = "no-tensor-cores";
 
 }  // namespace ch09
