@@ -33,7 +33,7 @@ endif()
 message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
 
 # For the CMakeLists.txt of a chapter whose code does not compile for older cards. Its kernels are
-# then built only for the cards that can run them, or else for the fallback.
+# then built only for the cards that can run them, or else for the oldest that could.
 function(workbook_needs_architecture least)
   set(suitable "")
   foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
@@ -44,6 +44,9 @@ function(workbook_needs_architecture least)
   endforeach()
   if(NOT suitable)
     set(suitable ${WORKBOOK_FALLBACK_ARCHITECTURE})
+    if(least GREATER suitable)
+      set(suitable ${least})
+    endif()
     set_property(GLOBAL PROPERTY workbook_${chapter}_lacks_card TRUE)
   endif()
   set_property(GLOBAL PROPERTY workbook_${chapter}_architectures ${suitable})

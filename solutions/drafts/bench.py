@@ -1,4 +1,4 @@
-"""Checks the draft solutions against float64, and times them beside their peers.
+"""Checks the solutions of chapters 10 to 13 against float64, and times them beside their peers.
 
 It needs an H100, nvcc and PyTorch. A file's name says which exercise it answers.
 """
@@ -429,7 +429,8 @@ def run(name: str, solve: Solution, rounds: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=sorted(HERE.glob("ch*/*.cu")))
+    every = sorted([*HERE.parent.glob("ch1?/*.cu"), *HERE.glob("ch*/*.cu")])
+    parser.add_argument("files", nargs="*", type=Path, default=every)
     parser.add_argument("--rounds", type=int, default=9, help="of timing; 0 only checks")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

@@ -138,7 +138,7 @@ TEST_CASE("Every experiment runs on the solutions, and has a finding", "[everyth
   const auto arguments =
       GENERATE(values<sys::Command>({{"1", "2", "3", "--max-size", "16384"},
                                      {"4", "5", "--max-size", "4096"},
-                                     {"6", "7", "8", "9", "--max-size", "4096"},
+                                     {"6", "7", "8", "9", "10", "11", "12", "--max-size", "4096"},
                                      {"2", "3", "--max-size", "16384", "--precision", "double"},
                                      {"5", "--max-size", "1024", "--precision", "double"}}));
   const SimulatedLab copy;

@@ -27,8 +27,9 @@ SimulatedLab::SimulatedLab() {
   // The simulator reads PTX only as plain text.
   write_script(root_ / "build/nvcc",
                fmt::format(R"(exec "{}" "$@" --no-compress)", catalog["nvcc"].get<std::string>()));
-  write_script(root_ / "build/probe",
-               R"(printf 'name the simulator\nid simulated\ndriver 13000\nlaunched yes\n')");
+  write_script(
+      root_ / "build/probe",
+      R"(printf 'name the simulator\narchitecture 80\nid simulated\ndriver 13000\nlaunched yes\n')");
   catalog["root"] = root_.path();
   catalog["nvcc"] = root_ / "build/nvcc";
   catalog["gpu_probe"] = root_ / "build/probe";

@@ -21,7 +21,7 @@ set_tests_properties(simulator.builds_alone PROPERTIES LABELS long)
 # Not built by default: see benchmark.sh.
 add_executable(simulator_benchmark EXCLUDE_FROM_ALL benchmark.cpp)
 foreach(name ch02/vector_add ch03/tree_dot ch04/tiled_gram ch04/fast_gram ch05/philox_uniform
-        drafts/ch10/fast_attention drafts/ch11/int4_matvec)
+        ch10/fast_attention ch11/int4_matvec)
   workbook_simulated_sources(simulator_benchmark "${PROJECT_SOURCE_DIR}/solutions/${name}.cu")
 endforeach()
 workbook_simulated_sources(simulator_benchmark benchmark.cu)

@@ -18,9 +18,9 @@
 #include "chapters/ch03/contract.hpp"
 #include "chapters/ch04/contract.hpp"
 #include "chapters/ch05/contract.hpp"
+#include "chapters/ch10/contract.hpp"
+#include "chapters/ch11/contract.hpp"
 #include "common/cuda/device_buffer.hpp"
-#include "solutions/drafts/ch10/contract.hpp"
-#include "solutions/drafts/ch11/contract.hpp"
 
 namespace workbook {
 void half_matvec(const __half* weights, const __half* x, float* y, int rows, int columns);

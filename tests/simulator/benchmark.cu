@@ -3,7 +3,7 @@
 
 #include "common/cuda/check.hpp"
 #include "common/cuda/grid.hpp"
-#include "solutions/drafts/cuda/warp.hpp"
+#include "common/cuda/warp.hpp"
 
 namespace workbook {
 namespace {

@@ -30,7 +30,7 @@ bool is_exercise(const Exercises& exercises, const std::string& name) {
 
 // Keeps the experiments of the chapters that were named, and those that use an exercise that was.
 std::vector<Plan> chosen(std::vector<Plan> plans, const tool::Catalog& catalog,
-                         const Options& options) {
+                         const Options& options, const char* kind = "experiments") {
   const Exercises selected = catalog.select(options.what);
   std::erase_if(plans, [&](const Plan& plan) {
     const auto in = [&](const Exercises& exercises) {
@@ -39,7 +39,7 @@ std::vector<Plan> chosen(std::vector<Plan> plans, const tool::Catalog& catalog,
     const auto is_selected = [&](const std::string& part) { return is_exercise(selected, part); };
     return in(selected) < in(catalog.exercises) && std::ranges::none_of(plan.parts, is_selected);
   });
-  if (plans.empty()) throw std::runtime_error("there are no experiments for that");
+  if (plans.empty()) throw std::runtime_error(fmt::format("there are no {} for that", kind));
   Names names;
   for (const Plan& plan : plans) names.push_back(plan.name);
   for (const std::string& name : options.only) {
@@ -163,7 +163,7 @@ int lab_command(const tool::Catalog& catalog, const Options& options) {
     if (machine.gpu_works) return run_experiments(catalog, machine, options);
     saved = fall_back_on_record(catalog, machine);
   }
-  for (const Plan& plan : chosen(saved_in(saved, catalog), catalog, options)) {
+  for (const Plan& plan : chosen(saved_in(saved, catalog), catalog, options, "recorded results")) {
     if (options.redraw) {
       sys::check_outputs(record_files(plan.csv));
       draw_experiment(plan.csv);

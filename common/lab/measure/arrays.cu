@@ -1,3 +1,5 @@
+#include <cuda_fp16.h>
+
 #include <cstdint>
 
 #include "common/lab/measure/arrays.hpp"
@@ -31,6 +33,7 @@ void fill_with_indices(T* values, std::size_t n) {
   tabulate(values, n, [] __device__(std::size_t i) { return i; });
 }
 
+template void fill_random(__half*, std::size_t, double, double);
 template void fill_random(float*, std::size_t, double, double);
 template void fill_random(double*, std::size_t, double, double);
 template void fill_with_indices(float*, std::size_t);

@@ -6,10 +6,10 @@
 
 #include "common/cuda/check.hpp"
 #include "common/cuda/grid.hpp"
+#include "common/cuda/numbers.hpp"
+#include "common/cuda/warp.hpp"
 #include "solutions/drafts/ch13/contract.hpp"
 #include "solutions/drafts/cuda/cluster.hpp"
-#include "solutions/drafts/cuda/numbers.hpp"
-#include "solutions/drafts/cuda/warp.hpp"
 
 namespace workbook {
 namespace {

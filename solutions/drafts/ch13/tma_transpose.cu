@@ -3,9 +3,9 @@
 // so the kernel has no guards.
 #include "common/cuda/check.hpp"
 #include "common/cuda/grid.hpp"
+#include "common/cuda/warp.hpp"
 #include "solutions/drafts/ch13/contract.hpp"
 #include "solutions/drafts/cuda/tensor_copy.hpp"
-#include "solutions/drafts/cuda/warp.hpp"
 
 namespace workbook {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "solutions/drafts/cuda/shared.hpp"
+#include "common/cuda/shared.hpp"
 
 namespace workbook {
 

@@ -3,9 +3,9 @@
 /// their results. They need `sm_90`.
 #pragma once
 
-#include "solutions/drafts/cuda/mma.hpp"
+#include "common/cuda/mma.hpp"
+#include "common/cuda/warp.hpp"
 #include "solutions/drafts/cuda/tensor_copy.hpp"
-#include "solutions/drafts/cuda/warp.hpp"
 
 namespace workbook {
 

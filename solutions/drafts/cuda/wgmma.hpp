@@ -11,7 +11,7 @@
 
 #include <cstdint>
 
-#include "solutions/drafts/cuda/mma.hpp"
+#include "common/cuda/mma.hpp"
 #include "solutions/drafts/cuda/tensor_copy.hpp"
 
 namespace workbook {

@@ -1,0 +1,4 @@
+workbook_needs_architecture(80)  # the first with cp.async, and with mma.sync of 16 by 8 by 16
+workbook_exercise(mma_matmul TITLE "Fragments by hand" POINTS 10 CHECKS hazards technique speed)
+workbook_exercise(attention TITLE "Scores that are never stored" POINTS 10 CHECKS hazards technique speed)
+workbook_exercise(fast_attention TITLE "Attention on tensor cores" POINTS 10 CHECKS hazards technique speed)

@@ -1,0 +1,80 @@
+#include "tests/corpus/corpus.hpp"
+
+using corpus::Answer;
+
+TEST_CASE("mma_matmul: the matrices of A loaded across first") {
+  Answer("mma_matmul")
+      .change("of_a.at(warp_top + 16 * i + lane % 16, t + lane / 16 * 8)",
+              "of_a.at(warp_top + 16 * i + lane / 16 * 8 + lane % 8, t + lane / 8 % 2 * 8)")
+      .fails("answers", "ldmatrix-order");
+}
+
+TEST_CASE("mma_matmul: B loaded transposed") {
+  Answer("mma_matmul")
+      .change("columns = load_matrices", "columns = load_transposed_matrices")
+      .fails("answers", "ldmatrix-order")
+      .says("each tile of B");
+}
+
+TEST_CASE("mma_matmul: a pair of sums taken for a column") {
+  Answer("mma_matmul")
+      .change("sums[i][j][e], sums[i][j][e + 1]", "sums[i][j][e / 2], sums[i][j][e / 2 + 2]")
+      .fails("answers", "mma-layout");
+}
+
+TEST_CASE("mma_matmul: sums rounded at each step") {
+  Answer("mma_matmul")
+      .change("mma(sums[i][j], rows[i], {columns.x, columns.y});",
+              "mma(sums[i][j], rows[i], {columns.x, columns.y});\nfor (float& sum : sums[i][j]) "
+              "sum = __float2half(sum);")
+      .fails("answers", "half-sums");
+}
+
+TEST_CASE("mma_matmul: no swizzle") {
+  Answer("mma_matmul").change(" ^ (row % 8)", "").fails("technique", "bank-conflict");
+}
+
+TEST_CASE("attention: the sums not rescaled") {
+  Answer("attention")
+      .change("for (float& sum : sums) sum *= shrink;", "")
+      .fails("answers", "not-rescaled")
+      .says("the sums are not");
+}
+
+TEST_CASE("attention: a query does not see its own key") {
+  Answer("attention").change("key <= query", "key < query").fails("answers", "wrong-mask");
+}
+
+TEST_CASE("attention: a missing key has a score of 0") {
+  Answer("attention").change("key < length && ", "").fails("answers", "padded-keys");
+}
+
+TEST_CASE("attention: scores not scaled") {
+  Answer("attention").change("score * rsqrtf(width)", "score").fails("answers", "wrong-scale");
+}
+
+TEST_CASE("attention: the largest score starts at 0") {
+  Answer("attention")
+      .change("largest = -INFINITY", "largest = 0")
+      .fails("answers", "exp-out-of-range");
+}
+
+TEST_CASE("fast_attention: the mask is one too wide") {
+  Answer("fast_attention")
+      .change("key <= query", "key <= query + 1")
+      .fails("answers", "wrong-mask")
+      .says("keys 0 to 1, but should see 0 to 0");
+}
+
+TEST_CASE("fast_attention: the total not rescaled") {
+  Answer("fast_attention")
+      .change("totals[row] *= shrink;", "")
+      .fails("answers", "not-rescaled")
+      .says("the total of the weights is not");
+}
+
+TEST_CASE("fast_attention: masked tiles are not skipped") {
+  Answer("fast_attention")
+      .change("causal ? min(top + tile, length) : length", "length")
+      .fails("technique", "tiles-not-skipped");
+}
