@@ -88,7 +88,7 @@ class StudentsCommands : public CommandLine {
 int main(int argc, char** argv) {
   const Names words(argv + 1, argv + argc);
   const std::string first = words.empty() ? "" : words[0];
-  if (first == "run" || first == "profile" || first == "exec") {
+  if (first == "run" || first == "profile" || first == "exec" || first == "generate") {
     return sys::exit_status_without_cleanup(
         [&]() -> int { become_programs_tool(Catalog::of_this_program(), words); });
   }

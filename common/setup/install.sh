@@ -74,3 +74,5 @@ source "$(dirname "${BASH_SOURCE[0]}")/book.sh"
 source "$(dirname "${BASH_SOURCE[0]}")/lab.sh"
 # shellcheck source=common/setup/class.sh
 source "$(dirname "${BASH_SOURCE[0]}")/class.sh"
+# shellcheck source=common/setup/generate.sh
+source "$(dirname "${BASH_SOURCE[0]}")/generate.sh"

@@ -19,6 +19,7 @@ struct RunOptions {
   bool large_card = false;
   bool no_checks = false;
   NvccFlags nvcc = {};
+  Command started_by = {};  // a command that takes the program as its last argument
 };
 
 struct ProfileOptions {
@@ -41,9 +42,20 @@ struct ExecOptions {
   bool no_checks = false;
 };
 
+struct GenerateOptions {
+  std::string prompt;
+  int tokens = 20;
+  double temperature = 0;
+  std::optional<std::uint64_t> seed = {};
+  std::string model = {};
+  std::string from = {};
+  bool on_simulator = false;
+};
+
 int run_command(const Catalog& catalog, const RunOptions& options);
 int profile_command(const Catalog& catalog, const ProfileOptions& options);
 int exec_command(const Catalog& catalog, const ExecOptions& options);
+int generate_command(const Catalog& catalog, const GenerateOptions& options);
 
 // What a command under `exec` starts: in place of nvcc, and when a process has findings.
 int nvcc_command(const Catalog& catalog, const Path& toolkit, const Names& arguments);

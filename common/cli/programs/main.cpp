@@ -1,4 +1,4 @@
-// The `workbook-programs` program: run, profile and exec. `workbook` starts it.
+// The `workbook-programs` program: run, profile, exec and generate. `workbook` starts it.
 #include <fmt/format.h>
 
 #include "common/cli/command_line.hpp"
@@ -16,7 +16,8 @@ class ProgramsCommands : public CommandLine {
     add_run();
     add_profile();
     add_exec();
-    if (words.empty()) return;
+    add_generate();
+    if (words.empty() || words[0] == "generate") return;
     const auto dashes = std::ranges::find(words, "--");
     if (dashes != words.end()) exec_.command.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
@@ -98,6 +99,33 @@ class ProgramsCommands : public CommandLine {
     exec->footer("The command follows --, as in: ./workbook exec -- make test");
   }
 
+  void add_generate() {
+    CLI::App* generate =
+        add("generate", "Continue a text with GPT-2, on your own gpt2_step",
+            [this](const Catalog& catalog) { return generate_command(catalog, generate_); });
+    generate->add_option("prompt", generate_.prompt, "The start of the text, in quotes")
+        ->required();
+    generate->add_option("--tokens", generate_.tokens, "How many to add; by default 20")
+        ->check(CLI::Range(1, 1 << 13));
+    generate
+        ->add_option(
+            "--temperature", generate_.temperature,
+            "0, the default, takes the likeliest token; 1 draws by the model's probabilities")
+        ->check(matching(R"(\d{1,2}(\.\d*)?|\.\d+)", "a number from 0 to 99"));
+    generate->add_option("--seed", generate_.seed, "Repeat the draws of an earlier run")
+        ->check(whole_number);
+    generate
+        ->add_option(
+            "--model", generate_.model,
+            "A folder with model.safetensors and tokenizer.json; by default they are downloaded")
+        ->check(CLI::ExistingDirectory);
+    generate->add_option("--from", generate_.from, "A folder laid out like exercises/")
+        ->check(CLI::ExistingDirectory);
+    generate->add_flag("--simulator", generate_.on_simulator,
+                       "Use the simulator even if there is a GPU");
+  }
+
+  GenerateOptions generate_;
   RunOptions run_;
   ProfileOptions profile_;
   ExecOptions exec_;

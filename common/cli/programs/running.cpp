@@ -87,9 +87,9 @@ int run_program(const Catalog& catalog, const RunOptions& options, sim::Config c
   config.runs_unoptimised = options.debug;
   std::optional<GpuLock> lock;
   if (options.gpu && !options.debug) lock.emplace(machine, GpuLock::Use::shared);
-  const int status = sys::run_attached(
-      environment_for(config) + debugger + Command{built.executable} + options.arguments, ".",
-      !options.debug);
+  const int status = sys::run_attached(environment_for(config) + debugger + options.started_by +
+                                           Command{built.executable} + options.arguments,
+                                       ".", !options.debug);
   sys::forget_interrupt();  // it has stopped the program, or was meant for the debugger
 
   std::vector<sim::Event> events = sim::read_events(scratch / "events");

@@ -3,12 +3,14 @@
 import os
 import signal
 import sys
+from importlib.util import find_spec
 
 from . import FILES, WorkbookError
 from .folder import find_folder, init, read_record
 from .toolkit import environment_for
 
 NEED_A_CHECKOUT = ["class", "handout", "package", "new", "test"]
+FOR_GENERATE = ["huggingface_hub", "numpy", "safetensors", "tokenizers"]
 
 
 def start(words: list[str]) -> None:
@@ -19,7 +21,11 @@ def start(words: list[str]) -> None:
     )
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
-    os.execve(program, [str(program), *words], os.environ | environment)
+    os.execve(
+        program,
+        [str(program), *words],
+        os.environ | environment | {"WORKBOOK_PYTHON": sys.executable},
+    )
 
 
 def carry_out(words: list[str]) -> None:
@@ -39,6 +45,8 @@ def carry_out(words: list[str]) -> None:
         raise WorkbookError(
             f"that needs a checkout of the workbook. There, run: ./workbook {command}"
         )
+    elif command == "generate" and not all(map(find_spec, FOR_GENERATE)):
+        raise WorkbookError('generate needs more libraries. Run: pip install "FILE.whl[generate]"')
     else:
         start(["doctor", *words[1:]] if command == "setup" else words)
 
