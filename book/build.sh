@@ -7,5 +7,10 @@ book=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
 source "$book/../common/setup/install.sh"
 
 set_up_book
-if [[ " $* " == *" --pdf "* ]]; then set_up_pdf; fi
-exec "$(book_python)" -B "$book/builder" "$@"
+python=$(book_python)
+if [[ " $* " =~ \ --(pdf|slides|exam)\  ]]; then set_up_pdf; fi
+if [[ " $* " == *" --exam "* && -d $book/builder/exam ]]; then
+  set_up_exam
+  python=$exam_python
+fi
+exec "$python" -B "$book/builder" "$@"

@@ -5,7 +5,7 @@ import re
 from urllib.parse import quote
 
 from manuscript import Text
-from tree import EMPTY, HEADINGS, Node, language_of
+from tree import EMPTY, HEADINGS, Node, caption_of, language_of, numbered_title
 
 SECTIONS = {"h1": "section", "h2": "section", "h3": "subsection", "h4": "subsubsection"}
 # The names that the style sheets know.
@@ -47,15 +47,19 @@ def image(node: Node) -> str:
     file = quote(node.attributes["file"])
     markup = element("img", {"class": "figure", "src": file, "alt": node.attributes.get("alt", "")})
     is_plot = file.startswith("book/results/")
-    return element("a", {"class": "plot", "href": file}, markup) if is_plot else markup
+    if is_plot:
+        markup = element("a", {"class": "plot", "href": file}, markup)
+    return markup + element("span", {"class": "caption"}, for_html(caption_of(node)))
 
 
 def render(node: Node) -> str:
     if node.tag == "text":
         return for_html(node.content)
+    if node.tag == "mark":  # the index of the web pages leads to whole sections
+        return ""
     if node.tag in HEADINGS:
-        command = SECTIONS.get(node.tag, "paragraph")
-        return f"{END}\\{command} {node.attributes['id']} {for_command(node.text())}\n{START}"
+        command, title = SECTIONS.get(node.tag, "paragraph"), for_command(numbered_title(node))
+        return f"{END}\\{command} {node.attributes['id']} {title}\n{START}"
     if node.tag == "pre" and language_of(node) == "cpp":
         return f"{END}\\code{{.cpp}}\n{node.text()}\\endcode\n{START}"
     if node.tag == "pre":

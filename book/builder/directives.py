@@ -10,7 +10,7 @@
 <!-- marks: -->               the chapter's marking scheme
 
 A link to a Markdown file in book/results/, alone in its paragraph, is replaced by that file. If it
-goes with a plot, only its finding is in view, and the rest is folded.
+goes with a plot, only its finding is in view, and the rest is folded. The lab's log is left out.
 """
 
 from __future__ import annotations
@@ -46,8 +46,8 @@ def box(kind: str, children: list[Node]) -> Node:
     return Node("div", children, {"class": kind})
 
 
-def folded(summary: str, children: list[Node]) -> Node:
-    return Node("details", [Node("summary", [text(summary)]), *children])
+def folded(kind: str, summary: str, children: list[Node]) -> Node:
+    return Node("details", [Node("summary", [text(summary)]), *children], {"class": kind})
 
 
 def prose(comment: str, header: Path) -> list[Node]:
@@ -74,7 +74,7 @@ def hints(file: Path, exercise: Exercise) -> list[Node]:
     rest = list(dropwhile(lambda node: (node.tag, node.text()) != ("h2", exercise.name), blocks))
     section = takewhile(lambda node: node.tag != "h2", rest[1:])
     items = [item for node in section if node.tag == "ol" for item in node.children]
-    return [folded(f"Hint {number}", item.children) for number, item in enumerate(items, 1)]
+    return [folded("hint", f"Hint {n}", item.children) for n, item in enumerate(items, 1)]
 
 
 def contract(edition: Edition, chapter: Path, functions: list[str]) -> list[Node]:
@@ -89,7 +89,7 @@ def contract(edition: Edition, chapter: Path, functions: list[str]) -> list[Node
         points = ", ".join(f"{kind} {share:.3g}" for kind, share in shares)
         inside += parse(f"**{exercise.points:g} points:** {points}.", header).children
         inside.append(listing(f"./workbook grade {exercise.name}\n", "sh"))
-        after += hints(chapter / "hints.md", exercise)
+        after.append(box("hints", hints(chapter / "hints.md", exercise)))
     return [box("contract", inside), *after]
 
 
@@ -131,12 +131,12 @@ def solution(chapter: Path, exercise: str, choice: list[str]) -> list[Node]:
 
 
 def recorded(table: Path) -> Node:
-    blocks = with_powers(read(table), table)
+    # A lab writes its log, its table, its finding and its method, in that order.
+    blocks = [block for block in with_powers(read(table), table) if block.tag != "pre"]
     if table.with_suffix(".svg").exists() and len(blocks) > 1:
-        # A lab writes what it printed, its table, its finding and its method, in that order.
         *figures, finding, method = blocks
-        summary = "The figures, and how they were measured" if figures else "How it was measured"
-        blocks = [finding, folded(summary, [*reversed(figures), method])]
+        summary = "The numbers, and how they were measured" if figures else "How it was measured"
+        blocks = [finding, folded("method", summary, [*figures, method])]
     return box("recorded", blocks)
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from edition import GLOSSARY, read
@@ -22,22 +23,27 @@ def slug(heading: str) -> str:
     return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
 
 
-def anchors_by_form() -> dict[str, str]:
-    anchors = {}
-    for node in parse(read(GLOSSARY), GLOSSARY).children:
-        if node.tag == "h2":
-            anchor = anchors[node.text().lower()] = slug(node.text())
-        elif node.tag == "comment" and node.content.startswith("also:"):
-            forms = node.content.removeprefix("also:").split(",")
-            anchors.update({form.strip().lower(): anchor for form in forms})
-    return anchors
+class Glossary:
+    def __init__(self) -> None:
+        self._entries: dict[str, str] = {}  # by form
+        for node in parse(read(GLOSSARY), GLOSSARY).children:
+            if node.tag == "h2":
+                entry = self._entries[node.text().lower()] = node.text()
+            elif node.tag == "comment" and node.content.startswith("also:"):
+                others = node.content.removeprefix("also:").split(",")
+                self._entries.update({form.strip().lower(): entry for form in others})
+        # The longest first, so that a grid-stride loop is not taken for a grid.
+        forms = sorted(self._entries, key=len, reverse=True)
+        choices = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
+        self._term = re.compile(rf"(?<![\w-])({choices})s?(?![\w-])", re.IGNORECASE)
+
+    def uses(self, prose: str) -> Iterator[tuple[re.Match[str], str]]:
+        """Each use of a term, with the heading of its entry."""
+        for use in self._term.finditer(prose):
+            yield use, self._entries[" ".join(use[1].lower().split())]
 
 
-def link_terms(document: Node, source: Path) -> None:
-    anchors = anchors_by_form()
-    # The longest first, so that a grid-stride loop is not taken for a grid.
-    forms = (r"\s+".join(map(re.escape, f.split())) for f in sorted(anchors, key=len, reverse=True))
-    term = re.compile(rf"(?<![\w-])({'|'.join(forms)})s?(?![\w-])", re.IGNORECASE)
+def link_terms(glossary: Glossary, document: Node, source: Path) -> None:
     address = os.path.relpath(GLOSSARY, source.parent)
     linked = set()
 
@@ -45,8 +51,8 @@ def link_terms(document: Node, source: Path) -> None:
         if node.tag != "text":
             return [node] if node.tag in LEFT_ALONE else None
         nodes, end = [], 0
-        for use in term.finditer(node.content):
-            anchor = anchors[" ".join(use[1].lower().split())]
+        for use, entry in glossary.uses(node.content):
+            anchor = slug(entry)
             if anchor not in linked:
                 linked.add(anchor)
                 link = Node("a", [text(use[0])], {"href": f"{address}#{anchor}", "class": "term"})

@@ -35,6 +35,9 @@ def install(book: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for file in earlier:
         file.unlink(missing_ok=True)
+    for folder in sorted({file.parent for file in earlier} - {out}, reverse=True):
+        if folder.is_dir() and not any(folder.iterdir()):
+            folder.rmdir()
     (out / MANIFEST).write_text(json.dumps({"format": 1, "files": names}), encoding="utf-8")
     for name in names:
         (out / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The book as one PDF, by Typst."""
+"""Runs Typst, which makes every PDF."""
 
 import re
 import shutil
@@ -6,10 +6,6 @@ import subprocess
 from pathlib import Path
 
 from edition import ROOT, BookError, read
-from manuscript import Manuscript
-from typeset import typeset
-
-PDF_NAME = "cuda-workbook.pdf"
 
 
 def for_paper(svg: str) -> str:
@@ -19,19 +15,25 @@ def for_paper(svg: str) -> str:
     return re.sub(r"var\((--[\w-]+)\)", lambda use: values[use[1]], svg)
 
 
-def write_pdf(manuscript: Manuscript, stage: Path, file: Path) -> None:
+class Typst:
     """Like Doxygen, Typst sees only the stage."""
-    stage.mkdir()
-    for attachment in manuscript.attachments:
-        copy = stage / attachment.relative_to(ROOT)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if attachment.suffix == ".svg":
-            copy.write_text(for_paper(read(attachment)), encoding="utf-8")
-        else:
-            shutil.copyfile(attachment, copy)
-    shutil.copyfile(ROOT / "book/theme/book.typ", stage / "book.typ")
-    source = typeset(manuscript.texts, manuscript.edition.title)
-    (stage / "main.typ").write_text(source, encoding="utf-8")
-    command = ["typst", "compile", "--diagnostic-format=short", "main.typ", str(file)]
-    if subprocess.run(command, cwd=stage, check=False).returncode != 0:
-        raise BookError("Typst failed")
+
+    def __init__(self, stage: Path, attachments: set[Path]) -> None:
+        self.stage = stage
+        stage.mkdir()
+        for attachment in attachments:
+            copy = stage / attachment.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if attachment.suffix == ".svg":
+                copy.write_text(for_paper(read(attachment)), encoding="utf-8")
+            else:
+                shutil.copyfile(attachment, copy)
+        for theme in ROOT.glob("book/theme/*.typ"):
+            shutil.copyfile(theme, stage / theme.name)
+
+    def compile(self, source: str, file: Path) -> None:
+        (self.stage / "main.typ").write_text(source, encoding="utf-8")
+        file.parent.mkdir(exist_ok=True)
+        command = ["typst", "compile", "--diagnostic-format=short", "main.typ", str(file)]
+        if subprocess.run(command, cwd=self.stage, check=False).returncode != 0:
+            raise BookError(f"Typst could not make {file.name}")

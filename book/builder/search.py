@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from book_index import INDEX_PAGE
+
 # A lesson's heading, or the title of a function in the reference.
 HEADING = re.compile(
     r'<h[1-3][^>]*>\s*<a class="anchor" id="([^"]+)"></a>(.*?)</h[1-3]>'
@@ -13,6 +15,8 @@ HEADING = re.compile(
     re.DOTALL,
 )
 TITLE = re.compile(r'<div class="title">(.*?)</div>', re.DOTALL)
+# A search must not show a hint that the reader has not opened.
+HINT = re.compile(r'<details class="hint">.*?</details>', re.DOTALL)
 SCRIPT = '<script defer src="search.js"></script>\n</head>'
 
 
@@ -31,7 +35,7 @@ def sections(name: str, markup: str) -> Iterator[dict[str, str]]:
     if not title or name.endswith(("_source.html", "-members.html")) or name.startswith("dir_"):
         return
     page = words(title[1])
-    body = markup[title.end() :].partition("<!-- start footer part -->")[0]
+    body = HINT.sub("", markup[title.end() :].partition("<!-- start footer part -->")[0])
     body = re.sub(r'<div class="(toc|ttc)".*?</div>\n', "", body, flags=re.DOTALL)
     address, heading, start = name, page, 0
     for match in HEADING.finditer(body):
@@ -46,7 +50,8 @@ def add_search(book: Path) -> None:
     index: list[dict[str, str]] = []
     for page in sorted(book.glob("*.html")):
         markup = page.read_text(encoding="utf-8")
-        index += sections(page.name, markup)
+        if page.stem != INDEX_PAGE.name:
+            index += sections(page.name, markup)
         page.write_text(markup.replace("</head>", SCRIPT, 1), encoding="utf-8")
     # A script, because a page that is opened from a file may not fetch JSON.
     (book / "search-index.js").write_text(f"const bookSections = {json.dumps(index)};\n")

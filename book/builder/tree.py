@@ -19,7 +19,7 @@ EMPTY = {"img", "br", "hr"}
 
 @dataclass
 class Node:
-    tag: str  # an element's, or "text" or "comment"
+    tag: str  # an element's, "text", "comment", or "mark" for a place that the index points to
     children: list[Node] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)
     content: str = ""  # of a text or a comment
@@ -54,6 +54,15 @@ def listing(code: str, language: str) -> Node:
 def language_of(pre: Node) -> str:
     name = pre.children[0].attributes.get("class", "").removeprefix("language-")
     return "cpp" if name in ("cuda", "c++") else name
+
+
+def numbered_title(heading: Node) -> str:
+    return f"{heading.attributes.get('number', '')} {heading.text()}".strip()
+
+
+def caption_of(image: Node) -> str:
+    number, description = image.attributes.get("number"), image.attributes.get("alt", "")
+    return f"Figure {number}. {description}" if number else description
 
 
 def without_layout(nodes: list[Node]) -> list[Node]:

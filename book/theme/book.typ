@@ -14,8 +14,7 @@
   }
 }
 
-#let book(edition, body) = {
-  set document(title: "CUDA Workbook: " + edition)
+#let paper(body) = {
   // The text fits US Letter too.
   set page(paper: "a4", margin: (x: 25mm, y: 27mm))
   set text(font: "Libertinus Serif", size: 11pt, lang: "en", hyphenate: false)
@@ -23,6 +22,13 @@
   set list(indent: 0.6em)
   set enum(indent: 0.6em)
   show raw: set text(font: "DejaVu Sans Mono", ligatures: false)
+  body
+}
+
+// A chapter that is printed alone has its contents in place of a cover.
+#let book(edition, is-whole, body) = {
+  set document(title: "CUDA Workbook: " + edition)
+  show: paper
   show heading: set block(above: 1.5em, below: 0.8em)
   show heading.where(level: 1): it => pagebreak(weak: true) + block(below: 1em, text(21pt, blue, it.body))
   show heading.where(level: 2): set text(14.5pt)
@@ -30,9 +36,10 @@
   show outline.entry.where(level: 1): set block(above: 1.1em)
   show outline.entry.where(level: 1): set text(weight: "bold")
 
-  page(align(horizon + center, text(36pt, blue)[*CUDA Workbook*] + parbreak() + text(15pt, edition)))
+  let cover = align(center, text(36pt, blue)[*CUDA Workbook*] + parbreak() + text(15pt, edition))
+  if is-whole { page(align(horizon, cover)) }
   set page(numbering: "1", header: running-head)
-  outline(depth: 2, indent: 1.2em)
+  if is-whole { outline(depth: 2, indent: 1.2em) } else { cover + outline(title: none, depth: 3, indent: 1.2em) }
   body
 }
 
@@ -58,9 +65,9 @@
 #let lead-in(body) = block(sticky: true, width: 100%, body)
 #let caption(body) = block(sticky: true, below: 4pt, width: 100%, align(right, text(8.5pt, grey, body)))
 
-#let picture(file, description) = block(breakable: false, width: 100%, inset: (y: 4pt), align(center, {
+#let picture(file, description, caption) = block(breakable: false, width: 100%, inset: (y: 4pt), align(center, {
   image(file, alt: description, width: if file.starts-with("book/results/") { 92% } else { 68% })
-  block(width: 88%, above: 6pt, text(9pt, grey, emph(description)))
+  block(width: 88%, above: 6pt, text(9pt, grey, caption))
 }))
 
 #let data(sides, head, ..cells) = {
@@ -81,11 +88,28 @@
 
 #let outside-link(address, body) = link(address, text(blue, body))
 #let term(name, body) = link(label(name), underline(stroke: (paint: grey, dash: "dotted"), offset: 2pt, body))
-#let cross-reference(name, body) = link(label(name))[#text(blue, body)#text(0.85em, grey)[~(p.~#page-of(name))]]
+#let aside(body) = text(0.85em, grey)[~(#body)]
+#let cross-reference(name, section, body) = link(label(name),
+  text(blue, body) + aside[#if section != "" [§#section, ]p.~#page-of(name)])
+// To a section that is not in this file.
+#let outside-reference(section, body) = body + aside[§#section]
 
-#let see-note(name, title) = block(above: 0.8em, below: 1em, text(9.5pt, blue)[
-  #link(label(name))[#title: page #page-of(name)]#metadata(none)#label(name + "-from")])
+#let mark(name) = [#metadata(none)#label(name)]
+#let see-note(name, title) = text(9.5pt, blue,
+  link(label(name))[#title: page #page-of(name)] + mark(name + "-from") + h(2em, weak: true))
+#let pointers(body) = block(above: 0.8em, below: 1em, body)
 #let note(name, section, title, body) = block(above: 1.3em, {
-  block(sticky: true, below: 0.6em)[*#section.* #cross-reference(name + "-from", title)#metadata(none)#label(name)]
+  block(sticky: true, below: 0.6em)[*#section.* #cross-reference(name + "-from", "", title)#mark(name)]
   text(10pt, body)
 })
+
+#let index(body) = columns(2, text(9.5pt, body))
+#let letter(body) = block(sticky: true, above: 1.3em, below: 0.7em, text(11pt, blue, strong(body)))
+// Each place is a mark's name, and whether the term is explained there. A page is listed once.
+#let entry(term, ..places) = context {
+  let page-at(place) = counter(page).at(label(place.first())).first()
+  let pages = places.pos().sorted(key: place => int(not place.last())).dedup(key: page-at).sorted(key: page-at)
+  let numbers = pages.map(place => link(label(place.first()),
+    text(weight: if place.last() { "bold" } else { "regular" }, str(page-at(place)))))
+  block(spacing: 0.6em, par(hanging-indent: 1.5em, (term, ..numbers).join(", ")))
+}

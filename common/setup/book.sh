@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What only the book needs. Sourced by install.sh.
 
+: "${prefix:?}"
+
 has_doxygen() { have doxygen; }
 has_python() { have python3 && python3 -c 'import json, sys; sys.exit(sys.version_info < (3, 9))'; }
 has_markdown() { book_python >/dev/null; }
@@ -32,4 +34,23 @@ has_venv() { has_python && python3 -c 'import ensurepip' 2>/dev/null; }
 set_up_package() {
   set_up_book
   satisfy 'has_venv python3-venv tools python'
+}
+
+# The exam bank is exported by libraries that only pip has. They need Python 3.11.
+exam_python=$prefix/exam/bin/python
+exam_packages=(text2qti==0.8.0 moodle-tools==1.1.0 markdown==3.11.5 markdown-it-py==4.4.0)
+
+has_exam_tools() { [[ -x $exam_python && $(cat "$prefix/exam/installed" 2>/dev/null) == "${exam_packages[*]}" ]]; }
+set_up_exam() {
+  ! has_exam_tools || return 0
+  if python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+    satisfy 'has_venv python3-venv tools python'
+    python3 -m venv --clear "$prefix/exam"
+  else
+    conda_install exam python=3.12 pip
+  fi
+  local install=("$exam_python" -m pip install --quiet --disable-pip-version-check "${exam_packages[@]}")
+  { agreed "${install[@]}" && "${install[@]}" >&2; } ||
+    die "the exam bank needs more. To install it, run:  $(printf '%q ' "${install[@]}")"
+  echo "${exam_packages[*]}" >"$prefix/exam/installed"
 }

@@ -21,6 +21,14 @@ def build(out, *options, root=ROOT):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+
+def pages_of(pdf):
+    return output_of("pdftotext", "-layout", pdf, "-").split("\f")[:-1]
+
+
 def broken_links(book):
     """Links and anchors that lead nowhere, and anything that a page would fetch from a network."""
     pages = {page: page.read_text("utf-8") for page in book.glob("*.html")}

@@ -31,7 +31,7 @@ class Editions(unittest.TestCase):
         """A copy with one chapter, and nothing of the instructor's."""
         root = self.folder / "handout"
         chapter = max(ROOT.glob("chapters/ch*")).relative_to(ROOT)
-        private = shutil.ignore_patterns("solution", "tests", "instructor.md")
+        private = shutil.ignore_patterns("solution", "tests", "instructor.md", "teaching")
         for part in ("book", "common/cuda", "common/setup", chapter):
             shutil.copytree(ROOT / part, root / part, ignore=private)
         return root
@@ -43,16 +43,30 @@ class Editions(unittest.TestCase):
         (self.out / "planted.html").write_text(links)
         self.assertEqual(len(broken_links(self.out)), 3)
 
-    def test_every_section_and_listing_reaches_its_page(self):
+    def check_numbers(self, lesson, page):
+        number, markdown = lesson.parent.name[2:].lstrip("0"), lesson.read_text("utf-8")
+        for place, title in enumerate(re.findall(r"(?m)^## (.*)", markdown), 1):
+            self.assertIn(f"{number}.{place} {title}</h", page)
+        figures = re.findall(r'class="caption">Figure ([\d.]+)\. ', page)
+        self.assertEqual(figures, [f"{number}.{n + 1}" for n in range(markdown.count("!["))])
+
+    def test_every_section_figure_and_listing_reaches_its_page(self):
         self.build()
         text = all_text(self.out)
         for lesson in ROOT.glob("chapters/*/README.md"):
             markdown = lesson.read_text("utf-8")
             page = html.unescape((self.out / f"{lesson.parent.name}.html").read_text("utf-8"))
+            self.check_numbers(lesson, page)
             for heading in re.findall(r"^###? (.*)", markdown, re.MULTILINE):
                 self.assertTrue(re.search(rf"{re.escape(heading)}</h\d>", page), heading)
             for listing in re.findall(r"^```\w+\n(.*?)^```$", markdown, re.MULTILINE | re.DOTALL):
                 self.assertTrue(squeezed(listing) in text, listing)
+        for example in ROOT.glob("chapters/*/examples/*.cu"):
+            self.assertTrue(
+                squeezed(f"./workbook run {example.relative_to(ROOT)}") in text, example
+            )
+        self.assertIn('class="hint"', (self.out / "ch03.html").read_text("utf-8"))
+        self.assertNotIn("Hint 3", (self.out / "search-index.js").read_text("utf-8"))
 
     def test_no_markdown_is_left_showing(self):
         self.build(*(["--instructor"] if SOLUTIONS else []))
@@ -77,7 +91,11 @@ class Editions(unittest.TestCase):
     @needs_solutions
     def test_the_students_edition_has_no_solution_even_where_the_instructors_was(self):
         self.build("--instructor")
+        manual = {page.stem for page in self.out.glob("manual-*")}
         self.build()
+        withheld = manual - {page.stem for page in self.out.glob("manual-*")}
+        self.assertLessEqual({"manual-running-a-class", "manual-marking"}, withheld)
+        self.assertFalse({"manual-commands", "manual-grading", "manual-profiling"} & withheld)
         text = all_text(self.out)
         self.assertEqual([run for s in SOLUTIONS for run in telltales(s) if run in text], [])
         self.assertEqual(list(self.out.glob("teaching*")), [])
@@ -174,7 +192,7 @@ class Editions(unittest.TestCase):
         self.build(root=root)
         self.assertRegex((self.out / "index.html").read_text("utf-8"), r"<td[^>]*>±5%")
 
-    def test_a_plots_finding_stays_in_view_and_its_table_is_folded(self):
+    def test_a_plots_finding_stays_in_view_its_table_is_folded_and_its_log_is_left_out(self):
         root = self.handout()
         (root / "book/results/odd.svg").write_text("<svg/>")
         table = "    n = 2^9\n\n| n |\n|---|\n| 77 |\n\nIt wins from 2^20.\n\nMedians.\n"
@@ -182,10 +200,9 @@ class Editions(unittest.TestCase):
         with (root / "book/README.md").open("a") as start:
             start.write("\n[The table](results/odd.md)\n")
         self.build(root=root)
-        self.assertRegex(
-            (self.out / "index.html").read_text("utf-8"),
-            r"(?s)from 2<sup>20</sup>.*<details>.*>77.*n = 2\^9.*Medians.*</details>",
-        )
+        page = (self.out / "index.html").read_text("utf-8")
+        self.assertRegex(page, r"(?s)from 2<sup>20</sup>.*<details.*>77.*Medians.*</details>")
+        self.assertNotIn("n = 2", page)
 
     def test_a_missing_figure_stops_the_build_and_a_doxygen_warning_only_a_strict_one(self):
         root = self.handout()
@@ -194,6 +211,11 @@ class Editions(unittest.TestCase):
         self.assertEqual(build(self.out, root=root).returncode, 0)
         (root / "book/figures/grid.svg").unlink()
         self.refused("grid.svg", root=root)
+
+    def test_options_that_do_not_go_together_are_refused(self):
+        self.refused("add --instructor", "--slides")
+        self.refused("add --exam", "--instructor", "--seed", "3")
+        self.refused("--chapter needs --pdf", "--chapter", "3")
 
     def test_other_files_in_the_folder_are_never_lost(self):
         self.out.mkdir()

@@ -1,0 +1,1 @@
+"""Makes, checks and exports the exam bank. Only the instructor's copy has this package."""

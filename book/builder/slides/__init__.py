@@ -1,0 +1,1 @@
+"""Makes a deck of slides from each lesson. Only the instructor's copy has this package."""
