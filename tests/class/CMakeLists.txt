@@ -18,5 +18,13 @@ endforeach()
 
 include(../PythonTest.cmake)
 python_test(sheets project python)
+python_test(term long solutions class_python)
 python_test(forgeries long bubblewrap)
 python_test(instructor long solutions markdown doxygen bubblewrap)
+
+# These import the classroom's Python packages, so they run in its environment.
+foreach(name course_file reports)
+  add_test(NAME class.${name} COMMAND bash "${PROJECT_SOURCE_DIR}/common/course/classroom/python.sh"
+           unittest discover --verbose -s "${CMAKE_CURRENT_SOURCE_DIR}" -p test_${name}.py)
+  set_tests_properties(class.${name} PROPERTIES LABELS project SKIP_REGULAR_EXPRESSION "are not installed")
+endforeach()

@@ -14,7 +14,7 @@ if(NOT LibArchive_FOUND OR NOT YAML_CPP_INCLUDE_DIR OR NOT YAML_CPP_LIBRARY)
   return()
 endif()
 
-add_folders(class . gradebook handout intake jobs sandbox AS_ONE EXCEPT main init worker)
+add_folders(class . course_file gradebook handout intake jobs reports sandbox AS_ONE EXCEPT main init worker)
 target_link_libraries(class PUBLIC judge LibArchive::LibArchive PRIVATE "${YAML_CPP_LIBRARY}")
 target_include_directories(class SYSTEM PRIVATE "${YAML_CPP_INCLUDE_DIR}")
 

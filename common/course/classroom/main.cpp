@@ -15,7 +15,8 @@ namespace {
 using namespace classes;
 
 CLI::Option* add_seed(CLI::App& command, ClassOptions& options) {
-  return command.add_option("--seed", options.seed, "By default a fresh one, which is recorded")
+  return command
+      .add_option("--seed", options.seed, "The seed of the test inputs; by default a new one")
       ->check(CLI::Range(std::int64_t{0}, INT64_MAX).description(""));
 }
 
@@ -26,35 +27,40 @@ void add_gradebook(CLI::App& command, SheetOptions& sheet) {
                           ->check(CLI::ExistingFile);
   command.add_option("--column", sheet.column, "The name of its column for these grades")
       ->needs(file);
-  command.add_option("--gradebook-encoding", sheet.encoding, "If it is not UTF-8: cp1252, utf-16")
+  command
+      .add_option("--gradebook-encoding", sheet.encoding,
+                  "Its encoding, if that is not UTF-8, such as cp1252")
       ->needs(file);
 }
 
 CLI::App* add_class(CLI::App& app, ClassOptions& options) {
   CLI::App* command = app.add_subcommand("class", "Grade a class's submissions");
+  command->add_option(
+      "submissions", options.submissions,
+      "Canvas's, Moodle's or Gradescope's download, or a folder or archive for each student");
+  command->add_option("what", options.what,
+                      "Chapters, exercises, or an assignment of the course file; by default all");
+  command->add_option("--out", options.out, "The folder for the grades; reuse it to resume");
   command
-      ->add_option(
-          "submissions", options.submissions,
-          "Canvas's, Moodle's or Gradescope's download, or a folder or archive for each student")
-      ->required()
-      ->check(CLI::ExistingPath);
-  command->add_option("what", options.what, "Chapters or exercises; by default all");
-  command->add_option("--out", options.out, "The folder for the grades; reuse it to resume")
-      ->required();
+      ->add_option("--course", options.course,
+                   "A course file, with assignments, late penalties, extensions and marks")
+      ->check(CLI::ExistingFile);
   command->add_option("--jobs", options.jobs, "Students to grade at once")
       ->check(CLI::Range(1, 10'000));
   add_gradebook(*command, options.sheet);
   add_seed(*command, options);
   command->add_flag("--regrade", options.regrade, "Grade unchanged submissions again too");
   CLI::Option* slurm = command->add_flag("--slurm", options.slurm, "Grade as a Slurm job array");
-  command->add_option("--sbatch", options.sbatch_options, "An option for it: --sbatch=--gpus=1")
+  command
+      ->add_option("--sbatch", options.sbatch_options,
+                   "An option for sbatch, such as --sbatch=--gpus=1")
       ->allow_extra_args(false)
       ->needs(slurm);
   command->add_option("--time-limit", options.seconds_each, "Seconds allowed for each exercise")
       ->capture_default_str()
       ->check(CLI::Range(1, 1'000'000).description(""));
   command->add_option("--encoding", options.encoding,
-                      "Of the names in an old zip file: CP437, GBK");
+                      "The encoding of the names in an old zip file, such as CP437 or GBK");
   command
       ->add_option("--show", options.sandbox.shown, "A folder that compilers need in the sandbox")
       ->allow_extra_args(false)
@@ -75,7 +81,7 @@ int run(int argc, char** argv) {
   handout->add_option("file", options.out, "The archive to write: .tar.gz or .zip")->required();
   handout->add_option("chapters", options.what, "Such as ch02 or 2; by default all");
   CLI::Option* gradescope =
-      handout->add_flag("--gradescope")->description("Write an autograder for it instead");
+      handout->add_flag("--gradescope")->description("Write a Gradescope autograder instead");
   add_seed(*handout, options)->needs(gradescope);
   int minutes = 10;
   handout->add_option("--minutes", minutes, "The autograder's timeout, as set in Gradescope")
@@ -121,5 +127,5 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   std::setlocale(LC_CTYPE, "C.UTF-8");  // libarchive gives names in the locale's encoding
   return sys::exit_status_of([&] { return run(argc, argv); },
-                             "Stopped. The same command goes on from here.\n");
+                             "Stopped. Run the same command again to continue.\n");
 }

@@ -1,15 +1,8 @@
 #include "common/course/classroom/gradebook/course_sheet.hpp"
 
-#include <nlohmann/json.hpp>
+#include "common/course/classroom/gradebook/submissions.hpp"
 
 namespace classes {
-
-using Json = nlohmann::ordered_json;
-
-NLOHMANN_JSON_SERIALIZE_ENUM(Origin, {{Origin::by_hand, "by hand"},
-                                      {Origin::canvas, "Canvas"},
-                                      {Origin::moodle, "Moodle"},
-                                      {Origin::gradescope, "Gradescope"}})
 
 CourseSheet::CourseSheet(const tool::Catalog& catalog, const SheetOptions& options)
     : script_{"python3", "-B", catalog.root / "common/course/classroom/gradebook/sheets/fill.py",
@@ -27,26 +20,27 @@ Json CourseSheet::json_of(const Entry& entry) {
           {"email", student.email},
           {"origin", student.origin},
           {"uploads", uploads},
-          {"points", entry.points ? Json(*entry.points) : Json()},
+          {"points", number_or_null(entry.points)},
           {"open_points", entry.open_points},
           {"feedback", entry.feedback}};
 }
 
-void CourseSheet::find_lateness(std::vector<Student>& students) const {
+Json CourseSheet::match(std::vector<Student>& students) const {
   Json list = Json::array();
   for (const Student& student : students) list.push_back(json_of({student}));
   const sys::ScratchFolder scratch;
   sys::write_file(scratch / "students.json", tool::json_text(list));
-  run_script({"--lateness", scratch / "students.json", "--out", scratch.path()});
-  const Json late = Json::parse(sys::read_file(scratch / "late.json"));
+  run_script({"--match", scratch / "students.json", "--out", scratch.path()});
+  const Json found = Json::parse(sys::read_file(scratch / "matched.json"));
+  const Json& late = found.at("late");
   for (std::size_t i = 0; i < students.size(); ++i) {
     if (!late.at(i).is_null()) students[i].late = late[i].get<bool>();
   }
+  return found.at("rows");
 }
 
 void CourseSheet::add(const Row& row, const Scale& scale, const Path& feedback) {
-  entries_.push_back({row.student, row.status == graded ? std::optional(row.points) : std::nullopt,
-                      scale.still_open(row), feedback});
+  entries_.push_back({row.student, row.total(), scale.still_open(row), feedback});
 }
 
 CourseSheet::Outcome CourseSheet::fill(const Gradebook& book, const Scale& scale,

@@ -21,8 +21,9 @@ class CourseSheet {
   // Throws if the file cannot be filled in, so that the instructor hears of it before the grading.
   CourseSheet(const tool::Catalog& catalog, const SheetOptions& options);
 
-  // Moodle's download does not say who was late, but its worksheet does.
-  void find_lateness(std::vector<Student>& students) const;
+  // Sets who was late, which Moodle's download does not say but its worksheet does. Returns the
+  // sheet's students, for the course file.
+  Json match(std::vector<Student>& students) const;
 
   void add(const Row& row, const Scale& scale, const Path& feedback);
 
@@ -44,7 +45,7 @@ class CourseSheet {
     Path feedback = {};
   };
 
-  static nlohmann::ordered_json json_of(const Entry& entry);
+  static Json json_of(const Entry& entry);
 
   Command script_;
   std::vector<Entry> entries_;

@@ -15,7 +15,6 @@
 namespace classes {
 namespace {
 
-using Json = nlohmann::ordered_json;
 constexpr int stored_format = 1;
 const Path lock_file = ".lock";
 
@@ -34,8 +33,30 @@ auto read_stored(const Path& file, const Read& read) {
 
 }  // namespace
 
+Json number_or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
+Json load_fields(const Path& file) {
+  return exists(file) ? read_stored(file, std::identity()) : Json{{"format", stored_format}};
+}
+
+void store_fields(const Path& file, const Json& fields) {
+  Json json = load_fields(file);
+  json.update(fields);
+  sys::write_file(file, tool::json_text(json));
+}
+
+Path real_folder(const Path& folder) {
+  return (weakly_canonical(absolute(folder)) / "").parent_path();
+}
+
+std::vector<std::string> names_of(const std::vector<tool::Exercise>& exercises) {
+  std::vector<std::string> names(exercises.size());
+  std::ranges::transform(exercises, names.begin(), &tool::Exercise::name);
+  return names;
+}
+
 std::uint64_t Gradebook::open(std::optional<std::uint64_t> wanted, bool afresh) const {
-  const Path file = folder / "class.json";
+  const Path file = settings();
   if (exists(file)) {
     const auto seed =
         read_stored(file, [](const Json& json) -> std::uint64_t { return json.at("seed"); });
@@ -52,17 +73,14 @@ std::uint64_t Gradebook::open(std::optional<std::uint64_t> wanted, bool afresh) 
                              " holds other files, and no class.json; give --out a new folder");
   }
   const std::uint64_t seed = wanted.value_or(tool::fresh_seed());
-  Json json = exists(file) ? read_stored(file, std::identity()) : Json{{"format", stored_format}};
-  json["seed"] = seed;
-  sys::write_file(file, tool::json_text(json));
+  store_fields(file, {{"seed", seed}});
   return seed;
 }
 
 std::vector<tool::Exercise> Gradebook::choose_exercises(
     const tool::Catalog& catalog, const std::vector<std::string>& asked) const {
   using Names = std::set<std::string>;
-  const Path file = folder / "class.json";
-  Json json = read_stored(file, std::identity());
+  const Path file = settings();
   Names known = read_stored(file, [](const Json& all) { return all.value("exercises", Names()); });
   // The first release kept no list, but the heading of its grades is one.
   if (known.empty() && exists(folder / "grades.csv")) {
@@ -78,8 +96,7 @@ std::vector<tool::Exercise> Gradebook::choose_exercises(
     std::erase_if(chosen, [&](const tool::Exercise& each) { return !known.contains(each.name); });
   for (const tool::Exercise& exercise : known.empty() ? catalog.exercises : chosen)
     known.insert(exercise.name);
-  json["exercises"] = known;
-  sys::write_file(file, tool::json_text(json));
+  store_fields(file, {{"exercises", known}});
   return chosen;
 }
 

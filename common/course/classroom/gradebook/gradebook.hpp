@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,20 @@
 #include "common/course/classroom/jobs/mark.hpp"
 
 namespace classes {
+
+using Json = nlohmann::ordered_json;
+
+Json number_or_null(std::optional<double> number);
+
+// For a JSON file that has a format number. A file that does not exist has no fields, and storing
+// some fields keeps the others.
+Json load_fields(const Path& file);
+void store_fields(const Path& file, const Json& fields);
+
+// Absolute, with no links and no slash at the end. It need not exist.
+Path real_folder(const Path& folder);
+
+std::vector<std::string> names_of(const std::vector<tool::Exercise>& exercises);
 
 using Checksums = std::map<std::string, std::uint32_t>;  // by a file's name in the folder
 
@@ -22,7 +37,9 @@ struct Gradebook {
     return folder / "feedback" / (student + ".txt");
   }
   Path results() const { return folder / "results"; }
+  Path settings() const { return folder / "class.json"; }
   Path work() const { return folder / "work"; }  // emptied by each run
+  Path unpacked() const { return work() / "download"; }
 
   // Starts a new folder, or returns the seed of the class that is in it. Throws if the folder holds
   // something else, or if `wanted` is not that seed and the class is not to be graded `afresh`.

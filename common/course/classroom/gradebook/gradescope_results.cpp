@@ -47,7 +47,8 @@ std::string reason(const Cell& cell, const Share& share, const std::string& expl
     return check.kind == share.kind && check.status == cell.result->status_of(share.kind);
   });
   if (own != checks.end() && own->status == Status::failed) return tool::explain_failure(*own);
-  if (share.status == Status::failed) return "This counts in full only once the answers are right.";
+  if (share.status == Status::failed)
+    return "This check earns its full points only when the answers are right.";
   if (share.status == Status::passed) return "Passed.";
   return fmt::format("This could not be checked. {}\n{}", counts_as_zero,
                      own == checks.end() ? "" : own->message);

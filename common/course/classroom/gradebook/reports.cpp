@@ -3,24 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
+#include "common/course/classroom/gradebook/csv.hpp"
 #include "common/course/judge/explain.hpp"
 #include "common/support/excerpts.hpp"
 
 namespace classes {
 namespace {
-
-std::string text_field(const std::string& raw) {
-  const std::string text = shown(raw);
-  if (text.empty()) return "";
-  // A spreadsheet would run these as formulas, quoted or not.
-  const bool is_formula = sys::trimmed(text).find_first_of("=+-@") == 0;
-  return fmt::format("\"{}{}\"", is_formula ? "'" : "",
-                     boost::replace_all_copy(text, "\"", "\"\""));
-}
-
-std::string number_field(double points) { return fmt::format("{:g}", points); }
 
 std::string first_failure(const tool::Result& result) {
   const tool::Check* first = result.first_failure();
@@ -34,11 +22,20 @@ std::string what_differs_in_class(const Cell& cell, const tool::Result& result) 
   if (own && first_failure(*own) != first_failure(result))
     text += "  This case is from a hidden test, so your own workbook does not try it.\n";
   if (result.status_of(kind::answers) == tool::Status::failed && result.points > 0) {
-    text +=
-        fmt::format("  It is right in ordinary cases, so it keeps {:g}% of what it earns there.\n",
-                    100 * cell.exercise.marking.edge_case_share);
+    text += fmt::format(
+        "  Your answer is right in the ordinary cases, so it keeps {:g}% of the points that it "
+        "earns in them.\n",
+        100 * cell.exercise.marking.edge_case_share);
   }
   return text;
+}
+
+// Empty if the grader's own words on the points are right.
+std::string points_by_hand(const Row& row, const Cell& cell) {
+  if (row.has_total_by_hand) return "part of the total that your instructor set";
+  if (!cell.by_hand) return "";
+  return tool::points_text(cell.by_hand->points, 0, cell.exercise.points) +
+         ", set by your instructor";
 }
 
 // A total with a part missing would pass for a low grade.
@@ -81,26 +78,28 @@ std::string name_and_id(const Student& student) {
   return shown(student.id.empty() ? student.name : student.name + " (" + student.id + ")");
 }
 
-std::string csv_heading(const std::vector<tool::Exercise>& exercises) {
-  // Excel reads UTF-8 only after a byte-order mark.
-  std::string text = "\xef\xbb\xbfstudent,id,late,status";
-  for (const tool::Exercise& exercise : exercises) text += "," + exercise.name;
-  return text + ",total,ungraded,out_of,notes,feedback\r\n";
+std::string csv_heading(const std::vector<tool::Exercise>& exercises, bool has_course) {
+  Command fields = Command{"student", "id", "late", "status"} + names_of(exercises) +
+                   Command{"total", "ungraded", "out_of", "notes", "feedback"};
+  if (has_course) fields = fields + Command{"before_penalty", "late_penalty"};
+  return byte_order_mark + csv_row(fields);
 }
 
-std::string csv_line(const Row& row) {
+std::string csv_line(const Row& row, bool has_course) {
   const Student& student = row.student;
   std::vector<std::string> fields{text_field(student.name), text_field(student.id),
                                   student.late ? (*student.late ? "yes" : "no") : "", row.status};
-  for (const Cell& cell : row.cells) {
-    fields.push_back(cell.result ? number_field(cell.result->points) : "");
+  for (const Cell& cell : row.cells) fields.push_back(number_field(cell.points()));
+  fields.insert(
+      fields.end(),
+      {number_field(row.total()), number_field(row.ungraded_points), number_field(row.max_points),
+       text_field(fmt::format("{}", fmt::join(row.notes + row.changes, "; "))),
+       text_field("feedback/" + student.key + ".txt")});
+  if (has_course) {
+    for (const double points : {row.points + row.penalty, row.penalty})
+      fields.push_back(row.total() ? number_field(points) : "");
   }
-  // A total with a part missing would pass for a low grade.
-  fields.insert(fields.end(), {row.status == graded ? number_field(row.points) : "",
-                               number_field(row.ungraded_points), number_field(row.max_points),
-                               text_field(fmt::format("{}", fmt::join(row.notes, "; "))),
-                               text_field("feedback/" + student.key + ".txt")});
-  return fmt::format("{}\r\n", fmt::join(fields, ","));
+  return csv_row(fields);
 }
 
 std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const Row& row,
@@ -108,9 +107,10 @@ std::string feedback(const tool::Catalog& catalog, const Gradebook& book, const 
   std::string text = fmt::format("{}: {}\n{}Graded with seed {}.\n", name_and_id(row.student),
                                  total_of(row, scale),
                                  row.student.late.value_or(false) ? "Handed in late. " : "", seed);
-  for (const std::string& note : row.notes) text += "Note: " + note + "\n";
+  for (const std::string& note : row.notes + row.changes) text += "Note: " + note + "\n";
   for (const Cell& cell : row.cells) {
-    text += "\n" + explanation(catalog, book.answers(row.student.key), cell, seed);
+    text += "\n" + explanation(catalog, book.answers(row.student.key), cell, seed,
+                               points_by_hand(row, cell));
   }
   return sys::printable(text);
 }

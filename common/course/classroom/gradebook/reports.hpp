@@ -10,8 +10,9 @@
 
 namespace classes {
 
-std::string csv_heading(const std::vector<tool::Exercise>& exercises);
-std::string csv_line(const Row& row);
+// A course file adds two columns at the end.
+std::string csv_heading(const std::vector<tool::Exercise>& exercises, bool has_course = false);
+std::string csv_line(const Row& row, bool has_course = false);
 
 // What the student is told of one exercise. `answers` is the folder that was graded.
 // `points` replaces the words on its points, if it is not empty.
@@ -27,7 +28,7 @@ std::string name_and_id(const Student& student);
 // Counts as the rows go by, and keeps none of them.
 class Summary {
  public:
-  void add(const Row& row);
+  void add(const Row& row, const Scale& scale);
   std::string text(std::uint64_t seed) const;
 
  private:
@@ -49,6 +50,7 @@ class Summary {
   std::map<std::string, Failure> failures_;
   std::map<std::string, int> gpus_;
   std::string attention_;
+  std::string changes_;
 };
 
 }  // namespace classes

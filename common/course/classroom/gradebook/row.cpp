@@ -15,7 +15,10 @@ using tool::Status;
 Cell marked_cell(const tool::Exercise& exercise, const Mark& mark, const std::string& fingerprint) {
   if (mark.fingerprint != fingerprint) {
     return {
-        exercise, {}, {not_graded, "its Slurm task ended without a result; see work/task-*.log"}};
+        exercise,
+        {},
+        {not_graded,
+         "its Slurm task ended without a result (see work/task-*.log), or the run was stopped"}};
   }
   if (!mark.result)
     return {exercise, {}, {mark.is_in_doubt ? not_checked : not_graded, mark.fault}};
@@ -39,7 +42,7 @@ Cell marked_cell(const tool::Exercise& exercise, const Mark& mark, const std::st
 std::vector<std::string> problem_notes(const std::vector<Cell>& cells) {
   std::map<std::string, std::vector<std::string>> by_cause;
   for (const Cell& cell : cells) {
-    if (!cell.result) by_cause[cell.problem.cause].push_back(cell.exercise.name);
+    if (!cell.points()) by_cause[cell.problem.cause].push_back(cell.exercise.name);
   }
   std::vector<std::string> notes;
   notes.reserve(by_cause.size());
@@ -51,7 +54,48 @@ std::vector<std::string> problem_notes(const std::vector<Cell>& cells) {
   return notes;
 }
 
+void add_cell(Row& row, const Cell& cell) {
+  row.cells.push_back(cell);
+  row.max_points += cell.exercise.points;
+  row.points += cell.points().value_or(0);
+  if (cell.by_hand) {
+    row.changes.push_back(fmt::format("{} was set by hand to {:g}: {}", cell.exercise.name,
+                                      cell.by_hand->points, cell.by_hand->reason));
+  } else if (cell.result) {
+    row.ungraded_points += cell.result->ungraded_points;
+  } else {
+    row.ungraded_points += cell.exercise.points;
+    if (row.status == graded || cell.problem.status == not_graded) row.status = cell.problem.status;
+  }
+}
+
+void adjust_total(Row& row, const Adjustments& adjustments) {
+  if (const std::optional<HandMark>& total = adjustments.total) {
+    row.status = graded;
+    row.points = total->points;
+    row.ungraded_points = 0;
+    row.has_total_by_hand = true;
+    row.changes.push_back(
+        fmt::format("the total was set by hand to {:g}: {}", total->points, total->reason));
+  } else if (adjustments.penalty > 0) {
+    row.penalty = tool::rounded(row.points * adjustments.penalty);
+    row.changes.push_back(fmt::format(
+        "{}, so the total is reduced by {:g}%{}", adjustments.lateness, 100 * adjustments.penalty,
+        row.total() ? fmt::format(", from {:g} to {:g}", row.points,
+                                  tool::rounded(row.points - row.penalty))
+                    : ""));
+    row.points = tool::rounded(row.points - row.penalty);
+  } else if (!adjustments.lateness.empty()) {
+    row.changes.push_back(adjustments.lateness);
+  }
+}
+
 }  // namespace
+
+std::optional<double> Cell::points() const {
+  if (by_hand) return by_hand->points;
+  return result ? std::optional(result->points) : std::nullopt;
+}
 
 std::vector<tool::Share> Cell::shares() const {
   std::vector<tool::Share> all = tool::shares_of(result.value_or(tool::Result()), exercise);
@@ -89,7 +133,7 @@ bool is_current(const Marks& marks, const std::string& exercise, const std::stri
 
 Row make_row(const tool::Catalog& catalog, const Gradebook& book,
              const std::vector<tool::Exercise>& exercises, const Student& student,
-             const Intake& intake) {
+             const Intake& intake, const Adjustments& adjustments) {
   Marks marks = book.load(student.key);
   Row row{student};
   for (const tool::Exercise& exercise : exercises) {
@@ -102,17 +146,11 @@ Row make_row(const tool::Catalog& catalog, const Gradebook& book,
     } else {
       cell.result = {.name = exercise.name, .chapter = exercise.chapter};
     }
-    row.max_points += exercise.points;
-    if (cell.result) {
-      row.points += cell.result->points;
-      row.ungraded_points += cell.result->ungraded_points;
-    } else {
-      row.ungraded_points += exercise.points;
-      if (row.status == graded || cell.problem.status == not_graded)
-        row.status = cell.problem.status;
-    }
-    row.cells.push_back(cell);
+    if (adjustments.marks.contains(exercise.name))
+      cell.by_hand = adjustments.marks.at(exercise.name);
+    add_cell(row, cell);
   }
+  adjust_total(row, adjustments);
   row.notes = problem_notes(row.cells);
   for (const std::string& note : intake.notes) {
     if (std::ranges::count(row.notes, note) == 0) row.notes.push_back(note);

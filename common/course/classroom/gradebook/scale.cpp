@@ -1,5 +1,7 @@
 #include "common/course/classroom/gradebook/scale.hpp"
 
+#include <fmt/format.h>
+
 namespace classes {
 
 void Scale::add(const Row& row) {
@@ -34,9 +36,31 @@ double Scale::points_where_counted_is(bool counted) const {
 double Scale::out_of() const { return points_where_counted_is(true); }
 double Scale::left_out() const { return points_where_counted_is(false); }
 
+double Scale::out_of(const std::string& exercise) const {
+  double points = 0;
+  for (const auto& [key, part] : parts_)
+    points += key.first == exercise && counts(key) ? part.points : 0;
+  return tool::rounded(points);
+}
+
+std::vector<std::string> Scale::marks_above_full(const Row& row) const {
+  std::vector<std::string> notes;
+  const auto check = [&](const std::string& what, double points, double full) {
+    if (points <= full) return;
+    notes.push_back(
+        fmt::format("{} is above a full score of {:g}, so it is extra credit", what, full));
+  };
+  for (const Cell& cell : row.cells) {
+    if (cell.by_hand) check(cell.exercise.name, cell.by_hand->points, out_of(cell.exercise.name));
+  }
+  if (row.has_total_by_hand) check("the total", row.points, out_of());
+  return notes;
+}
+
 double Scale::still_open(const Row& row) const {
   double points = 0;
   for (const Cell& cell : row.cells) {
+    if (cell.by_hand || row.has_total_by_hand) continue;
     for (const tool::Share& share : cell.shares()) {
       if (share.status == tool::Status::not_checked && counts({cell.exercise.name, share.kind}))
         points += share.points;

@@ -1,9 +1,10 @@
-// What a class's grades are out of. Points that could be graded for nobody, such as those for speed
-// on a machine with no GPU, are left out.
+// What a class's grades are out of. Points that could not be graded for anyone, such as those for
+// speed on a machine with no GPU, are left out.
 #pragma once
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "common/course/classroom/gradebook/row.hpp"
 
@@ -15,7 +16,11 @@ class Scale {
   void add(const Row& row);
 
   double out_of() const;
+  double out_of(const std::string& exercise) const;
   double left_out() const;
+
+  // The hand-set marks that are above a full score, as words for the instructor.
+  std::vector<std::string> marks_above_full(const Row& row) const;
 
   // The student's points that were neither earned nor lost, although they count for the class.
   double still_open(const Row& row) const;

@@ -11,19 +11,17 @@ namespace classes {
 
 using tool::Status;
 
-void Summary::add(const Row& row) {
+void Summary::add(const Row& row, const Scale& scale) {
   ++students_;
   tallies_.resize(row.cells.size());
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const Cell& cell = row.cells[i];
     auto& [exercise, tally] = tallies_[i];
     exercise = cell.exercise;
-    if (!cell.result) {
-      ++tally.blank;
-      continue;
-    }
+    tally.blank += cell.points() ? 0 : 1;
+    tally.points += cell.points().value_or(0);
+    if (!cell.result) continue;
     ++tally.statuses[cell.result->status];
-    tally.points += cell.result->points;
     if (cell.result->status != Status::not_started) ++gpus_[cell.mark.gpu];
     const tool::Check* first = cell.result->first_failure();
     if (first == nullptr) continue;
@@ -31,9 +29,12 @@ void Summary::add(const Row& row) {
         failures_[shown(fmt::format("{}: {} ({})", exercise.name, first->kind, first->topic))];
     if (failure.students++ == 0) failure.example = sys::first_lines(first->message, 1);
   }
-  if (!row.notes.empty()) {
-    attention_ += fmt::format("  {}: {}. {}\n", name_and_id(row.student), row.status,
-                              fmt::join(row.notes, "; "));
+  if (!row.changes.empty())
+    changes_ += fmt::format("  {}: {}\n", name_and_id(row.student), fmt::join(row.changes, "; "));
+  if (const std::vector<std::string> notes = row.notes + scale.marks_above_full(row);
+      !notes.empty()) {
+    attention_ +=
+        fmt::format("  {}: {}. {}\n", name_and_id(row.student), row.status, fmt::join(notes, "; "));
   }
 }
 
@@ -69,7 +70,9 @@ std::string Summary::text(std::uint64_t seed) const {
                         gpu.empty() ? "only" : "and on " + gpu, count);
   }
   text += "\n" + exercise_table();
-  if (!failures_.empty()) text += "\nThe most common failures, by students:\n" + common_failures();
+  if (!failures_.empty())
+    text += "\nThe most common failures, with the number of students:\n" + common_failures();
+  if (!changes_.empty()) text += "\nFrom the course file:\n" + changes_;
   if (!attention_.empty()) text += "\nTo look at:\n" + attention_;
   return text;
 }

@@ -73,7 +73,7 @@ void WrittenFiles::save() const { book_.save_checksums(checksums_); }
 std::string WrittenFiles::report() const {
   constexpr std::size_t most_named = 10;
   if (kept_.empty()) return "";
-  std::string text = "\nThese files were not as the last run left them, so they have been kept:\n";
+  std::string text = "\nThese files had changed since the last run, so copies have been kept:\n";
   for (const std::string& line : kept_ | std::views::take(most_named)) text += line;
   if (kept_.size() > most_named) text += fmt::format("  and {} more\n", kept_.size() - most_named);
   return text;

@@ -60,7 +60,7 @@ bool is_for_students(const Path& path) {
       R"(|\.devcontainer(/Dockerfile|/[^/]+\.json)?|\.vscode(/[^/]+\.json)?)"
       // The grader.
       R"(|common(/[^/.]+)*(/CMakeLists\.txt|/help\.txt|/\.clang-format)?)"
-      R"(|common/.+/[^/]+\.(cpp|hpp|h|cu|cuh|cmake|in|sh|py|css|md|yml))"
+      R"(|common/.+/[^/]+\.(cpp|hpp|h|cu|cuh|cmake|in|sh|py|css|html|md|yml))"
       // The book's sources.
       R"(|book(/(README\.md|glossary\.md|CMakeLists\.txt|Doxyfile|build\.sh|colab\.ipynb))?)"
       R"(|book/builder(/[^/]+\.py)?|book/manual(/[^/]+\.md)?|book/theme(/[^/]+\.(css|js|typ|xml))?)"
@@ -68,7 +68,7 @@ bool is_for_students(const Path& path) {
       // The lessons.
       R"(|chapters(/marking\.json|/\.clang-format)?)"
       R"(|chapters/ch\d+(/(README\.md|hints\.md|CMakeLists\.txt|[^/]+\.(hpp|h|cuh)|tests))?)"
-      R"(|chapters/ch\d+/(skeleton|examples|lab)(/.+)?)"
+      R"(|chapters/ch\d+/(skeleton|examples|lab|generate)(/.+)?)"
       // Their public tests.
       R"(|tests(/ch\d+(/[^/]+\.(cpp|hpp|h|cuh|inc|inl)|/rivals\.cu)?)?)");
   return std::regex_match(path.string(), listed) && !is_withheld(path);
@@ -125,8 +125,8 @@ Files students_book(const tool::Catalog& catalog, const Files& files, const Path
 void require_solutions(const tool::Catalog& catalog) {
   if (is_directory(catalog.root / "solutions")) return;
   throw std::runtime_error(
-      "this is a students' copy. A class is graded from the instructor's, whose solutions tell a "
-      "faulty machine from a wrong answer");
+      "this is a students' copy. Grade a class in the instructor's copy, because the grader uses "
+      "the solutions to check that the machine works");
 }
 
 }  // namespace classes

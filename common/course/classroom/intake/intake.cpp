@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <optional>
 #include <ranges>
 #include <set>
@@ -40,11 +41,36 @@ bool resembles(const File& file, const Exercise& exercise) {
   return letters(plain_name(file.name)).find(letters(exercise.name)) != std::string::npos;
 }
 
+// By the end of its path, so "v2/add.cu" and "add.cu" both name work.zip/v2/add.cu. A file's whole
+// path, or its name in Canvas's download, comes first.
+File find_chosen(const std::vector<File>& files, const ChosenFile& chosen) {
+  std::vector<File> found;
+  std::ranges::copy_if(files, std::back_inserter(found), [&](const File& file) {
+    return file.name == chosen.name ||
+           (file.upload_number > 0 && file.path.filename() == chosen.name);
+  });
+  if (found.empty()) {
+    std::ranges::copy_if(files, std::back_inserter(found), [&](const File& file) {
+      return boost::iends_with("/" + file.name.string(), "/" + chosen.name);
+    });
+  }
+  if (found.size() == 1) return found[0];
+  throw std::runtime_error(
+      found.empty()
+          ? fmt::format("{}: this student has no file called '{}'. Their files: {}", chosen.where,
+                        chosen.name, files.empty() ? "none" : shown(listing(files)))
+          : fmt::format("{}: '{}' could be any of {}. Give more of its path", chosen.where,
+                        chosen.name, shown(listing(found))));
+}
+
 class Sorter {
  public:
-  Sorter(const tool::Catalog& catalog, const Student& student)
+  Sorter(const tool::Catalog& catalog, const Student& student, const ChosenFiles& chosen)
       : catalog_(catalog), student_(student), submission_(catalog, student) {
     for (const File& file : submission_.files()) defined_[file.path] = definitions_in(file);
+    for (const auto& [exercise, file] : chosen)
+      chosen_[exercise] = find_chosen(submission_.files(), file);
+    intake_.chosen_files = chosen_names(chosen);
   }
 
   Intake sort_into(const Path& folder) {
@@ -84,12 +110,19 @@ class Sorter {
                                [&](const Exercise& exercise) { return defines(file, exercise); });
   }
 
-  // Whether there is an answer that is more than the skeleton. A file of the right name comes
-  // first, unless it holds another exercise's answer in place of this one.
+  bool is_chosen(const File& file) const {
+    return std::ranges::count(chosen_ | std::views::values, file.path, &File::path) > 0;
+  }
+
+  // Whether there is an answer that is more than the skeleton. A chosen file comes first. Next is a
+  // file of the right name, unless it holds another exercise's answer in place of this one.
   bool take(const Exercise& exercise) {
     std::vector<File> named;
     std::vector<File> defining;
+    const auto chosen = chosen_.find(exercise.name);
+    if (chosen != chosen_.end()) named = {chosen->second};
     for (const File& file : submission_.files()) {
+      if (chosen != chosen_.end() || (is_chosen(file) && !defines(file, exercise))) continue;
       if (is_called(file, exercise)) {
         named.push_back(file);
       } else if (defines(file, exercise) && !defined_.at(file.path).has_main) {
@@ -204,7 +237,8 @@ class Sorter {
   const Student& student_;
   Submission submission_;
   std::map<Path, Definitions> defined_;
-  std::set<Path> considered_;  // as the answer to some exercise
+  std::map<std::string, File> chosen_;  // by exercise
+  std::set<Path> considered_;           // as the answer to some exercise
   sys::ScratchFolder trial_;
   Answers answers_;
   std::vector<File> strays_;
@@ -214,8 +248,15 @@ class Sorter {
 
 }  // namespace
 
-Intake take_answers(const tool::Catalog& catalog, const Student& student, const Path& folder) {
-  return Sorter(catalog, student).sort_into(folder);
+std::map<std::string, std::string> chosen_names(const ChosenFiles& chosen) {
+  std::map<std::string, std::string> names;
+  for (const auto& [exercise, file] : chosen) names[exercise] = file.name;
+  return names;
+}
+
+Intake take_answers(const tool::Catalog& catalog, const Student& student, const Path& folder,
+                    const ChosenFiles& chosen) {
+  return Sorter(catalog, student, chosen).sort_into(folder);
 }
 
 }  // namespace classes

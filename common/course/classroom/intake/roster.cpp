@@ -36,8 +36,8 @@ Student from_canvas(const Path& path, const CanvasName& name) {
 }
 
 // Gradescope's keys are Ruby's symbols, and a roster need not have ids.
-std::string field(const YAML::Node& person, const std::string& name) {
-  const YAML::Node value = person[":" + name];
+std::string field(const YAML::Node& map, const std::string& name) {
+  const YAML::Node value = map[":" + name];
   return value && value.IsScalar() ? sys::trimmed(value.Scalar()) : "";
 }
 
@@ -68,6 +68,7 @@ std::vector<Student> take_gradescope_students(std::vector<Path>& paths) try {
     const YAML::Node people = submission.second[":submitters"];
     for (const YAML::Node& person : people) {
       students.push_back(submitter(person));
+      students.back().handed_in = field(submission.second, "created_at");
       if (folder != paths.end()) students.back().uploads = {{*folder, folder->filename()}};
     }
     if (folder != paths.end() && people && people.size() > 0) paths.erase(folder);
@@ -118,15 +119,6 @@ std::string full_name(const Student& student) {
   return student.name + (student.id.empty() || student.name.empty() ? "" : "_") + student.id;
 }
 
-std::string key_for(const Student& student) {
-  static const std::regex awkward(R"([<>:"/\\|?*]|^[-.=+@ ])");
-  const std::string name = full_name(student);
-  // The cut may split a character, so it comes first.
-  std::string key = std::regex_replace(shown(name.substr(0, 160)), awkward, "_");
-  if (!key.empty() && key == name && student.namesake.empty()) return key;
-  return shown(key.substr(0, 160)) + "~" + digest(student.name + '/' + student.id).substr(0, 8);
-}
-
 // A student appears once for each of their uploads.
 std::vector<Student> owners_of(std::vector<Path> paths) {
   std::vector<Student> owners = take_gradescope_students(paths);
@@ -144,6 +136,15 @@ std::vector<Student> owners_of(std::vector<Path> paths) {
 }
 
 }  // namespace
+
+std::string key_for(const Student& student) {
+  static const std::regex awkward(R"([<>:"/\\|?*]|^[-.=+@ ])");
+  const std::string name = full_name(student);
+  // The cut may split a character, so it comes first.
+  std::string key = std::regex_replace(shown(name.substr(0, 160)), awkward, "_");
+  if (!key.empty() && key == name && student.namesake.empty()) return key;
+  return shown(key.substr(0, 160)) + "~" + digest(student.name + '/' + student.id).substr(0, 8);
+}
 
 std::vector<Student> list_students(const Path& download, const Path& ignored) {
   std::map<std::pair<std::string, std::string>, Student> by_name;

@@ -30,7 +30,10 @@ struct Student {
   std::string key = {};          // a file name that is this student's alone, from run to run
   Origin origin = Origin::by_hand;
   std::string email = {};
+  std::string handed_in = {};  // the time, as Gradescope writes it
 };
+
+std::string key_for(const Student& student);
 
 // In order of name. `ignored` is the folder of grades, which may lie among the submissions.
 std::vector<Student> list_students(const Path& download, const Path& ignored = {});

@@ -46,7 +46,8 @@ def for_moodle(student: Student, number: str) -> tuple[str, bytes]:
 def feedback_files(matching: Matching, sheet: Sheet) -> dict[str, bytes]:
     pairs = matching.pairs
     if not isinstance(sheet, Moodle):
-        return dict(for_canvas(student) for student, _ in pairs if student.origin == "Canvas")
+        uploaders = [student for student, _ in pairs if student.uploads]
+        return dict(for_canvas(student) for student in uploaders if student.origin == "Canvas")
     if not matching.is_of_groups:
         return dict(for_moodle(student, sheet.own_id(row)) for student, row in pairs)
     # Moodle may read a participant's number as some group's. Only its own download is safe to follow.

@@ -95,19 +95,27 @@ def fill(sheet: Sheet, grades: Grades, out: Path) -> int:
         (out / "feedback.zip").write_bytes(zipped(files))
         print(f"feedback.zip is for {sheet.system} too. Submissions in it: {len(files)}.")
     else:
-        print(f"There is no feedback.zip, since {sheet.system} would know none of its files.")
+        print(f"There is no feedback.zip, since {sheet.system} would not recognise its files.")
     return NEEDS_A_PERSON if filler.lists[NOT_ENTERED] else 0
 
 
-def write_lateness(sheet: Sheet, file: Path, out: Path) -> None:
+def write_matches(sheet: Sheet, file: Path, out: Path) -> None:
     """A group is late only if all its members are, since one may have an extension."""
     students = [Student(**student) for student in json.loads(file.read_text(encoding="utf-8"))]
+    indices = {id(student): index for index, student in enumerate(students)}
+    matching = match(students, sheet)
+    owners = {id(row): indices[id(student)] for student, row in matching.pairs}
     answers = defaultdict(set)
-    for student, row in match(students, sheet).pairs:
+    for student, row in matching.pairs:
         answers[id(student)].add(sheet.is_late(row))
     known = [answers[id(student)] - {None} for student in students]
-    late = [all(each) if each else None for each in known]
-    (out / "late.json").write_text(json.dumps(late), encoding="utf-8")
+    rows = [
+        sheet.describe(row)
+        | {"submission": owners.get(id(row)), "is_in_group": matching.is_of_groups}
+        for row in sheet.students
+    ]
+    found = {"late": [all(each) if each else None for each in known], "rows": rows}
+    (out / "matched.json").write_text(json.dumps(found), encoding="utf-8")
 
 
 def main() -> int:
@@ -116,13 +124,13 @@ def main() -> int:
     parser.add_argument("--column", default="")
     parser.add_argument("--encoding", default="UTF-8")
     parser.add_argument("--grades", type=Path, help="write gradebook.csv and feedback.zip")
-    parser.add_argument("--lateness", type=Path, help="write late.json for these students")
+    parser.add_argument("--match", type=Path, help="write matched.json for these students")
     parser.add_argument("--out", type=Path, help="a scratch folder")
     arguments = parser.parse_args()
     try:
         sheet = read_sheet(arguments.file, arguments.encoding, arguments.column)
-        if arguments.lateness:
-            write_lateness(sheet, arguments.lateness, arguments.out)
+        if arguments.match:
+            write_matches(sheet, arguments.match, arguments.out)
         return fill(sheet, Grades.load(arguments.grades), arguments.out) if arguments.grades else 0
     except (SheetError, csv.Error, OSError) as error:
         print(f"{arguments.file} cannot be filled in: {error}", file=sys.stderr)

@@ -40,6 +40,21 @@ class Sheet(ABC):
         """None if the file does not say."""
         return None
 
+    def seconds_late(self, row: Row) -> float | None:
+        return None
+
+    def describe(self, row: Row) -> dict[str, object]:
+        """For course_file/downloads.py."""
+        times = [row[i] for i in self.table.columns("Last modified (submission)")]
+        return {
+            "name": " ".join(row[i] for i in self.table.columns(*self.names)) or self.own_id(row),
+            "id": self.own_id(row),
+            "other_ids": [row[i].strip() for i in self.table.columns(*self.other_ids)],
+            "system": self.system,
+            "seconds_late": self.seconds_late(row),
+            "handed_in": times[0] if times else "",
+        }
+
     def maximum(self, row: Row) -> float | None:
         text = self.maximum_text(row).strip()
         if text and number(text) is None:
@@ -127,6 +142,7 @@ class Moodle(Sheet):
     names = ("Full name", "First name", "Last name")
     other_ids = ("ID number", "Email address", "Username")
     PARTICIPANT = re.compile(r"\D+(\d+)\s*")
+    SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 
     @staticmethod
     def is_header(row: Row, wanted: str) -> bool:
@@ -168,6 +184,16 @@ class Moodle(Sheet):
         if not statuses or not statuses[0].startswith("submitted"):
             return None
         return "late" in statuses[0].split()
+
+    def seconds_late(self, row: Row) -> float | None:
+        """Moodle rounds the time down to two units, so "2 days late" is more than two days."""
+        statuses = " ".join(plain(row[i]) for i in self.table.columns("Status"))
+        delay = re.search(r"((?:\d+ (?:year|day|hour|min|sec)s? )+)late", statuses)
+        if not delay:
+            return None
+        parts = re.findall(r"(\d+) (year|day|hour|min|sec)", delay[1])
+        seconds: int = sum(int(count) * self.SECONDS[unit] for count, unit in parts)
+        return seconds + (0 if parts[-1][1] == "sec" else 0.5)
 
     def upload(self, graded: list[Row]) -> Table:
         """Every student, since Moodle itself skips any whose grade has changed since the export."""
