@@ -33,7 +33,7 @@ def write_extras(manuscript: Manuscript, options: Namespace, stage: Path) -> dic
         from slides.deck import typeset_deck
 
         for chapter in chapters:
-            source = typeset_deck(edition, manuscript.chapter(chapter)[0])
+            source = typeset_deck(edition, manuscript.chapter(chapter)[0], manuscript.texts[0])
             typst.compile(source, book / "slides" / f"{chapter}.pdf")
         written["slides"] = "Slides"
     if options.exam:

@@ -12,8 +12,8 @@ KINDS = ["answers", "hazards", "technique", "speed"]
 # A page of the manual that is in neither list follows the student's pages, in both editions.
 STUDENTS_MANUAL = ["setup", "package", "commands", "debugging", "programs", "projects", "grading"]
 STUDENTS_MANUAL += ["simulator", "profiling", "generating", "results"]
-INSTRUCTORS_MANUAL = ["running-a-class", "marking", "gradebooks", "gradescope", "slides-and-exams"]
-INSTRUCTORS_MANUAL += ["adding-a-chapter", "architecture"]
+INSTRUCTORS_MANUAL = ["running-a-class", "course-file", "class-reports", "marking", "gradebooks"]
+INSTRUCTORS_MANUAL += ["gradescope", "slides-and-exams", "adding-a-chapter", "architecture"]
 
 
 class BookError(Exception):

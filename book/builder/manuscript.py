@@ -122,8 +122,8 @@ class Manuscript:
             if url.fragment and anchor not in self._numbers:
                 raise BookError(f"{page.source} links to {address}, and there is no such heading")
             return {"page": name, "anchor": anchor, "number": self._numbers.get(anchor, "")}
-        if is_for_instructors(path) and not self.edition.instructor:
-            return {"withheld": address}
+        if is_for_instructors(path):  # an instructor may have deleted it
+            return {} if self.edition.instructor else {"withheld": address}
         if path in self.edition.headers:
             return {"header": str(path.relative_to(ROOT))}
         if ROOT / "book" in path.parents and (path.suffix in ATTACHED or not path.exists()):

@@ -93,6 +93,6 @@
     points, size)),
   text(15pt, grey, pictures.map(it => it.caption).join(linebreak()))))
 
-#let beside-figure = with-pictures.with(56%, 24pt)
+#let beside-figure = with-pictures.with(67%, 22pt)
 #let beside-plot = with-pictures.with(77%, 20pt)
 #let beside-code(exhibits, points) = block(height: 100%, beside(77%, fitted(exhibits.join()), points, 20pt))

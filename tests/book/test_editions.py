@@ -27,10 +27,10 @@ class Editions(unittest.TestCase):
         self.assertEqual(result.returncode, 2)
         self.assertIn(message, result.stderr)
 
-    def handout(self):
+    def handout(self, chapters="ch*"):
         """A copy with one chapter, and nothing of the instructor's."""
         root = self.folder / "handout"
-        chapter = max(ROOT.glob("chapters/ch*")).relative_to(ROOT)
+        chapter = max(ROOT.glob(f"chapters/{chapters}")).relative_to(ROOT)
         private = shutil.ignore_patterns("solution", "tests", "instructor.md", "teaching")
         for part in ("book", "common/cuda", "common/setup", chapter):
             shutil.copytree(ROOT / part, root / part, ignore=private)
@@ -177,7 +177,7 @@ class Editions(unittest.TestCase):
             self.assertEqual(terms.count("glossary.html#glossary-kernel"), 1)
 
     def test_the_marks_follow_the_instructors_weights(self):
-        root = self.handout()
+        root = self.handout("ch02")
         (root / "chapters/marking.json").write_text('{"format": 1, "weights": {"speed": 0}}')
         self.build(root=root)
         marks = r"points:answers(5,hazards2\.5,technique2\.5|7\.5,hazards2\.5),speed0\."

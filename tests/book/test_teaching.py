@@ -33,7 +33,7 @@ class Built(unittest.TestCase):
             with self.subTest(lesson.parent.name):
                 markdown = lesson.read_text("utf-8")
                 slides = pages_of(self.out / f"slides/{lesson.parent.name}.pdf")
-                figures = set(re.findall(r"Figure \d+\.\d+\.", "".join(slides)))
+                figures = set(re.findall(r"Figure [1-9]\d*\.\d+\.", "".join(slides)))
                 self.assertEqual(len(figures), markdown.count("!["))
                 answers = re.findall(r"(?m)^\s*Answer \d+$", "\n".join(slides))
                 self.assertEqual(len(answers), markdown.count("<summary>Answer"))

@@ -9,7 +9,7 @@ from tree import Node, language_of, listing
 
 from slides.automatic import section_slides
 from slides.frame import CLOSING_TOPICS, closing_slides, opening_slides, question
-from slides.lesson import Exhibit, Kind, Slide, sections_of
+from slides.lesson import Exhibit, Kind, Slide, exhibits_of, sections_of
 from slides.outline import outline_slides
 
 MOST_LINES = 23  # of code on a slide
@@ -66,7 +66,7 @@ def typeset_slide(slide: Slide) -> str:
     return f"#slide({words}, {layout_of(slide)}(({exhibits}), ({Markup().each(slide.points)})))\n"
 
 
-def typeset_deck(edition: Edition, lesson: Text) -> str:
+def typeset_deck(edition: Edition, lesson: Text, front_page: Text) -> str:
     chapter = lesson.page.name
     sections = sections_of(lesson.body)
     introduction = sections[0].parts
@@ -77,8 +77,8 @@ def typeset_deck(edition: Edition, lesson: Text) -> str:
     body = [section for section in sections if section.topic not in CLOSING_TOPICS]
     outline = TEACHING / "slides" / f"{chapter}.md"
     if outline.exists():
-        parts = [part for section in body for part in section.parts]
-        slides += outline_slides(outline, [part for part in parts if isinstance(part, Exhibit)])
+        figures = [e for e in exhibits_of(sections_of(front_page.body)) if e.kind == Kind.FIGURE]
+        slides += outline_slides(outline, exhibits_of(body) + figures)
     else:
         slides += [slide for section in body for slide in section_slides(section)]
     slides += closing_slides(sections, [e for e in edition.exercises if e.chapter == chapter])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import ceil
+
 from edition import Exercise
 from tree import Node, text
 
@@ -10,7 +12,7 @@ from slides.sentences import Sentence, point, sentences_of, words_of
 
 MISTAKES, REVIEW = "Common mistakes", "Review"
 CLOSING_TOPICS = {"Exercises", MISTAKES, REVIEW, "Read on"}
-MISTAKES_ON_A_SLIDE = 3
+MOST_MISTAKES_ON_A_SLIDE = 3
 
 
 def without_label(block: Node) -> list[Sentence]:
@@ -50,9 +52,10 @@ def mistake_slides(section: Section) -> list[Slide]:
         if isinstance(before, Node) and isinstance(part, Exhibit):
             name = [node for node in before.children if node.tag == "strong"][:1]
             messages.append(Exhibit(part.kind, part.node, label=name))
-    starts = range(0, len(messages), MISTAKES_ON_A_SLIDE)
+    count = ceil(len(messages) / MOST_MISTAKES_ON_A_SLIDE)
+    ends = [len(messages) * (place + 1) // count for place in range(count)]
     title = "Common mistakes, and what the grader says"
-    return [Slide(title, "", section.number, messages[i : i + MISTAKES_ON_A_SLIDE]) for i in starts]
+    return [Slide(title, "", section.number, messages[a:b]) for a, b in zip([0, *ends], ends)]
 
 
 def review_slides(section: Section) -> list[Slide]:

@@ -87,3 +87,7 @@ def sections_of(body: Node) -> list[Section]:
         else:
             add_block(sections[-1], block, before)
     return sections
+
+
+def exhibits_of(sections: list[Section]) -> list[Exhibit]:
+    return [part for section in sections for part in section.parts if isinstance(part, Exhibit)]

@@ -145,7 +145,7 @@ def speed_limit(draw: Random) -> Question:
     return Question(
         f"""A kernel computes `{statement}` for {n} million elements of type `{kind}`. The arrays are
         far larger than the cache. The card's memory moves {rate} GB/s, and the card can do 2,000
-        billion such operations per second. What is the least time for the kernel, in ms?""",
+        billion arithmetic operations per second. What is the least time for the kernel, in ms?""",
         about(n * accesses * size / rate),
         f"""Each element needs {accesses} transfers of {size} bytes, since a value that is used twice is
         loaded once. That is {n * accesses * size:,} MB. The arithmetic takes less time.""",

@@ -166,7 +166,7 @@ def stored_samples(draw: Random) -> Question:
     draws = draw.choice([240, 400, 500])
     return Question(
         f"""A sample is {dimensions} floats. Program A writes all the samples to global memory in one
-        kernel, and reads them back to test them in a second. Both kernels are limited by the memory,
+        kernel, and reads them back to test them in another. Both kernels are limited by the memory,
         which moves {rate} GB/s. Program B tests each sample in registers, and is limited by its
         generator, which makes {draws} billion floats per second. How many times as fast is B?""",
         about(8 * draws / rate),

@@ -55,7 +55,7 @@ def spare_lanes(draw: Random) -> Question:
 
 @question("A variance from the mean of the squares")
 def cancellation(draw: Random) -> Question:
-    mean = draw.choice([3000, 5000, 7000, 10_000, 14_000, 20_000, 30_000])
+    mean = draw.choice([3000, 5000, 7000, 14_000, 20_000, 30_000])
     power = (mean * mean).bit_length() - 1
     return Question(
         f"""A row has a mean of {mean:,}, and a standard deviation of about 0.3. A kernel finds the mean of the
@@ -216,7 +216,7 @@ def decoding(draw: Random) -> Question:
     layers, length = draw.choice([24, 32]), draw.choice([2000, 4000, 8000])
     packed, cache = weights * (0.5 + 2 / group), layers * 2 * 16 * 128 * length * 2 / 1e9
     return Question(
-        f"""A model has {weights} billion weights of 4 bits, with one half as the scale of each {group} weights. It
+        f"""A model has {weights} billion weights of 4 bits, with a 16-bit scale for each {group} weights. It
         has {layers} layers, each with 16 heads of width 128. Its cache holds the keys and values of {length:,}
         positions, as halves. Each token reads all the weights and the whole cache once. At {rate} GB/s, how many
         tokens per second are possible?""",
@@ -234,7 +234,7 @@ def splits(draw: Random) -> Question:
     ]
     weights = [total * 2.0 ** (largest - top) for largest, total, _ in parts]
     return Question(
-        "Three blocks share the cache of one attention head. The weights are powers of 2. Each block reports "
+        "Three blocks share the cache of one attention head. The softmax uses base 2. Each block reports "
         "its largest score *m*, its sum *s* of 2<sup>score − *m*</sup>, and its own output, which is already "
         "divided by *s*. What is the output of the whole head?\n\n| *m* | *s* | Output |\n|---|---|---|\n"
         + "\n".join(f"| {largest} | {total} | {output} |" for largest, total, output in parts),
