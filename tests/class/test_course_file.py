@@ -145,6 +145,17 @@ class Mistakes(unittest.TestCase):
                 ask("outline", content)
 
 
+class Marks(unittest.TestCase):
+    def test_a_student_with_a_mark_and_no_submission_is_added_and_never_taken_for_a_group(self):
+        text = "marks:\n- {student: absent, exercise: add, points: 4, reason: oral}"
+        for is_in_group, origin in [(False, "Moodle"), (True, "by hand")]:
+            rows = [sheet_row("absent", None, is_in_group=is_in_group)]
+            decided = decide(text, student("a", "Moodle"), rows=rows)
+            self.assertEqual(decided["added"], [{"name": "absent", "id": "9", "origin": origin}])
+            marks = decided["adjustments"][1]["marks"]
+            self.assertEqual({name: marks[name]["points"] for name in marks}, {"add": 4, "sum": 0})
+
+
 class Totals(unittest.TestCase):
     COURSE = (
         "format: 1\nassignments:\n- {name: a, exercises: add%s}\n- {name: b, exercises: add%s}\n"

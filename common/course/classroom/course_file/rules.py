@@ -95,7 +95,9 @@ class Rules:
     def as_student(self, person: Person) -> dict[str, str]:
         """With an id that the gradebook will match."""
         if row := person.rows.get(self.assignment.name):
-            return {"name": person.name, "id": row.id, "origin": row.system}
+            # In an assignment for groups, a number from Moodle would be read as a group's.
+            origin = "by hand" if row.is_in_group else row.system
+            return {"name": person.name, "id": row.id, "origin": origin}
         origin = "Canvas" if ("Canvas", plain(person.id)) in person.ids else "by hand"
         return {"name": person.name, "id": person.id, "origin": origin}
 

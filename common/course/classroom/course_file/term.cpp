@@ -156,13 +156,13 @@ Path course_of(const Path& folder) {
   for (const Path& settings : {term_settings(folder), Gradebook{folder}.settings()}) {
     const std::string stored = load_fields(settings).value("course", "");
     if (stored.empty()) continue;
-    const std::string course = tool::display_path(real_folder(folder) / stored);
-    if (!exists(Path(course))) {
+    Path course = tool::display_path(real_folder(folder) / stored);
+    if (!exists(course)) {
       throw std::runtime_error(fmt::format(
           "{} was graded with the course file {}, which is no longer there. Name it with --course",
-          folder.string(), course));
+          folder.string(), course.string()));
     }
-    fmt::print("Using the course file {}, as the last run did.\n", course);
+    fmt::print("Using the course file {}, as the last run did.\n", course.string());
     return course;
   }
   return {};
