@@ -19,13 +19,13 @@ void print_row(Status status, const std::string& subject, const std::string& tex
   fmt::print("{} {:<10} {}\n", coloured(status, mark), subject, text);
 }
 
-void print_cure(const std::string& text) { fmt::print("{:17}{}\n", "", text); }
+void print_fix(const std::string& text) { fmt::print("{:17}{}\n", "", text); }
 
-void print_cure_for(const sys::Outcome& nvcc) {
-  print_cure(sys::first_lines(nvcc.output, 3));
-  print_cure(shows(nvcc, toolchain::Trouble::new_gcc)
-                 ? "This g++ is too new for nvcc. ./workbook setup finds or installs an older one."
-                 : "Run ./workbook setup to install what is missing and build afresh.");
+void print_fix_for(const sys::Outcome& nvcc) {
+  print_fix(sys::first_lines(nvcc.output, 3));
+  print_fix(shows(nvcc, toolchain::Trouble::new_gcc)
+                ? "This g++ is too new for nvcc. ./workbook setup finds or installs an older one."
+                : "Run ./workbook setup to install what is missing and rebuild.");
 }
 
 bool check_toolkit(const Catalog& catalog, const Machine& machine) {
@@ -37,7 +37,7 @@ bool check_toolkit(const Catalog& catalog, const Machine& machine) {
   print_row(nvcc.succeeded() ? Status::passed : Status::failed, "toolkit",
             fmt::format("CUDA {} ({}), building for sm_{} with {}", tools.nvcc_version,
                         tools.nvcc.string(), machine.architecture, tools.cxx.string()));
-  if (!nvcc.succeeded()) print_cure_for(nvcc);
+  if (!nvcc.succeeded()) print_fix_for(nvcc);
   return nvcc.succeeded();
 }
 
@@ -67,7 +67,7 @@ bool check_grader(const Catalog& catalog, const Machine& machine) try {
   return true;
 } catch (const std::runtime_error& error) {
   print_row(Status::failed, "simulator", "cannot grade a tiny answer");
-  print_cure_for({.output = error.what()});
+  print_fix_for({.output = error.what()});
   return false;
 }
 
@@ -82,7 +82,7 @@ int doctor_command(const Catalog& catalog) {
   } else {
     print_row(Status::passed, "driver",
               "runs programs built with CUDA up to " + machine.driver_version);
-    print_cure(
+    print_fix(
         "That is the version nvidia-smi shows. It does not mean that a toolkit is installed.");
   }
   if (machine.gpu_works) {
@@ -92,14 +92,14 @@ int doctor_command(const Catalog& catalog) {
     if (machine.sanitizer.empty()) {
       print_row(Status::not_checked, "sanitizer",
                 "not installed, so only the simulator looks for hazards");
-      print_cure("It comes with the full CUDA Toolkit, and with conda-forge's cuda-sanitizer-api.");
+      print_fix("It comes with the full CUDA Toolkit, and with conda-forge's cuda-sanitizer-api.");
     } else {
       print_row(Status::passed, "sanitizer", machine.sanitizer);
     }
   } else {
     print_row(machine.gpu_is_faulty ? Status::failed : Status::not_checked, "GPU", machine.problem);
-    print_cure(machine.cure);
-    print_cure("Without a GPU everything but speed is still graded.");
+    print_fix(machine.fix);
+    print_fix("Without a GPU, everything except speed is still graded.");
   }
   return can_grade && !machine.gpu_is_faulty ? 0 : 2;
 }

@@ -23,9 +23,10 @@ class StudentsCommands : public CommandLine {
     add_with_names("hint", "Show the next of an exercise's three hints", hint_command);
     add_with_names("watch", "Grade on every save, and move on after a pass", watch_command);
     add_solution();
-    add_with_names("reset", "Restore a skeleton, keeping your version beside it", reset_command);
+    add_with_names("reset", "Restore an exercise's skeleton, and keep a copy of your version",
+                   reset_command);
     add("doctor", "Check the toolkit, the driver and the GPU", doctor_command);
-    add("new", "Write a working exercise in every place, ready to be changed",
+    add("new", "Create all the files of a working exercise, for you to edit",
         [this](const Catalog& catalog) { return new_command(catalog, names_[0], names_[1]); })
         ->add_option("what", names_, "A chapter and a name, such as ch50 prefix_sum")
         ->required()

@@ -82,8 +82,10 @@ int new_command(const Catalog& catalog, const std::string& chapter, const std::s
     if (!exists(symlink_status(catalog.root / lesson / link)))
       create_directory_symlink(Path(folder) / chapter, catalog.root / lesson / link);
   }
-  fmt::print("These hold {0}, ready to be changed. Try: ./workbook grade {0} --from solutions\n",
-             name);
+  fmt::print(
+      "These files make up {0}, ready for you to edit. Try: ./workbook grade {0} --from "
+      "solutions\n",
+      name);
   return 0;
 }
 

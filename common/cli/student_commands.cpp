@@ -78,7 +78,7 @@ int hint_command(const Catalog& catalog, const Names& what) {
   if (progress.hints_seen < hints.size()) {
     fmt::print("For the next one: ./workbook hint {}\n", exercise->name);
   } else {
-    fmt::print("That is the last. Read: {}.\n",
+    fmt::print("That is the last hint. Read: {}.\n",
                section_to_read(catalog, *exercise, exercise->name));
   }
   return 0;

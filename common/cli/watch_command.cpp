@@ -31,7 +31,7 @@ class Watcher {
       exercise = after(*exercise);
       if (exercise) print_next(catalog_, *exercise);
     }
-    fmt::print("Nothing is left to watch: they have all passed.\n");
+    fmt::print("Nothing is left to watch: all these exercises have passed.\n");
   }
 
  private:

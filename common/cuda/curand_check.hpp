@@ -26,7 +26,7 @@ inline const char* curand_error_string(curandStatus_t status) {
     case CURAND_STATUS_LENGTH_NOT_MULTIPLE:
       return "the count must be even, or a multiple of the dimensions";
     case CURAND_STATUS_DOUBLE_PRECISION_REQUIRED:
-      return "this card lacks double precision";
+      return "this card does not support double precision";
     case CURAND_STATUS_LAUNCH_FAILURE:
       return "cuRAND's kernel did not launch";
     case CURAND_STATUS_PREEXISTING_FAILURE:
@@ -34,7 +34,7 @@ inline const char* curand_error_string(curandStatus_t status) {
     case CURAND_STATUS_INITIALIZATION_FAILED:
       return "CUDA did not start";
     case CURAND_STATUS_ARCH_MISMATCH:
-      return "this card lacks a feature that the call needs";
+      return "this card does not support a feature that the call needs";
     default:
       return "an error inside cuRAND";
   }

@@ -247,7 +247,8 @@ Activity Case::check() {
 
 void Case::check_speed() {
   check();
-  if (rivals_.empty()) give_up("the problem is timed, but its check names no rival to race");
+  if (rivals_.empty())
+    give_up("the problem is timed, but its check names no rival to compare with");
   const auto timed_call = [&] {
     check();
     return trial().seconds();

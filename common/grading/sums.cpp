@@ -124,7 +124,7 @@ std::optional<Finding> explain_sum(double actual, std::span<const T> a, std::spa
                    fmt::format("That is {} alone", spelt(*run))};
   }
   if (const auto run = worth(before[n] - actual); run != runs.end())
-    return Finding{topic::part_counted, fmt::format("That lacks {}", spelt(*run))};
+    return Finding{topic::part_counted, fmt::format("That is missing {}", spelt(*run))};
   if (const auto run = worth(actual - before[n]); run != runs.end())
     return Finding{topic::counted_twice, fmt::format("That has {} twice", spelt(*run))};
   return std::nullopt;

@@ -85,7 +85,7 @@ void expect_at_most(double value, double most, const std::string& topic,
 
 void expect_one_launch(const Activity& activity, const std::string& topic) {
   expect_at_most(static_cast<double>(activity.launches.size()), 1, topic,
-                 "there are {} launches, where one would do", main_launch(activity).where);
+                 "there are {} launches, but one is enough", main_launch(activity).where);
 }
 
 void expect_several_blocks(const Activity& activity, const std::string& topic) {
@@ -124,8 +124,8 @@ void expect_coalesced(const Activity& activity, const std::string& buffer) {
   expect_technique(
       sum.cost <= 1.5 * sum.ideal,
       {topic::uncoalesced,
-       fmt::format("a warp {} {} in {:.1f} sectors at a time, where {:.1f} would do", verb(worst),
-                   buffer, each(worst.cost, worst), each(worst.ideal, worst)),
+       fmt::format("a warp {} {} in {:.1f} sectors at a time, but {:.1f} would be enough",
+                   verb(worst), buffer, each(worst.cost, worst), each(worst.ideal, worst)),
        worst.where});
 }
 
@@ -148,7 +148,7 @@ void expect_no_bank_conflicts(const Activity& activity) {
     expect_technique(
         4 * site.cost <= 5 * site.ideal,
         {topic::bank_conflict,
-         fmt::format("a warp {} {} in {:.1f} passes, where {:.1f} would do", verb(site),
+         fmt::format("a warp {} {} in {:.1f} passes, but {:.1f} would be enough", verb(site),
                      site.buffer, each(site.cost, site), each(site.ideal, site)),
          site.where});
   }
@@ -190,7 +190,7 @@ void note_cost(const Activity& activity) {
                                              activity.launches.size() == 1 ? "" : "es")};
   const Total global = total(activity, std::not_fn(&AccessSite::is_shared));
   if (global.requests > 0) {
-    parts.push_back(fmt::format("{:.1f} sectors a request ({:.1f} if coalesced)",
+    parts.push_back(fmt::format("{:.1f} sectors per request ({:.1f} if coalesced)",
                                 global.cost / global.requests, global.ideal / global.requests));
   }
   const Total shared = total(activity, &AccessSite::is_shared);

@@ -95,9 +95,10 @@ void set_timer(long seconds) {
 void report_crash(int signal, const void* address) {
   if (signal == SIGSEGV && backend::is_device_address(address))
     stop(topic::device_pointer, "host code touches device memory");
-  stop(topic::crash, signal == SIGFPE    ? "the program crashes, dividing an integer by zero"
-                     : signal == SIGABRT ? "the program aborts"
-                                         : "the program crashes, on a bad pointer or a full stack");
+  stop(topic::crash, signal == SIGFPE ? "the program crashes, dividing an integer by zero"
+                     : signal == SIGABRT
+                         ? "the program aborts"
+                         : "the program crashes, because of a bad pointer or a stack overflow");
 }
 
 // Only the simulator's slowness excuses a large case, and it has no part in host code.

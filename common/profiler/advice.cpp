@@ -92,7 +92,7 @@ std::vector<Advice> advise(const DeviceSpec& gpu, const Workload& workload,
     if (change.kind != Change::Kind::removes_waste ||
         std::ranges::count(advice, later.change, &Advice::change) > 0)
       continue;
-    later.text += " This pays only after the first change.";
+    later.text += " This helps only after the first change.";
     later.speed_up = std::min(later.speed_up, advice[0].speed_up);
     advice.push_back(later);
     break;
@@ -116,8 +116,8 @@ std::optional<Advice> advise_fusion(const DeviceSpec& gpu, const Workload& first
   if (speed_up < least_speed_up) return std::nullopt;
   return Advice{"not-fused",
                 "fusion",
-                fmt::format("Join this kernel and the next into one: the next reads back the {} "
-                            "that this one writes. The gain is for the two together.",
+                fmt::format("Fuse this kernel with the next one, which reads back the {} that this "
+                            "one writes. The gain is for the two together.",
                             sys::bytes(bytes)),
                 0,
                 speed_up,

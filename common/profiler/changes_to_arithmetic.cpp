@@ -18,20 +18,20 @@ void drop_special(Counts& counts, double count) {
 void avoid_division(Proposals& all) {
   const double divisions = all.kernel.counts.division_instructions;
   if (divisions == 0) return;
-  Workload& after = all.add(
-      removes_waste, "slow-instructions", "no-division", all.worst(&Counts::division_instructions),
-      "Avoid the division or remainder, or make the divisor a constant: as it is, each takes 10 to "
-      "70 instructions.");
+  Workload& after = all.add(removes_waste, "slow-instructions", "no-division",
+                            all.worst(&Counts::division_instructions),
+                            "Avoid the division or remainder, or make the divisor a constant: each "
+                            "one now takes 10 to 70 instructions.");
   drop_special(after.counts, divisions / 6);
   drop_instructions(after, 0.8 * divisions);
 }
 
 void avoid_doubles(Proposals& all) {
   if (all.kernel.counts.double_instructions == 0) return;
-  Workload& after = all.add(
-      removes_waste, "slow-instructions", "floats", all.worst(&Counts::double_instructions),
-      "If floats are enough, keep to them: 0.5 and pow(x, 2) are doubles, and 0.5f and x * x are "
-      "not.");
+  Workload& after =
+      all.add(removes_waste, "slow-instructions", "floats", all.worst(&Counts::double_instructions),
+              "If float precision is enough, avoid doubles: 0.5 and pow(x, 2) are doubles, and "
+              "0.5f and x * x are not.");
   const double doubles = std::exchange(after.counts.double_instructions, 0);
   drop_special(after.counts, 2 * doubles);
   drop_instructions(after, doubles);
@@ -42,9 +42,8 @@ void use_intrinsics(Proposals& all) {
   if (total.maths_instructions == 0) return;
   Workload& after = all.add(removes_waste, "slow-instructions", "intrinsics",
                             all.worst(&Counts::maths_instructions),
-                            "If a few bits of precision can be spared, call __expf, __logf, __sinf "
-                            "or __cosf: each is two "
-                            "or three instructions.");
+                            "If you can lose a few bits of precision, call __expf, __logf, __sinf "
+                            "or __cosf: each is two or three instructions.");
   const double kept = 1 - 0.8 * total.maths_instructions / total.instructions;
   for (double* kind : {&after.counts.instructions, &after.counts.float_instructions,
                        &after.counts.logic_instructions, &after.counts.multiply_instructions})

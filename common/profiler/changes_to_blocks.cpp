@@ -71,8 +71,8 @@ void raise_occupancy(Proposals& all) {
   }
   if (occupancy.blocks > kernel.occupancy.blocks && kernel.resources.spilled_bytes == 0) {
     all.add(restructures, "occupancy", "fewer-registers", slowest_line(all),
-            fmt::format("Use at most {} registers for each thread, in place of {}: {}, and would "
-                        "be {:.0f}%. __launch_bounds__ can ask for that.",
+            fmt::format("Use at most {} registers per thread, instead of {}: {}, and would be "
+                        "{:.0f}%. __launch_bounds__ can ask for that.",
                         registers, kernel.resources.registers, now, 100 * occupancy.share()))
         .occupancy = occupancy;
   }
@@ -85,11 +85,11 @@ void raise_occupancy(Proposals& all) {
   if (lean.occupancy.blocks <= kernel.occupancy.blocks) return;
   all.add(lean.shared_bytes < kernel.shared_bytes / 2 ? removes_waste : restructures, "occupancy",
           "less-shared-memory", slowest_line(all),
-          fmt::format("Use less shared memory than {} for each block: {}, and with {} it would be "
-                      "{:.0f}%.",
-                      sys::bytes(static_cast<double>(kernel.shared_bytes)), now,
-                      sys::bytes(static_cast<double>(lean.shared_bytes)),
-                      100 * lean.occupancy.share())) = lean;
+          fmt::format(
+              "Use less than {} of shared memory per block: {}, and with {} it would be {:.0f}%.",
+              sys::bytes(static_cast<double>(kernel.shared_bytes)), now,
+              sys::bytes(static_cast<double>(lean.shared_bytes)), 100 * lean.occupancy.share())) =
+      lean;
 }
 
 void wait_less(Proposals& all) {

@@ -21,12 +21,11 @@ void coalesce(Proposals& all) {
   };
   const Counts& line = all.worst([&](const Counts& c) { return c.sectors - fewest(c); });
   if (line.sectors <= 1.5 * fewest(line)) return;
-  Workload& after = all.add(
-      removes_waste, "uncoalesced", "coalescing", line,
-      fmt::format("Let neighbouring lanes touch neighbouring elements: a request here needs {} "
-                  "sectors, where {} would do.",
-                  sys::amount(line.sectors / line.global_requests),
-                  sys::amount(fewest(line) / line.global_requests)));
+  Workload& after = all.add(removes_waste, "uncoalesced", "coalescing", line,
+                            fmt::format("Let neighbouring lanes access neighbouring elements: a "
+                                        "request here touches {} sectors, but {} would be enough.",
+                                        sys::amount(line.sectors / line.global_requests),
+                                        sys::amount(fewest(line) / line.global_requests)));
   Counts& counts = after.counts;
   const double scattered = counts.gathered_sectors - counts.ideal_gathered_sectors;
   counts.global_wavefronts =
@@ -45,9 +44,9 @@ void widen(Proposals& all) {
   const double width = line.ideal_sectors * sector_bytes / line.global_requests / 32;
   Workload& after = all.add(
       width < 3 ? removes_waste : hides, "narrow-access", "wide-loads", line,
-      fmt::format("Move 16 bytes for each lane in one access, such as a float4 or a uint4: this "
-                  "line moves {}.",
-                  sys::amount(width)));
+      fmt::format(
+          "Move 16 bytes per lane in one access, such as a float4 or a uint4: this line moves {}.",
+          sys::amount(width)));
   const double kept = 1 - total.narrow_requests / total.global_requests;
   double saved = 0;
   for (const Counts& each : all.lines) {
@@ -126,7 +125,7 @@ void leave_local_memory(Proposals& all) {
   Workload& after = all.add(
       removes_waste, "local-memory", "registers",
       all.worst(spills ? &Counts::warp_cycles : &Counts::local_wavefronts),
-      spills ? "Keep fewer values alive at once: registers are being spilled to local memory."
+      spills ? "Keep fewer values live at once: registers are being spilled to local memory."
              : "Index a thread's own array only with constants, so that it can stay in registers.");
   after.resources.stack_bytes = after.resources.spilled_bytes = 0;
 }
@@ -144,7 +143,7 @@ void combine_atomics(Proposals& all) {
               ? "Give each block its own bins in shared memory, and add them to the result at its "
                 "end."
               : "Make fewer atomics on one address: add up in each thread, warp and block first, "
-                "and use no more blocks than fill the card.");
+                "and launch only enough blocks to fill the card.");
       after.busiest_address_cycles /= 256;
       after.counts.l2_cost -= 0.95 * line.atomic_l2_cost;
     }
@@ -180,7 +179,7 @@ void tile_in_shared_memory(Proposals& all) {
   Workload& after = all.add(
       restructures, "no-reuse", "shared-tile", line,
       fmt::format(
-          "Load each value once for the block, into a shared tile: each is now loaded {} times.",
+          "Load each value once per block, into a shared tile: each is now loaded {} times.",
           sys::amount(loads_of_each)));
   const double kept = std::max(1.0 / 8, 1 / loads_of_each);
   after.counts.global_wavefronts *= kept;
@@ -200,10 +199,10 @@ void tile_in_registers(Proposals& all) {
       total.idle_instructions > 0.2 * total.instructions || all.kernel.resources.registers > 160 ||
       occupancy.blocks == 0)
     return;
-  Workload& after = all.add(
-      restructures, "no-register-tile", "register-tile", all.worst(&Counts::shared_requests),
-      "Let each thread work out several results, so that a value from shared memory is "
-      "used more often once it is in a register.");
+  Workload& after = all.add(restructures, "no-register-tile", "register-tile",
+                            all.worst(&Counts::shared_requests),
+                            "Let each thread compute several results, so that a value from shared "
+                            "memory is used more often once it is in a register.");
   after.occupancy = occupancy;
   after.counts.shared_wavefronts -= 0.7 * total.ideal_shared_wavefronts;
   drop_instructions(after, 0.7 * total.shared_requests);

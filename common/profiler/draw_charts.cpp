@@ -54,7 +54,7 @@ std::string draw_roofline(const DeviceSpec& gpu, const Counts& counts, double se
              "small end");
   }
   svg.text(Svg::margin, 20, "GFLOP/s", "small");
-  svg.text((x.from + x.to) / 2, y.from + 38, "Operations for each byte of DRAM", "small middle");
+  svg.text((x.from + x.to) / 2, y.from + 38, "Operations per byte of DRAM", "small middle");
   svg.line(x.from, y(slope / 100), x(roof / slope), y(roof), "thick");
   svg.line(x(roof / slope), y(roof), x.to, y(roof), "thick");
   svg.text(x.to, y(roof) - 7, fmt::format("{}, {}", gpu.name, unit), "small end");

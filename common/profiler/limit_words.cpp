@@ -41,7 +41,7 @@ std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limi
       return counts.atomic_cycles > counts.l2_cost / 4
                  ? fmt::format("The L2 cache: it carries out {} atomics.",
                                sys::amount(counts.global_atomics))
-                 : "The L2 cache: more requests get past L1 than it can serve.";
+                 : "The L2 cache: more requests miss L1 than L2 can serve.";
     case Limit::l1:
       return fmt::format("The L1 cache: it must look up {} sectors, for {} requests.",
                          sys::amount(counts.sectors), sys::amount(counts.global_requests));
@@ -62,11 +62,10 @@ std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limi
     case Limit::tensor_cores:
       return "The tensor cores: they are busy nearly all the time.";
     case Limit::one_address:
-      return fmt::format(
-          "Atomics on one address: {} atomics in all wait their turn at a few places.",
-          sys::amount(counts.global_atomics));
+      return fmt::format("Atomics on one address: {} atomics run one at a time on a few addresses.",
+                         sys::amount(counts.global_atomics));
     case Limit::latency:
-      return "Latency: the warps mostly wait for their own loads and results, with too few in "
+      return "Latency: the warps mostly wait for their own loads and results, and too few are in "
              "flight.";
     case Limit::few_blocks:
       return fmt::format(
@@ -87,7 +86,7 @@ std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limi
                  : "Looking back: blocks spend most of their time waiting for earlier blocks' "
                    "totals.";
     default:
-      return "The launch: the kernel does too little to outlast it.";
+      return "The launch: launching the kernel takes longer than its work.";
   }
 }
 

@@ -51,6 +51,6 @@ set_up_exam() {
   fi
   local install=("$exam_python" -m pip install --quiet --disable-pip-version-check "${exam_packages[@]}")
   { agreed "${install[@]}" && "${install[@]}" >&2; } ||
-    die "the exam bank needs more. To install it, run:  $(printf '%q ' "${install[@]}")"
+    die "the exam bank needs more packages. To install them, run:  $(printf '%q ' "${install[@]}")"
   echo "${exam_packages[*]}" >"$prefix/exam/installed"
 }

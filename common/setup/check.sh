@@ -7,13 +7,13 @@ source "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 conda="micromamba create --yes --channel conda-forge --prefix"
 if ! find_compilers; then
-  say "The build needs nvcc 12.4 or newer, with cuRAND and cuBLAS, and a g++ of 12 or newer that suits it."
+  say "The build needs nvcc 12.4 or newer, with cuRAND and cuBLAS, and g++ 12 or newer, in a version that nvcc supports."
   die "to install them all, run:  $conda $prefix/cuda cuda-version=13.0 cuda-nvcc cuda-cudart-dev libcurand-dev libcublas-dev"
 fi
 
 missing=$(unmet "$toolchain_needs"$'\n'"$book_needs")
 [[ -z $missing ]] && printf '%s;%s' "$nvcc" "$cxx" && exit
-say "The build needs more. Install these with: sudo apt-get install $(awk '{ printf "%s ", $2 }' <<<"$missing")"
+say "The build needs more packages. Install them with: sudo apt-get install $(awk '{ printf "%s ", $2 }' <<<"$missing")"
 say "Where that is not possible, or its packages are too old:"
 for environment in tools libraries; do
   wanted=$(awk -v here=$environment '$3 == here { for (i = 4; i <= NF; ++i) printf " %s", $i }' <<<"$missing")

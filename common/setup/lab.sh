@@ -15,7 +15,7 @@ offer() {
   local asked=${build:?}/$1-needs-asked needs=$2
   [[ -n $(unmet "$needs") && ! -e $asked ]] || return 0
   export installed=yes
-  (satisfy "$needs") || say "Going on without that. To be asked again, delete $asked."
+  (satisfy "$needs") || say "Continuing without that. To be asked again, delete $asked."
   touch "$asked"
   hash -r
 }

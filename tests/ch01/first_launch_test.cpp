@@ -15,7 +15,7 @@ void check(int a, int b) {
   const Activity& activity = trial.activity();
   expect(activity.bytes_written > 0, {topic::cpu_work, "no kernel stores anything"});
   expect(activity.to_host.bytes + activity.bytes_read_by_host > 0,
-         {topic::cpu_work, "nothing is brought back from the device"});
+         {topic::cpu_work, "nothing is copied back from the device"});
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ void technique(const Problem& problem) {
     expect_technique(
         copies.count <= 1,
         {topic::too_many_copies,
-         fmt::format("there are {} copies {} the device, where one would do", copies.count, where),
+         fmt::format("there are {} copies {} the device, but one is enough", copies.count, where),
          copies.last});
   }
   note_cost(activity);

@@ -57,13 +57,13 @@ Finding diagnose(double result, double truth, int repeats, bool slow_start,
   if (repeats >= 4 && near(result / repeats, truth))
     return {units, text + ".\nThat is the total, not the mean"};
   if (slow_start && result > truth)
-    return {warm_up, text + ".\nThe slow first call is in the mean"};
+    return {warm_up, text + ".\nThe mean includes the slow first call"};
   if (within(result * repeats, 1000 * std::floor(truth * repeats / 1000), 0.001))
-    return {units, text + ".\nThat is the total cut down to whole milliseconds"};
+    return {units, text + ".\nThat is the total rounded down to whole milliseconds"};
   if (repeats >= 4 && (near(result * repeats, truth / 2) || near(result * repeats, truth * 3 / 2)))
     return {units, text + ".\nThat is the time of a single call, divided by repeats"};
   if (result >= 0 && result < truth / 10)
-    return {host_clock, text + ".\nThe work is outside what is timed"};
+    return {host_clock, text + ".\nThe work runs outside the timed interval"};
   return {wrong_time, text};
 }
 

@@ -14,7 +14,7 @@ void technique(const Problem& problem) {
   for (const std::size_t is_double : {0, 1}) {
     const Activity activity = problem.run({{65'539, is_double}});
     for (const char* buffer : {"a", "b"}) expect_wide_accesses(activity, buffer);
-    expect_technique(activity.shuffles > 0, {no_shuffle, "no warp makes a shuffle"});
+    expect_technique(activity.shuffles > 0, {no_shuffle, "no warp executes a shuffle"});
     note_cost(activity);
   }
 }

@@ -19,7 +19,7 @@ struct WrongMatrix {
   bool all(const auto& holds) const { return std::ranges::all_of(wrong, holds); }
 
   std::string picture() const {
-    std::string text = "Yours, with * at the wrong entries, and the right one:";
+    std::string text = "Your matrix, with * at the wrong entries, and the right matrix:";
     for (std::size_t i = 0; i < right.rows; ++i) {
       std::string expected;
       text += "\n ";
@@ -59,9 +59,10 @@ struct WrongMatrix {
     if (right.terms == 0 || actual(first) == 0) return std::nullopt;
     // With a square X, its product with its transpose would look the same.
     if (right.terms != right.rows && fits_strides(1, right.rows))
-      return {{wrong_stride, "That comes of reading X as if it were stored row by row"}};
+      return {{wrong_stride, "That is the result of reading X as if it were stored row by row"}};
     if (fits_strides(right.rows, 1))
-      return {{wrong_stride, "That comes of a stride of variables in x, where it is cases"}};
+      return {{wrong_stride,
+               "That is the result of using `variables` as the stride of x, instead of `cases`"}};
     if (all([&](Entry e) { return actual(e) == 2 * right.value(e); })) {
       return {{topic::counted_twice,
                all([](Entry e) { return e.row != e.column; })

@@ -114,7 +114,7 @@ void check_mirrored(Problem problem, Gram gram, const Shape& shape) {
   expect_technique(
       repeats <= 1,
       {not_mirrored,
-       fmt::format("{} blocks each compute entry (0, {}), where one would do", repeats, last)});
+       fmt::format("{} blocks each compute entry (0, {}), but one is enough", repeats, last)});
 }
 
 }  // namespace ch04

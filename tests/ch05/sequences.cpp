@@ -86,8 +86,7 @@ std::vector<Mistake> likely_mistakes(const Start& right) {
       {{seed, low(subsequence), offset, type}, "from a subsequence that is cut to 32 bits"},
       {{seed, subsequence, 0, type}, "from an offset of 0"},
       {{seed, subsequence, low(offset), type}, "from an offset that is cut to 32 bits"},
-      {{seed, offset, subsequence, type},
-       "from a subsequence and an offset that have changed places"},
+      {{seed, offset, subsequence, type}, "from a subsequence and an offset that are swapped"},
       {{seed, subsequence, offset + 1, type}, "from an offset that is too large by 1"}};
   const std::map<curandRngType_t, std::string> names{
       {CURAND_RNG_PSEUDO_XORWOW, "XORWOW (curandState)"},

@@ -57,8 +57,8 @@ struct Diagnoser {
       return plain.with(result_in_spare, "The result is in spare, and plate is one step behind");
     const std::string place = position("plate", i, shape.width);
     if (shape.is_edge(i) && is_garbage(actual[i]) && is_garbage(left_over[i]))
-      return {edge_changed, fmt::format("plate[{}] ends as garbage.\n{}, on an edge. Nothing has "
-                                        "given spare that cell's value",
+      return {edge_changed, fmt::format("plate[{}] ends as garbage.\n"
+                                        "{}, on an edge. Nothing has written that cell of spare",
                                         i, place)};
     if (shape.is_edge(i))
       return {
@@ -74,10 +74,11 @@ struct Diagnoser {
       return plain.with(topic::wrong_value,
                         fmt::format("That is the plate after {} steps", fitting_steps[0]));
     // Each step spreads an error out, so a small one says nothing of its cause.
-    return plain.with(plain.topic == topic::precision ? topic::wrong_value : plain.topic,
-                      start.size() > most_by_hand ? place
-                                                  : fmt::format("{}. On entry, plate held {}",
-                                                                place, fmt::join(start, ", ")));
+    return plain.with(
+        plain.topic == topic::precision ? topic::wrong_value : plain.topic,
+        start.size() > most_by_hand
+            ? place
+            : fmt::format("{}. Before the call, plate held {}", place, fmt::join(start, ", ")));
   }
 
   const Case& c;

@@ -39,7 +39,7 @@ void check(Case& c, decltype(&workbook::scan) scan, double library_share) {
     for (std::size_t start = 32; start <= i && is_telling(c.shape().pattern); start += 32) {
       if (actual[i] == right(i) - right(start - 1))
         return plain.with(lost_carry,
-                          fmt::format("It lacks the sum of in[0] to in[{}]", start - 1));
+                          fmt::format("It is missing the sum of in[0] to in[{}]", start - 1));
     }
     return plain.with(
         fmt::format("in[{}] is {}", i, in[i]) +

@@ -15,13 +15,12 @@ void technique(const Problem& problem) {
       words += static_cast<double>(std::min(site.lanes * site.width, 32 * site.ideal)) / 4;
   }
   const double each = words / shared_out_size;
-  expect_technique(
-      each <= 10,
-      {not_work_efficient,
-       fmt::format("kernels load and store {:.1f} words of global memory for each element, in {} "
-                   "launches. The most that is allowed is 10 words",
-                   each, activity.launches.size()),
-       main_launch(activity).where});
+  expect_technique(each <= 10,
+                   {not_work_efficient,
+                    fmt::format("kernels load and store {:.1f} words of global memory per element, "
+                                "in {} launches. The most that is allowed is 10 words",
+                                each, activity.launches.size()),
+                    main_launch(activity).where});
   note_cost(activity);
 }
 

@@ -14,14 +14,14 @@ void technique(const Problem& problem) {
     const double loads = times_loaded(activity, "in", bytes);
     if (columns <= 4096)
       expect_at_most(loads, 1.5, read_again,
-                     "each value of in is loaded {:.3g} times on average, where once would do",
+                     "each value of in is loaded {:.3g} times on average, but once is enough",
                      where);
     expect_at_most(loads, 2.5, read_three_times,
-                   "each value of in is loaded {:.3g} times on average, where twice would do",
+                   "each value of in is loaded {:.3g} times on average, but twice is enough",
                    where);
     expect_at_most(
         static_cast<double>(activity.bytes_written) / static_cast<double>(bytes), 1.5, not_fused,
-        "{:.3g} values are stored to global memory for each result, where one would do", where);
+        "{:.3g} values are stored to global memory per result, but one is enough", where);
     if (columns != 1024) continue;
     for (const char* buffer : {"in", "out"}) expect_coalesced(activity, buffer);
     note_cost(activity);

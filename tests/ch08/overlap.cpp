@@ -144,7 +144,7 @@ Finding explain(const Work& work, const std::string& text) {
     return each.operation.stream == 0 && each.operation.waits_for.size() > 1;
   };
   if (const auto found = std::ranges::find_if(work, joins_streams); found != work.end())
-    return because("This goes on the default stream, which takes turns with all blocking streams",
+    return because("This goes on the default stream, which cannot overlap with any blocking stream",
                    *found);
   return {
       no_overlap,

@@ -65,8 +65,8 @@ Finding diagnose(const Case& c, const Input<float>& in, const Floats& actual, st
     if (wrong == start || !within(actual[wrong], without_earlier.value, without_earlier.tolerance))
       return finding;
     return finding.with(partial_sum,
-                        "Column 0 is right, but this one's sum lacks the columns before it. "
-                        "__shfl_down_sync leaves the whole sum in lane 0 alone");
+                        "Column 0 is right, but this column's sum is missing the columns before "
+                        "it. __shfl_down_sync leaves the whole sum in lane 0 alone");
   }
   // In these cases the same shape has just been right with small values.
   if (kind == Row::high || kind == Row::one_high)

@@ -72,10 +72,10 @@ class Tile {
                      "sums of the steps before"};
     }
     if (is_shuffled()) {
-      return Finding{
-          fragment_layout,
-          "The values in its 16 by 16 tile belong to other places in that tile.\n"
-          "If you index a fragment's x, store the fragment instead: CUDA promises no layout"};
+      return Finding{fragment_layout,
+                     "The values in its 16 by 16 tile belong to other places in that tile.\n"
+                     "If you index a fragment's x, store the fragment instead: CUDA does not "
+                     "specify its layout"};
     }
     return std::nullopt;
   }
@@ -153,11 +153,10 @@ class Tile {
                                            reference_.terms};
     const auto complaint = [](const char* name, const Factor& factor, std::size_t leading) {
       const std::size_t right = std::max(factor.line_step, factor.term_step);
-      return leading == right ? ""
-                              : fmt::format(
-                                    "a leading dimension of {} for the {} factor, where it "
-                                    "is {}",
-                                    leading, name, right);
+      return leading == right
+                 ? ""
+                 : fmt::format("a leading dimension of {} for the {} factor, instead of {}",
+                               leading, name, right);
     };
     for (const std::size_t left : candidates) {
       for (const std::size_t right : candidates) {

@@ -23,7 +23,7 @@ TEST_CASE("A series wins from the size after its last loss") {
   CHECK(wins(series_of({9, 1, 1, 1, 9}), rival, "n") == "from n = 2");  // the rival stops at 4
   CHECK(wins(series_of({1, 1, 1, 1}), rival, "n") == "everywhere");
   CHECK(wins(series_of({9, 9, 5, 9}), rival, "n") == "nowhere");
-  CHECK(wins(series_of({9, 1, 1, 9}), rival, "n") == "only here and there");
+  CHECK(wins(series_of({9, 1, 1, 9}), rival, "n") == "only at some sizes");
 }
 
 TEST_CASE("A sentence about a series that was skipped is left out") {

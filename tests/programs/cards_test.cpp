@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Learner, "code for a newer card or a second GPU is named as not
                                  ContainsSubstring("Not checked: the code for a second GPU"));
   const sys::Outcome chosen = script("run main.cu -- second");
   CHECK(chosen.code == 2);
-  CHECK(chosen.output == "workbook: the simulator lacks a second GPU (main.cu:9)\n");
+  CHECK(chosen.output == "workbook: the simulator does not support a second GPU (main.cu:9)\n");
 }
 
 TEST_CASE_METHOD(Learner, "a grade names the cards that have too little shared memory") {

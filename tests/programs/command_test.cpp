@@ -85,16 +85,17 @@ TEST_CASE_METHOD(Learner, "a program that does not build gives its error and 1")
   CHECK_THAT(outcome.output, ContainsSubstring("main.cu") && ContainsSubstring("\"missing\""));
 }
 
-TEST_CASE_METHOD(Learner, "what the simulator lacks is named in one line") {
+TEST_CASE_METHOD(Learner, "what the simulator does not support is named in one line") {
   const sys::Outcome call = run(R"(
       int main() { cudaIpcMemHandle_t handle; cudaIpcGetMemHandle(&handle, nullptr); })");
   CHECK(call.code == 2);
-  CHECK(call.output == "workbook: the simulator lacks cudaIpcGetMemHandle (main.cu:4)\n");
+  CHECK(call.output ==
+        "workbook: the simulator does not support cudaIpcGetMemHandle (main.cu:4)\n");
 
   const sys::Outcome foreign =
       run("extern \"C\" int cufftDestroy(int);\nint main() { cufftDestroy(0); }");
   CHECK(foreign.code == 2);
-  CHECK_THAT(foreign.output, ContainsSubstring("the simulator lacks cufftDestroy"));
+  CHECK_THAT(foreign.output, ContainsSubstring("the simulator does not support cufftDestroy"));
 
   const sys::Outcome library = run("#include <cudnn_of_tomorrow.h>\nint main() {}");
   CHECK(library.code == 2);
@@ -111,8 +112,10 @@ TEST_CASE_METHOD(Learner, "a trial run that proves nothing gets a note") {
       }
       int main() { odd<<<1, 1>>>(); cudaDeviceSynchronize(); })");
   CHECK(outcome.code == 0);
-  CHECK_THAT(outcome.output, ContainsSubstring("An extra check of kernel odd was not "
-                                               "finished, because the simulator lacks"));
+  CHECK_THAT(
+      outcome.output,
+      ContainsSubstring(
+          "An extra check of kernel odd was not finished, because the simulator does not support"));
 }
 
 TEST_CASE_METHOD(Learner, "a kernel that nothing waits for is run, with notes and no hazard") {
@@ -133,8 +136,8 @@ TEST_CASE_METHOD(Learner, "a kernel that nothing waits for is run, with notes an
   CHECK_THAT(outcome.output, ContainsSubstring("hello\n") &&
                                  ContainsSubstring("without waiting for kernel greet") &&
                                  ContainsSubstring("100 bytes is never freed") &&
-                                 ContainsSubstring("made up"));
-  CHECK(outcome.output.find("made up") == outcome.output.rfind("made up"));
+                                 ContainsSubstring("are not real"));
+  CHECK(outcome.output.find("are not real") == outcome.output.rfind("are not real"));
 }
 
 TEST_CASE_METHOD(Learner, "more memory than the card has is refused, and the program goes on") {

@@ -88,9 +88,9 @@ TEST_CASE_METHOD(Learner, "the line that makes a NaN is noted, and an unknown fo
         out[threadIdx.x] = ratio + 1;
         if (threadIdx.x == 0) printf("%zu\n", sizeof ratio);
       })" + launches_each + "int main() { launch(kernel); }");
-  CHECK_THAT(outcome.output, ContainsSubstring("main.cu:5") && ContainsSubstring("makes a NaN") &&
-                                 ContainsSubstring("HAZARD (printf-format") &&
-                                 !ContainsSubstring("main.cu:4"));
+  CHECK_THAT(outcome.output,
+             ContainsSubstring("main.cu:5") && ContainsSubstring("computes a NaN") &&
+                 ContainsSubstring("HAZARD (printf-format") && !ContainsSubstring("main.cu:4"));
 }
 
 TEST_CASE_METHOD(Learner, "a copy lands only when it is waited for, and reads until then") {
@@ -145,6 +145,6 @@ TEST_CASE_METHOD(Learner,
         out[threadIdx.x] = value + __shfl_xor_sync(~0u, 1.0f, 1);
       })" + launches_each + "int main() { launch(both_sides, skipped); }");
   CHECK_THAT(outcome.output,
-             ContainsSubstring("main.cu:11") && ContainsSubstring("lane 16 goes round it") &&
+             ContainsSubstring("main.cu:11") && ContainsSubstring("lane 16 skips it") &&
                  !ContainsSubstring("main.cu:5") && !ContainsSubstring("main.cu:6"));
 }

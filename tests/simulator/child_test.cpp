@@ -25,7 +25,7 @@ TEST_CASE("a child that ends in any other way is inconclusive, with the reason")
       {[] { _exit(1); }, "before it was done"},
       {[] { throw std::bad_alloc(); }, "too little memory"},
       {[] { throw std::runtime_error("no room"); }, "no room"},
-      {[] { throw sim::Unsupported{"mipmaps"}; }, "lacks mipmaps"},
+      {[] { throw sim::Unsupported{"mipmaps"}; }, "does not support mipmaps"},
       {[] { throw ChildStatus::clean; }, "unknown error"},
   }));
   // An earlier child's outcome must not be taken for this one's.

@@ -49,19 +49,19 @@ TEST_CASE("having no driver or no card is no fault") {
   }
 }
 
-TEST_CASE("each set-up failure has its cure") {
-  const auto cure = [](const std::string& rest) {
+TEST_CASE("each set-up failure has its fix") {
+  const auto fix = [](const std::string& rest) {
     const Machine machine = probed("driver 12040\nruntime 13000\n" + rest);
     CHECK((machine.gpu_is_faulty && !machine.gpu_works));
-    return machine.cure;
+    return machine.fix;
   };
-  CHECK_THAT(cure("error cudaErrorInsufficientDriver"), ContainsSubstring("setup --cuda 12.4"));
-  CHECK_THAT(cure("error cudaErrorUnsupportedPtxVersion"), ContainsSubstring("Update the driver"));
-  CHECK_THAT(cure("architecture 61\nerror cudaErrorNoKernelImageForDevice"),
+  CHECK_THAT(fix("error cudaErrorInsufficientDriver"), ContainsSubstring("setup --cuda 12.4"));
+  CHECK_THAT(fix("error cudaErrorUnsupportedPtxVersion"), ContainsSubstring("Update the driver"));
+  CHECK_THAT(fix("architecture 61\nerror cudaErrorNoKernelImageForDevice"),
              ContainsSubstring("older than sm_75"));
-  CHECK_THAT(cure("architecture 90\nerror cudaErrorNoKernelImageForDevice"),
+  CHECK_THAT(fix("architecture 90\nerror cudaErrorNoKernelImageForDevice"),
              ContainsSubstring("build folder"));
-  CHECK_THAT(cure(""), ContainsSubstring("nvidia-smi"));
+  CHECK_THAT(fix(""), ContainsSubstring("nvidia-smi"));
 }
 
 TEST_CASE("a sanitizer passes only if its summary says so") {

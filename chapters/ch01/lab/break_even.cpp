@@ -38,9 +38,9 @@ Sentences finding(const Results& results) {
     if (ratio.value <= 1) bytes = ratio.x / ratio.value;
   }
   return {
-      say("In the {} of an empty round trip to the GPU, one core copies "
-          "about {} kB there and back. Below that size the GPU cannot win "
-          "at any job as light as a copy.",
+      say("In the {} of an empty round trip to the GPU, one core copies about "
+          "{} kB there and back. Below that size, the CPU is faster for any "
+          "job as cheap as a copy.",
           {duration(gpu.first().value), figure(bytes / 1e3)})};
 }
 

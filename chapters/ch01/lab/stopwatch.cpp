@@ -45,8 +45,8 @@ void with_the_exercise() {
 
 Sentences finding(const Results& results) {
   return {
-      say("A clock that stops without waiting says {} for a kernel that "
-          "takes {}: it has timed only the queueing.",
+      say("A clock that stops without waiting says {} for a kernel that takes "
+          "{}: it has timed only the launch call.",
           {duration(results["casual: no wait"].last().value),
            duration(results["host clock, waiting"].last().value)})};
 }

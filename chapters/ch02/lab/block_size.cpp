@@ -53,8 +53,8 @@ void level(const std::string& series, Addition<float>::Function add) {
 Sentences short_finding(const Results& results) {
   const Series times = results["vector_add"];
   return {
-      say("Blocks of 32 take {} and blocks of 1,024 take {}. A vector this "
-          "short costs a launch and little else.",
+      say("Blocks of 32 take {} and blocks of 1,024 take {}. For a vector this "
+          "short, nearly all the time is launch overhead.",
           {duration(times.at(32)), duration(times.at(1024))})};
 }
 
@@ -63,7 +63,7 @@ Sentences long_finding(const Results& results) {
   return {say("Blocks of {} are best, at {} GB/s; blocks of 32 reach {}.",
               {count(rates.highest().x), figure(rates.highest().value),
                figure(rates.at(32))}),
-          say("With 16 bytes for each thread, fast_add reaches {}.",
+          say("With 16 bytes per thread, fast_add reaches {}.",
               {figure(results["fast_add"].first().value)}),
           say("CUB reaches {}.", {figure(results["CUB"].first().value)})};
 }

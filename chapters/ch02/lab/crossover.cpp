@@ -122,9 +122,10 @@ Sentences finding(const Results& results) {
           say("Against all cores it wins {}; with copies, {}.",
               {wins(kernel, results["all cores"], "n"),
                wins(copying, results["all cores"], "n")}),
-          say("The casual version, unoptimised on untouched pages and with no "
-              "copies, has it win {}, and gives a ratio of {} at n = {}. "
-              "Against all cores that is {}.",
+          say("The casual measurement uses unoptimised CPU code on untouched "
+              "pages, and leaves out the copies. By that measurement the GPU "
+              "wins {}, with a speedup of {} at n = {}. Against all cores, the "
+              "speedup is {}.",
               {wins(kernel, results["casual CPU"], "n"), figure(casual.value),
                count(casual.x),
                figure((results["all cores"] / kernel).at(casual.x))})};

@@ -36,10 +36,9 @@ Sentences finding(const Results& results) {
   const auto enough = std::ranges::find_if(
       rates.points, [&](const Point& rate) { return rate.value > 0.9 * best; });
   if (enough == rates.points.end()) return {};
-  return {
-      say("It takes {} blocks of 256 to come within a tenth of the best "
-          "rate, {} GB/s.",
-          {count(enough->x), figure(best)})};
+  return {say(
+      "It takes {} blocks of 256 to come within 10% of the best rate, {} GB/s.",
+      {count(enough->x), figure(best)})};
 }
 
 const Lab experiment({.number = 4,

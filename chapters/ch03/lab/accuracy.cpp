@@ -57,10 +57,11 @@ Sentences finding(const Results& results) {
   return {say("One running sum is off by {}% at n = {}, since each product is "
               "rounded to the last place of a far larger total.",
               {figure(100 * loop.value), count(loop.x)}),
-          say("An atomic for each element is such a sum: {}% at n = {}.",
+          say("One atomic per element is also a running sum, and is off by {}% "
+              "at n = {}.",
               {figure(100 * atomic.value), count(atomic.x)}),
-          say("A tree adds numbers of like size, and tree_dot is never off by "
-              "more than {} of the sum.",
+          say("A tree adds numbers of similar size, and tree_dot is never off "
+              "by more than {} of the sum.",
               {figure(results["tree_dot"].highest().value)})};
 }
 

@@ -67,7 +67,7 @@ struct DotProduct {
           const bool is_promised = rung != Rung::atomic || n <= atomic_contract;
           const double error = std::abs(answer() / exact(n) - 1);
           lab::expect(error <= (is_promised ? tolerance : 0.25),
-                      "the sum is off at n = " + lab::count(n));
+                      "the sum is wrong at n = " + lab::count(n));
         }};
   }
 

@@ -48,7 +48,7 @@ void baselines() {
           [&] { sum = NAN; },
           [&] {
             expect(std::abs(sum / dot.exact(n) - 1) <= dot.tolerance,
-                   "the CPU's sum is off");
+                   "the CPU's sum is wrong");
           }};
       record(all_cores ? "all cores" : "one core", n,
              time(task, by_host_clock));

@@ -78,7 +78,7 @@ void Gram::verify(double tolerance, bool one_triangle) const {
   };
   expect(sum_over(reference_.size(), is_off) == 0 &&
              (one_triangle || sum_over(gram.size(), is_lopsided) == 0),
-         "XᵀX is off at " + shape.name());
+         "XᵀX is wrong at " + shape.name());
 }
 
 }  // namespace ch04

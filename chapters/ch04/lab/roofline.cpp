@@ -37,8 +37,8 @@ Sentences shapes_finding(const Results& results) {
               "times as long at {}, but {} times as long at {}.",
               {figure(ratios.lowest().value), ratios.lowest().name,
                figure(ratios.highest().value), ratios.highest().name}),
-          say("fast_gram comes closest to the floor at {}, with {} times its "
-              "time.",
+          say("fast_gram comes closest to the floor (the least possible time) "
+              "at {}, where it takes {} times as long.",
               {above.lowest().name, figure(above.lowest().value)})};
 }
 
@@ -66,8 +66,8 @@ void roof() {
 Sentences roofline_finding(const Results& results) {
   const Point ridge = results["roof"].first();
   Sentences sentences{
-      say("This card does {} TFLOP/s and moves {} GB/s, so below {} FLOPs for "
-          "each byte memory is the limit, and above that arithmetic.",
+      say("This card does {} TFLOP/s and moves {} GB/s, so below {} FLOPs per "
+          "byte, memory is the limit. Above that, arithmetic is the limit.",
           {figure(ridge.value), figure(1e3 * ridge.value / ridge.x),
            figure(ridge.x)})};
   for (const char* exercise : {"tall_gram", "fast_gram"}) {
@@ -97,7 +97,7 @@ const Lab roofline({.number = 6,
                     .name = "roofline",
                     .title = "The roofline of XᵀX",
                     .plot = Plot::points,
-                    .x = {"FLOPs for each byte", Scale::log2},
+                    .x = {"FLOPs per byte", Scale::log2},
                     .value = {"TFLOP/s", Scale::log10},
                     .parts = {{"roof", roof},
                               rates.tiled_gram(),

@@ -38,7 +38,7 @@ Comparison pi() {
       [&] {
         const double estimate = 4.0 * to_host(hits.data(), 1)[0] / samples;
         expect(std::abs(estimate - std::numbers::pi) < 10 / std::sqrt(samples),
-               "the library's estimate is off");
+               "the library's estimate is wrong");
       }};
   // Nothing is stored, so arithmetic is the limit. Philox's ten rounds have two
   // wide multiplications and two three-way XORs each, and give two samples. If

@@ -25,7 +25,7 @@ void expect_moments(const T* values, std::size_t n, double mean,
   });
   expect(std::abs(sum / n) <= 6 * std::sqrt(variance / n) &&
              std::abs(squares / n / variance - 1) <= 9 / std::sqrt(n),
-         "the mean or the variance is off at n = " + count(n));
+         "the mean or the variance is wrong at n = " + count(n));
 }
 
 // A generator that stands at draw `i`.
@@ -107,7 +107,7 @@ Task monte_carlo_task(unsigned long long* hits, std::uint64_t samples,
             const double found = to_host(hits, 1)[0];
             expect(found >= hits_within(1 - 1e-6, samples, seed) &&
                        found <= hits_within(1 + 1e-6, samples, seed),
-                   "the count is off at " + count(samples) + " samples");
+                   "the count is wrong at " + count(samples) + " samples");
           }};
 }
 

@@ -97,13 +97,14 @@ Sentences finding(const Results& results) {
   const Series kernel = results["XORWOW kernel"];
   const Series core = results["one core"];
   const Series casual = results["casual GPU"];
-  return {say("The kernel wins against one core {}, and against all cores {}. "
-              "At n = {} it has {} times the speed of one core.",
-              {wins(kernel, core, "n"), wins(kernel, results["all cores"], "n"),
-               count(kernel.last().x), figure((core / kernel).last().value)}),
-          say("The casual version, with allocation and seeding inside the "
-              "timer, makes that {} times, and has it win {}.",
-              {figure((core / casual).last().value), wins(casual, core, "n")})};
+  return {
+      say("The kernel wins against one core {}, and against all cores {}. "
+          "At n = {} it has {} times the speed of one core.",
+          {wins(kernel, core, "n"), wins(kernel, results["all cores"], "n"),
+           count(kernel.last().x), figure((core / kernel).last().value)}),
+      say("The casual measurement also times the allocation and the seeding. "
+          "By that measurement the kernel has {} times the speed, and wins {}.",
+          {figure((core / casual).last().value), wins(casual, core, "n")})};
 }
 
 template <int dimensions>

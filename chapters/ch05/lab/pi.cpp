@@ -33,8 +33,8 @@ void measure() {
 Sentences finding(const Results& results) {
   const Series errors = results["monte_carlo_pi"];
   return {
-      say("The error falls from {} with {} samples to {} with {}. Each "
-          "further digit costs a hundred times the samples.",
+      say("The error falls from {} with {} samples to {} with {}. Each extra "
+          "digit needs 100 times as many samples.",
           {figure(errors.first().value), count(errors.first().x),
            figure(errors.last().value), count(errors.last().x)})};
 }

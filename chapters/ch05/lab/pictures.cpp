@@ -33,8 +33,8 @@ void image() {
 Sentences finding(const Results& results) {
   const Series values = results["values"];
   return {
-      say("These {} values run from {} to {}, with a mean of {}. Clumps "
-          "are to be expected; stripes or repeats would be a fault.",
+      say("These {} values run from {} to {}, with a mean of {}. Clusters are "
+          "normal; stripes or repeats would show a bug.",
           {count(values.points.size()), figure(values.lowest().value),
            figure(values.highest().value), figure(values.mean())})};
 }

@@ -25,7 +25,7 @@ void expect_walked(const curandState* states, const int* positions, int walkers,
     return curand(&found) != curand(&wanted) ||
            positions[w] != 2 * odd - steps_taken;
   });
-  expect(wrong == 0, "a state or a position is off");
+  expect(wrong == 0, "a state or a position is wrong");
 }
 
 void cost() {
@@ -131,9 +131,9 @@ Sentences streams_finding(const Results& results) {
     return figure(100 * second.mean());
   };
   return {
-      say("Seeded with seed + thread, {}% of these threads find their "
-          "second draw odd; with a subsequence each, {}%. Neighbouring "
-          "seeds give streams that resemble each other.",
+      say("Seeded with seed + thread, {}% of these threads get an odd number "
+          "as their second draw. With one subsequence per thread, the share is "
+          "{}%. Neighbouring seeds give streams that resemble each other.",
           {odd_second_draws("seed + thread"),
            odd_second_draws("a subsequence each")})};
 }

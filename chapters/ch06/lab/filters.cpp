@@ -19,7 +19,8 @@ void widen(const std::string& series, Method method) {
 void baselines() {
   widen("a thread a pixel", &Stencil::convolve_directly);
   widen("a copy", &Stencil::copy);
-  remark(say("The image is {} pixels each way.", {count(fitting_side(8192))}));
+  remark(say("The image is {} pixels wide and high.",
+             {count(fitting_side(8192))}));
 }
 
 void library() {

@@ -53,8 +53,8 @@ Sentences finding(const Results& results) {
   return {
       say("On a plate with a side of {}, a step takes {}.",
           {count(first.x), duration(1e-9 * first.x * first.x / first.value)}),
-      say("With a side of {}, heat updates {} billion cells a second, "
-          "which is {} times the rate on the smallest plate.",
+      say("With a side of {}, heat updates {} billion cells per second, which "
+          "is {} times the rate on the smallest plate.",
           {count(last.x), figure(last.value),
            figure(last.value / first.value)})};
 }
@@ -63,7 +63,7 @@ const Lab experiment({.number = 3,
                       .name = "plates",
                       .title = "Steps of heat, against the size of the plate",
                       .x = {"side of the plate", Scale::log2},
-                      .value = {"billion cells a second", Scale::log10},
+                      .value = {"billion cells per second", Scale::log10},
                       .parts = {{"heat", measure}},
                       .finding = finding});
 

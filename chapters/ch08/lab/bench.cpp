@@ -27,17 +27,16 @@ Comparison beside_pytorch() {
   const std::size_t rows = n / columns;
   const Matrix matrix(n);
   const Task ours = matrix.softmax_task(workbook::fast_softmax, columns);
-  return {
-      .work = count(rows) + " rows of " + count(columns),
-      .peer = "torch.softmax",
-      .our_time = time(ours, behind_another_call),
-      .peer_time = theirs.by_columns[columns],
-      .floor = floor_of(
-          {.bytes = static_cast<double>(rows * columns * Matrix::bytes_each)}),
-      .note =
-          theirs.problem.empty()
-              ? "Each call is timed behind another, so launching is left out."
-              : "PyTorch was not timed: " + theirs.problem + "."};
+  return {.work = count(rows) + " rows of " + count(columns),
+          .peer = "torch.softmax",
+          .our_time = time(ours, behind_another_call),
+          .peer_time = theirs.by_columns[columns],
+          .floor = floor_of({.bytes = static_cast<double>(rows * columns *
+                                                          Matrix::bytes_each)}),
+          .note = theirs.problem.empty()
+                      ? "Each call is queued behind another, so the time "
+                        "excludes launch overhead."
+                      : "PyTorch was not timed: " + theirs.problem + "."};
 }
 
 Comparison beside_stages_in_turn() {

@@ -29,7 +29,8 @@ inline lab::Timing time_both_copies(std::size_t bytes) {
   };
   const auto verify = [&] {
     const char last_in = lab::to_host(device + bytes - 1, 1)[0];
-    lab::expect(last_in == 1 && host[2 * bytes - 1] == 2, "a copy stops short");
+    lab::expect(last_in == 1 && host[2 * bytes - 1] == 2,
+                "a copy is incomplete");
   };
   return lab::time({run, poison, verify}, lab::until_idle);
 }

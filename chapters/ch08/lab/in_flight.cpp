@@ -37,11 +37,11 @@ void measure() {
 
 Sentences finding(const Results& results) {
   const Point full = results[series_of(1)].last();
-  return {say("With one load a thread, {} warps on each multiprocessor copy {} "
-              "GB/s.",
-              {count(full.x), figure(full.value)}),
-          say("With 16 loads a thread, 8 warps copy {} GB/s.",
-              {figure(results[series_of(16)].at(8))})};
+  return {
+      say("With one load per thread, {} warps per multiprocessor copy {} GB/s.",
+          {count(full.x), figure(full.value)}),
+      say("With 16 loads per thread, 8 warps copy {} GB/s.",
+          {figure(results[series_of(16)].at(8))})};
 }
 
 const Lab experiment({.number = 1,

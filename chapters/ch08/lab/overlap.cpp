@@ -16,8 +16,8 @@ void sweep(const std::string& series, Scramble scramble) {
   for (const int rounds : round_counts)
     record(series, rounds, time(values.task(scramble, rounds), until_idle));
   remark("There are " + count(values.n) +
-         " values. A time includes the copies, and making and freeing whatever "
-         "the call needs.");
+         " values. Each time includes the copies, and creating and freeing "
+         "what the call needs.");
 }
 
 void copies_alone() {
@@ -29,9 +29,9 @@ void copies_alone() {
 
 Sentences finding(const Results& results) {
   const Series gain = results["in turn"] / results["streamed_scramble"];
-  return {say("In turn, 256 rounds take {}.",
+  return {say("Without overlap, 256 rounds take {}.",
               {duration(results["in turn"].at(256))}),
-          say("A copy in beside a copy out, with no kernel, takes {}.",
+          say("Copying in and out at the same time, with no kernel, takes {}.",
               {duration(results["both copies at once"].at(256))}),
           say("Overlap gains most at {} rounds, where it is {} times as fast.",
               {count(gain.highest().x), figure(gain.highest().value)}),

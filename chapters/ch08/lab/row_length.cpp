@@ -17,7 +17,7 @@ void sweep(const std::string& series, MakeTask task_of) {
            timing.spread);
   }
   remark("The matrix has " + count(n) +
-         " floats. A speed counts one read and one write of each.");
+         " floats. Each speed counts one read and one write per float.");
 }
 
 Part part(const std::string& exercise, Softmax softmax) {
@@ -41,7 +41,8 @@ Sentences finding(const Results& results) {
   for (const char* exercise : {"softmax", "fast_softmax"}) {
     const Series share = results[exercise] / results["a copy"];
     sentences.push_back(
-        say("{} reaches {} of that in rows of {}, and only {} in rows of {}.",
+        say("{} reaches {} of that speed on rows of length {}, and only {} on "
+            "rows of length {}.",
             {exercise, figure(share.highest().value), count(share.highest().x),
              figure(share.lowest().value), count(share.lowest().x)}));
   }

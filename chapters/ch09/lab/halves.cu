@@ -104,7 +104,7 @@ void Halves::verify(double tolerance) const {
   };
   expect(sum_over(reference_.size(), is_off) == 0 &&
              sum_over(product.size(), is_stray) == 0,
-         "the product is off, with " + count(side) + " rows and sums of " +
+         "the product is wrong, with " + count(side) + " rows and sums of " +
              count(terms) + " terms");
 }
 

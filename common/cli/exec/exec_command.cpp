@@ -46,7 +46,8 @@ void print_summary(const std::vector<Run>& runs, bool has_checked, std::uint64_t
   fmt::print(stderr, "\nworkbook: {} on the simulator: {} {}, {} with hazards, {} not checked.\n",
              sim::counted(runs.size(), "run"), count(0),
              has_checked ? "clean" : "with the checks off", count(1), count(2));
-  if (count(1) > 0) fmt::print(stderr, "Again, in the same order: add --seed {}\n", seed);
+  if (count(1) > 0)
+    fmt::print(stderr, "To repeat this run in the same order, add --seed {}\n", seed);
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ std::string annotations_of(const Findings& findings) {
     }
     const bool is_hazard = finding.kind == Finding::Kind::hazard;
     text += fmt::format("::{} {}::{}{}\n", is_hazard ? "error" : "warning", properties,
-                        is_hazard ? "" : "The simulator lacks ",
+                        is_hazard ? "" : "The simulator does not support ",
                         escaped(finding.check.message, "%\r\n"));
   }
   return text;

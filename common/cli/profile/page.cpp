@@ -99,7 +99,8 @@ std::string launch_section(const Catalog& catalog, const Profile& report,
   for (const auto& [file, source] : report.sources) html += listing(file, source, analysis);
   html += "<div class=\"figures\">\n" + request_figure(analysis) +
           figure(draw_roofline(*report.gpu, analysis.workload.counts, analysis.estimate.seconds),
-                 "No kernel can be above the roof. Under its slope, memory is the limit.") +
+                 "No kernel can be above the roofline. Under its sloping part, memory bandwidth is "
+                 "the limit.") +
           "<div>" +
           figure(profile::draw_occupancy(analysis.workload.occupancy),
                  fmt::format("The occupancy is limited by {}.",

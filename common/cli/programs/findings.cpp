@@ -112,7 +112,7 @@ std::string Finding::heading() const {
 std::string Finding::text() const {
   if (kind != Kind::not_checked) return heading() + '\n' + explain_failure(check);
   const std::vector<Location>& places = check.locations;
-  return fmt::format("workbook: the simulator lacks {}{}\n", check.message,
+  return fmt::format("workbook: the simulator does not support {}{}\n", check.message,
                      places.empty() ? "" : fmt::format(" ({}:{})", places[0].file, places[0].line));
 }
 

@@ -31,9 +31,9 @@ int generate_command(const Catalog& catalog, const GenerateOptions& options) {
   const Path answers =
       canonical(options.from.empty() ? catalog.student_folder() : Path(options.from));
   if (!is_started(catalog, exercise, answers)) {
-    throw std::runtime_error(fmt::format("generate runs {}, which is not started. Read chapter {}.",
-                                         display_path(answers / exercise.file()),
-                                         chapter_number(exercise.chapter)));
+    throw std::runtime_error(
+        fmt::format("generate runs {}, which you have not started. Read chapter {}.",
+                    display_path(answers / exercise.file()), chapter_number(exercise.chapter)));
   }
   const Path scripts = catalog.chapter_folder(exercise) / "generate";
   const Machine machine = options.on_simulator ? Machine() : examine_machine(catalog.tools);

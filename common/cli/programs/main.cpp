@@ -62,13 +62,13 @@ class ProgramsCommands : public CommandLine {
     CLI::Option* gpu = run->add_flag("--gpu", run_.gpu, "On the GPU, not the simulator");
     run->add_flag("--large-card", run_.large_card, "Simulate a card with many multiprocessors")
         ->excludes(gpu);
-    run->add_flag("--no-checks", run_.no_checks, "Look for no hazards, which is quicker");
+    run->add_flag("--no-checks", run_.no_checks, "Skip the hazard checks, which is faster");
     run->add_flag("--debug", run_.debug, "Under gdb, or cuda-gdb with --gpu");
   }
 
   void add_profile() {
     CLI::App* profile =
-        add("profile", "Estimate how long kernels take, and say what holds them back",
+        add("profile", "Estimate how long kernels take, and say what limits their speed",
             [this](const Catalog& catalog) { return profile_command(catalog, profile_); });
     add_subject(profile, profile_.run);
     profile->add_option("--card", profile_.card,
@@ -84,7 +84,7 @@ class ProgramsCommands : public CommandLine {
                    "As if each launch had just run once, as in a benchmark")
         ->excludes(cold);
     profile->add_flag("--sample", profile_.samples,
-                      "Run only samples of a program's large kernels, which spoils its results");
+                      "Run only samples of large kernels, which makes the program's results wrong");
   }
 
   void add_exec() {
@@ -95,7 +95,7 @@ class ProgramsCommands : public CommandLine {
     exec->add_option("--json", exec_.json, "Also write the findings to this file");
     exec->add_option("--junit", exec_.junit, "Also write them to this file, as JUnit's XML");
     exec->add_flag("--large-card", exec_.large_card, "Simulate a card with many multiprocessors");
-    exec->add_flag("--no-checks", exec_.no_checks, "Look for no hazards, which is quicker");
+    exec->add_flag("--no-checks", exec_.no_checks, "Skip the hazard checks, which is faster");
     exec->footer("The command follows --, as in: ./workbook exec -- make test");
   }
 
@@ -105,14 +105,14 @@ class ProgramsCommands : public CommandLine {
             [this](const Catalog& catalog) { return generate_command(catalog, generate_); });
     generate->add_option("prompt", generate_.prompt, "The start of the text, in quotes")
         ->required();
-    generate->add_option("--tokens", generate_.tokens, "How many to add; by default 20")
+    generate->add_option("--tokens", generate_.tokens, "How many tokens to add; by default 20")
         ->check(CLI::Range(1, 1 << 13));
     generate
         ->add_option(
             "--temperature", generate_.temperature,
-            "0, the default, takes the likeliest token; 1 draws by the model's probabilities")
+            "0, the default, takes the most likely token; 1 samples from the model's probabilities")
         ->check(matching(R"(\d{1,2}(\.\d*)?|\.\d+)", "a number from 0 to 99"));
-    generate->add_option("--seed", generate_.seed, "Repeat the draws of an earlier run")
+    generate->add_option("--seed", generate_.seed, "Repeat the random choices of an earlier run")
         ->check(whole_number);
     generate
         ->add_option(

@@ -103,7 +103,7 @@ int run_program(const Catalog& catalog, const RunOptions& options, sim::Config c
     fmt::print(stderr, "{}{}", findings.has(Finding::Kind::not_checked) ? "" : "\n",
                findings.text());
   if (findings.has(Finding::Kind::hazard))
-    fmt::print(stderr, "Again, in the same order: add --seed {}\n", seed);
+    fmt::print(stderr, "To repeat this run in the same order, add --seed {}\n", seed);
   return findings.exit_status(status);
 }
 

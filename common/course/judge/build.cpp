@@ -48,7 +48,8 @@ std::string compile_mirrors(const Toolchain& tools, const Answer& answer) {
 // What is wrong with the functions that the answer defines, or nothing.
 std::string signature_problem(const Toolchain& tools, const Answer& answer, const Path& object) {
   const Symbols defined = symbols(tools, {"--defined-only", "--demangle"}, {object});
-  if (defined.contains("main")) return "The file defines main(). The tests bring their own.";
+  if (defined.contains("main"))
+    return "The file defines main(). Remove it: the tests have their own main().";
   for (std::string needed : symbols(tools, {"--undefined-only", "--demangle"},
                                     {answer.exercise().judges.test_objects[0]})) {
     if (!needed.starts_with("workbook::") || defined.contains(needed)) continue;
@@ -88,7 +89,7 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
     throw std::runtime_error("the workbook's own build is incomplete; run ./workbook setup");
   }
   if (std::regex_search(missing, std::regex("^(cu|nv|__cuda|__tsan)"))) {
-    build.simulator_lack = "the simulator lacks " + missing;
+    build.simulator_lack = "the simulator does not support " + missing;
   } else if (const std::string prefix = "__device_builtin_variable_"; missing.starts_with(prefix)) {
     build.check = failed_build(topic::link, "Host code uses " + missing.substr(prefix.size()) +
                                                 ", which exists only in kernels.");

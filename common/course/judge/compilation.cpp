@@ -60,7 +60,7 @@ Check unset_host_variable(const sys::Outcome& nvcc, const Answer& answer) {
     return {answer.exercise().has(kind::hazards) ? kind::hazards : kind::answers,
             "nvcc",
             Status::failed,
-            "Host code reads " + variable + ", which has been given no value.",
+            "Host code reads " + variable + ", which is uninitialized.",
             topic::unset_variable,
             {*location}};
   }

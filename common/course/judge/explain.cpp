@@ -53,8 +53,8 @@ std::string unfailed_body(const Result& result) {
   }
   if (result.status == Status::not_checked) {
     text +=
-        "The code may well be right. See book/manual/simulator.md for what can be checked with no "
-        "GPU.\n";
+        "Your code may still be right. See book/manual/simulator.md for what can be checked with "
+        "no GPU.\n";
   }
   for (const Check& check : result.checks) {
     if (check.status == Status::passed && !check.message.empty()) text += check.message + '\n';

@@ -82,7 +82,7 @@ class Grader {
     if (!grading_.timed) return skip({kind::speed}, "gpu", "timing was not asked for");
     if (result_.status_of(kind::hazards) == Status::failed ||
         result_.status_of(kind::answers) == Status::failed) {
-      return skip({kind::speed}, "gpu", "only right and safe code is timed");
+      return skip({kind::speed}, "gpu", "code is timed only if it is right and has no hazards");
     }
     add(run_on_gpu(program, "[speed]", kind::speed, true));
   }

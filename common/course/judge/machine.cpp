@@ -30,36 +30,36 @@ void diagnose(Machine& machine, Facts& facts, bool nvcc_knows_card) {
   if (machine.driver_version.empty() && !toolkit.empty()) {
     machine.gpu_is_faulty = false;
     machine.problem = "there is no NVIDIA driver";
-    machine.cure =
+    machine.fix =
         "If this machine has an NVIDIA card, install its driver (under WSL2, in Windows only).";
   } else if (error == "cudaErrorNoDevice") {
     machine.gpu_is_faulty = false;
     machine.problem = "the driver sees no GPU";
-    machine.cure = "Check CUDA_VISIBLE_DEVICES. On a cluster or in Colab, ask for a GPU.";
+    machine.fix = "Check CUDA_VISIBLE_DEVICES. On a cluster or in Colab, ask for a GPU.";
   } else if (error == "cudaErrorInsufficientDriver" || error == "cudaErrorUnsupportedPtxVersion") {
     machine.problem = fmt::format("the driver runs CUDA up to {}, and the toolkit is {}",
                                   machine.driver_version, toolkit);
     // Any driver for 12.x runs what 12.4, the oldest toolkit that will do, has built for its card.
     const int driver = std::stoi(facts["driver"]);
-    machine.cure = driver < 12'000 ? "Update the driver: the workbook needs CUDA 12."
-                                   : "Update the driver, or " + reinstall +
-                                         (driver >= 13'000   ? "13.0."
-                                          : driver >= 12'080 ? "12.8."
-                                                             : "12.4.");
+    machine.fix = driver < 12'000 ? "Update the driver: the workbook needs CUDA 12."
+                                  : "Update the driver, or " + reinstall +
+                                        (driver >= 13'000   ? "13.0."
+                                         : driver >= 12'080 ? "12.8."
+                                                            : "12.4.");
   } else if (error == "cudaErrorNoKernelImageForDevice" && !nvcc_knows_card) {
     machine.problem = fmt::format("CUDA {} cannot build for this card (sm_{})", toolkit,
                                   machine.gpu_architecture);
-    machine.cure = "For a card older than sm_75, " + reinstall + "12.4.";
+    machine.fix = "For a card older than sm_75, " + reinstall + "12.4.";
   } else if (error == "cudaErrorNoKernelImageForDevice") {
     machine.problem = "the workbook was built for another card";
-    machine.cure = "Delete the build folder, and run ./workbook again on this machine.";
+    machine.fix = "Delete the build folder, and run ./workbook again on this machine.";
   } else if (error == "cudaErrorMemoryAllocation" || error == "cudaErrorDevicesUnavailable") {
-    machine.problem = "another program has taken the GPU or its memory";
-    machine.cure = "nvidia-smi lists the programs that are using it.";
+    machine.problem = "another program is using the GPU or its memory";
+    machine.fix = "nvidia-smi lists the programs that are using it.";
   } else {
     machine.problem =
         "a test kernel fails (" + (error.empty() ? "it crashed or hung" : error) + ")";
-    machine.cure = "See whether nvidia-smi works. After a driver update, restart the machine.";
+    machine.fix = "See whether nvidia-smi works. After a driver update, restart the machine.";
   }
 }
 

@@ -15,7 +15,7 @@ struct Machine {
   std::string gpu_architecture;
   std::string driver_version;  // the newest CUDA that the driver can run
   std::string problem;         // why the GPU cannot be used
-  std::string cure;
+  std::string fix;
   std::string architecture;  // to build for
   Path sanitizer;
 };

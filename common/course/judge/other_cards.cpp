@@ -69,7 +69,7 @@ std::string note_on_smaller_cards(const TestRun& main, const Build& build, const
     // An answer that does not ask about its card needs the same on all of them.
     if (failures.empty() && !build.asks_about_card) break;
     if (failures.empty()) continue;
-    const std::string account = fmt::format("the {}, which allows a block {} KB of shared memory",
+    const std::string account = fmt::format("the {}, which allows {} KB of shared memory per block",
                                             cards[0]->name, bytes >> 10);
     if (is_refused(failures)) {
       for (const DeviceSpec* card : cards) unable.push_back(card->name);

@@ -162,7 +162,7 @@ void RunReport::note_inconclusive_samples() {
 
 void RunReport::ran_out_of_time() {
   if (large_) {
-    add_note("left out, with all that is larger, because it would take too long");
+    add_note("left out, with all larger sizes, because it would take too long");
     --unfinished_[kind_];
   } else {
     unchecked_because_ = fmt::format("with {} it does too much work to simulate", trial_);

@@ -92,7 +92,7 @@ Check read_sanitizer_log(const std::string& tool, const std::string& log, const 
                          "didn't terminate successfully|terminated before"));
   if (summary.empty() || !attached) {
     return {kind::hazards, "gpu", Status::not_checked,
-            fmt::format("compute-sanitizer's {} did not run to its end{}", tool,
+            fmt::format("compute-sanitizer's {} did not finish{}", tool,
                         first_report.empty() ? "" : ": " + first_report.front())};
   }
   // Racecheck rates an unsynchronised warp a mere warning, and this counts those too.

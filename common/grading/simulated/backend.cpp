@@ -52,10 +52,11 @@ Finding finding_of(const sim::Diagnostic& diagnostic) {
       finding.other = buffer.origin;
     }
   } else if (diagnostic.code == sim::Code::empty_launch && load_of_call != Load::unknown) {
-    finding.text += load_of_call == Load::empty
-                        ? ".\nWhen there is nothing to do, leave the launch out"
-                        : ".\nYet there is work to do. A division of whole numbers rounds down; "
-                          "ceil_div rounds up";
+    finding.text +=
+        load_of_call == Load::empty
+            ? ".\nWhen there is nothing to do, leave the launch out"
+            : ".\n"
+              "But there is work to do. Integer division rounds down; ceil_div rounds up";
   }
   return finding;
 }
@@ -79,8 +80,10 @@ void forward(const sim::Diagnostic& diagnostic) {
         report_finding(kind::hazards, finding);
       return report_finding(kind::answers, finding);
     case sim::Severity::unsupported:
-      leave_sample(sim::ChildStatus::inconclusive, "the simulator lacks " + diagnostic.detail);
-      return report_event(sim::EventType::not_checked, "the simulator lacks " + diagnostic.detail);
+      leave_sample(sim::ChildStatus::inconclusive,
+                   "the simulator does not support " + diagnostic.detail);
+      return report_event(sim::EventType::not_checked,
+                          "the simulator does not support " + diagnostic.detail);
   }
 }
 

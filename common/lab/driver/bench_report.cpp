@@ -55,9 +55,9 @@ Page bench_page(const Sheet& sheet) {
   Page page;
   page.add_table(table, 3);
   page.add_paragraph(
-      "Times are medians, ± half the range of the middle half of the samples. The ratio is the "
-      "peer's time over ours. The limit is what this card was measured to do at best; work that "
-      "stays in the L2 cache can pass it.");
+      "Times are medians, ± half the interquartile range. The ratio is the peer's time divided by "
+      "ours. The limit is this card's best measured rate; work that stays in the L2 cache can "
+      "exceed it.");
   for (std::size_t i = 0; i < notes.size(); ++i) {
     page.add_paragraph(fmt::format("({}) {}", i + 1, notes[i]));
   }

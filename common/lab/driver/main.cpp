@@ -20,7 +20,7 @@ void add_shared_options(CLI::App* command, Options& options) {
       ->check(CLI::Range(std::size_t{1024}, settings.max_size));
   command->add_option("--repeats", settings.repeats, "Samples of each time; by default 3 to 31")
       ->check(CLI::Range(1, 100'000));
-  command->add_option("--seed", settings.seed, "Of the random inputs")
+  command->add_option("--seed", settings.seed, "The seed of the random inputs")
       ->check(CLI::NonNegativeNumber);
 }
 
@@ -33,7 +33,8 @@ int run(int argc, char** argv) {
   add_shared_options(lab, options);
   lab->add_option("--min-size", options.settings.min_size, "The fewest elements in a sweep")
       ->check(CLI::Range(std::size_t{1}, options.settings.max_size));
-  lab->add_option("--precision", options.settings.precision, "Where an experiment offers both")
+  lab->add_option("--precision", options.settings.precision,
+                  "The precision, for experiments that offer both")
       ->check(CLI::IsMember({"float", "double"}));
   lab->add_option("--only", options.only, "Just these experiments, such as a,b")->delimiter(',');
 

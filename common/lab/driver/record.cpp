@@ -52,7 +52,7 @@ std::vector<sys::Output> record_files(const Path& csv) {
 
 Path fall_back_on_record(const tool::Catalog& catalog, const tool::Machine& machine) {
   if (machine.gpu_is_faulty) {
-    throw std::runtime_error("the GPU cannot be used: " + machine.problem + ". " + machine.cure);
+    throw std::runtime_error("the GPU cannot be used: " + machine.problem + ". " + machine.fix);
   }
   fmt::print(
       "Nothing can be timed here: {}.\n"

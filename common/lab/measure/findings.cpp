@@ -67,7 +67,7 @@ std::string wins(const Series& challenger, const Series& rival, const std::strin
   const auto from = std::find_if(ratios.rbegin(), ratios.rend(), loses).base();
   if (from == ratios.begin()) return "everywhere";
   if (from != ratios.end()) return fmt::format("from {} = {}", variable, count(from->x));
-  return std::ranges::all_of(ratios, loses) ? "nowhere" : "only here and there";
+  return std::ranges::all_of(ratios, loses) ? "nowhere" : "only at some sizes";
 }
 
 std::string say(const std::string& pattern, const std::vector<std::string>& words) {

@@ -75,7 +75,7 @@ Timing cupy_time(const std::string& operation, const std::string& type, std::siz
 }
 
 void print_set_up(const std::string& who, const std::string& type, std::size_t n, double time) {
-  print(fmt::format("Set-up, timed apart: {:<5} {:<6} N = {} {:>9}", who, type, count(n),
+  print(fmt::format("Set-up, timed separately: {:<5} {:<6} N = {} {:>9}", who, type, count(n),
                     duration(time)));
 }
 
@@ -93,11 +93,11 @@ Sentences pieces_finding(const Results& results) {
   const Series launches = results["launches, " + type];
   const Point small = launches.first();
   const Point large = launches.last();
-  return {say("The work is the same, yet in {} it takes {} at N = {} and {} at N = {}, where each "
-              "call costs {} however little it does.",
+  return {say("The total work is the same, but in {} it takes {} at N = {} and {} at N = {}, where "
+              "each call costs {} even if it does almost nothing.",
               {type, duration(large.value), count(large.x), duration(small.value), count(small.x),
                duration(small.value * small.x / total_elements)}),
-          say("A graph brings that to {}.", {duration(results["graph, " + type].at(small.x))}),
+          say("A graph reduces that to {}.", {duration(results["graph, " + type].at(small.x))}),
           say("CuPy takes {} there.", {duration(results["CuPy, " + type].at(small.x))}),
           say("NumPy, on the CPU, takes {}.", {duration(results["NumPy, " + type].at(small.x))})};
 }

@@ -36,13 +36,13 @@ def find_nvcc(major: str) -> tuple[Path, str]:
         if path and version and version[1].split(".")[0] == major:
             return Path(path).resolve(), version[1]
         others += [f", and {path} is of {version[1]}"] if version else []
-    cure = (
+    fix = (
         "pip install 'cuda-workbook[nvcc]'"
         if major == "13"
         else f"install the CUDA Toolkit {major}"
     )
     raise WorkbookError(
-        f"this needs the nvcc of CUDA {major}{''.join(others[:1])}. To get it: {cure}"
+        f"this needs the nvcc of CUDA {major}{''.join(others[:1])}. To get it: {fix}"
     )
 
 

@@ -25,7 +25,7 @@ AddressRange managed_allocation(const void* start, size_t bytes) {
   const auto memory = driver().memory_at(start);
   if (!memory || memory->space != Space::managed)
     throw ApiError{cudaErrorInvalidValue, "the memory is not from cudaMallocManaged"};
-  refuse_if(bytes == 0, "it is given no bytes");
+  refuse_if(bytes == 0, "its size is 0 bytes");
   const Address end = memory->range.end + -memory->range.end % page_bytes;
   refuse_if(address_of(start) < memory->range.start || address_of(start) >= end ||
                 bytes > end - address_of(start),

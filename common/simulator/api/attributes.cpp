@@ -89,7 +89,7 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
     const auto* kernel = std::get_if<KernelLaunch>(&driver().node(node).command);
     if (id != cudaLaunchAttributeCooperative || kernel == nullptr) return;
     if (kernel->is_cooperative && value->cooperative == 0)
-      throw Unsupported{"a way to make a cooperative node an ordinary one"};
+      throw Unsupported{"changing a cooperative node into an ordinary one"};
     KernelLaunch changed = *kernel;
     changed.is_cooperative = value->cooperative != 0;
     driver().set_node({}, node, changed);

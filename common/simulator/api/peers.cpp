@@ -27,9 +27,9 @@ cudaError_t copy_between_peers(const Copy& request, int target, int source, Opti
 cudaError_t cudaDeviceGetPCIBusId(char* id, int room, int number) {
   return api_without_device(__func__, [&] {
     require_device(number);
-    refuse_if(room <= 0, "it is given no room");
+    refuse_if(room <= 0, "its buffer has no space");
     id[bus_id.copy(&given(id), room - 1)] = '\0';
-    refuse_if(std::cmp_less_equal(room, bus_id.size()), "it is given too little room");
+    refuse_if(std::cmp_less_equal(room, bus_id.size()), "its buffer is too small");
   });
 }
 

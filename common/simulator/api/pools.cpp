@@ -85,8 +85,8 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPo
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api(__func__, [&] {
     const auto memory = driver().memory_at(pointer);
-    refuse_if(memory && memory->space == Space::managed, "managed memory goes to cudaFree",
-              cudaErrorNotSupported);
+    refuse_if(memory && memory->space == Space::managed,
+              "managed memory must be freed with cudaFree", cudaErrorNotSupported);
     driver().free(pointer, false, stream);
     return_to_pool(pointer);
   });

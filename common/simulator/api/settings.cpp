@@ -15,7 +15,7 @@ struct Settings {
 
 void set_device_flags(unsigned flags) {
   require_flags(flags, cudaDeviceMask);
-  refuse_if(std::popcount(flags & cudaDeviceScheduleMask) > 1, "it is given two ways to schedule");
+  refuse_if(std::popcount(flags & cudaDeviceScheduleMask) > 1, "it is given two scheduling flags");
   until_reset<Settings>().flags = flags;
 }
 

@@ -29,7 +29,7 @@ void retain_in(References& holder, const std::shared_ptr<void>& life, unsigned c
 void release_from(References& holder, const std::shared_ptr<void>& life, unsigned count) {
   require_reference_count(count);
   refuse_if(!holder.contains(life) || holder[life] < count,
-            "it gives up more references than it holds");
+            "it releases more references than it holds");
   holder[life] -= count;
   if (holder[life] == 0) holder.erase(life);
 }

@@ -9,11 +9,11 @@ namespace {
 Region& take_back(Device& device, void* pointer, bool is_pinned) {
   Region* region = device.region_at(pointer);
   refuse_if(device.resources.is_alive(ObjectKind::array, pointer),
-            "a cudaArray goes to cudaFreeArray");
+            "a cudaArray must be freed with cudaFreeArray");
   if (region != nullptr && region->is_registered) region = nullptr;
   if (region != nullptr && (region->space == Space::pinned) != is_pinned) {
     throw ApiError{cudaErrorInvalidValue,
-                   "pinned memory goes to cudaFreeHost, the rest to cudaFree"};
+                   "pinned memory must be freed with cudaFreeHost, and other memory with cudaFree"};
   }
   Resources& resources = device.resources;
   if (region != nullptr && !region->freed && region->is_described && !resources.is_alive(pointer)) {
@@ -42,10 +42,11 @@ Region& Device::allocate(const char* function, Space space, std::size_t bytes) {
   Region* region =
       fits ? memory.allocate(space, bytes, fmt::format("the buffer from {}", function)) : nullptr;
   if (region == nullptr && fits && memory.only_reserves())
-    throw Unsupported{"room to reserve so much memory"};
+    throw Unsupported{"reserving this much memory"};
   refuse_negative_size(bytes, cudaErrorMemoryAllocation);
   if (region == nullptr)
-    throw ApiError{cudaErrorMemoryAllocation, fmt::format("{} bytes is more than is free", bytes)};
+    throw ApiError{cudaErrorMemoryAllocation,
+                   fmt::format("{} bytes is more than the free memory", bytes)};
   region->origin = host_trace();
   tell<&Observer::on_allocate>(*region);
   return *region;

@@ -17,7 +17,7 @@ bool takes_turns_with(const Capture& capture, const Queue::Stream& stream) {
 
 void Capture::require_intact() const {
   if (!is_spoilt) return;
-  throw ApiError{cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture",
+  throw ApiError{cudaErrorStreamCaptureInvalidated, "an earlier error invalidated the capture",
                  Code::capture};
 }
 

@@ -26,7 +26,7 @@ Ending* own_ending = nullptr;  // only in a child
 [[noreturn]] void be_child(const std::function<ChildStatus()>& body) try {
   end_child(body());
 } catch (const Unsupported& unsupported) {
-  end_child(ChildStatus::inconclusive, "the simulator lacks " + unsupported.what);
+  end_child(ChildStatus::inconclusive, "the simulator does not support " + unsupported.what);
 } catch (const std::bad_alloc&) {
   end_child(ChildStatus::inconclusive, "this machine has too little memory");
 } catch (const std::exception& error) {

@@ -108,7 +108,7 @@ cudaError_t Driver::call(const char* name, const std::function<void()>& body, bo
   } catch (const Unsupported& unsupported) {
     device_.exit_unsupported(unsupported);
   } catch (const ptx::Error& failure) {
-    device_.exit_unsupported({std::string("a way to read this: ") + failure.what()});
+    device_.exit_unsupported({std::string("this PTX: ") + failure.what()});
   }
   if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
   const auto [start, end] = device_.context.memory.host_bounds();

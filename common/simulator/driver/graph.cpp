@@ -64,7 +64,8 @@ CUgraphNode_st& Graphs::add(cudaGraph_t handle, const Nodes& after, Command comm
 
 void Graphs::remove(cudaGraphNode_t handle) {
   CUgraph_st& owner = *node(handle).graph;
-  refuse_if(owner.has_memory_nodes, "a graph that allocates or frees memory cannot lose a node",
+  refuse_if(owner.has_memory_nodes,
+            "a node cannot be removed from a graph that allocates or frees memory",
             cudaErrorNotSupported);
   std::erase(owner.nodes, handle);
   for (cudaGraphNode_t other : owner.nodes) std::erase(other->dependencies, handle);

@@ -49,7 +49,8 @@ void Driver::set_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t t
     refuse_if(std::ranges::count(to->dependencies, from) != 0, "the graph has this edge already");
     return to->dependencies.push_back(from);
   }
-  refuse_if(graph->has_memory_nodes, "a graph that allocates or frees memory cannot lose an edge",
+  refuse_if(graph->has_memory_nodes,
+            "an edge cannot be removed from a graph that allocates or frees memory",
             cudaErrorNotSupported);
   refuse_if(std::erase(to->dependencies, from) == 0, "the graph has no such edge");
 }
@@ -61,8 +62,7 @@ void Driver::set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t
     auto* kernel = std::get_if<KernelLaunch>(&command);
     const auto* before = std::get_if<KernelLaunch>(&own.command);
     if (kernel != nullptr && before != nullptr) kernel->is_cooperative |= before->is_cooperative;
-    if (std::holds_alternative<cudaGraph_t>(command))
-      throw Unsupported{"a way to replace a child graph"};
+    if (std::holds_alternative<cudaGraph_t>(command)) throw Unsupported{"replacing a child graph"};
     Work work = node_work(device_, command);
     refuse_if(work.type != own.work.type, "the node is of another type");
     own.command = std::move(command);

@@ -128,7 +128,7 @@ Region& make_grid_barrier(Device& device) {
   const std::array<std::uint32_t, 2> words{sizeof words, 0};
   Region* region =
       device.context.memory.allocate(Space::device, sizeof words, "the grid's barrier");
-  if (region == nullptr) throw Unsupported{"the memory for a grid's barrier"};
+  if (region == nullptr) throw Unsupported{"allocating more memory, for a grid's barrier"};
   region->starts_initialised = true;
   std::memcpy(region->bytes, words.data(), sizeof words);
   return *region;

@@ -38,8 +38,7 @@ Module& Registry::load(Object& object) {
     if (!other.empty()) texts = {other};
     if (config_.runs_unoptimised && !debug_texts.empty()) texts = debug_texts;
     if (texts.empty())
-      throw Unsupported{
-          "a way to run an object that has no plain PTX (build it under workbook exec)"};
+      throw Unsupported{"an object file that has no plain PTX (build it under workbook exec)"};
     object.module = std::make_unique<Module>(context_, texts, debug_texts);
     for (const auto& [name, declaration] : object.module->syntax().variables) {
       Region* region = object.module->variable(name);

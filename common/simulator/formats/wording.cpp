@@ -43,30 +43,30 @@ const char* words_for(Deed deed) {
 
 constexpr std::pair<Note, const char*> notes[] = {
     {Note::graph_keeps_pointers, "A graph keeps the pointers that it was recorded with"},
-    {Note::pack_ends_outside, "The pack starts inside, but its last element must exist too"},
+    {Note::pack_ends_outside,
+     "The vector access starts inside the array, but its last element is outside"},
     {Note::surplus_threads,
-     "A grid usually has more threads than elements, so each access needs its guard"},
+     "A grid usually has more threads than elements, so each access needs a bounds check"},
     {Note::fragment_takes_tile,
-     "A fragment takes a whole tile: check its pointer, order and leading dimension"},
+     "A fragment accesses a whole tile. Check its pointer, order and leading dimension"},
     {Note::copy_on_other_stream,
-     "That is on another stream, and may return before its bytes arrive"},
+     "That copy is on another stream, and may return before its data arrives"},
     {Note::nothing_is_shared,
-     "It has passed a barrier, but used nothing __shared__.\n"
-     "Without that word, each thread has an array of its own"},
+     "It has passed a barrier, but has used no __shared__ memory.\n"
+     "Without __shared__, each thread has its own copy of the array"},
     {Note::flag_is_plain, "If the read waits for a flag, it must be volatile or atomic"},
     {Note::lock_lacks_fences,
-     "If a lock or a ticket is to order them, it needs a __threadfence() on each side"},
+     "To order the two accesses, a lock or a ticket needs a __threadfence() on each side"},
     {Note::copy_is_in_flight,
      "An asynchronous copy may write at any time from its start until its thread has "
      "waited for it"},
     {Note::copy_is_not_awaited,
-     "A barrier does not wait for a copy. The thread that starts it must"},
+     "A barrier does not wait for a copy. The thread that starts the copy must wait for it"},
     {Note::copy_is_tied_to_barrier,
-     "The copy is tied to an mbarrier or a cuda::barrier, and is done only when a wait for that "
-     "has ended"},
+     "The copy is tied to an mbarrier or a cuda::barrier, and is complete only after a wait on "
+     "that barrier"},
     {Note::wait_leaves_copy_out,
-     "A wait leaves out what is not committed yet, and as many of the newest batches as it is told "
-     "to"},
+     "A wait does not cover uncommitted copies, or the newest N batches, where N is its argument"},
     {Note::fragment_needs_syncwarp,
      "Any lane may store any element of a fragment, so __syncwarp() must follow "
      "store_matrix_sync"}};

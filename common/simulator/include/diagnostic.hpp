@@ -77,7 +77,8 @@ struct Diagnostic {
 Diagnostic diagnose(Evidence evidence, Trace where, std::vector<Trace> others = {},
                     Note note = Note::none);
 
-// Thrown at valid CUDA that the simulator cannot run. `what` continues "the simulator lacks ".
+// Thrown at valid CUDA that the simulator cannot run. `what` continues
+// "the simulator does not support ".
 struct Unsupported {
   std::string what;
   Trace where = {};

@@ -22,24 +22,25 @@ PROBLEM(runs_after_free, fatal, use_after_free, "{a} runs after {buffer} is free
 
 // Traps.
 PROBLEM(trap, fatal, assertion, "{a} calls __trap()")
-PROBLEM(grid_barrier, fatal, grid_barrier, "{a} waits for its whole grid, after an ordinary launch")
+PROBLEM(grid_barrier, fatal, grid_barrier,
+        "{a} waits for its whole grid, but the launch is not cooperative")
 PROBLEM(assertion, fatal, assertion, "{a} fails the assertion {detail}")
 PROBLEM(stack_overflow, fatal, crash, "{a} calls functions so deeply that its stack is full")
 PROBLEM(past_stack_limit, fatal, crash,
         "{a} recurses so deeply that its stack of {detail} bytes is full. "
         "cudaDeviceSetLimit(cudaLimitStackSize, bytes) gives each thread more")
 PROBLEM(bad_call, fatal, wild_pointer,
-        "{a} calls through a pointer that is not to a device function")
+        "{a} calls a pointer that does not point to a device function")
 PROBLEM(bad_free, fatal, foreign_free,
         "{a} frees memory that no kernel has allocated, or that is freed already")
 PROBLEM(bad_texture, fatal, wild_pointer,
         "{a} uses a texture or surface object that has been destroyed or never created")
-PROBLEM(outside_surface, fatal, out_of_bounds, "{a} touches a place outside its surface")
+PROBLEM(outside_surface, fatal, out_of_bounds, "{a} accesses a position outside its surface")
 PROBLEM(local_atomic, fatal, wild_pointer, "{a} makes an atomic update of its own local variable")
 
 // Barriers and warp calls.
 PROBLEM(barrier_skipped, hazard, divergent_barrier,
-        "{a} waits at this barrier, but {b} goes round it to the end of the kernel")
+        "{a} waits at this barrier, but {b} skips it and reaches the end of the kernel")
 PROBLEM(other_barrier, hazard, divergent_barrier,
         "{a} waits at this barrier, but {b} waits at another")
 PROBLEM(absent_source, suspicion, absent_lane,
@@ -48,15 +49,15 @@ PROBLEM(not_in_own_mask, hazard, warp_mask, "{a} is lane {0}, which the mask {1:
 PROBLEM(lane_never_comes, hazard, warp_mask,
         "{a} waits for lane {0}, which is in the mask {1:#x} but never makes this call")
 PROBLEM(lane_goes_round, hazard, warp_mask,
-        "{a} makes this call, but lane {0} goes round it, though it is in the mask. "
-        "That lane's next call is paired with this one")
+        "{a} makes this call, but lane {0} skips it, though it is in the mask. That lane's next "
+        "call is paired with this one")
 PROBLEM(endless_loop, fatal, endless_loop,
-        "{a} never finishes: it goes round a loop in which nothing changes")
+        "{a} never finishes: it repeats a loop in which nothing changes")
 PROBLEM(deadlock, fatal, deadlock, "the kernel never finishes: {everyone}")
 PROBLEM(deadlock_on_full_card, fatal, deadlock,
         "the kernel never finishes: {everyone}. The card is full, so {blocks} cannot start")
 PROBLEM(narrow_counter, fatal, past_32_bits,
-        "{a} goes round this loop until a counter reaches {0}, but the counter has 32 bits")
+        "{a} repeats this loop until a counter reaches {0}, but the counter has 32 bits")
 
 // Initialisation.
 PROBLEM(copy_in_flight, suspicion, copy_in_flight,
@@ -78,12 +79,12 @@ PROBLEM(split_element, suspicion, byte_count,
         "{a} is given {bytes} of {buffer}, where each element has {1}")
 PROBLEM(unset_variable, suspicion, unset_variable, "{a} uses a local variable that was never set")
 PROBLEM(not_finite, remark, not_finite,
-        "{a} makes a NaN or an infinity here, out of finite numbers, and it reaches global memory")
+        "{a} computes a NaN or an infinity here from finite numbers, and it reaches global memory")
 PROBLEM(racing_read, suspicion, race_in_block, "{a} {a_does} {element} in a race")
 PROBLEM(source_written, hazard, copy_in_flight,
         "{a} {a_does} {element}, which an asynchronous copy by {b} may still be reading")
 PROBLEM(bad_format, hazard, printf_format,
-        "{a} gives printf the conversion {detail}, but a GPU knows only the sizes h, l and ll")
+        "{a} gives printf the conversion {detail}, but a GPU supports only the sizes h, l and ll")
 
 // Fragments.
 PROBLEM(part_of_warp, hazard, fragment_warp,
@@ -113,10 +114,11 @@ PROBLEM(race_in_graph, hazard, race_in_graph,
 PROBLEM(race_between_streams, hazard, race_between_streams,
         "{race} on another stream; neither waits for the other")
 PROBLEM(missing_fence, hazard, missing_fence,
-        "{race}, and the first has made no wide enough fence since it saw the other's flag or lock")
+        "{race}, and the first thread has no fence of wide enough scope after it sees the other's "
+        "flag or lock")
 PROBLEM(block_atomic, hazard, race_between_blocks,
-        "{race}, but a _block atomic is no atomic to other blocks. Give it the device's scope")
-PROBLEM(unsafe_handover, hazard, unsafe_handover, "{race}, and nothing puts the two in order")
+        "{race}, but a _block atomic is atomic only within its block. Use device scope")
+PROBLEM(unsafe_handover, hazard, unsafe_handover, "{race}, and nothing orders the two accesses")
 PROBLEM(race_between_blocks, hazard, race_between_blocks, "{race}, and blocks run in any order")
 PROBLEM(race_in_global, hazard, race_in_global, "{race}, with no barrier in between")
 PROBLEM(race_in_warp, hazard, race_in_warp, "{race}, with no barrier in between")

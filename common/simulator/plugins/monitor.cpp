@@ -44,7 +44,7 @@ class Monitor : public Observer {
 
   void on_call(std::string_view function) override {
     if (function == "cudaEventElapsedTime" && !std::exchange(has_told_of_times_, true)) {
-      note("The times between events are made up: the simulator does not measure speed");
+      note("The times between events are not real: the simulator does not measure speed");
     }
   }
 
@@ -128,8 +128,8 @@ class Monitor : public Observer {
   void finish_work() {
     const Operation* waiting = device_.queue.newest_pending();
     if (waiting == nullptr) return;
-    note(fmt::format("The program ends without waiting for {}. It was run here, but a GPU may "
-                     "drop it and what it prints",
+    note(fmt::format("The program ends without waiting for {}. It was run here, but on a GPU it "
+                     "may not run, and its output may be lost",
                      waiting->name),
          waiting->origin);
     Driver(device_).call("the program's end", [&] { device_.queue.finish_everything(); });

@@ -60,7 +60,7 @@ Value read_value(Cursor& cursor, Form form) {
     case present: return {1};
   }
   // clang-format on
-  throw Error(0, "the debugging information has a form that DWARF 2 lacks");
+  throw Error(0, "the debugging information has a form that DWARF 2 does not support");
 }
 
 }  // namespace

@@ -141,8 +141,7 @@ void Simulation::check_leaks() {
   const Resources::Resource* leak = device().resources.piling_up();
   if (leak == nullptr) return;
   device().report({Severity::hazard, Code::leak,
-                   "every call makes " + leak->what + " here, and never gives it back",
-                   leak->origin});
+                   "every call creates " + leak->what + " here, and never frees it", leak->origin});
 }
 
 void Simulation::limit_work(std::uint64_t most, void (*on_excess)()) {

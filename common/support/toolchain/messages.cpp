@@ -61,7 +61,7 @@ std::string errors_in(const sys::Outcome& compiler, const sys::Limits& limits) {
   // The code can make the compiler print anything, but only after a file and a line.
   if (errors.empty() || (errors.starts_with("nvcc fatal") && first_error(compiler).file.empty()) ||
       (mentions(compiler, "No space left on device") && is_disk_full())) {
-    throw std::runtime_error("nvcc failed, through no fault of the code; try ./workbook doctor\n" +
+    throw std::runtime_error("nvcc failed, but not because of your code; try ./workbook doctor\n" +
                              sys::first_lines(compiler.output, 10));
   }
   const std::string shown = sys::first_lines(errors, 8);

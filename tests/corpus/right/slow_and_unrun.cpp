@@ -73,7 +73,8 @@ TEST_CASE("vector_add: a sample whose runner is killed fails nobody") {
       .says("because it was killed");
 }
 
-TEST_CASE("vector_add: a function that the simulator lacks matters only where it is called") {
+TEST_CASE(
+    "vector_add: a function that the simulator does not support matters only where it is called") {
   if (corpus::machine().gpu_works) SKIP("a GPU has the function");
   const auto calling_when = [](const std::string& condition) {
     Answer answer("vector_add");
@@ -87,7 +88,7 @@ TEST_CASE("vector_add: a function that the simulator lacks matters only where it
     const tool::Result result = calling_when(condition);
     INFO(result.explanation);
     CHECK(result.status == status);
-    CHECK(result.explanation.find("the simulator lacks cudaIpcCloseMemHandle") !=
+    CHECK(result.explanation.find("the simulator does not support cudaIpcCloseMemHandle") !=
           std::string::npos);
   }
 }

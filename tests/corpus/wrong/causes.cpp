@@ -55,7 +55,7 @@ TEST_CASE("tree_dot: the partial sums are not shared") {
   Answer("tree_dot")
       .change("extern __shared__ float partial_sums[];", "float partial_sums[1024];")
       .fails("answers", "unset-variable")
-      .says("nothing __shared__");
+      .says("no __shared__ memory");
 }
 
 TEST_CASE("tree_dot: a lock with no fence at all") {

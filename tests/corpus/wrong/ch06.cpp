@@ -154,7 +154,7 @@ TEST_CASE("heat: spare never given the edges") {
   Answer("heat")
       .change("to[i] = from[i];", "")
       .fails("hazards", "uninitialised", "cudaMemcpyAsync")
-      .says("Nothing has given spare");
+      .says("Nothing has written that cell of spare");
 }
 
 TEST_CASE("heat: the arrays never swapped") {

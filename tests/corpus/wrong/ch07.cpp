@@ -70,7 +70,7 @@ TEST_CASE("scan: the totals are not scanned") {
   Answer("scan")
       .change("launch(totals, totals, tiles, totals + tiles, stream);", "")
       .fails("answers", "lost-carry")
-      .says("It lacks the sum of in[0] to in[4095]");
+      .says("It is missing the sum of in[0] to in[4095]");
 }
 
 TEST_CASE("scan: the totals must fit in one tile") {

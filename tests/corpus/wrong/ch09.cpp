@@ -53,14 +53,14 @@ TEST_CASE("matmul: the tile's width for a leading dimension") {
   Answer("matmul")
       .change("row * k + t, k)", "row * k + t, 16)")
       .fails("answers", "fragment-order")
-      .says("a leading dimension of 16 for the left factor, where it is 32");
+      .says("a leading dimension of 16 for the left factor, instead of 32");
 }
 
 TEST_CASE("matmul: B's leading dimension is its height") {
   Answer("matmul")
       .change("t * n + column, n)", "t * n + column, min(k, n))")
       .fails("answers", "fragment-order")
-      .says("a leading dimension of 16 for the right factor, where it is 32");
+      .says("a leading dimension of 16 for the right factor, instead of 32");
 }
 
 TEST_CASE("matmul: no tensor cores") {

@@ -1,4 +1,4 @@
-// Failures whose message must show the way to the mend.
+// Failures whose message must show the way to the fix.
 #include "tests/corpus/corpus.hpp"
 
 using corpus::Answer;

@@ -29,7 +29,7 @@ std::vector<Gpu> find_gpus(const tool::Toolchain& tools) {
     }
     if (machine.gpu_is_faulty) {
       throw std::runtime_error("GPU " + selector + " cannot be used: " + machine.problem + ". " +
-                               machine.cure + "\nTo do without it, set CUDA_VISIBLE_DEVICES.");
+                               machine.fix + "\nTo do without it, set CUDA_VISIBLE_DEVICES.");
     }
     if (!machine.gpu_works) break;
     gpus.push_back({selector, machine});

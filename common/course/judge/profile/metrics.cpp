@@ -107,19 +107,21 @@ std::string sampling_note(const ProfiledLaunch& launch) {
                        sys::amount(static_cast<double>(blocks)),
                        seen.queue_length > 0 ? "tickets" : "blocks");
     if (seen.has_skipped_loops) note += ", and of their long loops";
-    note += seen.uncertainty < 0.005 ? ". They put the total work within 1%"
-                                     : fmt::format(". They put the total work within {:.0f}%",
+    note += seen.uncertainty < 0.005 ? ". The total work is accurate to within 1%"
+                                     : fmt::format(". The total work is accurate to within {:.0f}%",
                                                    std::ceil(100 * seen.uncertainty));
-    note += seen.has_loaded_loops ? ", but the data could make one of the others far longer." : ".";
+    note +=
+        seen.has_loaded_loops ? ", but the data could make an unsampled one take far longer." : ".";
   } else if (seen.blocks_run < blocks) {
-    note = fmt::format("The work of every block was counted, and its lines in a sample of {}.",
-                       seen.blocks_run);
+    note = fmt::format(
+        "The work of every block was counted. The costs of lines come from a sample of {}.",
+        seen.blocks_run);
   } else if (seen.has_skipped_loops) {
     note = "Counted from samples of its long loops.";
   }
   if (seen.is_cut_short)
     note +=
-        " A block was stopped in a loop whose end could not be foreseen, so the real time is "
+        " A block was stopped in a loop whose length could not be predicted, so the real time is "
         "longer.";
   return sys::trimmed(note);
 }

@@ -37,7 +37,7 @@ curandStatus_t make_states(DeviceGenerator& generator) {
   if (generator.has_states && driver().info().sticky_error != cudaSuccess)
     return CURAND_STATUS_LAUNCH_FAILURE;
   generator.has_states =
-      generator.has_states || api("a generator's first use, which allocates,",
+      generator.has_states || api("a generator's first use, which allocates memory,",
                                   [] { driver().refuse_in_capture(std::nullopt); }) == cudaSuccess;
   return generator.has_states ? CURAND_STATUS_SUCCESS : CURAND_STATUS_ALLOCATION_FAILED;
 }

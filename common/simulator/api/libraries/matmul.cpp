@@ -114,7 +114,7 @@ void check_matmul(const Matmul& matmul) {
   const bool fits = scale == CUDA_R_32F && are_factors_narrow ? d.type == a.type || d.type == scale
                                                               : a.type == scale && d.type == scale;
   refuse_if(!fits || a.type != b.type || c.type != d.type,
-            "its types of matrix and of computation do not go together", cudaErrorNotSupported);
+            "its matrix types do not match its compute type", cudaErrorNotSupported);
 }
 
 void submit_matmul(const char* name, cudaStream_t stream, const Matmul& matmul) {

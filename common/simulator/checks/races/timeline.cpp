@@ -30,7 +30,7 @@ void Timeline::end() {
 }
 
 Time Timeline::take_span(std::uint64_t block, std::uint32_t releases) {
-  if (clock_ > UINT32_MAX - span) throw Unsupported{"room to follow so much work with no wait"};
+  if (clock_ > UINT32_MAX - span) throw Unsupported{"this much work without a synchronization"};
   owners_.push_back({running_, block, releases});
   return (clock_ += span) - span;
 }

@@ -92,7 +92,7 @@ std::map<std::string_view, Address> lay_out_shared(const Module& module, Kernel&
     region.base = addresses::shared + (index + 1) * slot + slot / 2;
     region.start = region.base + end;
     end += region.size;
-    if (!addresses::is_shared(region.base)) throw Unsupported{"room for so many shared variables"};
+    if (!addresses::is_shared(region.base)) throw Unsupported{"this many shared variables"};
   };
 
   std::map<std::string_view, const Region*> homes;
@@ -135,7 +135,8 @@ void lay_out_arguments(Memory& memory, Kernel& kernel, const ptx::Function& entr
     end += parameter.bytes;
   }
   kernel.arguments = memory.allocate(Space::parameter, end, "the kernel's arguments");
-  if (kernel.arguments == nullptr) throw Unsupported{"the memory for a kernel's arguments"};
+  if (kernel.arguments == nullptr)
+    throw Unsupported{"allocating more memory, for a kernel's arguments"};
 }
 
 std::vector<std::size_t> element_sizes(const Module& module, const ptx::Function& entry) {

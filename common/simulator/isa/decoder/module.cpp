@@ -44,7 +44,8 @@ void Module::lay_out() {
                         : variable.space == ptx::StateSpace::constant ? Space::constant
                                                                       : Space::device;
     Region* region = context_.memory.allocate(space, variable.bytes, "");
-    if (region == nullptr) throw Unsupported{"the memory for " + ptx::plain_name(name)};
+    if (region == nullptr)
+      throw Unsupported{"allocating more memory, for " + ptx::plain_name(name)};
     region->starts_initialised = region->is_variable = true;
     describe(*region, name);
     variables_[name] = region;

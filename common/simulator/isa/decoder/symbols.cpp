@@ -25,7 +25,7 @@ Symbols::Symbols(Module& in_module, Kernel& in_kernel,
       end += -end % std::max(variable.alignment, alignment);
       extent = {static_cast<std::uint32_t>(end), static_cast<std::uint32_t>(variable.bytes)};
       end += variable.bytes;
-      if (end >= addresses::stack_bytes) throw Unsupported{"room for so much local memory"};
+      if (end >= addresses::stack_bytes) throw Unsupported{"this much local memory"};
       add_local(variable, extent);
       if (i < function.results + function.parameters) {
         (i < function.results ? code.results : code.parameters).push_back(extent);
@@ -62,7 +62,7 @@ void Symbols::add_local(const ptx::Variable& variable, Extent extent) {
 Address Symbols::add_local_region(std::string name, Extent extent, ArrayShape shape) {
   std::deque<Region>& regions = kernel.local_variables;
   if (regions.size() == addresses::most_local_variables) {
-    throw Unsupported{"room for so many local variables"};
+    throw Unsupported{"this many local variables"};
   }
   const Address start = addresses::local(regions.size(), extent.offset);
   regions.push_back({.space = Space::local,
