@@ -1,10 +1,10 @@
 /// \file
 /// Chapter 1: what a kernel launch costs.
 ///
-/// Every function here must give back all the memory, events, streams and
-/// graphs that it creates, and leave the caller's alone: no `cudaDeviceReset`.
-/// `stream` is never the default stream, and does not wait for it. Counts of
-/// repeats, rounds and replays are at least 1.
+/// Every function here must free or destroy all the memory, events, streams and
+/// graphs that it creates, and none of the caller's, so do not call
+/// `cudaDeviceReset`. `stream` is never the default stream, and does not wait
+/// for it. Counts of repeats, rounds and replays are at least 1.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -27,8 +27,7 @@ int first_launch(int a, int b);
 /// microseconds, over `repeats` calls on `stream`.
 ///
 /// The first call may be far slower than the rest, so make at least one more
-/// call beforehand and leave it out of the mean. The result may be off by a
-/// fifth.
+/// call beforehand and leave it out of the mean. The result may be off by 20%.
 ///
 /// Technique: the time comes from CUDA events, not from a clock on the host.
 double time_per_call(const Work& work, int repeats, cudaStream_t stream);
@@ -39,7 +38,8 @@ double time_per_call(const Work& work, int repeats, cudaStream_t stream);
 /// `host_values` is in host memory, pageable or pinned, and holds the results
 /// when the function returns. `n` is from 0 to 2^30. A kernel does the rounds.
 ///
-/// Technique: one copy to the device and one back, however many rounds.
+/// Technique: one copy to the device and one back, whatever the number of
+/// rounds.
 ///
 /// Speed: with its copies, faster than one CPU core at 256 rounds.
 void scramble(std::uint32_t* host_values, std::size_t n, int rounds);

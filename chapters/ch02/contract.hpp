@@ -9,8 +9,8 @@
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
-/// - Inputs are finite, and calls never overlap. A call gives back whatever it
-///   creates.
+/// - Inputs are finite, and calls never overlap. A call frees or destroys
+///   whatever it creates.
 /// - Code that must be *capturable* in a graph may not wait for the GPU, nor
 ///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 /// - Speed is measured on aligned arrays that are far larger than the cache.
@@ -22,7 +22,7 @@
 
 namespace workbook {
 
-/// Adds with one thread for each element.
+/// Adds with one thread per element.
 ///
 /// Technique: blocks of `block_size` threads, which is from 1 to 1024, and at
 /// least `n` threads in all, which share the work.
@@ -31,8 +31,8 @@ namespace workbook {
 void vector_add(const float* a, const float* b, float* out, std::size_t n,
                 int block_size, cudaStream_t stream);
 
-/// Adds with a grid of a given shape, however large `n` is. `n` may pass 2^32,
-/// and so may the number of threads in the grid.
+/// Adds with a grid of a given shape, however large `n` is. `n` may
+/// exceed 2^32, and so may the number of threads in the grid.
 ///
 /// Technique: one launch of exactly `grid_size` blocks of `block_size` threads.
 /// Both are from 1 up to CUDA's limits, and `n` = 0 needs no launch. Accesses
@@ -51,7 +51,7 @@ void grid_stride_add(const double* a, const double* b, double* out,
 /// be capturable.
 ///
 /// Technique: when all three pointers are multiples of 16, threads read and
-/// write 16 bytes at a time, but for the last few elements.
+/// write 16 bytes at a time, except for the last few elements.
 ///
 /// Speed: faster than one CPU core, and at least half as fast as CUB's
 /// `DeviceTransform`.

@@ -12,16 +12,17 @@
 ///   array has more than 2^30 elements.
 /// - Sum in any order, in `float` or better. Half precision fails, and so does
 ///   TF32, the tensor cores' `float` with 13 bits dropped. An entry's error may
-///   be 2^-12 of the sum of its products' magnitudes. Whole numbers whose
-///   products' magnitudes add up to at most 2^24 must give the exact sum. The
-///   two triangles may round differently.
-/// - The inputs are random, so roundings mostly cancel, and a running sum of
-///   2^16 terms meets that bound. One of many millions does not.
+///   be 2^-12 of the sum of its products' magnitudes. If the inputs are
+///   integers, and the magnitudes of the products add up to at most 2^24, the
+///   sum must be exact. The two triangles may round differently.
+/// - The inputs are random, so roundings mostly cancel, and a running sum
+///   of 2^16 terms meets that bound. A running sum of many millions of terms
+///   does not.
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
-/// - Inputs are finite, and calls never overlap. A call gives back whatever it
-///   creates.
+/// - Inputs are finite, and calls never overlap. A call frees or destroys
+///   whatever it creates.
 /// - Code that must be *capturable* in a graph may not wait for the GPU, nor
 ///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 /// - Speed is measured on aligned arrays of tens of megabytes or more.
@@ -35,10 +36,10 @@ namespace workbook {
 
 /// The simplest way. `cases` is at most 2^16.
 ///
-/// Technique: at least one thread for each entry of a triangle. The threads
-/// share the work.
+/// Technique: at least one thread per entry of a triangle. The threads share
+/// the work.
 ///
-/// Speed: faster than one CPU core, with some hundreds of variables.
+/// Speed: faster than one CPU core, with a few hundred variables.
 void naive_gram(const float* x, float* gram, std::size_t cases, int variables,
                 cudaStream_t stream);
 
@@ -48,7 +49,7 @@ void naive_gram(const float* x, float* gram, std::size_t cases, int variables,
 /// variables in shared memory. There are no bank conflicts. The tiles on one
 /// side of the diagonal are mirrored from the other, not computed.
 ///
-/// Speed: faster than one CPU core, with some hundreds of variables.
+/// Speed: faster than one CPU core, with a few hundred variables.
 void tiled_gram(const float* x, float* gram, std::size_t cases, int variables,
                 cudaStream_t stream);
 
@@ -64,7 +65,7 @@ void tall_gram(const float* x, float* gram, std::size_t cases, int variables,
 ///
 /// Technique: from 128 variables up, each thread keeps a tile of at least 8
 /// sums in registers, such as 4 by 2, and the tiles on one side of the diagonal
-/// are mirrored, not computed. With a handful of variables and thousands of
+/// are mirrored, not computed. With only a few variables and thousands of
 /// cases, the cases are split over several blocks.
 ///
 /// Speed: faster than one CPU core, and at least a quarter as fast as cuBLAS.

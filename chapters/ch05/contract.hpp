@@ -10,7 +10,7 @@
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - The GPU makes the numbers. CUB and Thrust may not be used, and a function
-///   gives back whatever it creates. Calls never overlap.
+///   frees or destroys whatever it creates. Calls never overlap.
 /// - Code that must be *capturable* in a graph may not wait for the GPU, nor
 ///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 #pragma once
@@ -41,7 +41,7 @@ void host_uniform(double* out, std::size_t n, std::uint64_t seed,
 void seed_walkers(curandState* states, int walkers, std::uint64_t seed,
                   cudaStream_t stream);
 
-/// Moves each walker on from `positions[w]` by `steps` steps. A step takes one
+/// Moves each walker from `positions[w]` by `steps` steps. A step takes one
 /// `curand()` from `states[w]`, and adds 1 if that is odd and -1 if it is even.
 /// Two calls of k steps must equal one call of 2k.
 ///
@@ -66,8 +66,8 @@ void philox_normal(float* out, std::size_t n, std::uint64_t seed,
 
 /// Sets `*hits` to the number of samples with x² + y² ≤ 1. Sample `i` takes x
 /// and y from uniform draws `2i` and `2i + 1` of Philox subsequence 0. A sample
-/// within a `float`'s rounding of the circle may count either way. `samples`
-/// may pass 2^33. It must be capturable.
+/// that is within `float` rounding error of the circle may count as a hit or as
+/// a miss. `samples` may exceed 2^33. It must be capturable.
 ///
 /// Technique: the samples are never stored.
 ///

@@ -62,8 +62,8 @@ void smooth(const float* in, float* out, std::size_t n, int radius,
 ///   `host_weights` unchanged for as long as the graph is used.
 ///
 /// Technique: at radius 4, a large image takes no more than 32 loads of `in`
-/// for each pixel, where the simplest kernel takes 81. A tile in shared memory
-/// does that, and so do several outputs for each thread.
+/// per pixel, where the simplest kernel takes 81. A tile in shared memory does
+/// that, and so do several outputs per thread.
 ///
 /// Speed: faster than one CPU core. At radius 2, on an image that is larger
 /// than the cache, at least a third as fast as `cudaMemcpyAsync` copies it
@@ -72,9 +72,9 @@ void convolve(const float* in, float* out, int width, int height,
               const float* host_weights, int radius, cudaStream_t stream);
 
 /// Lets heat spread through `plate` for `steps` steps, from 0 to 100,000. In a
-/// step, the cells of the first and last row and column keep their values.
-/// Every other cell becomes the mean of the four that were above, below, left
-/// and right of it *before* the step.
+/// step, the cells of the first and last row and column keep their values. Each
+/// interior cell becomes the mean of the four that were above, below, left and
+/// right of it *before* the step.
 ///
 /// The result ends in `plate`, whether `steps` is odd or even. `spare` has the
 /// same size, holds garbage on entry, and may be left holding anything. Each

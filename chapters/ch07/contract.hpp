@@ -4,7 +4,7 @@
 /// - The pointers are device pointers, aligned only to their element. No two
 ///   arrays overlap. Outputs hold garbage on entry.
 /// - `n` may be 0. It is at most 2^30.
-/// - Sums wrap round at 2^32, as `std::uint32_t` does. So every answer is
+/// - Sums wrap around at 2^32, as `std::uint32_t` does. So every answer is
 ///   exact, whatever the order of the additions.
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
@@ -35,8 +35,8 @@ constexpr std::size_t scan_scratch_bytes(std::size_t n) {
 /// Sets each of the 256 `bins` to the number of `values` that equal its index.
 ///
 /// Technique: the work is shared out, and `values` is read in a coalesced way.
-/// Blocks count in private, so that at n = 2^22 there is at most one atomic on
-/// global memory for every four values.
+/// Each block counts in its own private bins, so that at n = 2^22 there is at
+/// most one atomic on global memory for every four values.
 ///
 /// Speed: faster than one CPU core, and at least half as fast as CUB, both on
 /// random bytes and on bytes that are all equal.
@@ -47,7 +47,7 @@ void histogram(const std::uint8_t* values, std::uint32_t* bins, std::size_t n,
 /// many launches as you like.
 ///
 /// Technique: the work is shared out, and is efficient. Kernels load and store
-/// at most 10 words of global memory for each element, where 3 or 4 are usual.
+/// at most 10 words of global memory per element, where 3 or 4 are usual.
 ///
 /// Speed: faster than one CPU core.
 void scan(const std::uint32_t* in, std::uint32_t* out, std::size_t n,
@@ -68,7 +68,7 @@ void compact(const float* in, float* out, std::uint32_t* count, std::size_t n,
 /// order its blocks start in.
 ///
 /// Technique: the work is shared out. Each element of `in` is loaded once, and
-/// each of `out` is stored once and never loaded. No room is allocated for a
+/// each of `out` is stored once and never loaded. No memory is allocated for a
 /// copy of the data.
 ///
 /// Speed: faster than one CPU core, and at least half as fast as CUB.

@@ -2,7 +2,7 @@
 /// Chapter 8: keeping the card busy.
 ///
 /// Your own kernels do the work: not CUB, Thrust or the CPU. Calls never
-/// overlap, and a call gives back whatever it creates.
+/// overlap, and a call frees or destroys whatever it creates.
 ///
 /// The softmax of a row replaces each value `x` by `exp(x)`, divided by the sum
 /// of `exp` over the row. For both functions that compute it:
@@ -61,8 +61,8 @@ void fast_softmax(const float* in, float* out, int rows, int columns,
 /// Technique: the values go to the device and back by copies. From `n` = 2^22
 /// up, copies and kernels overlap. That is judged on an ideal card, which runs
 /// one copy in, one kernel and one copy out at a time, and needs the same total
-/// time for each of those three stages. There a copy must be running during at
-/// least 40% of the kernels' time.
+/// time for each of those three stages. On that card, a copy must be running
+/// during at least 40% of the kernels' time.
 ///
 /// Speed: at least 1.1 times as fast as one copy in, one kernel and one copy
 /// out, with 2^26 values and 256 rounds.
