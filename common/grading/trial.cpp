@@ -97,7 +97,7 @@ void Trial::prepare() {
 }
 
 void Trial::run_once(const std::function<void()>& call, const std::function<void()>& on_return,
-                     bool is_relayed) {
+                     Run kind_of_run) {
   std::size_t fewest = SIZE_MAX;
   std::size_t most = 0;
   for (const Buffer& buffer : buffers_) {
@@ -110,7 +110,7 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
   backend::before_call(random_.next(), fewest == 0              ? Load::empty
                                        : has_inputs || most > 1 ? Load::some
                                                                 : Load::unknown);
-  begin_profiled_call(description_);
+  if (kind_of_run != Run::capture) begin_profiled_call(description_);
   {
     const Watchdog watchdog(!options().is_large && options().kind == kind::answers &&
                             most <= most_tiny_elements);
@@ -125,11 +125,13 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
     // Waiting for the whole device keeps work on any stream inside the time.
     expect_success(error == cudaSuccess ? cudaDeviceSynchronize() : error, "while the work runs");
     const auto now = std::chrono::steady_clock::now();
-    const auto start =
-        is_relayed ? std::min({remote::take_first_launch(), called + time_to_relay, now}) : called;
+    // The judge launches a graph itself, so nothing is relayed.
+    const auto start = kind_of_run != Run::replay
+                           ? std::min({remote::take_first_launch(), called + time_to_relay, now})
+                           : called;
     seconds_ = std::chrono::duration<double>(now - start).count();
   }
-  end_profiled_call();
+  if (kind_of_run != Run::capture) end_profiled_call();
   activity_ = backend::after_call();
   for (const Buffer& buffer : buffers_) buffer.verify();
 }
@@ -145,13 +147,13 @@ GraphExec Trial::capture(const Call& call) {
         expect_success(cudaStreamEndCapture(stream_, graph.address()), "when the capture ends");
         expect_success(cudaGraphInstantiate(executable.address(), graph), "for the graph");
       },
-      {});
+      {}, Run::capture);
   return executable;
 }
 
 void Trial::replay(const GraphExec& graph) {
   prepare();
-  run_once([&] { CUDA_CHECK(cudaGraphLaunch(graph, stream_)); }, {}, /*is_relayed=*/false);
+  run_once([&] { CUDA_CHECK(cudaGraphLaunch(graph, stream_)); }, {}, Run::replay);
 }
 
 void Trial::run(const Call& call) {
@@ -175,10 +177,11 @@ void Trial::expect_work_in_kernels(std::size_t elements) const {
   // Below this size a copy of a few partial results is as large as the data.
   if (!backend::is_simulator || elements < 1000) return;
   const std::uint64_t copied = activity_.to_host.bytes + activity_.to_device.bytes;
-  expect(copied < 2 * elements,
-         {topic::cpu_work, fmt::format("{} bytes cross between the host and the device", copied),
-          activity_.to_host.count > 0 ? activity_.to_host.last : activity_.to_device.last});
-  expect(activity_.steps >= elements / 16, {topic::cpu_work, "the kernels do next to nothing"});
+  expect(
+      copied < 2 * elements,
+      {topic::cpu_work, fmt::format("{} bytes are copied between the host and the device", copied),
+       activity_.to_host.count > 0 ? activity_.to_host.last : activity_.to_device.last});
+  expect(activity_.steps >= elements / 16, {topic::cpu_work, "the kernels do almost no work"});
 }
 
 }  // namespace grading

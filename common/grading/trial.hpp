@@ -88,12 +88,14 @@ class Trial {
  private:
   friend class Case;
 
+  enum class Run { call, capture, replay };
+
   void begin(std::string description);
   void* add_on_host(const std::string& name, std::size_t count, std::size_t element_size,
                     Memory memory);
   void prepare();
   void run_once(const std::function<void()>& call, const std::function<void()>& on_return,
-                bool is_relayed = true);
+                Run kind_of_run = Run::call);
 
   template <typename T>
   Buffer& add(std::string name, Buffer::Role role, std::size_t count, std::size_t offset) {

@@ -187,7 +187,7 @@ Estimate estimate(const DeviceSpec& gpu, const Workload& workload) {
   const Timing timing = timing_of(
       gpu, workload, soft_maximum({l1.seconds, compute.seconds}) * gpu.hertz / busiest_share,
       soft_maximum({largest({dram, l2}).seconds, atomics.seconds}) * gpu.hertz);
-  const double seconds = measured::launch_seconds + timing.cycles / gpu.hertz;
+  const double seconds = workload.launch_seconds + timing.cycles / gpu.hertz;
   const Bound latency{2 * timing.waiting > timing.alone ? Limit::waiting_blocks : Limit::latency,
                       timing.alone / gpu.hertz};
   const Bound starts{Limit::block_starts, (workload.blocks - 1) * measured::cycles_to_start_block /
@@ -200,7 +200,7 @@ Estimate estimate(const DeviceSpec& gpu, const Workload& workload) {
                          atomics,
                          latency,
                          starts,
-                         {Limit::launch, measured::launch_seconds}})
+                         {Limit::launch, workload.launch_seconds}})
                     .limit;
   const Bound busiest = largest(
       {dram, l2, {l1.limit, in_use * l1.seconds}, {compute.limit, in_use * compute.seconds}});

@@ -45,6 +45,7 @@ struct Workload {
   Chain chain = {};
   double working_blocks = 0;
   double busiest_address_cycles = 0;
+  double launch_seconds = measured::launch_seconds;
 
   // Its count is that of all the runs.
   BlockRun mean_block() const;

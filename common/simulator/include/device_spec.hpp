@@ -84,6 +84,7 @@ bool has_card_of(int architecture);
 namespace measured {
 
 inline constexpr double launch_seconds = 4.1e-6;
+inline constexpr double launch_seconds_in_graph = 0.96e-6;
 inline constexpr double cycles_to_start_block = 158;  // on one multiprocessor
 inline constexpr double l2_cycles = 300;
 inline constexpr double dram_cycles = 700;

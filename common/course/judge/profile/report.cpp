@@ -140,7 +140,8 @@ class Reader {
   std::shared_ptr<Analysis> analysis_of(const OperationRecord& launch,
                                         const std::vector<double>& hits) {
     if (launch.measurement_file.empty()) return nullptr;
-    std::shared_ptr<Analysis>& known = analyses_[{launch.measurement_file, hits}];
+    std::shared_ptr<Analysis>& known =
+        analyses_[{launch.measurement_file, hits, launch.is_in_graph}];
     if (!known) known = std::make_shared<Analysis>(analyse(launch, hits));
     return known;
   }
@@ -163,14 +164,15 @@ class Reader {
                              .chain = seen.chain,
                              .working_blocks = std::max(1.0, seen.working_blocks),
                              .busiest_address_cycles = seen.busiest_address_cycles};
+    if (launch.is_in_graph) workload.launch_seconds = profile::measured::launch_seconds_in_graph;
     for (const profile::BufferUse& use : seen.buffers)
       workload.distinct_bytes += use.footprint.bytes;
     const profile::Occupancy occupancy = workload.occupancy =
         workload.occupancy_with(gpu_, resources.registers);
     if (occupancy.blocks == 0) {
       throw std::runtime_error(
-          fmt::format("a block of kernel {} does not fit on the {}, for want of {}", launch.name,
-                      gpu_.name, occupancy.limited_by));
+          fmt::format("a block of kernel {} does not fit on the {}, because of the limit on {}",
+                      launch.name, gpu_.name, occupancy.limited_by));
     }
     analysis.estimate = estimate(gpu_, analysis.workload);
     analysis.limit = describe_limit(gpu_, analysis.workload, analysis.estimate.limit);
@@ -231,7 +233,7 @@ class Reader {
   profile::L2Cache cache_;
   std::map<std::string, profile::Measurement> measurements_;
   std::map<std::string, std::map<std::string, profile::Resources>> resources_;  // by file of PTX
-  std::map<std::pair<std::string, std::vector<double>>, std::shared_ptr<Analysis>> analyses_;
+  std::map<std::tuple<std::string, std::vector<double>, bool>, std::shared_ptr<Analysis>> analyses_;
   std::map<std::pair<std::string, int>, std::optional<Location>> locations_;
 };
 

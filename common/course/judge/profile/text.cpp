@@ -50,7 +50,8 @@ std::string launch_text(const Catalog& catalog, const Profile& report, const Lau
                         place_of(analysis.lines[advice.line].location), gain_of(advice),
                         first_section_on(catalog, advice.topic));
   }
-  if (analysis.advice.empty()) text += "  The model sees nothing else that would gain a tenth.\n";
+  if (analysis.advice.empty())
+    text += "  The model finds no other change that would gain 10% or more.\n";
   text += '\n';
   for (const Metric& metric : metrics_of(*report.gpu, launch))
     text +=
@@ -67,7 +68,7 @@ std::string heading_of(const Profile& report) {
                      report.gpu->is_measured ? "" : ", which is known only from its data sheet",
                      report.cache == CacheState::cold ? " Each launch finds the L2 cache empty."
                      : report.cache == CacheState::warm
-                         ? " Each launch is taken to have just run once."
+                         ? " Each launch finds the L2 cache warm from an identical launch."
                          : "");
 }
 
@@ -153,11 +154,15 @@ std::string profile_summary(const Profile& report) {
       std::ranges::find(worst->launches, longest.operation.id,
                         [](const ProfiledLaunch& each) { return each.operation.id; });
   const bool is_kernel = launch != worst->launches.end() && launch->analysis;
+  const std::string limit =
+      4 * longest.seconds < worst->seconds
+          ? fmt::format("The time is spread over {} launches, and the longest takes only {}.",
+                        worst->launches.size(), sys::duration(longest.seconds))
+      : is_kernel ? launch->analysis->limit
+                  : longest.operation.name + " takes longer than any kernel.";
   return fmt::format(
       "Estimate, which earns no points, for an {}:\n{}  {}{}\n  More: ./workbook profile {}",
-      report.gpu->name, text, report.calls.size() > 1 ? "In the weakest case: " : "",
-      is_kernel ? launch->analysis->limit
-                : longest.operation.name + " takes longer than any kernel.",
+      report.gpu->name, text, report.calls.size() > 1 ? "In the weakest case: " : "", limit,
       report.subject);
 }
 
