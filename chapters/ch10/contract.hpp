@@ -9,7 +9,7 @@
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - The code must be *capturable* in a graph: it may not wait for the GPU, nor
-///   call `cudaMalloc` or `cudaFree`.
+///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 /// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
 /// - Inputs are finite, results fit in halves, and calls never overlap. A call
 ///   frees whatever it allocates.
@@ -43,12 +43,14 @@ void mma_matmul(const __half* a, const __half* b, __half* c, int m, int n,
 /// along each row. If `causal`, query `i` sees only the keys 0 to `i`.
 ///
 /// All four arrays are `heads` × `length` × `width`. `width` is 64 or 128,
-/// `length` is from 0 to 2^16, and `heads` may be 0. A scaled score is from
-/// -10,000 to 10,000.
+/// `length` is from 0 to 2^16, and `heads` from 0 to 2^23. A scaled score is
+/// from -10,000 to 10,000.
 ///
 /// An element of `out` is a weighted mean of a column of V. Its error may be
-/// 2^-8 of the same mean of that column's magnitudes. More is allowed where the
-/// scores are so large that a float holds few of their decimals.
+/// 2^-8 of the same mean of that column's magnitudes. Large scores are less
+/// exact in a float, so that share grows by 2^-16 times the largest score's
+/// size, taken with the magnitudes of Q and K. You may scale Q first, and round
+/// the result to halves.
 ///
 /// Technique: the scores are never stored in global memory.
 ///
@@ -64,8 +66,8 @@ void attention(const __half* q, const __half* k, const __half* v, __half* out,
 /// cores compute both products. A causal call skips the tiles in which every
 /// score is masked: with a `length` of 512, it does at most 80% of the work.
 ///
-/// Speed: at least 15% as fast as cuBLAS does the same number of multiply-adds,
-/// with a `length` of 4,096 and a `width` of 128.
+/// Speed: at least 15% of cuBLAS's multiply-adds per second, with a `length` of
+/// 4,096 and a `width` of 128.
 void fast_attention(const __half* q, const __half* k, const __half* v,
                     __half* out, int heads, int length, int width, bool causal,
                     cudaStream_t stream);

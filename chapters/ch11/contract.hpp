@@ -3,13 +3,13 @@
 ///
 /// - The pointers are device pointers. Matrices are stored row by row. Outputs
 ///   and `scratch` hold garbage on entry, and overlap nothing. No array has
-///   more than 2^30 elements. Sums are in `float`.
+///   more than 2^30 elements. Sums are in `float`, or a wider type.
 /// - `scratch` is device memory for your own use during one call. It is aligned
 ///   to 256 bytes.
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - The code must be *capturable* in a graph: it may not wait for the GPU, nor
-///   call `cudaMalloc` or `cudaFree`.
+///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 /// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
 /// - Inputs are finite, and calls never overlap.
 #pragma once
@@ -32,8 +32,9 @@ inline constexpr float layer_norm_epsilon = 1e-5f;
 /// `rows` is from 0 to 2^24, and `columns` from 0 to 2^15. The pointers are
 /// aligned only to a `float`. No value is larger than 10^9 in magnitude.
 ///
-/// A normalised value `n` may be off by `(1 + |n|) / 4096`. If a row's mean is
-/// 10,000 times its standard deviation, that grows to `(1 + |n|) / 50`.
+/// A normalised value `n` may be off by `(1 + |n|) * e`. Here `e` is 2^-12,
+/// plus 2^-19 of `|mean| / sqrt(variance + layer_norm_epsilon)`. That is about
+/// 2% if a row's mean is 10,000 times its standard deviation.
 ///
 /// Technique: `in` and `out` are coalesced. In rows of up to 4,096 columns,
 /// each value of `in` is loaded once.
@@ -48,8 +49,9 @@ constexpr std::size_t backward_scratch_bytes(int columns) {
 }
 
 /// Given the gradient of a loss with respect to layer_norm()'s `out`, finds its
-/// gradients with respect to `in`, `gain` and `bias`. The sizes, the alignment
-/// and the accuracy are as there. With no rows, the last two are zeros.
+/// gradients with respect to `in`, `gain` and `bias`. The sizes and the
+/// alignment are as there. With no rows, the last two are zeros. A gradient's
+/// error may be layer_norm()'s `e` times the magnitudes of its terms.
 ///
 /// The same inputs must give the same bits every time. If `out_gradient` holds
 /// small whole numbers, `bias_gradient` must be exact.

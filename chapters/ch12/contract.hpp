@@ -4,6 +4,7 @@
 /// The weights and the cache are halves. All other values, and all sums, are
 /// floats. The structs are in host memory. Unless it says otherwise, a pointer
 /// is a device pointer, aligned to 16 bytes. Matrices are stored row by row.
+/// A block may use 48 KB of shared memory, or more if it asks its card.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -32,7 +33,7 @@ struct Linear {
   const __half* bias;     ///< outputs
 };
 
-/// One transformer block. It changes `x` in two steps:
+/// One layer of the model. It changes `x` in two steps:
 ///
 ///     x += attention_out(attention(qkv(attention_norm(x))))
 ///     x += mlp_out(gelu(mlp_in(mlp_norm(x))))
@@ -91,8 +92,8 @@ constexpr std::size_t gpt2_scratch_bytes(int width) {
 /// do the work: not cuBLAS, CUB, Thrust or the CPU.
 ///
 /// Each tensor is compared with what follows from your own earlier tensors. An
-/// element's error may be 2^-8 of its magnitude plus the tensor's root mean
-/// square. A scaled score is from -1,000 to 1,000.
+/// element's error may be 2^-8 of the sum of its magnitude and the tensor's
+/// root mean square. A scaled score is from -1,000 to 1,000.
 ///
 /// There are three milestones, which are checked in this order: the embedding
 /// and the logits, with no layers; one layer; and the whole model.

@@ -62,21 +62,22 @@ struct Job : Sizes {
 };
 
 // Column 0 of Q is this constant, so column 0 of K adds a chosen offset to every score of a key.
-inline constexpr double lever = 32;
+// With this half, the lowest scores come within a few units of the contracts' limit.
+inline constexpr double lever = 32 - 0x1p-6;
 
 inline double offset_of_score(Inputs inputs, std::size_t key, std::size_t length) {
   const bool is_chosen = key == length - 1 - length / 5;
   return inputs == rising_scores    ? 40 * static_cast<double>(key) / static_cast<double>(length)
          : inputs == one_high_score ? (is_chosen ? 200 : 0)
          : inputs == high_scores    ? 9000
-                                    : -9000;
+                                    : -9996;
 }
 
 // The case has a parameter from inputs_parameter(). `names` are those of Q, K and V.
 inline Job make_job(Case& c, const Sizes& sizes, const std::array<const char*, 3>& names) {
   const Inputs inputs = c.is_sample() ? small_scores : static_cast<Inputs>(c["inputs"]);
   const bool has_offsets = inputs >= rising_scores && inputs <= low_scores;
-  const double spread = inputs == marked_values ? 1 : 2;
+  const double spread = inputs == marked_values || inputs == low_scores ? 1 : 2;
   // `element(row, column, noise)` is called for the first `used` of each head's rows.
   const auto matrix = [&](const char* name, std::size_t rows, std::size_t used, auto element) {
     const auto make = [&](Random& random, std::size_t count) {

@@ -35,7 +35,7 @@ void technique(const Problem& problem) {
     expect_technique(
         loads <= 1.5,
         {read_again,
-         fmt::format("each element of {} is loaded {:.3g} times on average, where once would do",
+         fmt::format("each element of {} is loaded {:.3g} times on average, but once is enough",
                      cache, loads),
          main_launch(activity).where});
   }

@@ -126,7 +126,7 @@ void technique(const Problem& problem) {
                  "kernels store {} bytes in global memory, which is more than the packed weights",
                  where);
   expect_at_most(times_loaded(activity, "weights", bytes), 1.5, read_again,
-                 "each word of weights is loaded {:.3g} times on average, where once would do",
+                 "each word of weights is loaded {:.3g} times on average, but once is enough",
                  where);
   expect_coalesced(activity, "weights");
   note_cost(activity);

@@ -72,7 +72,7 @@ void technique(const Problem& problem) {
     for (const sim::AccessSite& site : activity.sites)
       bytes += site.buffer == "in" ? 32 * static_cast<double>(site.ideal) : 0;
     expect_at_most(bytes / static_cast<double>(8 * columns * sizeof(float)), 1.6, read_again,
-                   "each value of in is loaded {:.3g} times on average, where once would do",
+                   "each value of in is loaded {:.3g} times on average, but once is enough",
                    main_launch(activity).where);
     if (columns != 4096) continue;
     for (const char* buffer : {"in", "out"}) expect_coalesced(activity, buffer);

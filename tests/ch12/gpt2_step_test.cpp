@@ -36,12 +36,12 @@ void check(Case& c) {
   c.rate(1, "tokens/s");
   c.works_on(model.token_embeddings.size / 2);
   c.race_bandwidth(0.1);
+  const GraphExec graph = c.trial().capture(call);
   if (c.is_sample()) {
-    c.call(call);
+    c.call([&](cudaStream_t stream) { CUDA_CHECK(cudaGraphLaunch(graph, stream)); });
     return c.expect_written(logits);
   }
 
-  const GraphExec graph = c.trial().capture(call);
   const std::size_t steps = c.is_timed() || halves_read(c.shape()) > 1 << 19 ? 1 : 3;
   std::vector<Cache> before = caches_of(c, model);
   for (std::size_t at = c["position"]; at < std::min(c["position"] + steps, model.context); ++at) {
@@ -56,17 +56,28 @@ void check(Case& c) {
 }
 
 Parameter weights_parameter() {
-  Parameter weights = setting("weights", 0, far_scores, {ordinary_weights});
+  Parameter weights = setting("weights", 0, large_activations, {ordinary_weights});
   weights.words = [](std::size_t kind) {
-    return std::array{"", "zeros in attention_out, so that only the MLP counts",
-                      "zeros in mlp_out, so that only the attention counts", "tiny embeddings",
-                      "scores far from 0"}
+    return std::array{"",
+                      "zeros in attention_out, so that only the MLP counts",
+                      "zeros in mlp_out, so that only the attention counts",
+                      "tiny embeddings",
+                      "scores far from 0",
+                      "large inputs to the GELU"}
         .at(kind);
   };
   return weights;
 }
 
 constexpr std::size_t last_position = (1 << 13) - 1;
+
+Parameter position_parameter() {
+  Parameter position{"position", 0, last_position, {2}, {0}};
+  position.words = [](std::size_t first) {
+    return fmt::format("context = {}, steps from position {}", context_for(first), first);
+  };
+  return position;
+}
 
 // The edges are milestone 1. The small cases go through the other two.
 const Tests tests(
@@ -79,7 +90,7 @@ const Tests tests(
            .multiple = 64},
           {.name = "layer_count", .most = 48, .typical = {1}, .edges = {0}, .most_searched = 3},
           {"vocabulary", 1, 1 << 17, {37}, {37}},
-          {"position", 0, last_position, {2}, {0}},
+          position_parameter(),
           weights_parameter()},
      .check = check,
      .fits = [](const Shape& shape) { return halves_read(shape) <= 1 << 29; },
@@ -90,6 +101,7 @@ const Tests tests(
                {{128, 1, 37, 0, only_attention}},
                {{128, 1, 37, 0, far_scores}},
                {{64, 1, 37, 0, tiny_embeddings}},
+               {{64, 1, 37, 0, large_activations}},
                {{64, 1, 1, 31}},
                {{64, 3, 130, 0}}},
      .large = {{{128, 2, 37, 63}},

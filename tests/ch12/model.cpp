@@ -33,10 +33,10 @@ class Maker {
             uniform(c_, prefix_ + name + ".bias", model_.width, 0.5)};
   }
 
-  // Its outputs are about as large as its inputs.
-  Pair linear(const std::string& name, std::size_t outputs, std::size_t inputs, bool is_on) const {
-    return {uniform(c_, prefix_ + name + ".weights", outputs * inputs, is_on ? spread(inputs) : 0),
-            uniform(c_, prefix_ + name + ".bias", outputs, is_on ? 0.5 : 0)};
+  // Its outputs are about `gain` times as large as its inputs.
+  Pair linear(const std::string& name, std::size_t outputs, std::size_t inputs, double gain) const {
+    return {uniform(c_, prefix_ + name + ".weights", outputs * inputs, gain * spread(inputs)),
+            uniform(c_, prefix_ + name + ".bias", outputs, gain / 2)};
   }
 
   // For far scores, the first element of each head's query and key is a large constant.
@@ -78,7 +78,7 @@ workbook::Linear as_linear(const Pair& pair) { return {pair.weights, pair.bias};
 
 Model::Model(Case& c)
     : width(c["width"]),
-      context(std::min<std::size_t>(4 * c["position"] + 5, 1 << 13)),
+      context(context_for(c["position"])),
       kind(static_cast<Weights>(c["weights"])) {
   const double spread = kind == tiny_embeddings ? 0x1p-8 : 1;
   token_embeddings = uniform(c, "token_embeddings", c["vocabulary"] * width, spread);
@@ -88,9 +88,10 @@ Model::Model(Case& c)
   for (workbook::Gpt2Layer& entry : table) {
     const Maker make(c, *this, fmt::format("layers[{}].", layers.size()));
     layers.push_back({make.norm("attention_norm"), make.qkv(),
-                      make.linear("attention_out", width, width, kind != only_mlp),
-                      make.norm("mlp_norm"), make.linear("mlp_in", 4 * width, width, true),
-                      make.linear("mlp_out", width, 4 * width, kind != only_attention),
+                      make.linear("attention_out", width, width, kind == only_mlp ? 0 : 1),
+                      make.norm("mlp_norm"),
+                      make.linear("mlp_in", 4 * width, width, kind == large_activations ? 100 : 1),
+                      make.linear("mlp_out", width, 4 * width, kind == only_attention ? 0 : 1),
                       make.cache("keys"), make.cache("values")});
     const Layer& own = layers.back();
     entry = {as_norm(own.attention_norm),

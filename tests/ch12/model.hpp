@@ -11,9 +11,14 @@ enum Weights : std::size_t {
   ordinary_weights,
   only_mlp,
   only_attention,
-  tiny_embeddings,  // their variance is near epsilon
-  far_scores        // far above 0 in some heads, and far below in others
+  tiny_embeddings,   // their variance is near epsilon
+  far_scores,        // far above 0 in some heads, and far below in others
+  large_activations  // in the hundreds, as in the real model
 };
+
+inline std::size_t context_for(std::size_t position) {
+  return std::min<std::size_t>(4 * position + 5, 1 << 13);
+}
 
 using Halves = grading::Input<__half, float>;
 

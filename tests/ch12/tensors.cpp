@@ -73,6 +73,8 @@ class Comparison {
     }
     if (step_.model.kind == far_scores && std::isnan(actual[i]))
       fail(plain.with("exp-out-of-range", "Subtract the head's largest score before exp"));
+    if (step_.model.kind == large_activations && std::isnan(actual[i]))
+      fail(plain.with(wrong_layer, "A tanh that is made from exp overflows here. Use tanhf"));
     fail(plain);
   }
 

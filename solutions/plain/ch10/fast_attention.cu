@@ -1,6 +1,6 @@
 // A warp takes 16 queries, and the block goes through the keys 64 at a time.
 // The scores come out of the first product in the layout that the second one
-// needs, so they stay in registers. A lane has a part in two rows: element `e`
+// needs, so they stay in registers. A lane has sums in two rows: element `e`
 // of a fragment of sums is in its row `e / 2`.
 #include <cmath>
 

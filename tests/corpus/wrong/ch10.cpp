@@ -78,3 +78,9 @@ TEST_CASE("fast_attention: masked tiles are not skipped") {
       .change("causal ? min(top + tile, length) : length", "length")
       .fails("technique", "tiles-not-skipped");
 }
+
+TEST_CASE("fast_attention: a masked score of -10,000") {
+  Answer("fast_attention")
+      .change("scores[j][e] * scale : -INFINITY", "scores[j][e] * scale : -10'000 * log2_e")
+      .fails("answers", "wrong-value");
+}

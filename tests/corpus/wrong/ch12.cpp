@@ -38,3 +38,10 @@ TEST_CASE("gpt2_step: the position read on the host") {
               "stream));\nCUDA_CHECK(cudaStreamSynchronize(stream));\nfloat* x = hidden;")
       .fails("hazards", "capture");
 }
+
+TEST_CASE("gpt2_step: a tanh made from exp") {
+  Answer("gpt2_step")
+      .change("tanhf(", "[](float t) { return (expf(2 * t) - 1) / (expf(2 * t) + 1); }(")
+      .fails("answers", "wrong-layer")
+      .says("Use tanhf");
+}
