@@ -74,7 +74,7 @@ constexpr std::size_t last_position = (1 << 13) - 1;
 Parameter position_parameter() {
   Parameter position{"position", 0, last_position, {2}, {0}};
   position.words = [](std::size_t first) {
-    return fmt::format("context = {}, steps from position {}", context_for(first), first);
+    return fmt::format("position = {} (in a context of {})", first, context_for(first));
   };
   return position;
 }
