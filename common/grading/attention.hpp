@@ -137,7 +137,7 @@ inline std::vector<Expected> attend(const Job& job, std::size_t row, const Metho
       magnitude += std::abs(product);
     }
     scores[j] *= method.scale;
-    largest_magnitude = std::max(largest_magnitude, magnitude * method.scale);
+    largest_magnitude = std::max(largest_magnitude, magnitude / std::sqrt(job.width));
   }
 
   std::vector<Expected> sums(job.width, 0);

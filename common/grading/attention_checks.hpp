@@ -80,10 +80,13 @@ inline Finding diagnose(const Job& job, const Finding& plain, const std::vector<
   const std::size_t first = wrong / job.width;
   for (const std::size_t row : {first, first - first % job.queries + job.queries - 1}) {
     if (job.length == 0 || job.length > 5000 || gives(row, right_method(job, row))) continue;
-    for (const Mistake& mistake : usual_mistakes(job, row)) {
-      if (gives(row, mistake.method))
-        return plain.with(mistake.topic, "The result for " + name(row) + " " + mistake.evidence);
-    }
+    std::vector<Mistake> matches = usual_mistakes(job, row);
+    std::erase_if(matches, [&](const Mistake& one) { return !gives(row, one.method); });
+    // With few keys, two kinds of mistake can give one result. Then neither is named.
+    const auto is_same_kind = [&](const Mistake& one) { return one.topic == matches[0].topic; };
+    if (!matches.empty() && std::ranges::all_of(matches, is_same_kind))
+      return plain.with(matches[0].topic,
+                        "The result for " + name(row) + " " + matches[0].evidence);
   }
 
   // An error of a few parts in a thousand need not come from a narrow type here.

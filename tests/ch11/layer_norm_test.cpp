@@ -45,7 +45,7 @@ void check(Case& c) {
       out, right, [&](const Finding& plain, const std::vector<float>& actual, std::size_t wrong) {
         if (is_garbage(actual[wrong])) return plain;
         Statistics row(in, wrong / columns, columns);
-        const Finding placed = plain.with(
+        Finding placed = plain.with(
             topic::wrong_value, fmt::format("Row {} has a mean of {:.6g} and a variance of {:.4g}",
                                             wrong / columns, row.mean, row.variance));
         if (c["values"] == far_rows) return with_cancellation(c, placed);

@@ -97,7 +97,7 @@ const Tests tests(
      .cost = [](const Shape& shape) { return 4 * halves_read(shape); },
      .small = {{{64, 0, 37, 0, tiny_embeddings}},
                {{64, 1, 37, 0, only_mlp}},
-               {{64, 1, 37, 0, only_attention}},
+               {{64, 1, 37, 6, only_attention}},
                {{128, 1, 37, 0, only_attention}},
                {{128, 1, 37, 0, far_scores}},
                {{64, 1, 37, 0, tiny_embeddings}},

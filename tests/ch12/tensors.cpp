@@ -66,15 +66,18 @@ class Comparison {
     const Finding plain =
         at_step(topic::wrong_value, fmt::format("element {} of {} is {:.5g}, but should be {:.5g}",
                                                 i, name, actual[i], right[i]));
-    for (const auto& [mistake, topic, evidence] : causes) {
-      const Step wrong{step_.model, step_.token, step_.position, mistake};
-      if (first_wrong(actual, formula(wrong)) == actual.size())
-        fail(plain.with(topic, std::string("That is the result ") + evidence));
-    }
+    std::vector<Cause> matches;
+    std::ranges::copy_if(causes, std::back_inserter(matches), [&](const Cause& cause) {
+      const Step wrong{step_.model, step_.token, step_.position, cause.mistake};
+      return first_wrong(actual, formula(wrong)) == actual.size();
+    });
+    // If two mistakes give the same tensor, neither is named.
+    if (matches.size() == 1)
+      fail(plain.with(matches[0].topic, std::string("That is the result ") + matches[0].evidence));
     if (step_.model.kind == far_scores && std::isnan(actual[i]))
       fail(plain.with("exp-out-of-range", "Subtract the head's largest score before exp"));
     if (step_.model.kind == large_activations && std::isnan(actual[i]))
-      fail(plain.with(wrong_layer, "A tanh that is made from exp overflows here. Use tanhf"));
+      fail(plain.with(wrong_layer, "If you compute tanh from exp, it overflows here. Use tanhf"));
     fail(plain);
   }
 

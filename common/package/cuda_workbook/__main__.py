@@ -30,6 +30,7 @@ def start(words: list[str]) -> None:
 
 def carry_out(words: list[str]) -> None:
     command = words[0] if words else ""
+    asks_for_help = "-h" in words or "--help" in words
     if command in ("-h", "--help"):
         print(
             (FILES / "common/cli/help.txt")
@@ -45,7 +46,7 @@ def carry_out(words: list[str]) -> None:
         raise WorkbookError(
             f"that needs a checkout of the workbook. There, run: ./workbook {command}"
         )
-    elif command == "generate" and not all(map(find_spec, FOR_GENERATE)):
+    elif command == "generate" and not asks_for_help and not all(map(find_spec, FOR_GENERATE)):
         raise WorkbookError('generate needs more libraries. Run: pip install "FILE.whl[generate]"')
     else:
         start(["doctor", *words[1:]] if command == "setup" else words)

@@ -10,10 +10,11 @@ namespace workbook {
 namespace {
 
 namespace wmma = nvcuda::wmma;
-constexpr int T = 64, LD = 72;
+constexpr int tile_side = 64, pitch = 72;
 
-__device__ void stage(__half (*tile)[LD], const __half* from, int first, int rows, int k0, int k) {
-  for (int i = threadIdx.x; i < T * 8; i += blockDim.x) {
+__device__ void stage(__half (*tile)[pitch], const __half* from, int first, int rows, int k0,
+                      int k) {
+  for (int i = threadIdx.x; i < tile_side * 8; i += blockDim.x) {
     const int r = i / 8, col = i % 8 * 8;
     uint4 bits = make_uint4(0, 0, 0, 0);
     if (first + r < rows && k0 + col < k)
@@ -23,33 +24,33 @@ __device__ void stage(__half (*tile)[LD], const __half* from, int first, int row
 }
 
 __global__ void gemm(const __half* a, const __half* b, __half* c, int m, int n, int k) {
-  __shared__ __align__(128) __half sa[T][LD];
-  __shared__ __align__(128) __half sb[T][LD];
-  __shared__ __align__(128) float sc[T][LD];
+  __shared__ __align__(128) __half sa[tile_side][pitch];
+  __shared__ __align__(128) __half sb[tile_side][pitch];
+  __shared__ __align__(128) float sc[tile_side][pitch];
   const int warp = threadIdx.x / 32;
-  const int m0 = blockIdx.x * T, n0 = blockIdx.y * T;
+  const int m0 = blockIdx.x * tile_side, n0 = blockIdx.y * tile_side;
   wmma::fragment<wmma::accumulator, 16, 16, 16, float> acc[4];
   for (int j = 0; j < 4; ++j) wmma::fill_fragment(acc[j], 0.0f);
-  for (int k0 = 0; k0 < k; k0 += T) {
+  for (int k0 = 0; k0 < k; k0 += tile_side) {
     stage(sa, a, m0, m, k0, k);
     stage(sb, b, n0, n, k0, k);
     __syncthreads();
-    for (int kk = 0; kk < T; kk += 16) {
+    for (int kk = 0; kk < tile_side; kk += 16) {
       wmma::fragment<wmma::matrix_a, 16, 16, 16, __half, wmma::row_major> fa;
-      wmma::load_matrix_sync(fa, &sa[warp * 16][kk], LD);
+      wmma::load_matrix_sync(fa, &sa[warp * 16][kk], pitch);
       for (int j = 0; j < 4; ++j) {
         wmma::fragment<wmma::matrix_b, 16, 16, 16, __half, wmma::col_major> fb;
-        wmma::load_matrix_sync(fb, &sb[j * 16][kk], LD);
+        wmma::load_matrix_sync(fb, &sb[j * 16][kk], pitch);
         wmma::mma_sync(acc[j], fa, fb, acc[j]);
       }
     }
     __syncthreads();  // before the next tiles
   }
   for (int j = 0; j < 4; ++j)
-    wmma::store_matrix_sync(&sc[warp * 16][j * 16], acc[j], LD, wmma::mem_row_major);
+    wmma::store_matrix_sync(&sc[warp * 16][j * 16], acc[j], pitch, wmma::mem_row_major);
   __syncthreads();
-  for (int i = threadIdx.x; i < T * T; i += blockDim.x) {
-    const int r = i / T, col = i % T;
+  for (int i = threadIdx.x; i < tile_side * tile_side; i += blockDim.x) {
+    const int r = i / tile_side, col = i % tile_side;
     if (m0 + r < m && n0 + col < n) c[size_t(m0 + r) * n + n0 + col] = __float2half(sc[r][col]);
   }
 }
@@ -59,7 +60,8 @@ __global__ void gemm(const __half* a, const __half* b, __half* c, int m, int n, 
 void mma_matmul(const __half* a, const __half* b, __half* c, int m, int n, int k,
                 cudaStream_t stream) {
   if (m == 0 || n == 0) return;
-  gemm<<<dim3((m + T - 1) / T, (n + T - 1) / T), 128, 0, stream>>>(a, b, c, m, n, k);
+  gemm<<<dim3((m + tile_side - 1) / tile_side, (n + tile_side - 1) / tile_side), 128, 0, stream>>>(
+      a, b, c, m, n, k);
   CUDA_CHECK(cudaGetLastError());
 }
 

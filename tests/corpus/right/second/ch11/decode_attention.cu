@@ -13,17 +13,18 @@ template <int W>
 __global__ void __launch_bounds__(128)
     decode(const __half* q, const __half* keys, const __half* values, __half* out, int length,
            int capacity, int chunk, unsigned* tickets, float* work) {
-  constexpr int L = W / 8, T = 128 / L;
+  constexpr int team_lanes = W / 8, teams = 128 / team_lanes;
   const float lowest = -1e30f;
-  __shared__ float accs[T][W], tops[T], totals[T];
+  __shared__ float accs[teams][W], tops[teams], totals[teams];
   __shared__ bool last;
-  const int tid = threadIdx.x, head = blockIdx.y, team = tid / L, col = tid % L * 8;
+  const int tid = threadIdx.x, head = blockIdx.y, team = tid / team_lanes,
+            col = tid % team_lanes * 8;
   const int begin = blockIdx.x * chunk, end = min(length, begin + chunk);
   const size_t base = size_t(head) * capacity * W + col;
   const float c = log2_e / sqrtf(float(W));
   const uint4 mine = load_pack(q + head * W + col), zeros = make_uint4(0, 0, 0, 0);
   float acc[8] = {}, top = lowest, total = 0;
-  for (int j0 = begin; j0 < end; j0 += T) {
+  for (int j0 = begin; j0 < end; j0 += teams) {
     const int j = j0 + team;
     const bool inside = j < end;
     const uint4 key = inside ? load_pack(keys + base + size_t(j) * W) : zeros;
@@ -31,7 +32,7 @@ __global__ void __launch_bounds__(128)
     float s = 0;
 #pragma unroll
     for (int e = 0; e < 8; ++e) s += unpack(mine, e) * unpack(key, e);
-    s = warp_sum<L>(s);
+    s = warp_sum<team_lanes>(s);
     if (!inside) s = lowest;
     const float next = fmaxf(top, s), fade = exp2f((top - next) * c);
     const float p = inside ? exp2f((s - next) * c) : 0.0f;
@@ -47,8 +48,8 @@ __global__ void __launch_bounds__(128)
   float* of_head = work + size_t(head) * gridDim.x * (W + 2);
   if (tid < W) {
     float best = lowest, sum = 0, weights = 0;
-    for (int t = 0; t < T; ++t) best = fmaxf(best, tops[t]);
-    for (int t = 0; t < T; ++t) {
+    for (int t = 0; t < teams; ++t) best = fmaxf(best, tops[t]);
+    for (int t = 0; t < teams; ++t) {
       const float f = exp2f((tops[t] - best) * c);
       sum += f * accs[t][tid];
       weights += f * totals[t];

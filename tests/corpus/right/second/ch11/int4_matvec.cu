@@ -38,7 +38,8 @@ __global__ void row_dot(const std::uint32_t* weights, const __half* scales, cons
 void int4_matvec(const std::uint32_t* weights, const __half* scales, const __half* x, float* y,
                  int rows, int columns, cudaStream_t stream) {
   if (rows == 0) return;
-  row_dot < < < rows, columns > 2048 ? 128 : 32, 0, stream >>> (weights, scales, x, y, columns);
+  const int threads = columns > 2048 ? 128 : 32;
+  row_dot<<<rows, threads, 0, stream>>>(weights, scales, x, y, columns);
   CUDA_CHECK(cudaGetLastError());
 }
 
