@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace profile {
 namespace {
@@ -82,7 +83,8 @@ class Card {
 
 double soft_maximum(std::initializer_list<double> times) {
   double sum = 0;
-  for (const double time : times) sum += std::pow(time, overlap);
+  // Two proposed changes may both remove the same work, which leaves less than none.
+  for (const double time : times) sum += std::pow(std::max(time, 0.0), overlap);
   return std::pow(sum, 1 / overlap);
 }
 
@@ -103,6 +105,8 @@ double cycles_to_finish(const std::vector<Demand>& demands, int multiprocessors,
   const double usual = average_of(demands).alone;
   if (longest < 1.2 * usual || longest / usual < average_of(demands).count / places / 50)
     return even;
+  // The loop below would never end.
+  if (!(even > 0)) throw std::runtime_error("the profiler cannot estimate the time of a launch");
   Card card(demands, multiprocessors, places);
   double cycles = 0;
   for (double step = even / steps_of_time;; step = std::max(even, cycles) / steps_of_time) {

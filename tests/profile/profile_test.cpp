@@ -116,6 +116,15 @@ TEST_CASE_METHOD(Profiler, "a grade shows every speed case beside its bar") {
                  ContainsSubstring("Likely to meet the bar: 0.25 times"));
 }
 
+TEST_CASE_METHOD(Profiler, "a kernel is estimated when two changes would remove the same work") {
+  const tool::Exercise exercise = catalog.select_one("tiled_gram");
+  sys::write_file(file(exercise), sys::read_file(solution(exercise)));
+  REQUIRE(profile("tiled_gram").succeeded());
+  const Json launches = report().at("launches");
+  REQUIRE_FALSE(launches.empty());
+  for (const Json& launch : launches) CHECK(launch.at("estimated_seconds") > 0);
+}
+
 TEST_CASE_METHOD(Profiler, "a profile is compared with an earlier one, in text and in the page") {
   const std::string source = R"(
       __global__ void NAME(const float* in, float* out) {
