@@ -11,6 +11,6 @@ python=$(book_python)
 if [[ " $* " =~ \ --(pdf|slides|exam)\  ]]; then set_up_pdf; fi
 if [[ " $* " == *" --exam "* && -d $book/builder/exam ]]; then
   set_up_exam
-  python=$exam_python
+  python=$prefix/exam/bin/python
 fi
 exec "$python" -B "$book/builder" "$@"

@@ -37,20 +37,20 @@ set_up_package() {
 }
 
 # The exam bank is exported by libraries that only pip has. They need Python 3.11.
-exam_python=$prefix/exam/bin/python
-exam_packages=(text2qti==0.8.0 moodle-tools==1.1.0 markdown==3.11.5 markdown-it-py==4.4.0)
+exam_packages='text2qti==0.8.0
+moodle-tools==1.1.0
+markdown==3.11.5
+markdown-it-py==4.4.0'
 
-has_exam_tools() { [[ -x $exam_python && $(cat "$prefix/exam/installed" 2>/dev/null) == "${exam_packages[*]}" ]]; }
-set_up_exam() {
-  ! has_exam_tools || return 0
+has_exam_tools() { has_pip_packages "$prefix/exam" "$exam_packages"; }
+make_exam_python() {
   if python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-    satisfy 'has_venv python3-venv tools python'
-    python3 -m venv --clear "$prefix/exam"
+    make_venv "$1"
   else
     conda_install exam python=3.12 pip
   fi
-  local install=("$exam_python" -m pip install --quiet --disable-pip-version-check "${exam_packages[@]}")
-  { agreed "${install[@]}" && "${install[@]}" >&2; } ||
-    die "the exam bank needs more packages. To install them, run:  $(printf '%q ' "${install[@]}")"
-  echo "${exam_packages[*]}" >"$prefix/exam/installed"
+}
+set_up_exam() {
+  pip_install "$prefix/exam" "$exam_packages" make_exam_python ||
+    die "the exam bank needs those packages, and they were not installed."
 }

@@ -8,7 +8,7 @@ has_yaml_cpp() { has_header yaml-cpp/yaml.h 1; }
 has_bubblewrap() { have bwrap && at_least "$(bwrap --version | grep -oE '[0-9]+\.[0-9]+')" 0.8; }
 
 # The course file and the reports have a Python environment of their own, because neither apt nor
-# conda-forge is sure to have copydetect. The environment records this list once it is complete.
+# conda-forge is sure to have copydetect.
 class_python=$prefix/class-python
 class_packages='copydetect==0.5.0
 Jinja2==3.1.6
@@ -22,24 +22,7 @@ PyYAML==6.0.3
 tqdm==4.67.1
 tzdata==2025.2'
 
-has_class_python() {
-  [[ -x $class_python/bin/python && -e $class_python/installed.txt &&
-    $(<"$class_python/installed.txt") == "$class_packages" ]]
-}
-
-install_class_python() {
-  local wanted=$class_python/requirements.txt
-  local install=("$class_python/bin/python" -m pip install --quiet --disable-pip-version-check --retries 1 -r "$wanted")
-  satisfy 'has_venv python3-venv tools python'
-  mkdir -p "$prefix"
-  {
-    flock 8
-    has_class_python || {
-      agreed "${install[@]}" && python3 -m venv --clear "$class_python" &&
-        echo "$class_packages" >"$wanted" && "${install[@]}" >&2 && cp "$wanted" "$class_python/installed.txt"
-    }
-  } 8>"$class_python.lock"
-}
+has_class_python() { has_pip_packages "$class_python" "$class_packages"; }
 
 set_up_class_libraries() {
   # libarchive is among the tools, because conda's needs the packages that it depends on.
@@ -53,5 +36,5 @@ set_up_class() {
   satisfy 'has_python python3 tools python'
   # A handout needs neither of these, and `class` itself says what it cannot do without them.
   (satisfy 'has_bubblewrap bubblewrap tools bubblewrap') || true
-  has_class_python || (install_class_python) || true
+  (PIP_RETRIES=1 pip_install "$class_python" "$class_packages") || true
 }

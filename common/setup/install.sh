@@ -66,6 +66,27 @@ conda_install() {
   die "something is still missing. To install it, run:  $(printf '%q ' "$conda" "${arguments[@]}")"
 }
 
+has_pip_packages() { [[ -x $1/bin/python && $(cat "$1/installed.txt" 2>/dev/null) == "$2" ]]; }
+make_venv() { satisfy 'has_venv python3-venv tools python' && python3 -m venv --clear "$1"; }
+
+# pip_install FOLDER REQUIREMENTS [MAKER]: gives FOLDER a Python with those packages, one per line,
+# unless it has them. The function MAKER makes the empty environment. The folder records the list
+# only once it is complete.
+pip_install() {
+  local wanted=$1/requirements.txt
+  local install=("$1/bin/python" -m pip install --quiet --disable-pip-version-check -r "$wanted")
+  ! has_pip_packages "$1" "$2" || return 0
+  mkdir -p "$(dirname "$1")"
+  {
+    flock 8
+    has_pip_packages "$1" "$2" || {
+      say "These Python packages are needed: ${2//$'\n'/, }"
+      agreed "${install[@]}" && "${3:-make_venv}" "$1" &&
+        echo "$2" >"$wanted" && "${install[@]}" >&2 && cp "$wanted" "$1/installed.txt"
+    }
+  } 8>"$1.lock"
+}
+
 # shellcheck source=common/setup/needs.sh
 source "$(dirname "${BASH_SOURCE[0]}")/needs.sh"
 # shellcheck source=common/setup/book.sh
