@@ -34,7 +34,16 @@ message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
 
 # For the CMakeLists.txt of a chapter whose code does not compile for older cards. Its kernels are
 # then built only for the cards that can run them, or else for the oldest that could.
+# One with a letter, such as 90a, means exactly that card, on the simulator too.
 function(workbook_needs_architecture least)
+  if(least MATCHES "^([0-9]+)[a-z]$")
+    if(NOT CMAKE_MATCH_1 IN_LIST CMAKE_CUDA_ARCHITECTURES)
+      set_property(GLOBAL PROPERTY workbook_${chapter}_lacks_card TRUE)
+    endif()
+    set_property(GLOBAL PROPERTY workbook_${chapter}_only_architecture ${least})
+    workbook_use_architectures_of(${chapter} ${chapter}_sources)
+    return()
+  endif()
   set(suitable "")
   foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
     string(REGEX MATCH "^[0-9]+" number "${architecture}")
@@ -55,7 +64,11 @@ endfunction()
 
 function(workbook_use_architectures_of chapter target)
   get_property(architectures GLOBAL PROPERTY workbook_${chapter}_architectures)
-  if(architectures)
+  get_property(only GLOBAL PROPERTY workbook_${chapter}_only_architecture)
+  if(only)  # older versions of CMake do not know such names
+    set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_${only},code=sm_${only}>")
+  elseif(architectures)
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${architectures}")
   endif()
 endfunction()

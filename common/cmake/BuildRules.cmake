@@ -33,14 +33,20 @@ set(WORKBOOK_SIMULATOR_FLAGS --no-compress -lineinfo
     -Xcompiler=-U__SANITIZE_THREAD__,-Wno-tsan,-fno-builtin-memcpy,-fno-builtin-memset,-ftrivial-auto-var-init=pattern)
 
 # workbook_simulated_sources(TARGET FILE.cu...) compiles the files for the simulator, into TARGET.
+# If `chapter` is set, they are built as that chapter's answers are.
 function(workbook_simulated_sources target)
+  get_property(architecture GLOBAL PROPERTY workbook_${chapter}_only_architecture)
+  if(NOT architecture)
+    set(architecture ${WORKBOOK_SIMULATED_ARCHITECTURE})
+  endif()
   foreach(file IN LISTS ARGN)
     get_filename_component(source "${file}" ABSOLUTE)
     get_filename_component(name "${file}" NAME_WE)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}.${name}.o")
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -arch=sm_${WORKBOOK_SIMULATED_ARCHITECTURE} ${WORKBOOK_SIMULATOR_FLAGS}
+      COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 ${WORKBOOK_SIMULATOR_FLAGS}
+              -arch=compute_${architecture} -code=sm_${architecture},compute_${architecture}
               --extended-lambda -Xcompiler=-fPIC "-I${PROJECT_SOURCE_DIR}" -MD -MF "${object}.d" -c "${source}" -o "${object}"
       DEPENDS "${source}"
       DEPFILE "${object}.d"

@@ -31,16 +31,25 @@ function(workbook_exercise name)
   endforeach()
 
   workbook_judges_as_json(judges ${chapter} ${name} ${has_hidden})
+  get_property(architecture GLOBAL PROPERTY workbook_${chapter}_only_architecture)
   string(REPLACE "\"" "\\\"" title "${arg_TITLE}")
   set(entry "{\"name\": \"${name}\", \"chapter\": \"${chapter}\", \"title\": \"${title}\",
      \"points\": ${arg_POINTS}, \"checks\": \"${arg_CHECKS}\",
      \"whole_gpu\": $<IF:$<BOOL:${arg_WHOLE_GPU}>,true,false>,
-     \"judges\": ${judges}}")
+     \"architecture\": \"${architecture}\", \"judges\": ${judges}}")
   get_property(entries GLOBAL PROPERTY workbook_exercises)
   if(entries)
     set(entry "${entries},\n    ${entry}")
   endif()
   set_property(GLOBAL PROPERTY workbook_exercises "${entry}")
+endfunction()
+
+# workbook_shared_problems(NAME...) gives the chapter's tests those descriptions in
+# common/grading/problems.
+function(workbook_shared_problems)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/common/grading/problems/\\0*.cpp")
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${chapter}_tests PRIVATE ${files})
 endfunction()
 
 # Makes the targets that the chapter's exercises add to. In tests/CHAPTER, any .cpp file that is not

@@ -19,6 +19,9 @@ function(workbook_exercise name)
   set(has_exercise TRUE PARENT_SCOPE)
 endfunction()
 
+function(workbook_shared_problems)
+endfunction()
+
 function(workbook_needs_architecture)
 endfunction()
 

@@ -57,9 +57,13 @@ struct Activity {
   std::uint64_t global_atomics = 0;
   std::uint64_t shared_atomics = 0;
   sim::Trace global_atomic_at;
-  sim::Trace float_atomic_at;          // in any memory
-  std::uint64_t shuffles = 0;          // and reductions; counted once for a warp
-  std::uint64_t tensor_products = 0;   // multiply-adds on the tensor cores
+  sim::Trace float_atomic_at;            // in any memory
+  std::uint64_t shuffles = 0;            // and reductions; counted once for a warp
+  std::uint64_t tensor_products = 0;     // multiply-adds on the tensor cores
+  std::uint64_t warpgroup_products = 0;  // those of them that wgmma did
+  std::uint64_t remote_accesses = 0;     // to the shared memory of another block, by warps
+  sim::Lanes loading_warps = 0;        // by their number in a block, those that started a bulk load
+  sim::Lanes multiplying_warps = 0;    // and those that started a wgmma
   std::uint64_t barriers = 0;          // counted once for a block
   std::uint64_t steps = 0;             // instructions, counted for each thread: a measure of work
   std::vector<sim::AccessSite> sites;  // only in a test of technique

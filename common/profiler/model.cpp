@@ -157,7 +157,9 @@ double load_on(Limit limit, const DeviceSpec& gpu, const Counts& counts) {
     case Limit::special_functions:
       return lanes * counts.special_instructions / special_rate;
     case Limit::tensor_cores:
-      return counts.tensor_cost / 2 / (each.tensor_rate * each.share_for_mma);
+      return ((counts.tensor_cost - counts.warpgroup_cost) / each.share_for_mma +
+              counts.warpgroup_cost / share_for_wgmma) /
+             2 / each.tensor_rate;
     case Limit::one_address:
       return counts.atomic_cycles;
     default:

@@ -13,10 +13,14 @@ CAUSE(assertion, "assertion", "")
 CAUSE(bad_launch, "bad-launch", "")
 CAUSE(bank_conflict, "bank-conflict",
       "Lanes that access different words of the same bank are served one after another.")
+CAUSE(barrier_bytes, "barrier-bytes", "")
+CAUSE(bulk_copy, "bulk-copy", "")
+CAUSE(bulk_in_flight, "bulk-in-flight", "")
 CAUSE(byte_count, "byte-count",
       "cudaMemcpy and cudaMemset take a size in bytes, counted from the pointer that you pass.")
 CAUSE(capture, "capture",
       "During stream capture you may only queue work. Do not synchronize or call cudaMalloc.")
+CAUSE(cluster_lifetime, "cluster-lifetime", "")
 CAUSE(compile, "compile", "")
 CAUSE(copy_direction, "copy-direction", "")
 CAUSE(copy_in_flight, "copy-in-flight", "")
@@ -35,6 +39,7 @@ CAUSE(device_reset, "device-reset",
 CAUSE(discarded_read, "discarded-read", "")
 CAUSE(divergent_barrier, "divergent-barrier",
       "Every thread that has not returned must reach the same __syncthreads().")
+CAUSE(early_launch, "early-launch", "")
 CAUSE(empty_launch, "empty-launch", "A launch needs at least one block.")
 CAUSE(endless_loop, "endless-loop", "")
 CAUSE(event, "event", "")
@@ -69,6 +74,7 @@ CAUSE(misaligned, "misaligned",
       "A wide type, such as float4, needs an address that is a multiple of its size.")
 CAUSE(missing_fence, "missing-fence",
       "A __threadfence() is needed on both sides: before the signal, and after the wait for it.")
+CAUSE(missing_proxy_fence, "missing-proxy-fence", "")
 CAUSE(missing_synchronisation, "missing-synchronisation",
       "Launches and asynchronous copies return before their work is done.")
 CAUSE(narrow_access, "narrow-access",
@@ -92,6 +98,7 @@ CAUSE(precision, "precision",
       "type.")
 CAUSE(printf_format, "printf-format",
       "Cast the value to unsigned long long, and print it with %llu.")
+CAUSE(product_in_flight, "product-in-flight", "")
 CAUSE(race_between_blocks, "race-between-blocks",
       "__syncthreads() does not synchronize blocks. Use atomics, separate addresses, or a second "
       "kernel.")
@@ -100,6 +107,8 @@ CAUSE(race_between_streams, "race-between-streams",
       "events.")
 CAUSE(race_in_block, "race-in-block",
       "Put a __syncthreads() between one thread's write and another thread's access.")
+CAUSE(race_in_cluster, "race-in-cluster",
+      "__syncthreads() does not wait for the other blocks of a cluster. cluster.sync() does.")
 CAUSE(race_in_global, "race-in-global",
       "Threads that access the same address need an atomic, or a barrier between them.")
 CAUSE(race_in_graph, "race-in-graph",
@@ -121,6 +130,7 @@ CAUSE(symbol_address, "symbol-address",
       "cudaGetSymbolAddress.")
 CAUSE(tail_unwritten, "tail-unwritten",
       "Either the work stops before the end of the array, or an index is wrong.")
+CAUSE(tile_layout, "tile-layout", "")
 CAUSE(too_many_atomics, "too-many-atomics", "")
 CAUSE(too_many_copies, "too-many-copies", "")
 CAUSE(too_many_registers, "too-many-registers",
@@ -142,6 +152,7 @@ CAUSE(vendor_library, "vendor-library",
       "cuBLAS, CUB and Thrust may not do an exercise's work. Write the kernels yourself.")
 CAUSE(warp_mask, "warp-mask",
       "The mask lists the lanes that take part. Every lane in the mask must make the call.")
+CAUSE(warpgroup, "warpgroup", "")
 CAUSE(wild_pointer, "wild-pointer", "")
 
 SYMPTOM(too_slow, "too-slow")

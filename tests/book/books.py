@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SOLUTIONS = sorted(
     f
     for f in ROOT.glob("solutions/**/*")
-    if f.suffix in (".cu", ".cuh", ".hpp") and "drafts" not in f.relative_to(ROOT).parts
+    if f.suffix in (".cu", ".cuh", ".hpp")
 )
 
 

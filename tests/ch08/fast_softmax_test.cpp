@@ -1,6 +1,9 @@
-#include "tests/ch08/softmax_checks.hpp"
+#include "chapters/ch08/contract.hpp"
+#include "common/grading/problems/softmax.hpp"
+#include "tests/ch08/topics.hpp"
 
 using namespace grading;
+using namespace grading::softmax;
 using namespace ch08;
 
 namespace {

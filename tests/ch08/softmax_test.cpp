@@ -1,7 +1,9 @@
-#include "tests/ch08/softmax_checks.hpp"
+#include "common/grading/problems/softmax.hpp"
+
+#include "chapters/ch08/contract.hpp"
 
 using namespace grading;
-using namespace ch08;
+using namespace grading::softmax;
 
 namespace {
 

@@ -1,12 +1,14 @@
-#include "tests/ch10/attention_problem.hpp"
+#include "common/grading/problems/attention.hpp"
+
+#include "chapters/ch10/contract.hpp"
 
 using namespace grading;
-using namespace ch10;
+using namespace grading::attention;
 
 namespace {
 
 // With no mask. The scores are small, so nothing is subtracted from them.
-void attention_on_cpu(const attention::Job& job) {
+void attention_on_cpu(const Job& job) {
   const std::size_t width = job.width;
   const float scale = 1 / std::sqrt(static_cast<float>(width));
   std::vector<float> out(job.q.size);
@@ -31,7 +33,7 @@ void attention_on_cpu(const attention::Job& job) {
   keep(out.data());
 }
 
-void race(Case& c, const attention::Job& job, __half* /*out*/) {
+void race(Case& c, const Job& job, __half* /*out*/) {
   c.needs({8 * static_cast<double>(job.q.size), products_of(c.shape())});
   c.race("one CPU core", [=] { attention_on_cpu(job); });
 }

@@ -1,5 +1,5 @@
 file(GLOB files CONFIGURE_DEPENDS *.cpp wrong/*.cpp right/*.cpp)
-set(long "[other_answer]" "[#changes]" "[#waiting]" "[#sizes_and_paths]" "[#ch10]" "[#ch11]" "[#ch12]")
+set(long "[other_answer]" "[#changes]" "[#waiting]" "[#sizes_and_paths]" "[#ch10]" "[#ch11]" "[#ch12]" "[#ch13]")
 foreach(number RANGE 3 9)
   list(APPEND long "[#ch0${number}]")
 endforeach()

@@ -107,7 +107,7 @@ void Answer::expect_failure(const tool::Result& result, const std::string& kind,
   const Check& first = first_failure(result);
   CHECK(first.kind == kind);
   CHECK(first.topic == topic);
-  CHECK(result.points < exercise_.points);
+  CHECK((exercise_.points == 0 ? result.points == 0 : result.points < exercise_.points));
   CHECK(sys::lines_of(result.explanation).size() <= 18);
   if (!line.empty()) {
     CHECK(std::ranges::any_of(first.locations, [&](const tool::Location& location) {

@@ -20,7 +20,7 @@ TEST_CASE_METHOD(Learner, "the flag -arch chooses a real card, whose limits hold
   CHECK_THAT(script("run main.cu -Xcompiler 'a;b'").output, ContainsSubstring("cannot take 'a;b'"));
 }
 
-TEST_CASE_METHOD(Learner, "a program that needs sm_89 gets it, and one for Hopper is not checked") {
+TEST_CASE_METHOD(Learner, "a program that needs sm_89 or sm_90a gets it") {
   const sys::Outcome fp8 = run(R"(__global__ void show(float value) {
         unsigned short pair;
         asm("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %1;" : "=h"(pair) : "f"(value));
@@ -32,8 +32,8 @@ TEST_CASE_METHOD(Learner, "a program that needs sm_89 gets it, and one for Hoppe
 
   const sys::Outcome hopper = run(R"(__global__ void wait() { asm("wgmma.fence.sync.aligned;"); }
       int main() { wait<<<1, 128>>>(); })");
-  CHECK(hopper.code == 2);
-  CHECK_THAT(hopper.output, ContainsSubstring("needs a newer card"));
+  CHECK(hopper.succeeded());
+  CHECK_THAT(hopper.output, ContainsSubstring("-arch=sm_90a"));
 }
 
 TEST_CASE_METHOD(Learner, "code for a newer card or a second GPU is named as not checked") {

@@ -36,6 +36,9 @@ Json json_of(const Catalog& catalog, const Profile& report, const ProfiledLaunch
   }
   for (const Metric& metric : metrics_of(*report.gpu, launch))
     json["metrics"][metric.name] = metric.value;
+  for (const profile::Track& track : analysis.measurement.timeline.tracks)
+    json["timeline"].push_back(
+        {{"name", track.name}, {"working", track.working}, {"waiting", track.waiting}});
   json["sampling"] = sampling_note(launch);
   json["uncertainty"] = analysis.measurement.uncertainty;
   json["dram_bytes"] = analysis.workload.counts.dram_bytes;

@@ -96,6 +96,8 @@ std::string launch_section(const Catalog& catalog, const Profile& report,
                           advice.text, gain_of(advice), first_section_on(catalog, advice.topic)));
   }
   html += "</ul>\n";
+  if (const std::string timeline = timeline_text(analysis); !timeline.empty())
+    html += element("pre", timeline);
   for (const auto& [file, source] : report.sources) html += listing(file, source, analysis);
   html += "<div class=\"figures\">\n" + request_figure(analysis) +
           figure(draw_roofline(*report.gpu, analysis.workload.counts, analysis.estimate.seconds),

@@ -100,6 +100,7 @@ void link_for_simulator(const Toolchain& tools, const Answer& answer, const Comm
 
 // The workbook's oldest card is an sm_75. Most answers are the same code there.
 OlderCard build_for_sm_75(const Toolchain& tools, const Answer& answer, int architecture) {
+  if (!answer.exercise().architecture.empty()) return {.builds = false};
   const Path ptx = answer.scratch() / (answer.exercise().name + ".ptx");
   if (!mentions_architecture(answer) && assemble(tools, ptx, "75", {"-Xptxas=-O0"}).succeeded())
     return {};
@@ -124,12 +125,17 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
       return compile_answer(tools, answer, target, options);
     });
   };
-  std::string built_for = architecture.empty() ? tools.simulated_architecture : architecture;
+  const std::string& only = answer.exercise().architecture;
+  std::string built_for = !only.empty()          ? only
+                          : architecture.empty() ? tools.simulated_architecture
+                                                 : architecture;
+  const bool suits_gpu =
+      machine.gpu_works && (only.empty() || only.starts_with(machine.architecture));
   const Command debug_options{"-ptx", "-G", "-o", debug_ptx};
   auto unoptimised = start_nvcc(built_for, debug_options);
-  auto for_gpu = !machine.gpu_works
+  auto for_gpu = !suits_gpu
                      ? std::future<sys::Outcome>()
-                     : start_nvcc(machine.architecture,
+                     : start_nvcc(only.empty() ? machine.architecture : only,
                                   Command{"-c", "-o", "for_gpu.o"} +
                                       (for_debugger ? Command{"-g", "-G"} : Command{"-lineinfo"}));
   // --keep leaves the PTX and the preprocessed text, which are read later.
@@ -182,6 +188,9 @@ Build build_answer(const Toolchain& tools, const Machine& machine, Answer& answe
 
   if (!machine.gpu_works) {
     build.gpu_lack = machine.problem;
+  } else if (!suits_gpu) {
+    build.gpu_lack =
+        fmt::format("it needs sm_{}, and this card is an sm_{}", only, machine.architecture);
   } else if (const sys::Outcome outcome = for_gpu.get(); !outcome.succeeded()) {
     build.gpu_lack = fmt::format("it does not build for this card, an sm_{} ({})",
                                  machine.architecture, first_error(outcome).text);

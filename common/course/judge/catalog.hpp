@@ -36,6 +36,7 @@ struct Exercise {
   std::vector<std::string> checks;  // of hazards, technique and speed
   Judges judges;
   bool needs_whole_gpu = false;
+  std::string architecture = {};  // such as "90a", if only one kind of card can run it
   Marking marking = {};
 
   bool has(const std::string& check) const;

@@ -33,7 +33,7 @@ CodeByLine preprocess(const Toolchain& tools, toolchain::Target target,
 
 }  // namespace
 
-bool is_simulated(const std::string& architecture) { return std::stoi(architecture) < 90; }
+bool is_simulated(const std::string& architecture) { return std::stoi(architecture) <= 90; }
 
 std::string need_of_newer_card(const std::string& architecture, const std::string& newer,
                                const sys::Outcome& failure) {

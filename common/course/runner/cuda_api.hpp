@@ -1,6 +1,7 @@
 // Declares every function in cuda_calls.hpp.
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 

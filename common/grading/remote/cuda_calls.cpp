@@ -33,6 +33,8 @@ void make(Result (* /*function*/)(Parameters...), auto call, Message& request, M
       reply.put(CURAND_STATUS_NOT_INITIALIZED);
     } else if constexpr (std::is_same_v<Result, cudaError_t>) {
       reply.put(cudaErrorInvalidValue);
+    } else if constexpr (std::is_same_v<Result, CUresult>) {
+      reply.put(CUDA_ERROR_INVALID_VALUE);
     } else {
       throw runner::BadMessage();
     }

@@ -85,19 +85,67 @@ inline auto cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return ::cudaGraphLaunch(known(executable), known(stream));
 }
 
-inline auto cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const void* kernel,
-                                void** arguments) {
-  cudaLaunchConfig_t config = read_array(given, 1)[0];
-  std::vector attributes = read_array(config.attrs, config.numAttrs);
-  for (const cudaLaunchAttribute& attribute : attributes) {
-    if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
-        attribute.id == cudaLaunchAttributeLaunchCompletionEvent ||
-        attribute.id == cudaLaunchAttributeDeviceUpdatableKernelNode)
-      backend::exit_unsupported("a launch attribute that holds a handle");
+// The judge's own copy.
+class LaunchConfig {
+ public:
+  explicit LaunchConfig(const cudaLaunchConfig_t* given)
+      : config_(read_array(given, 1)[0]), attributes_(read_array(config_.attrs, config_.numAttrs)) {
+    for (const cudaLaunchAttribute& attribute : attributes_) {
+      if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
+          attribute.id == cudaLaunchAttributeLaunchCompletionEvent ||
+          attribute.id == cudaLaunchAttributeDeviceUpdatableKernelNode)
+        backend::exit_unsupported("a launch attribute that holds a handle");
+    }
+    config_.attrs = attributes_.data();
+    config_.stream = known(config_.stream);
   }
-  config.attrs = attributes.data();
-  config.stream = known(config.stream);
-  return ::cudaLaunchKernelExC(&config, as_foreign(kernel), KernelArguments(kernel, arguments));
+
+  operator const cudaLaunchConfig_t*() const { return &config_; }
+
+ private:
+  cudaLaunchConfig_t config_;
+  std::vector<cudaLaunchAttribute> attributes_;
+};
+
+inline auto cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
+  return ::cudaLaunchKernelExC(LaunchConfig(config), as_foreign(kernel),
+                               KernelArguments(kernel, arguments));
+}
+
+inline auto cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel,
+                                           const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxActiveClusters(Out(clusters), as_foreign(kernel), LaunchConfig(config));
+}
+
+inline auto cudaOccupancyMaxPotentialClusterSize(int* size, const void* kernel,
+                                                 const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(Out(size), as_foreign(kernel),
+                                                LaunchConfig(config));
+}
+
+// The runtime finds the driver's function, so the judge starts on a machine with no driver too.
+inline CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type,
+                                       cuuint32_t rank, void* start, const cuuint64_t* sizes,
+                                       const cuuint64_t* strides, const cuuint32_t* box,
+                                       const cuuint32_t* steps, auto... rest) {
+  void* encode = nullptr;
+  if (::cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", &encode, cudaEnableDefault) !=
+          cudaSuccess ||
+      encode == nullptr)
+    return CUDA_ERROR_NOT_SUPPORTED;
+  constexpr std::size_t most_dimensions = 5;
+  const auto own = [](const auto* values, std::size_t count) {
+    auto copy = read_array(values, count <= most_dimensions ? count : 0);
+    copy.resize(most_dimensions);
+    return copy;
+  };
+  CUtensorMap map{};
+  const CUresult status = reinterpret_cast<decltype(&::cuTensorMapEncodeTiled)>(encode)(
+      &map, type, rank, operand(start), own(sizes, rank).data(), own(strides, rank - 1).data(),
+      own(box, rank).data(), own(steps, rank).data(), rest...);
+  if (status == CUDA_SUCCESS) write_runner(result, &map, sizeof map);
+  return status;
 }
 
 inline auto cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {

@@ -52,12 +52,19 @@ void ActivityCounter::on_block_start(const BlockStart& start) {
   blocks_[start.slot] = {++blocks_started_};
 }
 
+void ActivityCounter::on_async_start(const AsyncWork& work) {
+  if (work.kind == AsyncWork::Kind::bulk_load) activity_.loading_warps |= lane_bit[work.by.warp];
+  if (work.kind == AsyncWork::Kind::product) activity_.multiplying_warps |= lane_bit[work.by.warp];
+}
+
 void ActivityCounter::on_access(const Access& access) {
+  if (access.kind.completes_async_copy) return;
   if (traffic_) traffic_->on_access(access);
   const bool is_atomic = access.kind.update != AccessKind::Update::none;
   if (access.kind.rounds && activity_.float_atomic_at.empty())
     activity_.float_atomic_at = access.by.trace();
   if (access.region->space == Space::shared) {
+    activity_.remote_accesses += access.hops != 0 ? 1 : 0;
     if (is_atomic) activity_.shared_atomics += std::popcount(access.lanes);
     return;
   }
@@ -109,6 +116,7 @@ void ActivityCounter::on_warp_call(const WarpCall& call) {
 
 void ActivityCounter::on_matrix_call(const MatrixCall& call) {
   activity_.tensor_products += call.multiply_adds;
+  activity_.warpgroup_products += call.is_of_warpgroup ? call.multiply_adds : 0;
 }
 
 }  // namespace grading

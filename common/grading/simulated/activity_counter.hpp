@@ -20,6 +20,7 @@ class ActivityCounter : public sim::Observer {
   void on_start(const sim::Operation& operation) override;
   void on_end(const sim::Operation& operation) override;
   void on_block_start(const sim::BlockStart& start) override;
+  void on_async_start(const sim::AsyncWork& work) override;
   void on_access(const sim::Access& access) override;
   void on_host_access(const sim::HostAccess& access) override;
   void on_barrier(const sim::Barrier& /*barrier*/) override { ++activity_.barriers; }

@@ -70,7 +70,7 @@ void Footprint::on_block_start(const BlockStart& start) {
 
 void Footprint::on_access(const Access& access) {
   const auto array = std::ranges::find(arrays_, access.region, &Array::region);
-  if (array == arrays_.end()) return;
+  if (array == arrays_.end() || access.kind.completes_async_copy) return;
   const auto offset = [&](int lane) { return access.addresses[lane] - access.region->start; };
   const std::size_t words = (access.width + 3) / 4;
   const std::size_t all_words = words * std::popcount(access.lanes);

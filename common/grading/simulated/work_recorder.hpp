@@ -34,7 +34,9 @@ class WorkRecorder : public sim::Observer {
   }
 
   void on_access(const sim::Access& access) override {
-    if (work_.empty() || !access.kind.writes || access.region->space == sim::Space::shared) return;
+    if (work_.empty() || !access.kind.writes || access.kind.completes_async_copy ||
+        access.region->space == sim::Space::shared)
+      return;
     work_.back().bytes_written += std::uint64_t{access.width} * std::popcount(access.lanes);
   }
 

@@ -90,9 +90,13 @@ std::vector<std::string> Programs::build_chapters(const std::vector<tool::Exerci
 
 Reply Programs::build_answer(const tool::Exercise& exercise, const Path& folder) const {
   if (!tool::is_started(catalog_, exercise, folder)) return {Status::skipped, "it is not started"};
+  const std::string& only = exercise.architecture;
+  if (!only.empty() && !only.starts_with(machine_.architecture))
+    return {Status::skipped, "it needs sm_" + only};
   const tool::Answer answer(catalog_, exercise, folder);
-  const sys::Outcome nvcc = compile_answer(catalog_.tools, answer, machine_.architecture,
-                                           {"-c", "-o", "answer.o", "-O2", "-lineinfo"});
+  const sys::Outcome nvcc =
+      compile_answer(catalog_.tools, answer, only.empty() ? machine_.architecture : only,
+                     {"-c", "-o", "answer.o", "-O2", "-lineinfo"});
   const tool::Check compiled = tool::judge_compilation(nvcc, answer);
   if (compiled.status == tool::Status::failed) {
     return {Status::failed, "it does not compile: " + sys::first_lines(compiled.message, 1)};

@@ -78,6 +78,10 @@ KernelLaunch with_arguments(KernelLaunch launch, void** arguments);
 Copy copy_of(const char* function, const cudaMemcpy3DParms& parameters);
 // The variable takes the place of that side's start.
 Copy with_symbol(Copy copy, Pitched Copy::* side, std::size_t offset);
+// Adds what the attribute says to the launch, if that is more than a hint.
+void apply_attribute(KernelLaunch& launch, cudaLaunchAttributeID id,
+                     const cudaLaunchAttributeValue& value);
+void require_clusters();
 void check_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
 
 // These drop what is remembered of memory that has been freed.

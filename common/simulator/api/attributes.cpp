@@ -1,5 +1,5 @@
-// The attributes of a launch, a stream or a kernel's node. Apart from a cooperative launch, those
-// that are simulated only affect speed, so they are checked and remembered.
+// The attributes of a launch, a stream or a kernel's node. Most of those that are simulated only
+// affect speed, so they are checked and remembered.
 #include "common/simulator/api/api.hpp"
 
 using namespace sim;
@@ -39,6 +39,22 @@ AttributeValues& attributes_of(cudaGraphNode_t node) {
 
 }  // namespace
 
+void sim::require_clusters() {
+  if (driver().info().card.architecture < first_with_clusters)
+    throw Unsupported{"clusters in code for a card before sm_90. Build it with -arch=sm_90"};
+}
+
+void sim::apply_attribute(KernelLaunch& launch, cudaLaunchAttributeID id,
+                          const cudaLaunchAttributeValue& value) {
+  if (id == cudaLaunchAttributeCooperative) launch.is_cooperative = value.cooperative != 0;
+  if (id == cudaLaunchAttributeClusterDimension)
+    launch.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+  // Code for an older card cannot wait for the earlier grid, so it is not started early.
+  if (id == cudaLaunchAttributeProgrammaticStreamSerialization)
+    launch.may_start_early = value.programmaticStreamSerializationAllowed != 0 &&
+                             driver().info().card.architecture >= first_with_clusters;
+}
+
 void sim::check_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value) {
   constexpr int last_attribute = CUDART_VERSION >= 13000 ? 16 : 13;
   switch (id) {
@@ -52,7 +68,7 @@ void sim::check_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeVal
                              "there is no such policy");
     case cudaLaunchAttributeClusterDimension:
     case cudaLaunchAttributeClusterSchedulingPolicyPreference:
-      throw Unsupported{"clusters, which need a newer card than sm_80"};
+      return require_clusters();
     case cudaLaunchAttributeProgrammaticEvent:
     case cudaLaunchAttributeLaunchCompletionEvent:
       throw Unsupported{"an event that a launch records"};
@@ -87,11 +103,11 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
     check_attribute(id, given(value));
     attributes_of(node)[id] = *value;
     const auto* kernel = std::get_if<KernelLaunch>(&driver().node(node).command);
-    if (id != cudaLaunchAttributeCooperative || kernel == nullptr) return;
-    if (kernel->is_cooperative && value->cooperative == 0)
+    if (kernel == nullptr) return;
+    if (id == cudaLaunchAttributeCooperative && kernel->is_cooperative && value->cooperative == 0)
       throw Unsupported{"changing a cooperative node into an ordinary one"};
     KernelLaunch changed = *kernel;
-    changed.is_cooperative = value->cooperative != 0;
+    apply_attribute(changed, id, *value);
     driver().set_node({}, node, changed);
   });
 }

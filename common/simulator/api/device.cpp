@@ -65,6 +65,7 @@ Description description_of(int number) {
   set(card.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess, 1);
   set(card.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported, 1);
   set(card.cooperativeLaunch, cudaDevAttrCooperativeLaunch, 1);
+  set(card.clusterLaunch, cudaDevAttrClusterLaunch, architecture >= first_with_clusters ? 1 : 0);
   set(card.hostRegisterSupported, cudaDevAttrHostRegisterSupported, 1);
   set(card.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported, 1);
   set(card.globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported, 1);

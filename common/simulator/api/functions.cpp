@@ -28,6 +28,23 @@ int resident_blocks(const cudaFuncAttributes& kernel, int block_size, std::size_
                     : 0;
 }
 
+void set_cluster_attribute(const void* function, cudaFuncAttribute attribute, int value) {
+  require_clusters();
+  if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+    return driver().allow_large_clusters(function, value != 0);
+  if (attribute != cudaFuncAttributeClusterSchedulingPolicyPreference)
+    throw Unsupported{"the size of a cluster as an attribute of a kernel. Give it to the launch"};
+}
+
+// In the whole card.
+int resident_blocks(const cudaFuncAttributes& kernel, const cudaLaunchConfig_t& config) {
+  require_clusters();
+  const dim3 block = config.blockDim;
+  return driver().info().card.width.multiprocessors *
+         resident_blocks(kernel, static_cast<int>(block.x * block.y * block.z),
+                         config.dynamicSmemBytes);
+}
+
 }  // namespace
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
@@ -46,7 +63,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
       return driver().set_dynamic_shared_limit(function, value);
     if (attribute != cudaFuncAttributePreferredSharedMemoryCarveout)
-      throw Unsupported{"clusters, which need a newer card than sm_80"};
+      return set_cluster_attribute(function, attribute, value);
     refuse_if(value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared,
               "a carveout is a percentage, or -1");
     carveout_of(function) = value;
@@ -103,5 +120,36 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* shared_bytes,
     refuse_if(blocks <= 0 || !fits(0), "a multiprocessor cannot hold that many blocks");
     const auto sizes = std::views::iota(0, kernel.maxDynamicSharedSizeBytes + 1);
     given(shared_bytes) = *std::ranges::partition_point(sizes, fits) - 1;
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function,
+                                                 const cudaLaunchConfig_t* config) {
+  return api(__func__, [&] {
+    const cudaFuncAttributes kernel = driver().kernel(function).attributes;
+    const int declared =
+        kernel.requiredClusterWidth * kernel.requiredClusterHeight * kernel.requiredClusterDepth;
+    const int largest =
+        kernel.nonPortableClusterSizeAllowed != 0 ? largest_cluster : most_portable_cluster;
+    given(size) = resident_blocks(kernel, given(config)) == 0 ? 0
+                  : declared != 0                             ? declared
+                                                              : largest;
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
+                                           const cudaLaunchConfig_t* config) {
+  return api(__func__, [&] {
+    const cudaFuncAttributes kernel = driver().kernel(function).attributes;
+    KernelLaunch launch;
+    for (const cudaLaunchAttribute& attribute : given(given(config).attrs, config->numAttrs))
+      apply_attribute(launch, attribute.id, attribute.val);
+    const dim3 cluster = launch.cluster.value_or(dim3(
+        kernel.requiredClusterWidth, kernel.requiredClusterHeight, kernel.requiredClusterDepth));
+    const auto size = static_cast<int>(cluster.x * cluster.y * cluster.z);
+    refuse_if(size <= 0, "neither the kernel nor the launch has the size of a cluster");
+    // Any one cluster runs, though the simulated card may have fewer multiprocessors than it needs.
+    const int blocks = resident_blocks(kernel, *config);
+    given(clusters) = blocks == 0 ? 0 : std::max(blocks / size, 1);
   });
 }

@@ -53,8 +53,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     KernelLaunch request{function, own.gridDim, own.blockDim, own.dynamicSmemBytes};
     for (const cudaLaunchAttribute& attribute : given(own.attrs, own.numAttrs)) {
       check_attribute(attribute.id, attribute.val);
-      if (attribute.id == cudaLaunchAttributeCooperative)
-        request.is_cooperative = attribute.val.cooperative != 0;
+      apply_attribute(request, attribute.id, attribute.val);
     }
     driver().submit(own.stream, with_arguments(std::move(request), arguments));
   });

@@ -35,6 +35,8 @@ CopyOfLane copy_to(Block& block, const Access& access, int lane) {
 }  // namespace
 
 void CopySources::on_access(const Access& access) {
+  if (access.kind.feeds_async_copy && (access.work != nullptr || access.kind.is_of_mbarrier))
+    return;
   if (!access.kind.feeds_async_copy && (sources_.empty() || access.changed == 0)) return;
   const bool is_source = std::ranges::count(sources_, access.region) > 0;
   if (access.kind.feeds_async_copy && !is_source) sources_.push_back(access.region);

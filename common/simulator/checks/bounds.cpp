@@ -101,6 +101,15 @@ void Bounds::on_bad_format(const BadFormat& format) {
   reporter_.report(diagnostic);
 }
 
+void Bounds::on_misuse(const Misuse& misuse) {
+  Evidence evidence{misuse.problem, {misuse.by.who(misuse.lane)}, {}, misuse.numbers};
+  if (!reporter_.is_first(diagnose(evidence, {}).code, misuse.by.site)) return;
+  if (misuse.region != nullptr) evidence.element = {*misuse.region, misuse.address};
+  Diagnostic diagnostic = diagnose(evidence, misuse.by.trace());
+  if (misuse.other_site != nullptr) diagnostic.others = {misuse.other_site->trace};
+  reporter_.report(diagnostic);
+}
+
 void Bounds::on_trap(const Trap& trap) {
   Diagnostic diagnostic = diagnose({trap.cause, {trap.by.who(trap.lane)}}, trap.by.trace());
   diagnostic.detail = trap.condition;

@@ -14,6 +14,7 @@ class Bounds : public Observer {
   void on_host_access(const HostAccess& access) override;
   void on_transfer(const Transfer& transfer) override;
   void on_bad_format(const BadFormat& format) override;
+  void on_misuse(const Misuse& misuse) override;
   void on_trap(const Trap& trap) override;
 
  private:

@@ -11,10 +11,12 @@ bool is_same_place(const Waiter& a, const Waiter& b) {
 }
 
 Participant who(const Waiter& waiter) {
-  return waiter.by.who(first_of(waiter.lanes),
-                       waiter.reason == Waiter::Reason::barrier     ? Deed::waits_at_barrier
-                       : waiter.reason == Waiter::Reason::warp_call ? Deed::waits_for_warp
-                                                                    : Deed::polls);
+  constexpr std::array deeds{Deed::waits_at_barrier, Deed::waits_for_warp, Deed::polls,
+                             Deed::waits_for_registers};
+  Participant one =
+      waiter.by.who(first_of(waiter.lanes), deeds.at(static_cast<std::size_t>(waiter.reason)));
+  one.mbarrier = waiter.mbarrier;
+  return one;
 }
 
 }  // namespace
@@ -55,7 +57,11 @@ void Convergence::on_bad_warp_call(const BadWarpCall& call) {
 void Convergence::on_deadlock(const Deadlock& deadlock) {
   std::vector<Waiter> places;
   for (const Waiter& waiter : deadlock.waiters) {
-    const auto is_known = [&](const Waiter& known) { return is_same_place(known, waiter); };
+    const auto is_known = [&](const Waiter& known) {
+      // Warps stop at different statements of a loop that waits.
+      return known.mbarrier && waiter.mbarrier ? known.mbarrier == waiter.mbarrier
+                                               : is_same_place(known, waiter);
+    };
     if (std::ranges::none_of(places, is_known)) places.push_back(waiter);
   }
   // Those who poll come first: the rest are usually waiting for them.

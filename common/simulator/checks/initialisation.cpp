@@ -76,9 +76,11 @@ void Initialisation::on_access(const Access& access) {
   if (access.kind.completes_async_copy) return;
   const Region& region = *access.region;
   const bool may_spoil =
-      access.kind.writes && registers != nullptr && registers->may_hold_garbage();
+      access.kind.writes &&
+      (access.work != nullptr ? copying_garbage_ != 0
+                              : registers != nullptr && registers->may_hold_garbage());
   if (!may_spoil && starts_and_stays_defined(region)) return;
-  WrittenBytes* memory = &by_slot_[access.by.slot].bytes;
+  WrittenBytes* memory = &by_slot_[access.home()].bytes;
   if (region.space != Space::shared) {
     Allocation& allocation = allocation_of(region);
     if (!may_spoil && allocation.bytes.defined.count() >= region.size) return;
@@ -130,7 +132,7 @@ Lanes Initialisation::read(const Access& access, WrittenBytes& memory) {
       split(fresh, bytes.subspan(i, 1));
     }
     found |= lane_bit[lane];
-    if (access.kind.feeds_async_copy) {
+    if (access.kind.feeds_async_copy && !access.kind.is_of_mbarrier) {
       if (!has(copying_garbage_, lane)) copied_[lane] = {};
       std::ranges::copy(bytes, &copied_[lane][access.addresses[lane] % widest_copy]);
       copying_garbage_ |= lane_bit[lane];
@@ -146,8 +148,14 @@ void Initialisation::write(const Access& access, WrittenBytes& memory, Lanes gar
   for (const int lane : EachLane{access.lanes}) {
     Bytes room{};
     const auto bytes = std::span(room).first(access.width);
-    if (registers != nullptr && registers->may_hold_garbage())
+    if (access.work != nullptr) {
+      if (has(copying_garbage_, lane))
+        std::copy_n(&copied_[lane][access.addresses[lane] % widest_copy], access.width,
+                    room.begin());
+      copying_garbage_ &= ~lane_bit[lane];
+    } else if (registers != nullptr && registers->may_hold_garbage()) {
       registers->store(access, lane, bytes);
+    }
     if (mixes) {
       Undefined result = joined(bytes);
       if (has(garbage_read, lane))
@@ -187,7 +195,7 @@ GarbageOrigins::Origin Initialisation::origin_of(const Access& access, int lane,
                                 &region,
                                 access.addresses[lane] + offset,
                                 offset == 0 ? access.width : 1};
-  ByteSet& targets = by_slot_[access.by.slot].copy_targets;
+  ByteSet& targets = by_slot_[access.home()].copy_targets;
   if (region.space != Space::shared) {
     // Whoever described the buffer also fills it. That copy is yet to run, and will show the race.
     if (region.is_described) origin.problem = Problem::not_filled;
@@ -222,7 +230,7 @@ bool Initialisation::overtakes_writer(const Access& access, int lane) {
 
 // The target counts as unwritten until the copy lands.
 void Initialisation::start_copy(const Access& access) {
-  SharedMemory& shared = by_slot_[access.by.slot];
+  SharedMemory& shared = by_slot_[access.home()];
   if (!shared.copy_targets.has_room()) shared.copy_targets.reset(shared_bytes_);
   const Bytes none{};
   for_each_range(access, [&](std::size_t start, std::size_t bytes) {

@@ -6,9 +6,13 @@ namespace sim {
 
 void Traffic::on_access(const Access& access) {
   if (access.kind.update != AccessKind::Update::none || access.kind.completes_async_copy) return;
+  // Only threads meet the banks, and a multicast reads its source once.
+  if (access.work != nullptr && (access.region->space == Space::shared || access.work->is_repeat))
+    return;
   PerLane<Address> room;
   const hardware::RequestShape shape(access.sorted_addresses(room), static_cast<int>(access.width));
   AccessSite& total = total_for(access);
+  total.is_tensor_copy = access.work != nullptr && access.work->swizzle != 0;
   ++total.requests;
   total.lanes += std::popcount(access.lanes);
   total.cost += total.is_shared ? shape.passes : shape.sectors;

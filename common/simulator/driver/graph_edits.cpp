@@ -58,10 +58,13 @@ void Driver::set_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t t
 void Driver::set_node(std::optional<cudaGraphExec_t> executable, cudaGraphNode_t node,
                       Command command) {
   const auto change = [&](auto& own) {
-    // A kernel stays cooperative, since that is an attribute and not a parameter.
+    // A kernel keeps its attributes, since those are not parameters.
     auto* kernel = std::get_if<KernelLaunch>(&command);
     const auto* before = std::get_if<KernelLaunch>(&own.command);
-    if (kernel != nullptr && before != nullptr) kernel->is_cooperative |= before->is_cooperative;
+    if (kernel != nullptr && before != nullptr) {
+      kernel->is_cooperative |= before->is_cooperative;
+      if (!kernel->cluster) kernel->cluster = before->cluster;
+    }
     if (std::holds_alternative<cudaGraph_t>(command)) throw Unsupported{"replacing a child graph"};
     Work work = node_work(device_, command);
     refuse_if(work.type != own.work.type, "the node is of another type");

@@ -55,6 +55,34 @@ std::string objection(Device& device, const Kernel& kernel, const KernelLaunch& 
       limit + declared);
 }
 
+dim3 cluster_of(const Kernel& kernel, const KernelLaunch& request) {
+  const bool is_given = request.cluster && volume(*request.cluster) != 0;
+  return is_given ? *request.cluster : kernel.cluster.value_or(dim3());
+}
+
+std::string objection_to_cluster(Device& device, const Kernel& kernel,
+                                 const KernelLaunch& request) {
+  const dim3 cluster = cluster_of(kernel, request);
+  const auto sides = [](dim3 shape) {
+    return fmt::format("{} by {} by {}", shape.x, shape.y, shape.z);
+  };
+  if (kernel.cluster && sides(*kernel.cluster) != sides(cluster))
+    return fmt::format("its __cluster_dims__ are {}, and the launch asks for {}",
+                       sides(*kernel.cluster), sides(cluster));
+  if (kernel.needs_cluster && !kernel.cluster && !request.cluster)
+    return "it needs the size of a cluster";
+  if (request.grid.x % cluster.x != 0 || request.grid.y % cluster.y != 0 ||
+      request.grid.z % cluster.z != 0)
+    return fmt::format("its grid of {} blocks is not made of whole clusters of {}",
+                       sides(request.grid), sides(cluster));
+  const unsigned limit = device.registry.function(request.function).allows_large_clusters
+                             ? largest_cluster
+                             : most_portable_cluster;
+  return volume(cluster) <= limit
+             ? ""
+             : fmt::format("a cluster has {} blocks, and the limit is {}", volume(cluster), limit);
+}
+
 void check_shape(Device& device, const Kernel& kernel, const KernelLaunch& request) {
   const auto refuse = [&](cudaError_t error, const std::string& reason) {
     throw ApiError{error, fmt::format("kernel {} is not launched, because {}", kernel.name, reason),
@@ -63,6 +91,8 @@ void check_shape(Device& device, const Kernel& kernel, const KernelLaunch& reque
   };
   if (const std::string reason = objection(device, kernel, request); !reason.empty())
     refuse(bad_launch_shape, reason);
+  if (const std::string reason = objection_to_cluster(device, kernel, request); !reason.empty())
+    refuse(cudaErrorInvalidClusterSize, reason);
   const std::uint64_t most_threads = most_warps_with(kernel.on_card.registers) * warp_size;
   if (volume(request.block) > most_threads) {
     throw ApiError{
@@ -181,7 +211,9 @@ Work kernel_work(Device& device, const KernelLaunch& request) {
            .kernel = kernel.name,
            .grid = request.grid,
            .block = request.block,
-           .arguments = arguments},
+           .arguments = arguments,
+           .cluster = cluster_of(kernel, request),
+           .may_start_early = request.may_start_early},
           run,
           cudaGraphNodeTypeKernel};
 }
@@ -198,12 +230,23 @@ KernelInfo Driver::kernel(const void* function) {
   attributes.numRegs = own.on_card.registers;
   attributes.ptxVersion = registry.load(*registry.function(function).object).syntax().architecture;
   attributes.binaryVersion = device_.card.architecture;
+  attributes.clusterDimMustBeSet = own.needs_cluster || own.cluster ? 1 : 0;
+  const dim3 cluster = own.cluster.value_or(dim3(0, 0, 0));
+  attributes.requiredClusterWidth = static_cast<int>(cluster.x);
+  attributes.requiredClusterHeight = static_cast<int>(cluster.y);
+  attributes.requiredClusterDepth = static_cast<int>(cluster.z);
+  attributes.nonPortableClusterSizeAllowed =
+      registry.function(function).allows_large_clusters ? 1 : 0;
   for (const auto& parameter : own.parameters) {
     about.parameter_sizes.push_back(parameter.bytes);
     about.parameter_offsets.push_back(parameter.offset);
   }
   about.symbol = registry.function(function).symbol.c_str();
   return about;
+}
+
+void Driver::allow_large_clusters(const void* function, bool allows) {
+  device_.registry.function(function).allows_large_clusters = allows;
 }
 
 void Driver::set_dynamic_shared_limit(const void* function, int bytes) {

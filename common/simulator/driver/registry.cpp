@@ -55,7 +55,10 @@ void Registry::reset() {
   for (const auto& [region, value] : first_values_)
     std::fill(std::ranges::copy(value, region->bytes).out, region->bytes + region->size,
               std::byte{});
-  for (auto& [on_host, registered] : functions_) registered.most_dynamic_shared_bytes.reset();
+  for (auto& [on_host, registered] : functions_) {
+    registered.most_dynamic_shared_bytes.reset();
+    registered.allows_large_clusters = false;
+  }
 }
 
 Registry::Function& Registry::function(const void* on_host) {

@@ -20,7 +20,8 @@ class Registry {
     Object* object;
     std::string symbol;
     std::vector<std::byte> latest_arguments = {};
-    std::optional<std::size_t> most_dynamic_shared_bytes = {};  // from cudaFuncSetAttribute
+    std::optional<std::size_t> most_dynamic_shared_bytes = {};
+    bool allows_large_clusters = false;  // from cudaFuncSetAttribute
   };
 
   Registry(Context& context, Config config) : context_(context), config_(std::move(config)) {}

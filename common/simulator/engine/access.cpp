@@ -1,5 +1,6 @@
 #include "common/simulator/engine/access.hpp"
 
+#include "common/simulator/engine/cluster.hpp"
 #include "common/simulator/engine/memory/periodic_contents.hpp"
 
 namespace sim {
@@ -62,18 +63,20 @@ void with_width(std::uint32_t width, Use use) {
 
 const Region* WarpAccess::find(Address address) {
   const Kernel& kernel = *warp_.block().grid().kernel;
-  const auto at = [](const auto& regions, std::size_t i) {
-    return i < regions.size() ? &regions[i] : nullptr;
-  };
-  if (addresses::is_shared(address)) {
-    const Address slot = (address - addresses::shared) >> addresses::shared_slot_bits;
-    return at(kernel.shared_variables, slot - 1);
-  }
+  if (addresses::is_shared(address)) return warp_.block().shared_variable_at(address);
   if (addresses::is_local(address)) {
     if (addresses::frame_of(address) > warp_.present_call().frame) return nullptr;
-    return at(kernel.local_variables, addresses::variable_of(address));
+    const std::size_t number = addresses::variable_of(address);
+    return number < kernel.local_variables.size() ? &kernel.local_variables[number] : nullptr;
   }
   return warp_.context().memory.find(address);
+}
+
+Actor WarpAccess::actor() const {
+  if (work_ != nullptr) return work_->by;
+  Actor actor = warp_.actor();
+  if (site_ != nullptr) actor.site = site_;
+  return actor;
 }
 
 bool WarpAccess::is_good(const Region* region, int lane) const {
@@ -87,6 +90,7 @@ Part WarpAccess::take_part(Lanes& left) {
   const int first = first_of(left);
   const Region* region = find(addresses[first]);
   if (!is_good(region, first)) {
+    if (warp_.block().rank_of_window(addresses[first])) return take_remote_part(left);
     reject(region, first);
     left &= ~lane_bit[first];
     return {.lanes = lane_bit[first]};
@@ -94,7 +98,8 @@ Part WarpAccess::take_part(Lanes& left) {
   const Address start = start_for(*region, addresses[first]);
   const std::uint64_t reach = region->size - width_;
   Part part{region, left, Pattern::uniform,
-            region->space == Space::shared ? warp_.block().shared_memory() : region->bytes};
+            region->space == Space::shared ? warp_.block().shared_memory() : region->bytes,
+            &warp_.block()};
   if (left != lane_bit[first]) {
     std::optional<Pattern> pattern = classify(addresses, left, start, reach, width_);
     if (!pattern) {
@@ -113,6 +118,30 @@ Part WarpAccess::take_part(Lanes& left) {
   return part;
 }
 
+Part WarpAccess::take_remote_part(Lanes& left) {
+  const int first = first_of(left);
+  const std::optional<std::size_t> rank = warp_.block().rank_of_window(addresses[first]);
+  std::deque<Block>& blocks = warp_.block().cluster().blocks();
+  if (rank >= blocks.size()) {
+    warp_.fault({actor(), first, Problem::no_such_rank, {rank.value_or(0), blocks.size()}},
+                cudaErrorLaunchFailure);
+  }
+  Block& home = blocks[rank.value_or(0)];
+  const Address distance = (home.rank() + 1) * home.grid().kernel->shared_window();
+  Lanes there = 0;
+  for (const int lane : EachLane{left}) {
+    if (home.rank_of_window(addresses[lane]) != rank) continue;
+    addresses[lane] -= distance;
+    there |= lane_bit[lane];
+  }
+  Part part = take_part(there);
+  for (const int lane : EachLane{there}) addresses[lane] += distance;
+  left &= ~part.lanes;
+  if (part.memory != nullptr) part.memory = home.shared_memory();
+  part.home = &home;
+  return part;
+}
+
 void WarpAccess::reject(const Region* region, int lane) {
   // This is slow, and a loop that has left its array may go on for billions of turns.
   constexpr std::uint64_t work_of_stray_access = 100;
@@ -125,7 +154,7 @@ void WarpAccess::reject(const Region* region, int lane) {
     address += region->start - start_for(*region, address);
   }
   warp_.context().observers.tell<&Observer::on_stray_access>(
-      StrayAccess{warp_.actor(), lane, kind_, fault, region, address, width_});
+      StrayAccess{actor(), lane, kind_, fault, region, address, width_});
   if (fault == Fault::misaligned) throw KernelStopped{cudaErrorMisalignedAddress};
   if (region == nullptr || region->freed || fault == Fault::read_only) {
     throw KernelStopped{cudaErrorIllegalAddress};
@@ -149,11 +178,10 @@ void WarpAccess::tell(const Part& part, Lanes changed, const AccessKind& kind) {
     warp_.note_poll(hash);
     grid.polls_host_memory = grid.polls_host_memory || part.region->is_on_host();
   }
-  Actor actor = warp_.actor();
-  if (site_ != nullptr) actor.site = site_;
-  warp_.context().observers.tell<&Observer::on_access>(Access{actor, kind, part.region, part.lanes,
-                                                              changed, width_, part.pattern,
-                                                              addresses.data(), part.memory});
+  const Actor by = actor();
+  warp_.context().observers.tell<&Observer::on_access>(
+      Access{by, kind, part.region, part.lanes, changed, width_, part.pattern, addresses.data(),
+             part.memory, work_, static_cast<int>(part.home->slot() - by.slot)});
 }
 
 void WarpAccess::load(Lanes lanes, void* values, std::size_t stride) {

@@ -13,6 +13,7 @@ struct Part {
   Lanes lanes = 0;
   Access::Pattern pattern = Access::Pattern::scattered;
   std::byte* memory = nullptr;  // the region's position 0; null for local memory
+  Block* home = nullptr;        // whose shared memory it is, if it is any
 };
 
 class WarpAccess {
@@ -20,9 +21,12 @@ class WarpAccess {
   // The site is the present instruction's, unless one is given.
   WarpAccess(Warp& warp, const AccessKind& kind, std::uint32_t width, const Site* site = nullptr)
       : warp_(warp), kind_(kind), width_(width), site_(site) {}
+  WarpAccess(Warp& warp, const AccessKind& kind, std::uint32_t width, const AsyncWork& work)
+      : warp_(warp), kind_(kind), width_(width), work_(&work) {}
 
   // Takes some of the lanes out of `left`. The part has no region if those lanes are out of bounds,
   // which has been reported. Throws KernelStopped after an access that would stop a card.
+  // Addresses in another block of the cluster are changed to what they are in that block.
   Part take_part(Lanes& left);
 
   // The region that the address is in or near, or null.
@@ -47,13 +51,16 @@ class WarpAccess {
   alignas(64) PerLane<Address> addresses;
 
  private:
+  Actor actor() const;
+  Part take_remote_part(Lanes& left);
   bool is_good(const Region* region, int lane) const;
   void reject(const Region* region, int lane);
 
   Warp& warp_;
   const AccessKind& kind_;
   std::uint32_t width_;
-  const Site* site_;
+  const Site* site_ = nullptr;
+  const AsyncWork* work_ = nullptr;
 };
 
 }  // namespace sim

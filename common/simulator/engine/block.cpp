@@ -1,13 +1,18 @@
 #include "common/simulator/engine/block.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 #include <utility>
 
+#include "common/simulator/engine/cluster.hpp"
+#include "common/simulator/engine/mbarrier_state.hpp"
+
 namespace sim {
 
-Block::Block(Context& context, Grid& grid, std::size_t slot)
-    : context_(context), grid_(grid), slot_(slot) {
+Block::Block(Context& context, Grid& grid, Cluster& cluster, std::size_t slot, int rank)
+    : context_(context), grid_(grid), cluster_(cluster), slot_(slot), rank_(rank) {
   const std::uint64_t warps = (volume(grid.operation->block) + warp_size - 1) / warp_size;
   for (std::uint64_t i = 0; i < warps; ++i) warps_.emplace_back(context, *this, i);
   shared_memory_.resize((grid.kernel->dynamic_shared().capacity + 7) / 8);
@@ -17,6 +22,7 @@ void Block::start(std::uint64_t number) {
   number_ = number;
   index_ = unflatten(number, grid_.operation->grid);
   thread_at_end_.reset();
+  pending_loads.clear();
   for (const int barrier : EachLane{std::exchange(barriers_in_use_, 0)}) barriers_[barrier] = {};
   std::ranges::fill(shared_memory_, poison_bits);
   const std::size_t first_zero = grid_.kernel->reserved_shared_position;
@@ -29,11 +35,11 @@ void Block::start(std::uint64_t number) {
     threads -= warp_size;
   }
   context_.observers.tell<&Observer::on_block_start>(
-      BlockStart{slot_, number, shared_memory_.size() * 8, first_zero, zeros});
+      BlockStart{slot_, number, shared_memory_.size() * 8, first_zero, zeros, rank_,
+                 grid_.kernel->uses_async_proxy});
 }
 
 void Block::arrive(Warp& warp, Lanes lanes, const Arrival& arrival) {
-  if (arrival.barrier >= barrier_count) warp.trap(first_of(lanes), Problem::trap);
   BarrierState& state = barriers_[arrival.barrier];
   barriers_in_use_ |= lane_bit[arrival.barrier];
   state.arrived[warp.index()] |= lanes;
@@ -48,9 +54,71 @@ void Block::arrive(Warp& warp, Lanes lanes, const Arrival& arrival) {
   update(arrival.barrier, warp);
 }
 
-void Block::on_exit(const Warp& warp) {
+void Block::wait_for_warpgroup(Warp& warp, Lanes lanes) {
+  arrive(warp, lanes, {barrier_count + warp.index() / warps_in_group, warps_in_group * warp_size});
+}
+
+void Block::on_exit(Warp& warp) {
   if (warp.alive() == 0) live_warps_ &= ~lane_bit[warp.index()];
   for (const int barrier : EachLane{barriers_in_use_}) update(barrier, warp);
+  cluster_.on_exit();
+  if (!is_finished()) return;
+  for (Warp& each : warps_) {
+    for (const PendingStore& store : std::exchange(each.async.stores, {})) store.complete(warp);
+  }
+  context_.observers.tell<&Observer::on_block_end>(BlockEnd{slot_});
+}
+
+const Region* Block::shared_variable_at(Address address) const {
+  const std::deque<Region>& variables = grid_.kernel->shared_variables;
+  const Address slot = (address - addresses::shared) >> addresses::shared_slot_bits;
+  if (!grid_.kernel->has_descriptors)
+    return slot - 1 < variables.size() ? &variables[slot - 1] : nullptr;
+  const auto distance = [&](const Region& variable) {
+    return variable.size == 0           ? UINT64_MAX
+           : address < variable.start   ? variable.start - address
+           : variable.holds(address, 1) ? 0
+                                        : address - variable.start - variable.size + 1;
+  };
+  return slot == 0 ? &*std::ranges::min_element(variables, {}, distance) : nullptr;
+}
+
+std::optional<std::size_t> Block::rank_of_window(Address address) const {
+  const Address window = (address - addresses::shared) / grid_.kernel->shared_window();
+  const bool is_mapped = grid_.kernel->maps_addresses && window - 1 < addresses::most_ranks;
+  return is_mapped ? std::optional(window - 1) : std::nullopt;
+}
+
+Address Block::in_block(std::size_t rank, Address address) const {
+  const Address window = grid_.kernel->shared_window();
+  const Address own = addresses::shared + (address - addresses::shared) % window;
+  if (std::cmp_equal(rank, rank_)) return own;
+  return own + (std::min(rank, addresses::most_ranks - 1) + 1) * window;
+}
+
+int Block::bytes_on_way_to(Address barrier) const {
+  int bytes = 0;
+  for (const PendingLoad& load : pending_loads)
+    bytes += load.work.barrier == barrier ? load.bytes : 0;
+  return bytes;
+}
+
+void Block::describe(Waiter& waiter) {
+  const AsyncState& state = warps_[waiter.by.warp].async;
+  if (state.waits_for_registers) waiter.reason = Waiter::Reason::registers;
+  const Lanes polling = waiter.lanes & state.polling;
+  if (waiter.reason != Waiter::Reason::memory || polling == 0) return;
+  const Address address = state.polled[first_of(polling)];
+  const Region& variable = *shared_variable_at(address);
+  const auto& barrier =
+      *reinterpret_cast<const MbarrierState*>(shared_memory() + variable.position(address));
+  const int missing = static_cast<int>(barrier.bytes) - bytes_on_way_to(address);
+  // A report names no members of a struct, but must tell its barriers apart.
+  const bool is_member = variable.shape.is_scalar && variable.size > sizeof barrier;
+  waiter.mbarrier = {is_member
+                         ? fmt::format("byte {} of {}", address - variable.start, variable.name)
+                         : variable.spell(address, 1),
+                     static_cast<int>(barrier.phase), static_cast<int>(barrier.pending), missing};
 }
 
 void Block::on_end_of_kernel(const Warp& warp, Lanes lanes) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "common/simulator/engine/memory/addresses.hpp"
 #include "common/simulator/engine/registers.hpp"
 #include "common/simulator/include/observer.hpp"
 
@@ -86,6 +87,10 @@ struct MachineCode {
 struct Kernel {
   std::string name;
   std::uint64_t max_block_size = sim::max_block_size;
+  std::optional<dim3> cluster;  // that it declares
+  bool needs_cluster = false;
+  bool uses_async_proxy = false;
+  bool maps_addresses = false;  // to other blocks of its cluster
   MachineCode on_card;
   std::vector<std::uint64_t> constants;  // that it compares values with
   bool is_data_dependent = true;         // an address or a branch may depend on what it loads
@@ -98,12 +103,19 @@ struct Kernel {
 
   std::deque<Region> local_variables;   // by their number in an address; `start` is in the frame
   std::deque<Region> shared_variables;  // by their slot; the first is the dynamic memory
+  // A descriptor of wgmma has room only for a position. With those, all the variables have slot 0.
+  bool has_descriptors = false;
   std::size_t static_shared_bytes = 0;
   // The part of shared memory that the card keeps for cooperative groups, and starts at zero.
   std::size_t reserved_shared_position = 0;
   std::size_t reserved_shared_bytes = 0;
 
   Region& dynamic_shared() { return shared_variables.front(); }
+  // The size of a block's own part of the shared state space. One for each rank of the cluster
+  // follows.
+  Address shared_window() const {
+    return (has_descriptors ? 1 : shared_variables.size() + 1) << addresses::shared_slot_bits;
+  }
 };
 
 }  // namespace sim

@@ -39,6 +39,7 @@ struct Context {  // NOLINT(bugprone-random-generator-seed): a run must be repea
   Heap heap;
   Warp* running = nullptr;
   bool switches_before_swaps = false;
+  std::uint64_t async_work_started = 0;
 
   std::uint64_t most_work = UINT64_MAX;  // see limit_work()
   void (*on_excess)() = nullptr;

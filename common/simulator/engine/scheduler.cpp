@@ -5,8 +5,8 @@
 #include <unordered_set>
 #include <utility>
 
-#include "common/simulator/engine/block.hpp"
 #include "common/simulator/engine/block_order.hpp"
+#include "common/simulator/engine/cluster.hpp"
 #include "common/simulator/include/diagnostic.hpp"
 
 namespace sim {
@@ -21,14 +21,29 @@ constexpr int rounds_to_prove_deadlock = 16;
 constexpr std::uint64_t work_of_warp = 20;  // to start it and to end it
 constexpr std::size_t most_states_kept = 1 << 20;
 
+// Rounds up.
+std::uint64_t in_clusters(std::uint64_t blocks, const Operation& launch) {
+  return blocks == 0 ? 0 : (blocks - 1) / volume(launch.cluster) + 1;
+}
+
+Schedule in_clusters(Schedule schedule, const Operation& launch) {
+  schedule.first_block = Cluster::number_of_cluster_with(schedule.first_block, launch);
+  for (std::uint64_t* count : {&schedule.most_blocks, &schedule.fewest_resident_at_first,
+                               &schedule.most_resident_at_first, &schedule.most_resident})
+    *count = in_clusters(*count, launch);
+  return schedule;
+}
+
+// It counts in clusters.
 class Scheduler {
  public:
   Scheduler(Context& context, Grid& grid, const Schedule& schedule)
       : context_(context),
         grid_(grid),
-        schedule_(schedule),
-        order_(volume(grid.operation->grid), schedule, context.random),
-        most_resident_(std::min(grid.most_resident_blocks, schedule.most_resident)) {
+        schedule_(in_clusters(schedule, *grid.operation)),
+        order_(volume(Cluster::shape_of_grid(*grid.operation)), schedule_, context.random),
+        most_resident_(std::min(in_clusters(grid.most_resident_blocks, *grid.operation),
+                                schedule_.most_resident)) {
     context.progress.in_kernel = true;
     context.switches_before_swaps = schedule.stall != Schedule::Stall::stop;
   }
@@ -43,7 +58,8 @@ class Scheduler {
     const std::uint64_t warps = (volume(grid_.operation->block) + warp_size - 1) / warp_size;
     const std::uint64_t usual = std::min(most_resident_warps / warps, 3 + context_.random() % 6);
     admit(grid_.grid_barrier != 0 ? order_.left()
-                                  : std::min(std::max(usual, schedule_.fewest_resident_at_first),
+                                  : std::min(std::max(in_clusters(usual, *grid_.operation),
+                                                      schedule_.fewest_resident_at_first),
                                              schedule_.most_resident_at_first));
     while (unfinished_ > 0 && may_go_on()) {
       if (schedule_.stall != Schedule::Stall::stop) {
@@ -56,21 +72,24 @@ class Scheduler {
   }
 
  private:
-  void add_block() {
-    Block& block = blocks_.emplace_back(context_, grid_, blocks_.size());
-    block.start(order_.take());
-    for (Warp& warp : block.warps()) warps_.push_back(&warp);
+  void add_cluster() {
+    Cluster& cluster = clusters_.emplace_back(context_, grid_, blocks_.size());
+    cluster.start(order_.take());
+    for (Block& block : cluster.blocks()) {
+      blocks_.push_back(&block);
+      for (Warp& warp : block.warps()) warps_.push_back(&warp);
+    }
     ++unfinished_;
   }
 
   void admit(std::uint64_t count) {
-    for (; count > 0 && has_room(); --count) add_block();
+    for (; count > 0 && has_room(); --count) add_cluster();
   }
 
   // Blocks that wait may need others, even if the schedule wants no more for their own sake.
   bool fill_card() {
     const std::uint64_t before = unfinished_;
-    while (order_.left() > 0 && unfinished_ < most_resident_) add_block();
+    while (order_.left() > 0 && unfinished_ < most_resident_) add_cluster();
     return unfinished_ > before;
   }
 
@@ -78,22 +97,22 @@ class Scheduler {
   bool has_next_block() const {
     return order_.left() > 0 && (!schedule_.may_start_block || schedule_.may_start_block());
   }
-  bool has_room() const { return has_next_block() && blocks_.size() < most_resident_; }
+  bool has_room() const { return has_next_block() && clusters_.size() < most_resident_; }
 
   // Returns whether anything but polling has happened.
   bool run_equal_round() {
     const std::uint64_t changes_before = grid_.changes;
     bool has_moved = false;
-    for (Block& block : blocks_) {
-      for (Warp& warp : block.warps()) {
+    for (Block* block : blocks_) {
+      for (Warp& warp : block->warps()) {
         if (!warp.can_run()) continue;
         warp.take_turn(equal_turn);
         if (warp.polled_in_vain()) vain_rounds_[&warp] = rounds_;
         const auto vain = vain_rounds_.find(&warp);
         has_moved =
             has_moved || vain == vain_rounds_.end() || rounds_ - vain->second >= turns_of_poll;
-        if (!block.is_finished()) continue;
-        replace(block);
+        if (!block->is_finished()) continue;
+        replace(*block);
         break;
       }
     }
@@ -190,7 +209,7 @@ class Scheduler {
     } else if ((has_polled || (grid_.kernel->is_data_dependent && goes_in_circles())) &&
                ++idle_rounds_ >= rounds_before_more_blocks && has_room()) {
       order_.ascend();
-      admit(blocks_.size());
+      admit(clusters_.size());
       idle_rounds_ = 0;
     }
   }
@@ -200,8 +219,9 @@ class Scheduler {
     ++context_.progress.blocks;
     ++grid_.changes;
     context_.spend(work_of_warp * block.warps().size());
+    if (!block.cluster().is_finished()) return;
     if (has_next_block()) {
-      block.start(order_.take());
+      block.cluster().start(order_.take());
     } else {
       --unfinished_;
     }
@@ -209,26 +229,33 @@ class Scheduler {
 
   [[noreturn]] void report_deadlock() {
     std::vector<Waiter> waiters;
-    for (Block& block : blocks_) {
-      for (Warp& warp : block.warps()) warp.list_waiters(waiters);
+    for (Block* block : blocks_) {
+      for (Warp& warp : block->warps()) warp.list_waiters(waiters);
     }
+    for (Waiter& waiter : waiters) blocks_[waiter.by.slot]->describe(waiter);
     const auto poller = std::ranges::find(waiters, Waiter::Reason::memory, &Waiter::reason);
     const bool is_endless_loop = poller != waiters.end() && !polls_;
-    if (poller != waiters.end() && polls_ && (grid_.polls_host_memory || grid_.others_may_write)) {
+    // Only its own cluster can end the phase of an mbarrier.
+    const bool polls_memory = std::ranges::any_of(waiters, [](const Waiter& waiter) {
+      return waiter.reason == Waiter::Reason::memory && !waiter.mbarrier;
+    });
+    if (polls_memory && polls_ && (grid_.polls_host_memory || grid_.others_may_write)) {
       throw Unsupported{"a kernel that waits for the host or for another stream",
                         poller->by.trace()};
     }
-    context_.observers.tell<&Observer::on_deadlock>(
-        Deadlock{waiters, order_.left(), is_endless_loop});
+    context_.observers.tell<&Observer::on_deadlock>(Deadlock{
+        waiters, polls_memory || !polls_ ? order_.left() * volume(grid_.operation->cluster) : 0,
+        is_endless_loop});
     throw KernelStopped{cudaErrorLaunchTimeout};
   }
 
   Context& context_;
   Grid& grid_;
-  const Schedule& schedule_;
+  const Schedule schedule_;
   BlockOrder order_;
   std::uint64_t most_resident_;
-  std::deque<Block> blocks_;
+  std::deque<Cluster> clusters_;
+  std::vector<Block*> blocks_;  // by slot
   std::vector<Warp*> warps_;
   std::uint64_t unfinished_ = 0;
   std::uint64_t nanoseconds_ = 0;

@@ -1,6 +1,6 @@
 // Runs a grid, or as much of it as its Schedule says.
 //
-// A few blocks are resident at a time, taken in an order drawn from the seed. In each round their
+// A few clusters are resident at a time, taken in an order drawn from the seed. In each round their
 // warps take one turn each, in a new order. When nothing happens but polling, the blocks may be
 // waiting for ones that have not started. Then more are let in, lowest first, up to what a large
 // card holds. If that does not help, and every warp comes back to a state that it has been in,

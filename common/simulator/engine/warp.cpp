@@ -41,6 +41,11 @@ void Warp::start(Call& entry, Lanes lanes) {
   mismatches_.clear();
   latest_commit = latest_wait = nullptr;
   takes_side_steps = false;
+  async.products.clear();
+  async.has_wgmma_fence = false;
+  async.registers = 0;
+  async.waits_for_registers = false;
+  async.polling = 0;
 }
 
 void Warp::take_turn(int loops) {
@@ -185,6 +190,11 @@ std::uint64_t Warp::hash_of_state() const {
                                                  static_cast<Address>(path.state)});
   }
   return hash;
+}
+
+void Warp::fault(const Misuse& misuse, cudaError_t error) {
+  context_.observers.tell<&Observer::on_misuse>(misuse);
+  throw KernelStopped{error};
 }
 
 void Warp::trap(int lane, Problem cause, std::string condition) {

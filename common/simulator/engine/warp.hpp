@@ -8,6 +8,7 @@
 
 #include <functional>
 
+#include "common/simulator/engine/async_work.hpp"
 #include "common/simulator/engine/code.hpp"
 #include "common/simulator/engine/context.hpp"
 #include "common/simulator/engine/stack.hpp"
@@ -72,6 +73,8 @@ class Warp {
   void end_turn() { loops_left_ = 0, limit_ = 0; }
   void note_poll(std::uint64_t hash) { poll_ = (poll_ + hash) * 0x9e3779b97f4a7c15 | 1; }
   [[noreturn]] void trap(int lane, Problem cause, std::string condition = {});
+  // For a misuse that a card does not survive.
+  [[noreturn]] void fault(const Misuse& misuse, cudaError_t error = cudaErrorIllegalInstruction);
 
   // For the block and the scheduler.
   void pass_barrier(std::uint32_t barrier);
@@ -96,6 +99,7 @@ class Warp {
   PerLane<std::uint32_t> committed_groups = {};
   const Site* latest_commit = nullptr;  // these two are of copies
   const Site* latest_wait = nullptr;
+  AsyncState async;
   bool takes_side_steps = false;
   Lanes carries = 0;
   std::uint64_t nanoseconds = 0;

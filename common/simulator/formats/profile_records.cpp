@@ -19,9 +19,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, start, end, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse::Traffic, line, bytes, reads, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, footprint, fetched, traffic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chain, kind, length, parallel, lanes, hop_cycles, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, buffers, runs, chain, working_blocks,
-                                   busiest_address_cycles, blocks_run, blocks_sized, queue_length,
-                                   uncertainty, has_loaded_loops, has_skipped_loops, is_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Track, name, picture, working, waiting, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockTimeline, tracks, cycles_shown, cycles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, lines, buffers, runs, chain, timeline,
+                                   working_blocks, busiest_address_cycles, blocks_run, blocks_sized,
+                                   queue_length, uncertainty, has_loaded_loops, has_skipped_loops,
+                                   is_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, rival, share, rival_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OperationRecord, kind, name, id, stream, after, waited_for,
                                    is_in_graph, bytes, operations, is_pageable, footprints, bars,

@@ -37,8 +37,24 @@ const char* words_for(Deed deed) {
                              "updates",
                              "waits at a barrier",
                              "waits for the rest of its warp",
-                             "waits in a loop for memory to change"};
+                             "waits in a loop for memory to change",
+                             "starts a bulk copy to",
+                             "starts a bulk copy from",
+                             "starts a wgmma on",
+                             "waits in setmaxnreg for registers that no other warp gives up"};
   return words.at(static_cast<std::size_t>(deed));
+}
+
+std::string wait_of(const Participant& who) {
+  if (!who.mbarrier) return words_for(who.deed);
+  const auto& [name, parity, arrivals, bytes] = *who.mbarrier;
+  return fmt::format(
+      "waits at the mbarrier in {} (its phase has parity {}, and still needs {} and {} bytes)",
+      name, parity, counted(arrivals, "arrival"), bytes);
+}
+
+std::string swizzle_of(std::uint64_t row_bytes) {
+  return row_bytes <= 16 ? "no swizzle" : fmt::format("the {}-byte swizzle", row_bytes);
 }
 
 constexpr std::pair<Note, const char*> notes[] = {
@@ -69,7 +85,22 @@ constexpr std::pair<Note, const char*> notes[] = {
      "A wait does not cover uncommitted copies, or the newest N batches, where N is its argument"},
     {Note::fragment_needs_syncwarp,
      "Any lane may store any element of a fragment, so __syncwarp() must follow "
-     "store_matrix_sync"}};
+     "store_matrix_sync"},
+    {Note::load_needs_wait,
+     "The copy is complete only after mbarrier.try_wait has seen the end of its phase"},
+    {Note::wait_had_old_parity,
+     "The last line above waits at the copy's barrier, but for a phase that had ended before. "
+     "Check its parity"},
+    {Note::store_needs_wait,
+     "The thread that starts the copy needs cp.async.bulk.commit_group and "
+     "cp.async.bulk.wait_group. Other threads need a barrier after those"},
+    {Note::product_needs_wait,
+     "A product has finished only after wgmma.commit_group and a wgmma.wait_group that covers its "
+     "group. Release its operands after those"},
+    {Note::write_needs_proxy_fence,
+     "Each thread that writes needs the fence after its writes, and before the barrier"},
+    {Note::read_needs_proxy_fence,
+     "Each thread that reads needs the fence after its reads, and before it releases the buffer"}};
 
 std::string sentence_for(const Evidence& evidence, const std::string& detail) {
   const Participant& a = evidence.participants.front();
@@ -79,7 +110,7 @@ std::string sentence_for(const Evidence& evidence, const std::string& detail) {
   const auto [first, second, third] = evidence.numbers;
   std::string everyone;
   for (const Participant& who : evidence.participants)
-    everyone += (everyone.empty() ? "" : ", and ") + name_of(who) + ' ' + words_for(who.deed);
+    everyone += (everyone.empty() ? "" : ", and ") + name_of(who) + ' ' + wait_of(who);
   using fmt::arg;
   return fmt::format(
       fmt::runtime(problem_rows[static_cast<int>(evidence.problem)].sentence), first, second, third,
@@ -90,6 +121,7 @@ std::string sentence_for(const Evidence& evidence, const std::string& detail) {
       arg("race",
           fmt::format("{}, and {} {} it", account_of(a, element), name_of(b), words_for(b.deed))),
       arg("bytes", counted(first, "byte")), arg("blocks", counted(first, "block")),
+      arg("swizzle_0", swizzle_of(first)), arg("swizzle_1", swizzle_of(second)),
       arg("detail", detail));
 }
 

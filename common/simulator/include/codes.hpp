@@ -19,6 +19,8 @@ namespace sim {
   X(shared_out_of_bounds) X(symbol_address) X(too_many_registers) X(unfinished_work) \
   X(uninitialised) X(uninitialised_shared) X(unsafe_handover) X(unset_variable) \
   X(not_finite) X(printf_format) X(discarded_read) X(stale_read) \
+  X(barrier_bytes) X(bulk_copy) X(bulk_in_flight) X(cluster_lifetime) X(early_launch) \
+  X(missing_proxy_fence) X(product_in_flight) X(race_in_cluster) X(tile_layout) X(warpgroup) \
   X(use_after_free) X(warp_mask) X(wild_pointer) X(unsupported) X(inconclusive)
 // clang-format on
 

@@ -28,6 +28,7 @@ struct Counts {
   double double_operations = 0;
   double tensor_operations = 0;
   double tensor_cost = 0;      // in the time of an operation on halves
+  double warpgroup_cost = 0;   // the part of that which wgmma has
   double narrow_products = 0;  // multiply-adds of warps, on halves or bytes, with no tensor core
 
   double global_requests = 0;

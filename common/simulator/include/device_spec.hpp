@@ -80,6 +80,9 @@ const DeviceSpec& device_spec(std::string_view name);
 const DeviceSpec& device_spec(int architecture);
 bool has_card_of(int architecture);
 
+// Of the data sheet's rate. cuBLAS reaches no more on an H100, whose clock drops under such a load.
+inline constexpr double share_for_wgmma = 0.72;
+
 // From tests/profile/gpu/microbenchmarks.cu, on an H100. They stand for every card.
 namespace measured {
 

@@ -36,7 +36,13 @@ enum class Note {
   copy_is_not_awaited,
   copy_is_tied_to_barrier,
   wait_leaves_copy_out,
-  fragment_needs_syncwarp
+  fragment_needs_syncwarp,
+  load_needs_wait,
+  wait_had_old_parity,
+  store_needs_wait,
+  product_needs_wait,
+  write_needs_proxy_fence,
+  read_needs_proxy_fence
 };
 
 // What garbage has gone on to do.

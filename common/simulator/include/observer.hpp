@@ -37,6 +37,8 @@ struct Operation {
   Address target = 0;              // where a copy or a fill starts to write
   std::uint64_t graph_launch = 0;  // the same for the nodes of one launch of a graph
   Kind kind = Kind::other;
+  dim3 cluster = {};             // in blocks
+  bool may_start_early = false;  // before the end of the kernel before it in its stream
 
   Participant whole(Deed deed = Deed::none) const { return {deed, name}; }
   // One of its threads, if it is a kernel.
@@ -58,8 +60,9 @@ struct Actor {
   std::uint64_t block = 0;  // its number in the grid
   int warp = 0;
   const Site* site = nullptr;
+  int sole_lane = -1;  // if one thread has started all the work, as in a bulk copy
 
-  int thread(int lane) const { return warp * warp_size + lane; }
+  int thread(int lane) const { return warp * warp_size + (sole_lane < 0 ? lane : sole_lane); }
   Participant who(int lane, Deed deed = Deed::none) const {
     return operation->who(block, thread(lane), deed);
   }
@@ -73,6 +76,35 @@ struct BlockStart {
   std::size_t shared_bytes = 0;  // the positions that its shared memory has
   std::size_t first_zero = 0;    // these start as zeros, and the rest as garbage
   std::size_t zeros = 0;
+  int rank = 0;  // a cluster's blocks start in this order, in neighbouring slots
+  bool uses_async_proxy = false;
+};
+
+// Its last thread is exiting.
+struct BlockEnd {
+  std::size_t slot = 0;
+};
+
+// A bulk copy or a wgmma. It goes on while its thread does, and reaches memory through the async
+// proxy. Its accesses are made as it starts.
+struct AsyncWork {
+  enum class Kind { bulk_load, bulk_store, product };  // a load ends at an mbarrier
+
+  std::uint64_t id = 0;  // one more than that of the last to start
+  Kind kind = Kind::bulk_load;
+  Actor by = {};
+  int swizzle = 0;         // the bytes in a row of the pattern, 16 for none, or 0 for a plain copy
+  Address barrier = 0;     // of a load
+  int into_pattern = 0;    // the bytes by which a product's swizzled tile is misaligned
+  bool is_repeat = false;  // a multicast is one load for each block, and this is not the first
+};
+
+// Work has finished with shared memory. Either the lanes have waited for it, or, if there are none,
+// its barrier in the actor's block has counted it.
+struct AsyncEnd {
+  const AsyncWork& work;
+  Actor by;
+  Lanes lanes = 0;
 };
 
 // The threads for which an atomic is indivisible, or a fence keeps its order.
@@ -99,7 +131,8 @@ struct AccessKind {
   bool issues_async_copy = false;     // the same, at its target
   bool completes_async_copy = false;  // the end of that copy
   bool is_fragment = false;           // part of a tile that a warp loads or stores
-  bool rounds = false;                // an atomic sum of floating-point numbers
+  bool is_of_mbarrier = false;
+  bool rounds = false;  // an atomic sum of floating-point numbers
 
   Deed deed() const { return !writes ? Deed::reads : reads ? Deed::updates : Deed::writes; }
 };
@@ -117,7 +150,10 @@ struct Access {
   Pattern pattern = Pattern::scattered;
   const Address* addresses = nullptr;  // by lane
   const std::byte* memory = nullptr;   // the region's position 0
+  const AsyncWork* work = nullptr;     // that makes it. The lanes then only number its pieces.
+  int hops = 0;                        // to the block of the cluster whose shared memory it is
 
+  std::size_t home() const { return by.slot + hops; }
   std::size_t position(int lane) const { return region->position(addresses[lane]); }
   // Those of the active lanes, in ascending order. They are kept in `room`.
   std::span<const Address> sorted_addresses(PerLane<Address>& room) const;
@@ -192,18 +228,26 @@ struct Garbage {
 };
 
 struct Fence {
+  enum class Kind {
+    memory,
+    async_proxy,
+    earlier_grid  // griddepcontrol.wait
+  };
+
   Actor by;
   Lanes lanes = 0;
   Scope scope = Scope::device;
+  Kind kind = Kind::memory;
 };
 
 // Lanes that wait at one place.
 struct Waiter {
-  enum class Reason { barrier, warp_call, memory };
+  enum class Reason { barrier, warp_call, memory, registers };
 
   Actor by;
   Lanes lanes = 0;
   Reason reason = Reason::barrier;
+  std::optional<Participant::Mbarrier> mbarrier = {};  // that it polls
 };
 
 // Every thread that the block has left has come to a barrier.
@@ -214,8 +258,10 @@ struct Barrier {
   std::optional<int> skipped_by = {};
 };
 
-// Lanes use a barrier for part of a block, or an mbarrier.
+// Lanes use a barrier for part of a block or for a cluster, or an mbarrier.
 struct NamedBarrier {
+  static constexpr Address of_cluster = 24;
+
   enum class Step {
     arrive,
     complete_phase,
@@ -226,6 +272,10 @@ struct NamedBarrier {
   Lanes lanes = 0;
   Address barrier = 0;
   Step step = Step::arrive;
+  int hops = 0;             // to the block that has the barrier
+  bool is_relaxed = false;  // the arrival orders only what a fence before it has
+
+  std::size_t home() const { return by.slot + hops; }
 };
 
 // Lanes have met in __syncwarp, a shuffle, a vote or the like.
@@ -267,6 +317,7 @@ struct MatrixCall {
   Lanes alive = 0;
   std::uint64_t multiply_adds = 0;
   std::optional<Placement> placement = {};
+  bool is_of_warpgroup = false;
 };
 
 // Nothing can make progress. The kernel ends.
@@ -296,6 +347,17 @@ struct BadFormat {
   Actor by;
   int lane = 0;
   std::string conversion;
+};
+
+// An instruction has been given something that PTX does not allow.
+struct Misuse {
+  Actor by;
+  int lane = 0;
+  Problem problem = Problem::trap;
+  std::array<std::uint64_t, 3> numbers = {};
+  const Region* region = nullptr;
+  Address address = 0;
+  const Site* other_site = nullptr;
 };
 
 // The kernel ends.
@@ -330,6 +392,9 @@ class Observer {
   virtual void on_start(const Operation&) {}
   virtual void on_end(const Operation&) {}
   virtual void on_block_start(const BlockStart&) {}
+  virtual void on_block_end(const BlockEnd&) {}
+  virtual void on_async_start(const AsyncWork&) {}
+  virtual void on_async_end(const AsyncEnd&) {}
 
   virtual void on_access(const Access&) {}
   virtual void on_coming_update(const ComingUpdate&) {}
@@ -352,6 +417,7 @@ class Observer {
   virtual void on_narrow_counter(const NarrowCounter&) {}
   virtual void on_unset_value(const UnsetValue&) {}
   virtual void on_bad_format(const BadFormat&) {}
+  virtual void on_misuse(const Misuse&) {}
   virtual void on_trap(const Trap&) {}
 };
 

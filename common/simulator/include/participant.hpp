@@ -9,7 +9,19 @@
 
 namespace sim {
 
-enum class Deed { none, reads, writes, updates, waits_at_barrier, waits_for_warp, polls };
+enum class Deed {
+  none,
+  reads,
+  writes,
+  updates,
+  waits_at_barrier,
+  waits_for_warp,
+  polls,
+  copies_to,
+  copies_from,
+  multiplies,
+  waits_for_registers
+};
 
 struct Participant {
   struct Thread {
@@ -19,9 +31,19 @@ struct Participant {
     int number;  // in its block
   };
 
+  struct Mbarrier {
+    std::string name;
+    int parity;  // of its present phase
+    int missing_arrivals;
+    int missing_bytes;
+
+    bool operator==(const Mbarrier&) const = default;
+  };
+
   Deed deed = Deed::none;
   std::string operation = {};         // such as "kernel add" or "cudaMemcpy"; empty for host code
   std::optional<Thread> thread = {};  // of a kernel
+  std::optional<Mbarrier> mbarrier = {};  // that it waits at
 };
 
 }  // namespace sim

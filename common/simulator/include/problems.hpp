@@ -128,3 +128,82 @@ PROBLEM(discarded_read, remark, discarded_read,
 PROBLEM(stale_read, hazard, stale_read,
         "{a} {a_does} {element} through the cache for read-only data, but {b} has written it in "
         "this launch")
+
+// Work in the async proxy.
+PROBLEM(load_in_flight, hazard, bulk_in_flight,
+        "{a} {a_does} {element}, which a bulk copy by {b} may still be writing")
+PROBLEM(store_in_flight, hazard, bulk_in_flight,
+        "{a} {a_does} {element}, which a bulk copy by {b} may still be reading")
+PROBLEM(product_in_flight, hazard, product_in_flight,
+        "{a} {a_does} {element}, which a wgmma by {b} may still be reading")
+PROBLEM(race_with_copy, hazard, bulk_in_flight, "{race}, with no barrier in between")
+PROBLEM(race_with_product, hazard, product_in_flight, "{race}, with no barrier in between")
+PROBLEM(copy_outlives_block, hazard, bulk_in_flight,
+        "{a} starts a bulk copy here, but block {0} may end while the copy uses its shared memory")
+PROBLEM(product_outlives_block, hazard, product_in_flight,
+        "{a} starts a wgmma here, but its block may end before the product does")
+PROBLEM(sums_in_flight, hazard, product_in_flight,
+        "{a} uses a register that a wgmma may still be adding to. wgmma.commit_group and "
+        "wgmma.wait_group must come first")
+PROBLEM(operand_in_flight, hazard, product_in_flight,
+        "{a} changes a register that a wgmma may still be reading. wgmma.commit_group and "
+        "wgmma.wait_group must come first")
+PROBLEM(missing_proxy_fence, hazard, missing_proxy_fence,
+        "{race}, with no fence.proxy.async in between. That may work on a card, but PTX does not "
+        "promise it")
+PROBLEM(too_few_bytes_expected, hazard, barrier_bytes,
+        "the barrier {element} expects {0} bytes in this phase, but the copies by {a} bring {1}. "
+        "The phase would end too early. Check the count in mbarrier.arrive.expect_tx")
+PROBLEM(too_many_arrivals, hazard, barrier_bytes,
+        "{a} arrives at the barrier {element}, whose phase has had all its arrivals and still "
+        "waits for {0} bytes. Check the counts in mbarrier.init and expect_tx")
+
+// Bulk copies.
+PROBLEM(bulk_size, fatal, bulk_copy,
+        "{a} starts a bulk copy of {0} bytes, which is not a multiple of 16")
+PROBLEM(bad_tensor_map, fatal, bulk_copy,
+        "{a} gives a copy something that cuTensorMapEncodeTiled has not filled in")
+PROBLEM(misplaced_tensor_map, fatal, bulk_copy,
+        "{a} gives a copy a tensor map that is in local or shared memory. Pass the map to the "
+        "kernel as a const __grid_constant__ parameter, and take that parameter's address")
+PROBLEM(wrong_rank, fatal, bulk_copy,
+        "{a} gives a copy {0} coordinates, but its tensor map has {1} dimensions")
+PROBLEM(misaligned_box, fatal, bulk_copy,
+        "{a} copies a box that starts {0} bytes past a multiple of 16 in its row. The first "
+        "coordinate must keep it aligned")
+PROBLEM(negative_corner, fatal, bulk_copy,
+        "{a} stores a box at a negative coordinate, which only a load may have")
+
+// Tiles.
+PROBLEM(misaligned_tile, fatal, tile_layout,
+        "{a} gives a tensor copy a tile at {element}, which is {0} bytes past a multiple of 128. "
+        "It must be aligned to 128 bytes, and to 1,024 for the 128-byte swizzle")
+PROBLEM(tile_inside_pattern, remark, tile_layout,
+        "{a} gives a tensor copy a swizzled tile at {element}, which is {0} bytes past a multiple "
+        "of {1}. The swizzle follows the address, so the tile's pattern starts at another row")
+PROBLEM(operand_inside_pattern, remark, tile_layout,
+        "{a} gives a wgmma a swizzled tile at {element}, which is {0} bytes past a multiple of "
+        "{1}. The swizzle follows the address, so the tile's pattern starts at another row")
+PROBLEM(other_swizzle, hazard, tile_layout,
+        "{a} gives a wgmma a descriptor with {swizzle_0} for {element}, but the copy by {b} has "
+        "written that tile with {swizzle_1}")
+
+// Warpgroups, clusters and early launches.
+PROBLEM(part_of_warpgroup, fatal, warpgroup,
+        "{a} uses wgmma, which needs all 128 threads of its warpgroup, but the block has {0} "
+        "threads")
+PROBLEM(no_wgmma_fence, hazard, warpgroup,
+        "{a} starts its first wgmma with no wgmma.fence before it")
+PROBLEM(race_in_cluster, hazard, race_in_cluster,
+        "{race}, with no barrier of the cluster in between")
+PROBLEM(no_such_rank, fatal, cluster_lifetime,
+        "{a} uses the shared memory of block {0} of its cluster, but the cluster has {1}")
+PROBLEM(block_not_started, hazard, cluster_lifetime,
+        "{a} {a_does} {element} in block {0}, which may not have started. A barrier of the cluster "
+        "must come first")
+PROBLEM(block_has_ended, hazard, cluster_lifetime,
+        "{a} {a_does} {element} in block {0}, which may have ended by then. That block must wait "
+        "for this access, as cluster.sync() at the end of the kernel does")
+PROBLEM(early_access, hazard, early_launch,
+        "{race}. This launch may start before that one ends, so cudaGridDependencySynchronize() "
+        "must come first")

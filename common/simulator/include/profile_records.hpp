@@ -68,12 +68,31 @@ struct Chain {
   std::size_t line = 0;
 };
 
+// What some of a block's warps, or one of its units, did over time.
+struct Track {
+  static constexpr std::size_t moments = 60;
+
+  std::string name = {};
+  std::string picture = {};  // for each moment: '#' if it works, '.' if it waits, and else a space
+  double working = 0;        // as a share of the block's whole life
+  double waiting = 0;
+  std::size_t line = 0;  // where it waits longest
+};
+
+// Of one block that uses bulk copies or wgmma, if it had a multiprocessor to itself.
+struct BlockTimeline {
+  std::vector<Track> tracks = {};
+  double cycles_shown = 0;
+  double cycles = 0;
+};
+
 // A launch, worked out from a sample of its blocks.
 struct Measurement {
   std::vector<Line> lines = {};  // their traffic with DRAM is in `buffers`
   std::vector<BufferUse> buffers = {};
   std::vector<BlockRun> runs = {};  // in the order of the launch
   Chain chain = {};
+  BlockTimeline timeline = {};
   double working_blocks = 0;          // those that do not leave almost at once
   double busiest_address_cycles = 0;  // of the atomics that queue for it
 

@@ -20,6 +20,7 @@ struct AccessSite {
   std::uint64_t lanes = 0;  // active lanes, over all requests
   std::uint64_t cost = 0;   // 32-byte sectors, or passes over the banks of shared memory
   std::uint64_t ideal = 0;  // the least that the same bytes could have cost
+  bool is_tensor_copy = false;
 };
 
 class Traffic : public Observer {

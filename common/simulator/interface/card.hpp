@@ -25,6 +25,10 @@ inline constexpr int few_multiprocessors = 4;
 inline constexpr const hardware::DeviceSpec& large_card = hardware::device_specs[0];
 inline constexpr Width large_width = width_of(large_card);
 
+inline constexpr int first_with_clusters = 90;
+inline constexpr int most_portable_cluster = 8;  // blocks
+inline constexpr int largest_cluster = 16;
+
 struct Card {
   int architecture;
   Width width;
@@ -32,8 +36,11 @@ struct Card {
 };
 
 inline Card card_for(const Config& config) {
+  // A grid that is sized to the card must have room for a cluster.
+  const int few =
+      config.architecture >= first_with_clusters ? most_portable_cluster : few_multiprocessors;
   return {config.architecture,
-          {config.large_card ? large_card.multiprocessors : few_multiprocessors,
+          {config.large_card ? large_card.multiprocessors : few,
            config.card.empty() ? &hardware::device_spec(config.architecture)
                                : &hardware::device_spec(config.card)}};
 }

@@ -40,6 +40,8 @@ struct KernelLaunch {
   bool is_cooperative = false;
   Trace origin = host_trace();
   std::vector<std::byte> arguments = {};  // with no padding between them
+  std::optional<dim3> cluster = {};
+  bool may_start_early = false;
 };
 
 struct Copy {

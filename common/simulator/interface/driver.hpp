@@ -39,6 +39,7 @@ class Driver {
   // Kernels and variables, by their addresses in host code.
   KernelInfo kernel(const void* function);
   void set_dynamic_shared_limit(const void* function, int bytes);
+  void allow_large_clusters(const void* function, bool allows);
   AddressRange variable(const void* symbol);
 
   // Memory.

@@ -40,7 +40,9 @@ class Recorder : public Observer {
       : progress_(progress), start_(progress.steps), outcome_(outcome) {}
 
   void on_block_start(const BlockStart& /*start*/) override { count_steps(); }
-  void on_fence(const Fence& /*fence*/) override { outcome_.has_fenced = true; }
+  void on_fence(const Fence& fence) override {
+    outcome_.has_fenced = outcome_.has_fenced || fence.kind == Fence::Kind::memory;
+  }
 
   void on_access(const Access& access) override {
     count_steps();

@@ -59,14 +59,15 @@ class FunctionReader {
   void read_attribute() {
     const std::string_view name = lexer_.take_word();
     if (name == ".pragma") return lexer_.skip_past(";");
-    if (name == ".explicitcluster" || name == ".reqnctapercluster")
-      throw Error(lexer_.line(), "a kernel that runs in clusters");
-    std::uint64_t product = 1;
-    while (lexer_.at_number()) {
-      product *= lexer_.take_integer(UINT16_MAX);
+    std::array<unsigned, 3> sides{1, 1, 1};
+    for (unsigned& side : sides) {
+      if (lexer_.at_number()) side = lexer_.take_integer(UINT16_MAX);
       lexer_.accept(",");
     }
-    if (name == ".maxntid" || name == ".reqntid") function_.max_block_size = product;
+    if (name == ".maxntid" || name == ".reqntid")
+      function_.max_block_size = std::uint64_t{sides[0]} * sides[1] * sides[2];
+    if (name == ".reqnctapercluster") function_.cluster = sides;
+    if (name == ".explicitcluster") function_.needs_cluster = true;
   }
 
   void declare(Variable variable) {
@@ -152,7 +153,9 @@ class FunctionReader {
     function_.locations.push_back(location);
   }
 
+  // A vector is a list of registers, whose parts are named as in `pair.x`.
   void read_registers() {
+    const std::uint32_t parts = lexer_.accept(".v2") ? 2 : lexer_.accept(".v4") ? 4 : 1;
     const std::string_view word = lexer_.peek();
     const std::optional<Type> type = word.empty() ? std::nullopt : type_named(word.substr(1));
     if (!type) lexer_.fail("a register's type");
@@ -160,8 +163,12 @@ class FunctionReader {
     do {
       const std::string_view name = lexer_.take_word();
       const auto first = static_cast<std::uint32_t>(function_.registers.size());
-      std::uint32_t count = 1;
-      if (lexer_.accept("<")) {
+      std::uint32_t count = parts;
+      if (parts > 1) {
+        Operand& vector = scopes_.back().names[name] = {.kind = Kind::list};
+        for (std::uint32_t i = 0; i < parts; ++i)
+          vector.parts.push_back({.kind = Kind::reg, .index = first + i});
+      } else if (lexer_.accept("<")) {
         count = lexer_.take_integer(most_registers - std::min<std::size_t>(first, most_registers));
         lexer_.expect(">");
         scopes_.back().families[name] = {first, count};
@@ -217,6 +224,11 @@ class FunctionReader {
       if (const auto found = scope->names.find(name); found != scope->names.end()) {
         return found->second;
       }
+    }
+    if (const std::size_t dot = name.find('.', 1); dot != name.npos && dot + 2 == name.size()) {
+      const Operand vector = look_up(name.substr(0, dot));
+      const std::size_t part = std::string_view("xyzw").find(name.back());
+      if (part < vector.parts.size()) return vector.parts[part];
     }
     return {.kind = Kind::symbol, .name = name};
   }

@@ -1,6 +1,7 @@
 // A PTX module as it is written, with every name within a function resolved.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <list>
@@ -110,8 +111,10 @@ struct Function {
   std::vector<Variable> variables;
   std::vector<Type> registers;
   std::vector<Statement> statements;
-  std::vector<Location> locations;      // one for each .loc
-  std::uint64_t max_block_size = 0;     // from __launch_bounds__, or 0
+  std::vector<Location> locations;                 // one for each .loc
+  std::uint64_t max_block_size = 0;                // from __launch_bounds__, or 0
+  std::optional<std::array<unsigned, 3>> cluster;  // from __cluster_dims__
+  bool needs_cluster = false;
   std::set<std::size_t> not_to_unroll;  // the first statements of such loops
   // For debugging information, which speaks of these by name.
   std::map<std::string_view, std::uint32_t> labels;

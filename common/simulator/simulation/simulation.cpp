@@ -17,6 +17,7 @@
 #include "common/simulator/plugins/monitor.hpp"
 #include "common/simulator/plugins/probe/recorder.hpp"
 #include "common/simulator/plugins/register_checks.hpp"
+#include "common/simulator/plugins/registers_in_flight.hpp"
 #include "common/simulator/plugins/sampling.hpp"
 #include "common/simulator/plugins/start_orders.hpp"
 #include "common/simulator/plugins/trial_runs.hpp"
@@ -56,6 +57,7 @@ Simulation::Simulation(const Config& config)
   if (!config.checks.empty()) {
     device_->install<UnsetValues>();
     device_->install<NarrowCounters>();
+    device_->install<RegistersInFlight>();
   }
   // The tracker's side steps come after those passes' instructions, which may find garbage.
   const auto racing_reads =

@@ -114,10 +114,14 @@ sys::Outcome assemble(const Tools& tools, const Path& ptx, const std::string& ar
   std::string text = sys::read_file(ptx);
   const std::string directive = "\n.target sm_";
   const std::size_t at = text.find(directive) + directive.size();
-  text.replace(at, text.find_first_of(",\n", at) - at, architecture);
+  const std::string own = text.substr(at, text.find_first_of(",\n", at) - at);
+  const std::string target = own == architecture + 'a' ? own : architecture;
+  text.replace(at, own.size(), target);
   const sys::ScratchFolder scratch;
   sys::write_file(scratch / "code.ptx", text);
-  return sys::run(nvcc_for(tools, architecture) + Command{"-cubin", "code.ptx"} + options,
+  return sys::run(Command{tools.nvcc, "-ccbin", tools.cxx, "-Wno-deprecated-gpu-targets",
+                          "-arch=sm_" + target, "-cubin", "code.ptx"} +
+                      options,
                   scratch.path());
 }
 

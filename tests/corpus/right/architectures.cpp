@@ -22,11 +22,10 @@ TEST_CASE("vector_add: a path for sm_75 that is wrong") {
       .fails("answers", "wrong-value");
 }
 
-TEST_CASE("vector_add: a cluster is not checked, and is not a failed build") {
-  if (corpus::machine().gpu_works) SKIP("a GPU may be able to check it");
+TEST_CASE("vector_add: a cluster is checked on a simulated H100") {
   const tool::Result result =
       Answer("vector_add").change("__global__ void", "__global__ void __cluster_dims__(1)").grade();
   INFO(result.explanation);
-  CHECK(result.status == Status::not_checked);
-  CHECK(result.explanation.find("needs a newer card") != std::string::npos);
+  CHECK(result.status == Status::passed);
+  CHECK(result.explanation.find("needs sm_90 or newer") != std::string::npos);
 }

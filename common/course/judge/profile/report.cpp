@@ -177,6 +177,10 @@ class Reader {
     analysis.estimate = estimate(gpu_, analysis.workload);
     analysis.limit = describe_limit(gpu_, analysis.workload, analysis.estimate.limit);
     analysis.lines = lines_of(seen, analysis.estimate.limit);
+    for (const profile::Track& track : seen.timeline.tracks) {
+      if (const auto place = locate(seen.lines.at(track.line)))
+        analysis.places.emplace(track.line, place->location);
+    }
     workload.chain.line = 0;
     std::vector<profile::Counts> counts;
     counts.reserve(analysis.lines.size());

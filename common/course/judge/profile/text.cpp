@@ -57,11 +57,31 @@ std::string launch_text(const Catalog& catalog, const Profile& report, const Lau
     text +=
         fmt::format("    {:<30}{}{}\n", metric.name,
                     launch.earlier ? fmt::format("{:>14} -> ", metric.before) : "", metric.text);
+  if (const std::string timeline = timeline_text(analysis); !timeline.empty())
+    text += '\n' + timeline;
   if (const std::string note = sampling_note(launch); !note.empty()) text += "  " + note + '\n';
   return text;
 }
 
 }  // namespace
+
+std::string timeline_text(const Analysis& analysis) {
+  const profile::BlockTimeline& timeline = analysis.measurement.timeline;
+  if (timeline.tracks.empty()) return "";
+  std::string text =
+      fmt::format("  The first {} of one block's {} cycles, where # is work and . is a wait:\n",
+                  sys::amount(timeline.cycles_shown), sys::amount(timeline.cycles));
+  std::string waits;
+  for (const profile::Track& track : timeline.tracks) {
+    text += fmt::format("    {:<18}|{}| works {:.0f}%\n", track.name, track.picture,
+                        100 * track.working);
+    const auto place = analysis.places.find(track.line);
+    if (track.waiting >= 0.05 && place != analysis.places.end())
+      waits += fmt::format("    {} waits {} of the time, longest at\n      {}\n", track.name,
+                           percent(track.waiting), place_of(place->second));
+  }
+  return text + waits;
+}
 
 std::string heading_of(const Profile& report) {
   return fmt::format("Estimates for {} on the {}{}.{}", report.subject, report.gpu->name,

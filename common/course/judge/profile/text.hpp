@@ -11,6 +11,8 @@ std::string profile_text(const Catalog& catalog, const Profile& report);
 std::string profile_summary(const Profile& report);
 
 // What the text and the page both say.
+// Who waits for whom in a block. Empty unless it has bulk copies or wgmma.
+std::string timeline_text(const Analysis& analysis);
 std::string heading_of(const Profile& report);
 std::string time_of(const Profile& report, const LaunchGroup& group);
 std::string total_of(const Profile& report, const ProfiledCall& call);

@@ -6,6 +6,14 @@
 #include "common/course/runner/cuda_api.hpp"
 #include "common/course/runner/process/process.hpp"
 
+// Every function of the runtime that is not defined below comes here.
+namespace sim {
+[[noreturn]] void exit_unsupported(const char* function) {
+  runner::ask_judge(runner::Message(runner::Kind::unsupported, std::string_view(function)));
+  std::abort();
+}
+}  // namespace sim
+
 namespace runner {
 namespace {
 
@@ -89,6 +97,21 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* sha
   return cudaSuccess;
 }
 
+cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** function,
+                                    unsigned long long /*flags*/,
+                                    cudaDriverEntryPointQueryResult* status) {
+  if (std::string_view(symbol) != name_of_cuTensorMapEncodeTiled) sim::exit_unsupported(symbol);
+  *function = reinterpret_cast<void*>(find_cuTensorMapEncodeTiled());
+  if (status != nullptr) *status = cudaDriverEntryPointSuccess;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function,
+                                             unsigned /*version*/, unsigned long long flags,
+                                             cudaDriverEntryPointQueryResult* status) {
+  return cudaGetDriverEntryPoint(symbol, function, flags, status);
+}
+
 // CUDA 13 launches in these two steps.
 cudaError_t __cudaGetKernel(const void** kernel, const void* function) {
   *kernel = function;
@@ -104,11 +127,3 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
 
 }  // namespace runner
-
-// Every other function of the runtime comes here.
-namespace sim {
-[[noreturn]] void exit_unsupported(const char* function) {
-  runner::ask_judge(runner::Message(runner::Kind::unsupported, std::string_view(function)));
-  std::abort();
-}
-}  // namespace sim

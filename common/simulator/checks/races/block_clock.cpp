@@ -5,8 +5,9 @@
 
 namespace sim {
 
-void BlockClock::start(std::uint64_t block) {
+void BlockClock::start(std::uint64_t block, bool is_in_cluster) {
   block_ = block;
+  is_in_cluster_ = is_in_cluster;
   now_ = last_barrier_ = timeline_.take_span(block, releases_.latest());
   common_ = {};
   warps_with_knowledge_ = 0;
@@ -29,9 +30,10 @@ BlockClock::Knowledge& BlockClock::knowledge_of(int thread) {
 
 void BlockClock::merge(Knowledge& into, const Knowledge& from) {
   for (const auto set : {&Knowledge::observed, &Knowledge::acquired, &Knowledge::for_block,
-                         &Knowledge::for_device}) {
-    into.*set = releases_.join(into.*set, from.*set);
+                         &Knowledge::for_device, &Knowledge::fenced, &Knowledge::reads_fenced}) {
+    if (into.*set != from.*set) into.*set = releases_.join(into.*set, from.*set);
   }
+  into.follows_earlier_grid = into.follows_earlier_grid || from.follows_earlier_grid;
 }
 
 // On a card, what one thread has fenced is released by another's atomic after a barrier, too.
@@ -128,12 +130,15 @@ void BlockClock::publish(int thread, Signal& signal, Scope scope) {
   signal.block = block_;
 }
 
-void BlockClock::use_named_barrier(const NamedBarrier& event) {
+// Within a cluster, passing a barrier acquires what its arrivals have released.
+void BlockClock::use_named_barrier(const NamedBarrier& event, BlockClock& home) {
   using enum NamedBarrier::Step;
-  auto& [arrived, completed] = named_barriers_[event.barrier];
+  auto& [arrived, completed] = home.named_barriers_[event.barrier];
   if (event.step == complete_phase) completed = arrived;
-  if (event.step == arrive)
-    merge(arrived, {.observed = accesses_before(event.by.warp, event.lanes)});
+  if (event.step == arrive && !event.is_relaxed) {
+    const Releases::Set own = accesses_before(event.by.warp, event.lanes);
+    merge(arrived, {.observed = own, .acquired = is_in_cluster_ ? own : 0});
+  }
   // Neighbouring lanes usually know the same, and should go on sharing one set.
   std::optional<Knowledge> before;
   Knowledge after;
@@ -141,10 +146,64 @@ void BlockClock::use_named_barrier(const NamedBarrier& event) {
     Knowledge& own = knowledge_of(event.by.thread(lane));
     if (std::exchange(before, own) != own) {
       after = own;
-      event.step == arrive ? merge(arrived, own) : merge(after, completed);
+      if (event.step != arrive) {
+        merge(after, completed);
+      } else if (event.is_relaxed) {
+        merge(arrived, {.observed = own.for_block,
+                        .acquired = is_in_cluster_ ? own.for_block : 0,
+                        .fenced = own.fenced,
+                        .reads_fenced = own.reads_fenced});
+      } else {
+        merge(arrived, own);
+      }
     }
     own = after;
   }
+}
+
+void BlockClock::learn(int warp, Lanes lanes, Releases::Set token) {
+  for (const int lane : EachLane{lanes}) {
+    Releases::Set& observed = knowledge_of(warp * warp_size + lane).observed;
+    observed = releases_.join(observed, token);
+  }
+}
+
+void BlockClock::announce(Address barrier, Releases::Set token) {
+  merge(named_barriers_[barrier].arrived, {.observed = token});
+}
+
+bool BlockClock::knows(int thread, Releases::Set token) {
+  return token != 0 && releases_.has_token(knowledge_of(thread).observed, token);
+}
+
+void BlockClock::fence_proxy(int warp, Lanes lanes, bool only_for_reads) {
+  const Releases::Set own = accesses_before(warp, lanes);
+  for (const int lane : EachLane{lanes}) {
+    Knowledge& knowledge = knowledge_of(warp * warp_size + lane);
+    (only_for_reads ? knowledge.reads_fenced : knowledge.fenced) =
+        releases_.join(own, knowledge.observed);
+  }
+}
+
+bool BlockClock::is_fenced(int thread, Stamp stamp) {
+  const Timeline::Owner& owner = timeline_.owner(stamp.time);
+  const Knowledge& knowledge = knowledge_of(thread);
+  return releases_.includes(knowledge.fenced, owner.block, stamp, owner.releases) ||
+         (stamp.writes == 0 &&
+          releases_.includes(knowledge.reads_fenced, owner.block, stamp, owner.releases));
+}
+
+void BlockClock::wait_for_earlier_grid(int warp, Lanes lanes) {
+  for (const int lane : EachLane{lanes})
+    knowledge_of(warp * warp_size + lane).follows_earlier_grid = true;
+}
+
+bool BlockClock::follows(int thread, Stamp stamp) {
+  if (timeline_.owner(stamp.time).block == block_) {
+    if (stamp.time < last_barrier_ || stamp.thread == thread) return true;
+    if ((stamp.thread ^ thread) < warp_size && is_synchronised(thread, stamp, false)) return true;
+  }
+  return has_received(thread, stamp, false);
 }
 
 bool BlockClock::has_received(int thread, Stamp stamp, bool needs_acquire) {

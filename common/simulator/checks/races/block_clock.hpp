@@ -19,7 +19,7 @@ class BlockClock {
  public:
   BlockClock(Timeline& timeline, Releases& releases) : timeline_(timeline), releases_(releases) {}
 
-  void start(std::uint64_t block);
+  void start(std::uint64_t block, bool is_in_cluster);
   std::uint64_t block() const { return block_; }
   Time now() const { return now_; }
   Time last_barrier() const { return last_barrier_; }
@@ -34,7 +34,20 @@ class BlockClock {
   void note_swap(int thread, bool takes_lock);
   void observe(int thread, const Signal& signal);
   void publish(int thread, Signal& signal, Scope scope);
-  void use_named_barrier(const NamedBarrier& event);
+  // `home` is the clock of the block that has the barrier.
+  void use_named_barrier(const NamedBarrier& event, BlockClock& home);
+
+  // A token reaches the lanes, or those who will pass the present phase of a barrier.
+  void learn(int warp, Lanes lanes, Releases::Set token);
+  void announce(Address barrier, Releases::Set token);
+  bool knows(int thread, Releases::Set token);
+
+  // All accesses that happen before the lanes' fence are now before their later async work too.
+  void fence_proxy(int warp, Lanes lanes, bool only_for_reads);
+  bool is_fenced(int thread, Stamp stamp);
+
+  void wait_for_earlier_grid(int warp, Lanes lanes);
+  bool follows_earlier_grid(int thread) { return knowledge_of(thread).follows_earlier_grid; }
 
   // Whether __syncwarp has put an access of the same warp before the thread's. A matrix
   // instruction will do as well, unless it `needs_syncwarp`.
@@ -47,6 +60,8 @@ class BlockClock {
   bool has_synchronised_part_of_warp() const { return has_synchronised_part_of_warp_; }
   // Whether an access of this kernel has been released to the thread.
   bool has_received(int thread, Stamp stamp, bool needs_acquire);
+  // Whether it happens before the thread's present access in any way.
+  bool follows(int thread, Stamp stamp);
 
   // Whether the thread has taken a lock, and made no fence of that scope since.
   bool lacks_fence_after_lock(int thread, Scope scope);
@@ -59,6 +74,9 @@ class BlockClock {
     Releases::Set acquired = 0;   // the part of that which it has fenced since
     Releases::Set for_block = 0;  // what its next atomic write will release
     Releases::Set for_device = 0;
+    Releases::Set fenced = 0;        // for the async proxy
+    Releases::Set reads_fenced = 0;  // of these, only the reads count
+    bool follows_earlier_grid = false;
     std::array<bool, 2> has_unfenced_lock = {};  // by scope; this is not shared
 
     bool operator==(const Knowledge&) const = default;
@@ -84,6 +102,7 @@ class BlockClock {
   Timeline& timeline_;
   Releases& releases_;
   std::uint64_t block_ = 0;
+  bool is_in_cluster_ = false;
   Time now_ = 0;
   Time last_barrier_ = 0;
   std::array<WarpClock, max_block_size / warp_size> warps_;

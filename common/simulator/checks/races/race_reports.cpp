@@ -91,11 +91,12 @@ Diagnostic RaceReports::diagnostic_of(const Race& race) const {
   return within_kernel(problem, race, note);
 }
 
+Participant RaceReports::who(Stamp stamp) const {
+  const Timeline::Owner& owner = timeline_.owner(stamp.time);
+  return owner.operation->who(owner.block, stamp.thread, deed_of(stamp));
+}
+
 Diagnostic RaceReports::within_kernel(Problem problem, const Race& race, Note note) const {
-  const auto who = [&](Stamp stamp) {
-    const Timeline::Owner& owner = timeline_.owner(stamp.time);
-    return owner.operation->who(owner.block, stamp.thread, deed_of(stamp));
-  };
   return diagnose({problem, {who(race.mine), who(race.theirs)}, element_of(race)},
                   trace_of(race.mine), {trace_of(race.theirs)}, note);
 }
@@ -112,6 +113,7 @@ Note RaceReports::lacking_order(const Race& race) const {
 RaceReports::Cause RaceReports::cause_of(const Race& race) const {
   if (race.lacks_only_fence) return {Problem::missing_fence};
   if (race.distance == Distance::other_block) {
+    if (race.region->space == Space::shared) return {Problem::race_in_cluster};
     if (race.mine.strength == Strength::block_atomic ||
         race.theirs.strength == Strength::block_atomic)
       return {Problem::block_atomic};

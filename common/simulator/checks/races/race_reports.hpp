@@ -58,6 +58,7 @@ class RaceReports {
   // polled global memory, or acquired or fenced it. It signals with an atomic that could be a lock
   // or a ticket.
   void mark_as_copy(Stamp stamp) { copies_.set(stamp.site); }
+  bool is_copy(Stamp stamp) const { return copies_[stamp.site]; }
   void mark_as_loop_test(Stamp stamp) { loop_tests_.set(stamp.site, stamp.site != 0); }
   void note_handover() { hands_over_ = true; }
   void note_signal() { has_signalled_ = true; }
@@ -72,6 +73,9 @@ class RaceReports {
   void mark_as_cas_load(const Site* site) { cas_loads_.insert(site); }
   void report_deferred();
 
+  Trace trace_of(Stamp stamp) const;
+  Participant who(Stamp stamp) const;
+
   ReadJudge is_harmless;  // may be empty
 
  private:
@@ -85,7 +89,6 @@ class RaceReports {
   };
   Cause cause_of(const Race& race) const;
   Note lacking_order(const Race& race) const;
-  Trace trace_of(Stamp stamp) const;
 
   Reporter& reporter_;
   const Timeline& timeline_;

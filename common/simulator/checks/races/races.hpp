@@ -6,9 +6,8 @@
 // the block's BlockClock if it belongs to the same kernel.
 #pragma once
 
-#include "common/simulator/checks/races/block_clock.hpp"
-#include "common/simulator/checks/races/race_reports.hpp"
-#include "common/simulator/checks/races/read_log.hpp"
+#include "common/simulator/checks/races/async_proxy.hpp"
+#include "common/simulator/checks/races/cluster_lifetimes.hpp"
 #include "common/simulator/include/diagnostic.hpp"
 
 namespace sim {
@@ -20,14 +19,17 @@ class Races : public Observer {
   enum class Extent { whole, sample };
 
   explicit Races(Reporter& reporter, Extent extent = Extent::whole)
-      : extent_(extent), reports_(reporter, timeline_) {}
+      : extent_(extent), reporter_(reporter), reports_(reporter, timeline_) {}
 
   void judge_reads_by(ReadJudge judge) { reports_.is_harmless = std::move(judge); }
 
-  void on_enqueue(const Operation& operation) override { timeline_.enqueue(operation); }
+  void on_enqueue(const Operation& operation) override;
   void on_start(const Operation& operation) override;
   void on_end(const Operation& operation) override;
   void on_block_start(const BlockStart& start) override;
+  void on_block_end(const BlockEnd& end) override;
+  void on_async_start(const AsyncWork& work) override { async_proxy_.start_work(work); }
+  void on_async_end(const AsyncEnd& end) override { async_proxy_.end_work(end); }
 
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
@@ -41,38 +43,34 @@ class Races : public Observer {
   void on_warp_call(const WarpCall& call) override;
 
  private:
-  struct Load {
-    const Site* site = nullptr;
-    Address address = 0;  // of its first lane
-  };
-
-  struct ResidentBlock {
-    BlockClock clock;
-    Shadow shared_memory = {};
-    std::size_t shared_bytes = 0;
-    ReadLog shared_reads = {};
-    // Each warp's latest plain loads, which a compare-and-swap may show to be the first of its
-    // loop.
-    std::array<std::array<Load, 8>, max_block_size / warp_size> loads = {};
-    std::array<std::uint8_t, max_block_size / warp_size> load_count = {};
+  // The times of a kernel that the next in its stream may overlap.
+  struct Period {
+    Time start = 0;
+    Time end = 0;
   };
 
   Shadow& shadow_of(const Region& region);
   void touch_shared(ResidentBlock& block, const Access& access, Stamp stamp);
+  void find_early_accesses(BlockClock& clock, const Access& access);
   void find_cas_loads(ResidentBlock& block, const Access& access, Strength strength);
   void synchronise(BlockClock& clock, const Access& access, Strength strength);
   void touch_range(const Region& region, Address start, std::size_t bytes, bool writes,
                    const Site* site);
 
   Extent extent_;
+  Reporter& reporter_;
   Timeline timeline_;
   Releases releases_;
   RaceReports reports_;
   Signals signals_;
   std::vector<const Region*> written_;  // by the present kernel
-  Load latest_host_load_;
-  std::vector<std::unique_ptr<ResidentBlock>> blocks_;  // by slot
-  std::vector<std::unique_ptr<Shadow>> shadows_;        // by region
+  RecentLoad latest_host_load_;
+  ResidentBlocks blocks_;
+  std::vector<std::unique_ptr<Shadow>> shadows_;  // by region
+  AsyncProxy async_proxy_{reporter_, reports_, releases_, blocks_};
+  ClusterLifetimes lifetimes_{reporter_, releases_, blocks_};
+  std::map<std::size_t, Period> latest_kernels_;  // by stream, until the host may have waited
+  Period earlier_grid_;                           // of the present kernel, if that may start early
 };
 
 }  // namespace sim

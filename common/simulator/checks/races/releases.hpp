@@ -34,11 +34,16 @@ class Releases {
 
   Set add(const Release& release);
   Set join(Set a, Set b);
+  // A set that holds no access. It stands for an event, and tells who has learnt of that.
+  Set add_token() { return add({.block = block_of_token(latest() + 1), .of_block = 1}); }
+  bool has_token(Set set, Set token) { return includes(set, block_of_token(token), {}, token - 1); }
 
   // No set up to `too_old` can hold the access, which bounds the search.
   bool includes(Set set, std::uint64_t block, Stamp stamp, Set too_old);
 
  private:
+  static std::uint64_t block_of_token(Set token) { return ~std::uint64_t{token}; }
+
   struct Node {
     Set left = 0;  // 0 in a leaf, where `right` is the number of a release
     Set right = 0;

@@ -29,6 +29,7 @@ class Timeline {
   // With nothing enqueued, all that has happened is before all that will.
   bool is_idle() const { return enqueued_at_.empty() && running_ == nullptr; }
   bool is_half_used() const { return clock_ > UINT32_MAX / 2; }
+  Time next_span() const { return clock_; }
   const Operation* running() const { return running_; }
 
   // Returns the span's first time.

@@ -151,14 +151,29 @@ void Visit::by_warp(const Access& access) {
   }
 }
 
-void Visit::by_one(std::size_t position, std::size_t bytes) {
-  const Stamp whole = stamp_.plus(0, one_thread_has_the_line);
+void Visit::by_one(std::size_t position, std::size_t bytes, int thread) {
+  const Stamp whole = stamp_.plus(thread, one_thread_has_the_line);
   while (bytes > 0) {
     const std::size_t here = std::min(bytes, line_bytes - position % line_bytes);
-    if (here < line_bytes || !touch_line(position, whole)) touch_bytes(position, here, 0, true);
+    if (here < line_bytes || stamp_.is_atomic() || !touch_line(position, whole))
+      touch_bytes(position, here, thread, true);
     position += here;
     bytes -= here;
   }
+}
+
+// One thread has all the lanes' pieces, so neighbours are joined.
+void Visit::by_bulk_copy(const Access& access) {
+  std::size_t start = 0;
+  std::size_t end = 0;
+  for (const int lane : EachLane{access.lanes}) {
+    if (access.position(lane) != end) {
+      by_one(start, end - start, access.by.thread(0));
+      start = end = access.position(lane);
+    }
+    end += access.width;
+  }
+  by_one(start, end - start, access.by.thread(0));
 }
 
 }  // namespace sim

@@ -9,8 +9,10 @@ namespace sim {
 class Visit {
  public:
   // `clock` is null for a copy and for host code. The stamp has no thread and no bytes yet.
+  // Shared memory that several blocks can reach is treated as global memory is, from the time at
+  // which their cluster started.
   Visit(const Timeline& timeline, RaceReports& reports, const Region& region, Shadow& shadow,
-        BlockClock* clock, const AccessKind& kind, Stamp stamp)
+        BlockClock* clock, const AccessKind& kind, Stamp stamp, Time start_of_cluster = 0)
       : timeline_(timeline),
         reports_(reports),
         region_(region),
@@ -18,15 +20,17 @@ class Visit {
         clock_(clock),
         kind_(kind),
         stamp_(stamp),
-        is_shared_(region.space == Space::shared),
-        unsettled_(is_shared_ ? clock->last_barrier() : timeline.unsettled()),
-        may_follow_other_blocks_(!is_shared_ && clock != nullptr && !kind.writes &&
-                                 timeline.follows_all()) {}
+        is_private_(region.space == Space::shared && start_of_cluster == 0),
+        unsettled_(is_private_ ? clock->last_barrier()
+                               : std::max(start_of_cluster, timeline.unsettled())),
+        may_follow_other_blocks_(region.space != Space::shared && clock != nullptr &&
+                                 !kind.writes && timeline.follows_all()) {}
 
   void by_warp(const Access& access);
   // For a load through the cache that never sees the kernel's own writes.
   void find_stale_reads(const Access& access);
-  void by_one(std::size_t position, std::size_t bytes);
+  void by_one(std::size_t position, std::size_t bytes, int thread = 0);
+  void by_bulk_copy(const Access& access);
 
  private:
   Lanes touch_lines(const Access& access);
@@ -70,7 +74,7 @@ class Visit {
   BlockClock* clock_;
   const AccessKind& kind_;
   Stamp stamp_;
-  bool is_shared_;
+  bool is_private_;                        // to the block
   Time unsettled_;                         // all earlier stamps happen before this access
   bool may_follow_other_blocks_;           // it reads global memory, and no other operation matters
   Time time_of_other_block_ = UINT32_MAX;  // the latest that was looked up
@@ -78,7 +82,7 @@ class Visit {
 
 inline Distance Visit::distance_to(Stamp theirs, int thread) const {
   if (theirs.time < unsettled_) return Distance::before;
-  if (!is_shared_) {
+  if (!is_private_) {
     const Timeline::Owner& owner = timeline_.owner(theirs.time);
     if (owner.operation != timeline_.running()) {
       return timeline_.is_waited_for(owner.operation) ? Distance::before

@@ -15,6 +15,7 @@ inline constexpr Address functions = Address{0x0e} << 40;
 // An address in the shared state space is an offset from here. Each variable has a slot.
 inline constexpr Address shared = Address{0x0f} << 40;
 inline constexpr int shared_slot_bits = 21;
+inline constexpr std::size_t most_ranks = 17;  // one more than a cluster can have
 inline bool is_shared(Address address) { return address >> 32 == shared >> 32; }
 
 // Each allocation has one or more slots.

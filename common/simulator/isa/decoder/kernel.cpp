@@ -13,6 +13,8 @@ using Kind = ptx::Operand::Kind;
 
 constexpr std::size_t reserved_shared_bytes = 1024;
 constexpr std::size_t fragment_alignment = 32;
+constexpr std::size_t gap_bytes = 1024;
+constexpr std::size_t most_gaps = 24;  // a descriptor reaches 256 KB
 
 struct Reachable {
   explicit Reachable(const ptx::Module& of_module, const ptx::Function& entry) : module(of_module) {
@@ -27,6 +29,10 @@ struct Reachable {
     }
     for (const ptx::Statement& statement : function.statements) {
       has_fragments = has_fragments || statement.name() == "wmma";
+      has_descriptors = has_descriptors || statement.name() == "wgmma";
+      has_bulk_copies =
+          has_bulk_copies || statement.opcode.find(".async.bulk") != std::string::npos;
+      maps_addresses = maps_addresses || statement.name() == "mapa";
       ptx::for_each_operand(statement, [&](const ptx::Operand& operand) {
         if (operand.kind == Kind::symbol) visit(operand.name);
         // A pointer may have been made by another kernel.
@@ -71,6 +77,9 @@ struct Reachable {
   std::vector<ptx::Variable> shared;
   bool calls_through_pointer = false;
   bool has_fragments = false;
+  bool has_descriptors = false;
+  bool has_bulk_copies = false;
+  bool maps_addresses = false;
 };
 
 // Returns the address of each variable in the shared state space.
@@ -80,6 +89,8 @@ std::map<std::string_view, Address> lay_out_shared(const Module& module, Kernel&
   std::deque<Region>& regions = kernel.shared_variables;
   std::size_t end = 0;
   const auto place = [&](Region& region, std::size_t index, std::size_t alignment) {
+    // Without slots, a gap shows an index that has left its array. It changes no alignment.
+    if (kernel.has_descriptors && index <= most_gaps) end += gap_bytes;
     end += -end % alignment;
     // A card puts dynamic memory at the very start, if there is no other.
     const bool is_alone = index == 0 && kernel.static_shared_bytes == 0;
@@ -89,10 +100,12 @@ std::map<std::string_view, Address> lay_out_shared(const Module& module, Kernel&
     // that rounds its own pointer up is still right.
     if (reachable.has_fragments && !is_alone && alignment < fragment_alignment)
       end += (fragment_alignment / 2 - end) % fragment_alignment;
-    region.base = addresses::shared + (index + 1) * slot + slot / 2;
+    region.base = addresses::shared + (kernel.has_descriptors ? 0 : (index + 1) * slot + slot / 2);
     region.start = region.base + end;
     end += region.size;
-    if (!addresses::is_shared(region.base)) throw Unsupported{"this many shared variables"};
+    const Address windows = kernel.maps_addresses ? addresses::most_ranks + 1 : 1;
+    if (!addresses::is_shared(addresses::shared + windows * kernel.shared_window() - 1))
+      throw Unsupported{"this many shared variables"};
   };
 
   std::map<std::string_view, const Region*> homes;
@@ -164,6 +177,11 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
   kernel->constants = compared_constants(entry);
   kernel->element_sizes = element_sizes(module, entry);
   const Reachable reachable(module.syntax(), entry);
+  if (const auto sides = entry.cluster) kernel->cluster = {(*sides)[0], (*sides)[1], (*sides)[2]};
+  kernel->needs_cluster = entry.needs_cluster;
+  kernel->has_descriptors = reachable.has_descriptors;
+  kernel->uses_async_proxy = reachable.has_descriptors || reachable.has_bulk_copies;
+  kernel->maps_addresses = reachable.maps_addresses || reachable.has_bulk_copies;
   const auto shared = lay_out_shared(module, *kernel, reachable);
   const auto code_of = [&](const ptx::Function& function) -> DecodedFunction& {
     return kernel->functions[module.address_of(function.name).value_or(0)];

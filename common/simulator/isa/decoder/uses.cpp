@@ -132,6 +132,8 @@ Uses::Uses(const Statement& statement) {
       if (operand.kind == Kind::reg) list.push_back(operand.index);
     });
   }
+  // It adds to its result.
+  if (statement.name() == "wgmma") read.insert(read.end(), written.begin(), written.end());
 }
 
 std::vector<LoadHints> load_hints(const ptx::Function& function, const Flow& flow, bool is_debug) {

@@ -3,8 +3,8 @@
 namespace sim {
 
 std::string_view state_space_of(Decoder& decoder) {
-  const std::string_view space =
-      decoder.accept_any({"global", "shared", "shared::cta", "local", "const", "param"});
+  const std::string_view space = decoder.accept_any(
+      {"global", "shared", "shared::cta", "shared::cluster", "local", "const", "param"});
   return space.substr(0, space.find(':'));
 }
 
@@ -18,7 +18,7 @@ AccessKind access_kind_of(Decoder& decoder, bool reads, bool writes) {
   while (!decoder.accept_starting("L1::").empty() || !decoder.accept_starting("L2::").empty() ||
          !decoder.accept_any({"nc", "ca", "cg", "cs", "mmio"}).empty()) {
   }
-  if (decoder.accept_any({"cta", "gpu", "sys"}) == "cta") kind.scope = Scope::block;
+  if (decoder.accept_any({"cta", "cluster", "gpu", "sys"}) == "cta") kind.scope = Scope::block;
   kind.acquires = order == "acquire" || order == "acq_rel";
   kind.releases = order == "release" || order == "acq_rel";
   if (kind.acquires || kind.releases || order == "relaxed" || (reads && writes)) {

@@ -9,6 +9,12 @@ namespace sim {
 inline constexpr AccessKind reading{.reads = true};
 inline constexpr AccessKind writing{.writes = true};
 
+// The steps of an asynchronous copy.
+inline constexpr AccessKind copying{
+    .reads = true, .is_only_copied = true, .feeds_async_copy = true};
+inline constexpr AccessKind departure{.writes = true, .issues_async_copy = true};
+inline constexpr AccessKind landing{.writes = true, .completes_async_copy = true};
+
 // "global", "shared" and so on, or nothing for a generic address.
 std::string_view state_space_of(Decoder& decoder);
 
@@ -31,6 +37,12 @@ class AddressOperand {
       const Values<u64> base = warp.registers[Register<u64>{base_}];
       for (int lane = 0; lane < warp_size; ++lane) addresses[lane] = base[lane] + offset;
     }
+  }
+
+  AddressOperand plus(Address bytes) const {
+    AddressOperand further = *this;
+    further.offset_ += bytes;
+    return further;
   }
 
  private:

@@ -4,15 +4,12 @@
 #include "common/simulator/isa/instructions/async_copies.hpp"
 
 #include "common/simulator/isa/instructions/addressing.hpp"
+#include "common/simulator/isa/instructions/bulk_copies.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
 #include "common/simulator/isa/instructions/mbarrier.hpp"
 
 namespace sim {
 namespace {
-
-constexpr AccessKind copying{.reads = true, .is_only_copied = true, .feeds_async_copy = true};
-constexpr AccessKind departure{.writes = true, .issues_async_copy = true};
-constexpr AccessKind landing{.writes = true, .completes_async_copy = true};
 
 struct StartCopy {
   AddressOperand to;
@@ -139,7 +136,9 @@ void start_copy(Decoder& decoder) {
 
 void copy(Decoder& decoder) {
   decoder.expect_any({"async"});
-  if (decoder.accept("commit_group")) {
+  if (decoder.accept("bulk")) {
+    decode_bulk_copy(decoder);
+  } else if (decoder.accept("commit_group")) {
     decoder.emit([](Warp& warp, Lanes lanes) { commit(warp, lanes); });
   } else if (decoder.accept("wait_group")) {
     decoder.emit([left = decoder.literal(0)](Warp& warp, Lanes lanes) {

@@ -1,66 +1,19 @@
-// atom, red and fences. The lanes of a warp take effect in turn, from the lowest.
-#include <algorithm>
-
+// atom and red. The lanes of a warp take effect in turn, from the lowest.
 #include "common/simulator/isa/instructions/addressing.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
-#include "common/simulator/isa/instructions/rounding.hpp"
+#include "common/simulator/isa/instructions/mbarrier.hpp"
+#include "common/simulator/isa/instructions/updates.hpp"
 
 namespace sim {
 namespace {
 
 using Update = AccessKind::Update;
 
-// From the old value, the operands, and whether the memory is shared.
-using Function = std::function<u64(u64, u64, u64, bool)>;
-
-Function float_addition(Decoder& decoder, Type type) {
-  if (type == Type::f64) {
-    return [](u64 old, u64 b, u64, bool) {
-      return std::bit_cast<u64>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
-    };
-  }
-  if (type == Type::f32) {
-    return [](u32 old, u32 b, u64, bool is_shared) {
-      const auto flush = [=](float a) { return is_shared ? a : flushed(a); };
-      return std::bit_cast<u32>(
-          canonical(flush(flush(std::bit_cast<float>(old)) + flush(std::bit_cast<float>(b)))));
-    };
-  }
-  decoder.expect_any({"noftz"});
-  return [format = SmallFloat::of(decoder, type)](u32 old, u32 b, u64, bool) {
-    const auto add = [&](int shift) {
-      return format.narrow(sum_for_narrowing(format.widen(old >> shift), format.widen(b >> shift)))
-             << shift;
-    };
-    return add(0) | add(16);
-  };
-}
-
-Function function_of(Decoder& decoder, std::string_view name, Type type) {
-  if (name == "add" && ptx::is_floating(type)) return float_addition(decoder, type);
-  if (ptx::is_floating(type)) decoder.refuse();
-  // With its sign bit turned over, a signed value compares as an unsigned one.
-  const u64 sign = ptx::is_signed(type) ? u64{1} << (ptx::bits_of(type) - 1) : 0;
-  if (name == "min")
-    return [=](u64 old, u64 b, u64, bool) { return std::min(old ^ sign, b ^ sign) ^ sign; };
-  if (name == "max")
-    return [=](u64 old, u64 b, u64, bool) { return std::max(old ^ sign, b ^ sign) ^ sign; };
-  if (name == "add") return [](u64 old, u64 b, u64, bool) { return old + b; };
-  if (name == "and") return [](u64 old, u64 b, u64, bool) { return old & b; };
-  if (name == "or") return [](u64 old, u64 b, u64, bool) { return old | b; };
-  if (name == "xor") return [](u64 old, u64 b, u64, bool) { return old ^ b; };
-  if (name == "inc") return [](u64 old, u64 b, u64, bool) { return old >= b ? 0 : old + 1; };
-  if (name == "dec")
-    return [](u64 old, u64 b, u64, bool) { return old == 0 || old > b ? b : old - 1; };
-  if (name == "cas") return [](u64 old, u64 b, u64 c, bool) { return old == b ? c : old; };
-  return [](u64, u64 b, u64, bool) { return b; };
-}
-
 template <typename T>
 struct Atomic {
   AddressOperand address;
   AccessKind kind;
-  Function function;
+  UpdateFunction function;
   Register<T> b;
   Register<T> c;
   std::optional<Register<T>> target;
@@ -112,31 +65,32 @@ void atomic(Decoder& decoder) {
     });
   }
   const std::size_t first = decoder.name() == "atom" ? 1 : 0;
+  const UpdateFunction function = update_function(name, type);
+  if (!function) decoder.refuse();
+  decoder.accept("noftz");
+  // Each element of a vector is an atomic of its own.
+  decoder.accept_any({"v2", "v4", "v8"});
+  const AddressOperand address(decoder, first, space);
   with_unsigned(decoder, type, [&]<typename T>(T) {
-    Atomic<T> instruction{
-        {decoder, first, space}, kind, function_of(decoder, name, type), {}, {}, {}};
-    instruction.b = {type == Type::f32   ? Row{decoder.source<float>(first + 1)}
-                     : type == Type::f64 ? Row{decoder.source<double>(first + 1)}
-                                         : Row{decoder.source<T>(first + 1)}};
-    instruction.c = name == "cas" ? decoder.source<T>(first + 2) : instruction.b;
-    if (first == 1) instruction.target = decoder.target<T>(0);
-    decoder.emit(instruction);
+    for (std::size_t i = 0; const ptx::Operand& operand : decoder.parts(first + 1)) {
+      Atomic<T> instruction{address.plus(i * sizeof(T)), kind, function, {}, {}, {}};
+      instruction.b = {type == Type::f32   ? Row{decoder.source<float>(operand)}
+                       : type == Type::f64 ? Row{decoder.source<double>(operand)}
+                                           : Row{decoder.source<T>(operand)}};
+      instruction.c = name == "cas" ? decoder.source<T>(first + 2) : instruction.b;
+      if (first == 1) instruction.target = decoder.target<T>(decoder.parts(0)[i]);
+      decoder.emit(instruction);
+      ++i;
+    }
   });
 }
 
-void fence(Decoder& decoder) {
-  decoder.accept_any({"sc", "acq_rel", "acquire", "release"});
-  const Scope scope =
-      decoder.expect_any({"cta", "gl", "gpu", "sys"}) == "cta" ? Scope::block : Scope::device;
-  decoder.emit([scope](Warp& warp, Lanes lanes) {
-    warp.context().observers.tell<&Observer::on_fence>(Fence{warp.actor(), lanes, scope});
-  });
+void update_now_or_later(Decoder& decoder) {
+  decoder.accept("async") ? count_bytes_after(decoder, atomic) : atomic(decoder);
 }
 
 }  // namespace
 
-Family atomics() {
-  return {{"atom", atomic}, {"red", atomic}, {"membar", fence}, {"fence", fence}};
-}
+Family atomics() { return {{"atom", atomic}, {"red", update_now_or_later}}; }
 
 }  // namespace sim

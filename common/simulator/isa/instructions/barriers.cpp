@@ -1,7 +1,7 @@
-// __syncthreads and its relatives, __syncwarp, and sleep.
+// __syncthreads and its relatives, __syncwarp, elect and sleep.
 #include <algorithm>
 
-#include "common/simulator/engine/block.hpp"
+#include "common/simulator/engine/cluster.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
 
 namespace sim {
@@ -31,7 +31,33 @@ void read_tally(Decoder& decoder) {
       });
 }
 
+void barrier_of_cluster(Decoder& decoder) {
+  decoder.accept("aligned");
+  const bool waits = decoder.expect_any({"arrive", "wait"}) == "wait";
+  const bool is_relaxed = decoder.accept_any({"release", "acquire", "relaxed"}) == "relaxed";
+  decoder.emit([=](Warp& warp, Lanes lanes) {
+    Cluster& cluster = warp.block().cluster();
+    waits ? cluster.wait(warp, lanes) : cluster.arrive(warp, lanes, is_relaxed);
+  });
+}
+
+// The lowest lane of the mask wins.
+void elect(Decoder& decoder) {
+  decoder.expect_any({"sync"});
+  if (decoder.parts(0).size() != 2) decoder.refuse();
+  const auto finish = [winner = decoder.target<u32>(decoder.parts(0)[0]),
+                       has_won = decoder.target<bool>(decoder.parts(0)[1])](Warp& warp,
+                                                                            Lanes lanes) {
+    warp.registers.set_each(winner, lanes, [&](int lane) { return first_of(warp.partners[lane]); });
+    warp.registers.set_each(has_won, lanes,
+                            [&](int lane) { return first_of(warp.partners[lane]) == lane; });
+  };
+  decoder.emit([collective = Collective{WarpCall::Kind::vote, decoder.source<u32>(1), {}, finish}](
+                   Warp& warp, Lanes lanes) { warp.meet(collective, lanes); });
+}
+
 void barrier(Decoder& decoder) {
+  if (decoder.accept("cluster")) return barrier_of_cluster(decoder);
   if (decoder.accept("warp")) return synchronise_warp(decoder);
   decoder.accept("cta");
   const bool is_aligned = decoder.accept("aligned") || decoder.name() == "bar";
@@ -46,6 +72,7 @@ void barrier(Decoder& decoder) {
   decoder.emit([=, waits = action != "arrive"](Warp& warp, Lanes lanes) {
     const Registers& registers = warp.registers;
     const int lane = first_of(lanes);
+    if (registers[number][lane] >= Block::barrier_count) warp.trap(lane, Problem::trap);
     warp.block().arrive(warp, lanes,
                         {registers[number][lane], registers[threads][lane], waits, is_aligned,
                          registers[votes].lanes});
@@ -64,6 +91,8 @@ void sleep(Decoder& decoder) {
 
 }  // namespace
 
-Family barriers() { return {{"bar", barrier}, {"barrier", barrier}, {"nanosleep", sleep}}; }
+Family barriers() {
+  return {{"bar", barrier}, {"barrier", barrier}, {"elect", elect}, {"nanosleep", sleep}};
+}
 
 }  // namespace sim

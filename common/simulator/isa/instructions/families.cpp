@@ -5,9 +5,10 @@ namespace {
 
 Family all_but_arithmetic() {
   Family all;
-  for (const auto family : {async_copies, atomics, barriers, bit_operations, calls,
-                            carry_arithmetic, comparisons, conversions, loads_and_stores, matrices,
-                            mbarriers, moves, textures, video_instructions, warp_calls}) {
+  for (const auto family :
+       {async_copies, atomics, barriers, bit_operations, calls, carry_arithmetic, clusters,
+        comparisons, conversions, fences, loads_and_stores, matrices, mbarriers, moves, textures,
+        video_instructions, warp_calls, warpgroups}) {
     all.merge(family());
   }
   return all;

@@ -21,8 +21,10 @@ Family barriers();
 Family bit_operations();
 Family calls();
 Family carry_arithmetic();
+Family clusters();
 Family comparisons();
 Family conversions();
+Family fences();
 Family loads_and_stores();
 Family matrices();
 Family mbarriers();
@@ -30,6 +32,7 @@ Family moves();
 Family textures();
 Family video_instructions();
 Family warp_calls();
+Family warpgroups();
 
 // All but branches.
 void decode_instruction(Decoder& decoder);

@@ -14,7 +14,25 @@ void copy_cell(std::byte* to, const std::byte* from, std::size_t size) {
   size == 8 ? std::memcpy(to, from, 8) : std::memcpy(to, from, 4);
 }
 
-// Makes a plane of each element that a register holds.
+// Makes a register of one plane, or of two if they are halves.
+SIM_VECTORISED void narrow_planes(Type type, const Plane* __restrict planes,
+                                  u32* __restrict cells) {
+  const PerLane<double>& first = planes[0].values;
+  if (type == Type::f32) {
+    for (int i = 0; i < warp_size; ++i)
+      cells[i] = std::bit_cast<u32>(canonical(static_cast<float>(first[i])));
+  } else if (type == Type::f16) {
+    for (int i = 0; i < warp_size; ++i) {
+      cells[i] = Half::narrow(float_for_narrowing(first[i])) |
+                 Half::narrow(float_for_narrowing(planes[1].values[i])) << 16;
+    }
+  } else {
+    for (int i = 0; i < warp_size; ++i) cells[i] = static_cast<s64>(first[i]);
+  }
+}
+
+}  // namespace
+
 SIM_VECTORISED void widen_cells(Type type, int bits, const u32* __restrict cells,
                                 Plane* __restrict planes) {
   const auto fill = [&](int element, auto value_of) {
@@ -41,25 +59,6 @@ SIM_VECTORISED void widen_cells(Type type, int bits, const u32* __restrict cells
            [=](u32 cell) { return static_cast<s32>(((cell >> bits * i & mask) ^ sign) - sign); });
   }
 }
-
-// Makes a register of one plane, or of two if they are halves.
-SIM_VECTORISED void narrow_planes(Type type, const Plane* __restrict planes,
-                                  u32* __restrict cells) {
-  const PerLane<double>& first = planes[0].values;
-  if (type == Type::f32) {
-    for (int i = 0; i < warp_size; ++i)
-      cells[i] = std::bit_cast<u32>(canonical(static_cast<float>(first[i])));
-  } else if (type == Type::f16) {
-    for (int i = 0; i < warp_size; ++i) {
-      cells[i] = Half::narrow(float_for_narrowing(first[i])) |
-                 Half::narrow(float_for_narrowing(planes[1].values[i])) << 16;
-    }
-  } else {
-    for (int i = 0; i < warp_size; ++i) cells[i] = static_cast<s64>(first[i]);
-  }
-}
-
-}  // namespace
 
 MatrixShape::MatrixShape(Decoder& decoder) {
   const std::string_view text = decoder.accept_starting("m");

@@ -28,6 +28,9 @@ struct alignas(64) Plane {
 };
 using Planes = std::array<Plane, 128>;  // single bits need the most
 
+// Makes a plane of each element that 32 registers hold.
+void widen_cells(Type type, int bits, const u32* cells, Plane* planes);
+
 class Fragment {
  public:
   // B is held transposed, as n by k, so that A and B look alike.

@@ -1,6 +1,7 @@
 // ld and st. The values travel as rows of cells: one row for each element of a vector.
 #include "common/simulator/isa/instructions/addressing.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
+#include "common/simulator/isa/instructions/mbarrier.hpp"
 
 namespace sim {
 namespace {
@@ -270,6 +271,10 @@ void store(Decoder& decoder) {
   });
 }
 
+void store_now_or_later(Decoder& decoder) {
+  decoder.accept("async") ? count_bytes_after(decoder, store) : store(decoder);
+}
+
 // There are no caches to advise.
 void ignore_hint(Decoder& decoder) {
   while (!decoder.accept_starting("").empty()) {
@@ -281,7 +286,7 @@ void ignore_hint(Decoder& decoder) {
 Family loads_and_stores() {
   return {{"ld", load},
           {"ldu", load},
-          {"st", store},
+          {"st", store_now_or_later},
           {"prefetch", ignore_hint},
           {"prefetchu", ignore_hint},
           {"applypriority", ignore_hint},

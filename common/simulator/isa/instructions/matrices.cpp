@@ -1,4 +1,4 @@
-// The tensor cores' instructions: wmma, mma, ldmatrix and movmatrix.
+// The tensor cores' instructions: wmma, mma, ldmatrix, stmatrix and movmatrix.
 #include "common/simulator/isa/instructions/addressing.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
 #include "common/simulator/isa/instructions/products.hpp"
@@ -9,16 +9,9 @@ namespace {
 using Layout = Fragment::Layout;
 using Role = Fragment::Role;
 
-constexpr int multiply_adds_in_unit_of_work = 16;
-
 void announce(Warp& warp, u64 multiply_adds, std::optional<MatrixCall::Placement> placement = {}) {
   warp.context().observers.tell<&Observer::on_matrix_call>(
       MatrixCall{warp.actor(), warp.alive(), multiply_adds, placement});
-}
-
-void gather_warp(Decoder& decoder) {
-  decoder.emit([all = Collective{WarpCall::Kind::matrix, decoder.constant<u32>(all_lanes)}](
-                   Warp& warp, Lanes lanes) { warp.meet(all, lanes); });
 }
 
 void begin(Decoder& decoder) {
@@ -120,13 +113,17 @@ void wmma(Decoder& decoder) {
 // 16-bit values, row by row. A register holds such a matrix in just this way.
 using Matrix8 = std::array<std::array<u16, 8>, 8>;
 
+Matrix8 transpose_of(const Matrix8& matrix) {
+  Matrix8 transposed;
+#pragma GCC unroll 64
+  for (int i = 0; i < 64; ++i) transposed[i / 8][i % 8] = matrix[i % 8][i / 8];
+  return transposed;
+}
+
 void set_matrix(Warp& warp, Lanes lanes, Register<u32> target, const Matrix8& matrix,
                 bool transposes) {
   Matrix8 transposed;
-  if (transposes) {
-#pragma GCC unroll 64
-    for (int i = 0; i < 64; ++i) transposed[i / 8][i % 8] = matrix[i % 8][i / 8];
-  }
+  if (transposes) transposed = transpose_of(matrix);
   blend(warp.registers.at<u32>(target),
         reinterpret_cast<const u32*>(transposes ? &transposed : &matrix), lanes);
 }
@@ -156,6 +153,29 @@ void load_matrices(Decoder& decoder) {
   gather_warp(decoder);
 }
 
+void store_matrices(Decoder& decoder) {
+  begin(decoder);
+  decoder.expect_any({"m8n8"});
+  decoder.expect_any({"x1", "x2", "x4"});
+  decoder.expect_any({"b16"});
+  std::vector<Register<u32>> sources;
+  for (const ptx::Operand& source : decoder.parts(1))
+    sources.push_back(decoder.source<u32>(source));
+  if (sources.size() > 4) decoder.refuse();
+  decoder.emit(
+      [sources, transposes = decoder.accept("trans"),
+       address = AddressOperand(decoder, 0, state_space_of(decoder))](Warp& warp, Lanes lanes) {
+        std::array<Matrix8, 4> stored;
+        WarpAccess access(warp, writing, sizeof stored[0][0]);
+        address.evaluate(warp, access.addresses);
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+          const Matrix8& held = *warp.registers.at<Matrix8>(sources[i]);
+          stored[i] = transposes ? transpose_of(held) : held;
+          access.store(lanes & Lanes{0xff} << 8 * i, stored.data(), sizeof stored[0][0]);
+        }
+      });
+}
+
 void transpose(Decoder& decoder) {
   begin(decoder);
   for (const char* modifier : {"m8n8", "trans", "b16"}) decoder.expect_any({modifier});
@@ -171,6 +191,7 @@ Family matrices() {
   return {{"wmma", wmma},
           {"mma", multiply_matrices<Layout::fixed>},
           {"ldmatrix", load_matrices},
+          {"stmatrix", store_matrices},
           {"movmatrix", transpose}};
 }
 

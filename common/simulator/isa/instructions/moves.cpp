@@ -47,6 +47,10 @@ void unpack(Decoder& decoder, int total_bits) {
 
 void mov(Decoder& decoder) {
   const Type type = decoder.type();
+  if (decoder.operand(1).name == "%is_explicit_cluster") {
+    return compute(
+        decoder, decoder.target<bool>(0), [](u32 a) { return a != 0; }, decoder.source<u32>(1));
+  }
   if (type == Type::pred) return map(decoder, [](bool a) { return a; });
   if (type == Type::f32) return map(decoder, [](float a) { return a; });
   if (type == Type::f64) return map(decoder, [](double a) { return a; });
@@ -63,7 +67,8 @@ void mov(Decoder& decoder) {
 }
 
 std::string_view state_space(Decoder& decoder) {
-  return decoder.expect_any({"global", "local", "const", "param", "shared", "shared::cta"});
+  return decoder.expect_any(
+      {"global", "local", "const", "param", "shared", "shared::cta", "shared::cluster"});
 }
 
 // Only in shared memory does an address differ from its generic one.

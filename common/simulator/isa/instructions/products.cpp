@@ -5,9 +5,6 @@
 namespace sim {
 namespace {
 
-// Four neighbours in a plane. The compiler keeps them in whatever vectors the processor has.
-using Quad [[gnu::vector_size(4 * sizeof(double))]] = double;
-
 struct Factors {
   const Plane* a;
   const Plane* b;
@@ -70,6 +67,11 @@ void add_differences(const Factors& factors, Plane* sums) {
 }
 
 }  // namespace
+
+void gather_warp(Decoder& decoder) {
+  decoder.emit([all = Collective{WarpCall::Kind::matrix, decoder.constant<u32>(all_lanes)}](
+                   Warp& warp, Lanes lanes) { warp.meet(all, lanes); });
+}
 
 void MatrixProduct::compute(Warp& warp, Lanes lanes) const {
   Planes left;

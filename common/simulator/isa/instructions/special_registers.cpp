@@ -27,6 +27,12 @@ const std::map<std::string_view, OfWarp>& warp_values() {
       {"%ctaid.x", [](Warp& warp) -> u64 { return warp.block().index().x; }},
       {"%ctaid.y", [](Warp& warp) -> u64 { return warp.block().index().y; }},
       {"%ctaid.z", [](Warp& warp) -> u64 { return warp.block().index().z; }},
+      {"%cluster_ctarank", [](Warp& warp) -> u64 { return warp.block().rank(); }},
+      {"%cluster_nctarank", [](Warp& warp) { return volume(launch_of(warp).cluster); }},
+      {"%is_explicit_cluster",
+       [](Warp& warp) -> u64 {
+         return volume(launch_of(warp).cluster) > 1 || grid_of(warp).kernel->needs_cluster;
+       }},
       {"%gridid", [](Warp& warp) -> u64 { return launch_of(warp).id; }},
       {"WARP_SZ", [](Warp&) -> u64 { return warp_size; }},
       {"%warpid", [](Warp& warp) -> u64 { return warp.index(); }},
@@ -61,6 +67,17 @@ const std::map<std::string_view, OfLane>& lane_values() {
   return values;
 }
 
+// These have an x, a y and a z.
+using OfAxis = u32 (*)(u32 block, u32 grid, u32 cluster);
+const std::map<std::string_view, OfAxis>& cluster_values() {
+  static const auto& values = *new std::map<std::string_view, OfAxis>{
+      {"%clusterid", [](u32 block, u32, u32 cluster) { return block / cluster; }},
+      {"%nclusterid", [](u32, u32 grid, u32 cluster) { return grid / cluster; }},
+      {"%cluster_ctaid", [](u32 block, u32, u32 cluster) { return block % cluster; }},
+      {"%cluster_nctaid", [](u32, u32, u32 cluster) { return cluster; }}};
+  return values;
+}
+
 template <typename T>
 void read_into(Decoder& decoder, std::string_view name, Register<T> target) {
   if (name == "%tid.x" || name == "%tid.y" || name == "%tid.z") {
@@ -77,6 +94,16 @@ void read_into(Decoder& decoder, std::string_view name, Register<T> target) {
     for (int lane = 0; lane < warp_size; ++lane) values[lane] = own->second(lane);
     decoder.emit_vectorised([target, values](Warp& warp, Lanes lanes) {
       warp.registers.set(target, lanes, [&](int lane) { return values[lane]; });
+    });
+  } else if (const auto side = cluster_values().find(name.substr(0, name.find('.')));
+             side != cluster_values().end()) {
+    decoder.emit([target, read = side->second, axis = name.back()](Warp& warp, Lanes lanes) {
+      const auto along = [&](dim3 shape) {
+        return axis == 'x' ? shape.x : axis == 'y' ? shape.y : shape.z;
+      };
+      const u32 all = read(along(warp.block().index()), along(launch_of(warp).grid),
+                           along(launch_of(warp).cluster));
+      warp.registers.set(target, lanes, [all](int) { return all; });
     });
   } else {
     throw ptx::Error(decoder.line(), std::string(name));

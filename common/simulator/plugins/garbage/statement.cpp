@@ -27,6 +27,8 @@ Statement::Kind kind_of(std::string_view name) {
                                                        {"wmma", uses_tensor_cores},
                                                        {"ldmatrix", uses_tensor_cores},
                                                        {"movmatrix", uses_tensor_cores},
+                                                       {"stmatrix", uses_tensor_cores},
+                                                       {"wgmma", uses_tensor_cores},
                                                        {"call", calls},
                                                        {"ret", returns},
                                                        {"bra", branches},

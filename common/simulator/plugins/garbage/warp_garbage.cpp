@@ -105,6 +105,7 @@ void WarpGarbage::follow_unguarded(const Statement& statement, Lanes lanes) {
       return clear(statement.targets, lanes);
     case Kind::uses_tensor_cores:
       in_matrices_ = any_of(statement.sources, lanes);
+      if (statement.name == "wgmma") in_matrices_ = in_matrices_ | any_of(statement.targets, lanes);
       return clear(statement.targets, lanes);
     case Kind::calls:  // a function that is built in returns no garbage
       copy_on_stack(call.frame, statement.results, addresses::stack_bytes * warp_size,

@@ -58,10 +58,11 @@ class Pricer {
   double tensor_operations() const {
     const std::size_t shape = statement_.opcode.find(".m", statement_.name().size() + 4);
     int m = 0, n = 0, k = 0;
-    if (!(is({"mma"}) || has("wmma.mma")) || shape == std::string_view::npos) return 0;
+    if (!(is({"mma"}) || has("wmma.mma") || has("wgmma.mma")) || shape == std::string_view::npos)
+      return 0;
     const std::string text(statement_.opcode.substr(shape));
     std::sscanf(text.c_str(), ".m%dn%dk%d", &m, &n, &k);  // NOLINT(bugprone-unchecked-*)
-    return 2.0 * m * n * k / 32;
+    return 2.0 * m * n * k / (is({"wgmma"}) ? 128 : 32);
   }
 
   // Beside an operation on halves.
@@ -92,12 +93,13 @@ class Pricer {
 
 Role role_of(const Pricer& opcode) {
   if (opcode.has(".param")) return Role::computes;
+  if (opcode.is({"wgmma"}) || opcode.has(".bulk")) return Role::computes;  // see meter_async.cpp
   if (opcode.has("commit_group")) return Role::commits_copies;
   if (opcode.has("async.wait")) return Role::waits_for_copies;
   if (opcode.is({"bra", "brx", "call", "ret", "exit", "bar", "barrier", "membar", "fence"}))
     return Role::branches;
   if (opcode.is({"atom", "red"})) return Role::is_atomic;
-  if (opcode.is({"st", "sust"}) || opcode.has("wmma.store")) return Role::stores;
+  if (opcode.is({"st", "sust", "stmatrix"}) || opcode.has("wmma.store")) return Role::stores;
   const bool loads = opcode.is({"ld", "ldu", "ldmatrix", "tex", "tld4", "suld", "cp"});
   return loads || opcode.has("wmma.load") ? Role::loads : Role::computes;
 }
@@ -109,6 +111,7 @@ Counts counts_of(const Pricer& opcode) {
                 .special_instructions = special,
                 .tensor_operations = opcode.tensor_operations()};
   counts.tensor_cost = counts.tensor_operations * opcode.tensor_slowness();
+  if (opcode.is({"wgmma"})) counts.warpgroup_cost = counts.tensor_cost;
   if (opcode.is({"dp4a", "dp2a"}) || (opcode.is({"mul", "mad"}) && !opcode.is_floating()))
     counts.multiply_instructions = instructions;
   if (opcode.is({"div", "rem"})) counts.division_instructions = instructions;
@@ -216,7 +219,10 @@ std::vector<Cost> costs_of(const sim::ptx::Function& function, const sim::Flow& 
     Cost& cost = costs.emplace_back(
         Cost{&statement, sim::Uses(statement), role_of(opcode), counts_of(opcode)});
     cost.latency = latency_of(cost.counts);
-    if (opcode.is({"membar", "fence"}) && !opcode.has(".cta")) cost.stall = measured::fence_cycles;
+    const bool is_for_shared =
+        opcode.has(".proxy") || opcode.has(".mbarrier_init") || opcode.has(".sync_restrict");
+    if (opcode.is({"membar", "fence"}) && !opcode.has(".cta") && !is_for_shared)
+      cost.stall = measured::fence_cycles;
     if (cost.role != Role::loads && cost.role != Role::stores &&
         std::ranges::any_of(maths, [&](int place) {
           return place >= 0 && statement.location >= 0 &&
@@ -224,6 +230,7 @@ std::vector<Cost> costs_of(const sim::ptx::Function& function, const sim::Flow& 
         }))
       cost.counts.maths_instructions = cost.counts.instructions;
     cost.counts.narrow_products = is_narrow_product(opcode, cost, is_narrow) ? 1 : 0;
+    if (opcode.is({"wgmma"})) cost.latency = 0;
     cost.is_read_only = opcode.has(".nc") || opcode.has(".const") || opcode.is({"tex", "tld4"});
     cost.is_shared = opcode.has(".shared") && !opcode.has(".global");
     cost.is_asynchronous = opcode.is({"cp"});

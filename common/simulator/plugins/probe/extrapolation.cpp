@@ -163,6 +163,7 @@ Measurement extrapolate(const DeviceSpec& gpu, const sim::Grid& grid, Meter& met
   if (sample.is_queue)
     whole.result.working_blocks = std::min(whole.result.working_blocks,
                                            static_cast<double>(sim::volume(grid.operation->grid)));
+  whole.result.timeline = meter.timeline();
   return whole.result;
 }
 

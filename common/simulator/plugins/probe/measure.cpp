@@ -109,10 +109,11 @@ std::optional<Measurement> measure(const DeviceSpec& gpu, const sim::PendingLaun
                                    double most_instructions, const sys::Path& file) {
   for (const Method method : methods) {
     if (method.order == Order::spread && launch.grid.grid_barrier != 0) continue;
+    if (method.skips_loops && is_run_in_full(launch.grid)) continue;
     if (!try_method(gpu, launch, file, method, {})) continue;
     Measurement seen = read_measurement(file);
     const double work = work_of_survey(seen, most_instructions);
-    if (method.order != Order::spread || work == 0 ||
+    if (method.order != Order::spread || work == 0 || is_run_in_full(launch.grid) ||
         seen.blocks_run == sim::volume(launch.grid.operation->grid))
       return seen;
 

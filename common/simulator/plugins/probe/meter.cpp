@@ -11,6 +11,10 @@ constexpr double schedulers = 4;  // in a multiprocessor, each with a quarter of
 
 }  // namespace
 
+bool is_run_in_full(const sim::Grid& grid) {
+  return grid.kernel->uses_async_proxy || sim::volume(grid.operation->cluster) > 1;
+}
+
 double BlockTally::instructions() const {
   double sum = 0;
   for (const Counts& counts : lines) sum += counts.instructions;
@@ -19,7 +23,8 @@ double BlockTally::instructions() const {
 
 Meter::Meter(const DeviceSpec& gpu, const sim::Grid& grid)
     : gpu_(gpu),
-      warps_in_block_((sim::volume(grid.operation->block) + sim::warp_size - 1) / sim::warp_size) {
+      warps_in_block_((sim::volume(grid.operation->block) + sim::warp_size - 1) / sim::warp_size),
+      follows_named_barriers_(is_run_in_full(grid)) {
   const double warps = static_cast<double>(warps_in_block_);
   const double resident = std::min<double>(
       {static_cast<double>(sim::volume(grid.operation->grid)),
@@ -44,15 +49,17 @@ void Meter::on_block_start(const sim::BlockStart& start) {
 }
 
 void Meter::end_block(const ResidentBlock& block) {
-  for (const WarpState& warp : block.warps)
+  for (int index = 0; const WarpState& warp : block.warps) {
     block.tally->cycles = later_of(block.tally->cycles, warp.clock.now());
+    if (block.ordinal == 0) history_.add_end(index++, warp.clock.now()[0]);
+  }
   for (std::size_t site = 0; site < block.runs.size(); ++site) {
     const auto [warps, lanes, cycles] = block.runs[site];
     if (warps == 0) continue;
     Counts counts = statements_[site].cost->counts;
     counts.idle_instructions = counts.instructions * (1 - lanes / warps / sim::warp_size);
     for (double* of_lane : {&counts.float_operations, &counts.double_operations,
-                            &counts.tensor_operations, &counts.tensor_cost})
+                            &counts.tensor_operations, &counts.tensor_cost, &counts.warpgroup_cost})
       *of_lane *= lanes / warps;
     counts.warp_cycles = cycles / warps;
     counts_in(*block.tally, statements_[site].line).add(counts, warps);
@@ -96,6 +103,7 @@ Counts& Meter::counts_in(BlockTally& tally, std::size_t line) {
 double Meter::cycles_to_issue(const Cost& cost) const {
   const Counts& each = cost.counts;
   const Architecture& rates = gpu_.architecture;
+  if (cost.statement->name() == "wgmma") return each.instructions;  // it runs in the background
   const double per_unit = sim::warp_size * schedulers;
   return std::max({each.instructions, each.special_instructions * per_unit / 16,
                    each.double_instructions * per_unit / rates.double_rate,
@@ -114,6 +122,10 @@ void Meter::step(sim::Warp& warp, sim::Lanes active, const Cost& cost, std::size
   latest_ = block_->tally;
   ++block_->tally->steps;
   ++steps_;
+  warp_->line = line_;
+  // A card puts a warp to sleep in its wait, so the times that it polls here cost nothing.
+  is_polling_ = follows_named_barriers_ && (warp.async.polling & active) != 0;
+  if (is_polling_) return;
   if (cost.role == Cost::Role::branches || cost.role == Cost::Role::stores)
     warp_->wide_loads.clear();
 
@@ -150,15 +162,17 @@ void Meter::begin_turn(sim::Warp& warp, sim::Lanes lanes, std::size_t loop,
 }
 
 // Such a statement takes as long to simulate as many others, so it uses up more of a sample.
-void Meter::on_matrix_call(const sim::MatrixCall& call) { count_steps(call.by.slot, 64); }
+void Meter::on_matrix_call(const sim::MatrixCall& call) {
+  count_steps(call.by.slot, call.is_of_warpgroup ? call.multiply_adds / 128 : 64);
+  if (call.is_of_warpgroup) multiply();
+}
 
 void Meter::on_barrier(const sim::Barrier& barrier) {
   if (barrier.waiters.empty()) return;
   std::vector<WarpState>& warps = blocks_[barrier.waiters[0].by.slot].warps;
   Cycles latest = {};
   for (const WarpState& warp : warps) latest = later_of(latest, warp.clock.now());
-  for (const sim::Waiter& waiter : barrier.waiters)
-    warps[waiter.by.warp].clock.wait_until(latest + cycles_of_barrier);
+  for (const sim::Waiter& waiter : barrier.waiters) wait(waiter.by, latest + cycles_of_barrier);
 }
 
 }  // namespace profile

@@ -7,6 +7,7 @@
 #include "common/simulator/include/profile_records.hpp"
 #include "common/simulator/isa/decoder/module.hpp"
 #include "common/simulator/plugins/probe/block_cache.hpp"
+#include "common/simulator/plugins/probe/block_history.hpp"
 #include "common/simulator/plugins/probe/handovers.hpp"
 #include "common/simulator/plugins/probe/loops.hpp"
 #include "common/simulator/plugins/probe/warp_clock.hpp"
@@ -27,6 +28,9 @@ struct BlockTally {
   double instructions() const;
 };
 
+// Whether no loop may be skipped, since its warps or its blocks count each other's turns.
+bool is_run_in_full(const sim::Grid& grid);
+
 class Meter : public sim::Observer {
  public:
   Meter(const DeviceSpec& gpu, const sim::Grid& grid);
@@ -40,6 +44,7 @@ class Meter : public sim::Observer {
 
   // With no counts: those are in the tallies.
   const std::vector<Line>& lines() const { return lines_; }
+  BlockTimeline timeline() const { return history_.timeline(); }  // of the first block
   bool has_skipped_loops() const { return has_skipped_loops_; }
   double cycles_to_issue(const Cost& cost) const;
   double l1_bytes() const { return l1_bytes_; }  // what shared memory leaves
@@ -59,6 +64,9 @@ class Meter : public sim::Observer {
   void on_access(const sim::Access& access) override;
   void on_barrier(const sim::Barrier& barrier) override;
   void on_matrix_call(const sim::MatrixCall& call) override;
+  void on_async_start(const sim::AsyncWork& work) override;
+  void on_async_end(const sim::AsyncEnd& end) override;
+  void on_named_barrier(const sim::NamedBarrier& event) override;
 
  private:
   struct Stretch {  // of turns that stand for many
@@ -70,6 +78,7 @@ class Meter : public sim::Observer {
     WarpClock clock;
     double position = 0;  // see BlockCache
     double weight = 1;
+    std::size_t line = 0;  // of its latest statement
     std::vector<Stretch> stretches;
     std::map<std::size_t, LoopWatch> loops;
     std::vector<std::uint64_t> wide_loads;  // see joins_wide_load()
@@ -87,11 +96,19 @@ class Meter : public sim::Observer {
     std::size_t line = 0;
   };
 
+  struct PhaseTimes {
+    Cycles arrived = {};
+    Cycles completed = {};
+  };
+
   struct ResidentBlock {
     BlockTally* tally = nullptr;
     std::size_t ordinal = 0;  // of the tally
     std::vector<WarpState> warps = {};
     std::vector<Runs> runs = {};  // by site
+    std::map<sim::Address, PhaseTimes> barriers = {};
+    Cycles copier_is_free = {};
+    std::array<Cycles, 4> tensor_core_is_free = {};
   };
 
   void end_block(const ResidentBlock& block);
@@ -100,6 +117,11 @@ class Meter : public sim::Observer {
   std::size_t line_of(const sim::Site& site, const Cost& cost);
   Counts& counts_in(BlockTally& tally, std::size_t line);
   void keep_if_most_wasteful(const sim::Access& access, double waste);
+
+  // These are in meter_async.cpp.
+  void multiply();
+  void access_asynchronously(const sim::Access& access);
+  void wait(const sim::Actor& who, Cycles until);
 
   // These return the latency.
   double access_shared(const sim::Access& access, const RequestShape& shape, Counts& counts);
@@ -123,7 +145,13 @@ class Meter : public sim::Observer {
   std::vector<Statement> statements_;  // by site
   bool has_skipped_loops_ = false;
 
+  bool follows_named_barriers_;  // a warp that skips turns of a loop would leave the others behind
+  std::map<std::uint64_t, std::pair<Cycles, Cycles>> in_flight_;  // by id: the start and the end
+  BlockHistory history_;
+
   // The statement that is running.
+  sim::AsyncWork product_;
+  bool is_polling_ = false;
   const Cost* cost_ = nullptr;
   std::size_t first_register_ = 0;
   std::size_t line_ = 0;

@@ -23,6 +23,8 @@ double fewest_wavefronts(const sim::Access& access) {
 void Meter::on_access(const sim::Access& access) {
   const sim::Space space = access.region->space;
   if (access.kind.completes_async_copy || space == sim::Space::local || cost_->is_repeated) return;
+  if (access.work != nullptr) return access_asynchronously(access);
+  if (is_polling_) return;
   if (cost_->is_hoisted &&
       !warp_->hoisted_loads.insert(access.addresses[sim::first_of(access.lanes)]).second)
     return;

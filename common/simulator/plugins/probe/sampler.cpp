@@ -109,10 +109,19 @@ class Sampler {
   // Returns the number of its tally, unless it waits for another block.
   std::optional<std::size_t> run_alone(std::uint64_t number) {
     if (tallies_by_block_.contains(number)) return tallies_by_block_[number];
+    const std::size_t first = meter_.tallies().size();
     const State state = run_block(number);
     if (state == State::waits) return std::nullopt;
     sample_.is_cut_short = sample_.is_cut_short || state == State::is_too_long;
-    return tallies_by_block_[number] = meter_.tallies().size() - 1;
+    return keep_tallies(number, first);
+  }
+
+  // A block runs with the rest of its cluster. Returns the tally of that block.
+  std::size_t keep_tallies(std::uint64_t number, std::size_t first) {
+    const std::deque<BlockTally>& tallies = meter_.tallies();
+    if (tallies.size() == first + 1) return tallies_by_block_[number] = first;
+    for (std::size_t i = first; i < tallies.size(); ++i) tallies_by_block_[tallies[i].number] = i;
+    return tallies_by_block_[number];
   }
 
   // The first two blocks show whether a counter gives out the work, and in what steps.
@@ -211,9 +220,10 @@ class Sampler {
     const BlockSample::Pick longest = std::ranges::max(sample_.picks, {}, &BlockSample::Pick::size);
     const auto limit = static_cast<std::uint64_t>(
         share_of_brief_block * static_cast<double>(meter_.tallies()[longest.tally].steps));
+    const std::size_t first = meter_.tallies().size();
     if (run_block(number, limit) != State::has_finished)
       return sample_.sizes.push_back({number, longest.size});
-    tallies_by_block_[number] = meter_.tallies().size() - 1;
+    keep_tallies(number, first);
     pick(number, {}, false);
   }
 

@@ -1,0 +1,47 @@
+// A block's shared memory exists only while the block runs. So an access by another block must
+// follow a barrier of the cluster, and happen before the block's end.
+#pragma once
+
+#include "common/simulator/checks/races/resident_block.hpp"
+
+namespace sim {
+
+class ClusterLifetimes {
+ public:
+  ClusterLifetimes(Reporter& reporter, Releases& releases, const ResidentBlocks& blocks)
+      : reporter_(reporter), releases_(releases), blocks_(blocks) {}
+
+  void start_block(std::size_t slot);
+  // Thread 0 must know all that the block's threads have learnt.
+  void end_block(std::size_t slot);
+  void note_step(const NamedBarrier& event);
+  // Of another block's memory. The stamp has no thread yet.
+  void visit(const Access& access, Stamp stamp);
+
+ private:
+  struct RemoteAccess {
+    Actor by;
+    int lane;
+    Deed deed;
+    const Region* region;
+    Address address;
+    Stamp stamp;
+    Releases::Set token = 0;  // of an arrival, which may be too relaxed to release its own stamp
+  };
+
+  struct Life {
+    bool has_met_others = false;
+    bool has_ended = false;
+    std::map<std::pair<std::size_t, int>, RemoteAccess> visits =
+        {};  // the latest, by slot and thread
+  };
+
+  void report(Problem problem, const RemoteAccess& visit, std::size_t home);
+
+  Reporter& reporter_;
+  Releases& releases_;
+  const ResidentBlocks& blocks_;
+  std::vector<Life> lives_;  // by slot
+};
+
+}  // namespace sim

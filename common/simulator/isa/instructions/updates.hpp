@@ -1,0 +1,14 @@
+// What an atomic or a reducing copy does to a value in memory.
+#pragma once
+
+#include "common/simulator/isa/instructions/compute.hpp"
+
+namespace sim {
+
+// From the old value, the operands, and whether the memory is shared.
+using UpdateFunction = std::function<u64(u64, u64, u64, bool)>;
+
+// The name is PTX's, such as "add". Empty if the type does not have that operation.
+UpdateFunction update_function(std::string_view name, Type type);
+
+}  // namespace sim

@@ -1,0 +1,78 @@
+// The programs in hopper/.
+#include "common/course/judge/machine.hpp"
+#include "tests/programs/learner.hpp"
+
+namespace {
+
+struct Fault {
+  const char* name;
+  std::vector<const char*> parts;  // of the report: its words, and the code of its lines
+};
+
+sys::Outcome run_hopper(const Student& student, const std::string& name,
+                        const sys::Command& more = {}) {
+  sys::Command command{"run", student.catalog.root / "tests/programs/hopper" / name,
+                       "-arch=sm_90a"};
+  command.insert(command.end(), more.begin(), more.end());
+  return student.workbook(command);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Student,
+                 "each mistake with Hopper is reported at its lines, and its fix is clean") {
+  const sys::Outcome fixed = run_hopper(*this, "faults.cu");
+  INFO(fixed.output);
+  REQUIRE(fixed.succeeded());
+  const std::vector<Fault> faults{
+      {"refill_after_loads",
+       {"missing-proxy-fence", "load_box(", "own_element(Shared", "after its reads",
+        "may work on a card"}},
+      {"store_after_writes", {"missing-proxy-fence", "store_box(", "c) = 1", "after its writes"}},
+      {"product_after_writes", {"missing-proxy-fence", "wgmma<", "c) = 1"}},
+      {"wrong_parity",
+       {"bulk-in-flight", "load_box(", "wait(is_fixed ? turn : 0)", "Check its parity"}},
+      {"sums_before_wait", {"product-in-flight", "= sums[1][0]", "wgmma<", "wgmma.wait_group"}},
+      {"refill_before_wait", {"product-in-flight", "load_box(", "wgmma<", "wgmma.wait_group"}},
+      {"write_during_store",
+       {"bulk-in-flight", "c) = 1", "store_box(", "cp.async.bulk.wait_group"}},
+      {"end_during_store", {"bulk-in-flight", "store_box(", "may end while"}},
+      {"too_few_bytes", {"barrier-bytes", "expects 4096 bytes", "bring 8192"}},
+      {"too_many_bytes",
+       {"deadlock", "full.wait(0)", "of shared", "parity 0", "0 arrivals and 1024 bytes"}},
+      {"other_swizzle",
+       {"tile-layout", "the 64-byte swizzle", "the 128-byte swizzle", "load_box("}},
+      {"misaligned_tile", {"tile-layout", "16 bytes past a multiple of 128"}},
+      {"greedy_registers", {"deadlock", "take_registers<232>", "setmaxnreg"}},
+      {"unequal_loops", {"deadlock", "full.wait(turn)", "parity 1", "8192 bytes"}},
+      {"busy_receiver", {"bulk-in-flight", "multicast_box("}},
+      {"not_started", {"cluster-lifetime", "&inbox) = 1", "may not have started"}},
+      {"not_arrived", {"race-in-cluster", "&inbox) = 1", "stays ? block_rank()"}},
+      {"has_ended", {"cluster-lifetime", "stays ? block_rank()", "may have ended"}},
+      {"early_grid",
+       {"early-launch", "*= 2", "out[threadIdx.x] = 1", "cudaGridDependencySynchronize"}}};
+  for (const auto& [name, parts] : faults) {
+    INFO(name);
+    const sys::Outcome outcome = run_hopper(*this, "faults.cu", {"--", name});
+    CHECK(outcome.code == 1);
+    for (const char* part : parts) CHECK_THAT(outcome.output, ContainsSubstring(part));
+  }
+}
+
+TEST_CASE_METHOD(Student, "Hopper's products and copies are right on the simulator") {
+  for (const char* name : {"products.cu", "copies.cu"}) {
+    const sys::Outcome outcome = run_hopper(*this, name);
+    INFO(outcome.output);
+    CHECK(outcome.succeeded());
+  }
+}
+
+TEST_CASE_METHOD(Student, "Hopper's products and copies are right on a GPU") {
+  const tool::Machine machine = tool::examine_machine(catalog.tools);
+  if (!machine.gpu_works || machine.architecture != "90") SKIP("this needs an H100 or an H200");
+  for (const char* name : {"products.cu", "copies.cu", "faults.cu"}) {
+    const sys::Outcome outcome = run_hopper(*this, name, {"--gpu"});
+    INFO(outcome.output);
+    CHECK(outcome.succeeded());
+  }
+}
