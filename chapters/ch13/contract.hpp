@@ -59,7 +59,7 @@ void hopper_matmul(const __half* a, const __half* b, __half* c, int m, int n,
 /// them.
 ///
 /// Speed: at least 40% of cuBLAS's multiply-adds per second, with a `length` of
-/// 4,096 and a `width` of 128.
+/// 4,096 and a `width` of 128. With the mask, half the products count.
 void hopper_attention(const __half* q, const __half* k, const __half* v,
                       __half* out, int heads, int length, int width,
                       bool causal, cudaStream_t stream);

@@ -108,7 +108,8 @@ CAUSE(race_between_streams, "race-between-streams",
 CAUSE(race_in_block, "race-in-block",
       "Put a __syncthreads() between one thread's write and another thread's access.")
 CAUSE(race_in_cluster, "race-in-cluster",
-      "__syncthreads() does not wait for the other blocks of a cluster. cluster.sync() does.")
+      "Use cluster.sync(), or wait at an mbarrier. __syncthreads() and a relaxed arrival do not "
+      "order two blocks' accesses.")
 CAUSE(race_in_global, "race-in-global",
       "Threads that access the same address need an atomic, or a barrier between them.")
 CAUSE(race_in_graph, "race-in-graph",

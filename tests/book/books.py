@@ -9,11 +9,7 @@ from urllib.parse import unquote
 
 ROOT = Path(__file__).resolve().parents[2]
 # The reference solutions, their headers, and the plain model answers.
-SOLUTIONS = sorted(
-    f
-    for f in ROOT.glob("solutions/**/*")
-    if f.suffix in (".cu", ".cuh", ".hpp")
-)
+SOLUTIONS = sorted(f for f in ROOT.glob("solutions/**/*") if f.suffix in (".cu", ".cuh", ".hpp"))
 
 
 def build(out, *options, root=ROOT):

@@ -13,6 +13,10 @@ namespace {
 // By CUtensorMapDataType.
 constexpr std::array<std::uint8_t, 13> bytes_of_types{1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
 
+void refuse_map_if(bool is_wrong, const char* reason) {
+  if (is_wrong) throw ApiError{cudaErrorInvalidValue, reason, Code::bulk_copy};
+}
+
 struct TensorShape {
   std::span<const cuuint64_t> sizes;
   std::span<const cuuint64_t> strides;  // of all dimensions but the first
@@ -24,25 +28,28 @@ void set_shape(TensorMap& map, const TensorShape& shape) {
   constexpr std::uint64_t longest_step = 8;
   std::uint64_t box_bytes = map.element_bytes;
   for (std::size_t side = 0; side < map.rank; ++side) {
-    refuse_if(shape.sizes[side] - 1 >= std::uint64_t{1} << 32,
-              "each globalDim must be from 1 to 2^32");
-    refuse_if(shape.box[side] - 1 >= TensorMap::longest_box, "each boxDim must be from 1 to 256");
-    refuse_if(shape.steps[side] - 1 >= longest_step, "each of elementStrides must be from 1 to 8");
+    refuse_map_if(shape.sizes[side] - 1 >= std::uint64_t{1} << 32,
+                  "each globalDim must be from 1 to 2^32");
+    refuse_map_if(shape.box[side] - 1 >= TensorMap::longest_box,
+                  "each boxDim must be from 1 to 256");
+    refuse_map_if(shape.steps[side] - 1 >= longest_step,
+                  "each of elementStrides must be from 1 to 8");
     map.sizes[side] = shape.sizes[side];
     map.box[side] = shape.box[side];
     map.steps[side] = shape.steps[side];
     box_bytes *= side == 0 ? map.box[0] : (map.box[side] - 1) / map.steps[side] + 1;
     if (side == 0) continue;
     map.strides[side] = shape.strides[side - 1];
-    refuse_if(map.strides[side] % bulk_pack_bytes != 0 || map.strides[side] >> 40 != 0,
-              "each of globalStrides is in bytes, and must be a multiple of 16 below 2^40");
+    refuse_map_if(map.strides[side] % bulk_pack_bytes != 0 || map.strides[side] >> 40 != 0,
+                  "each of globalStrides is in bytes, and must be a multiple of 16 below 2^40");
   }
   const unsigned bytes_in_row = map.box[0] * map.element_bytes;
-  refuse_if(bytes_in_row % bulk_pack_bytes != 0, "a row of the box must be a multiple of 16 bytes");
-  refuse_if(map.swizzle > bulk_pack_bytes && bytes_in_row > map.swizzle,
-            "a row of the box has more bytes than the swizzle");
-  refuse_if(box_bytes > large_card.architecture.shared_bytes,
-            "the box is larger than shared memory");
+  refuse_map_if(bytes_in_row % bulk_pack_bytes != 0,
+                "a row of the box must be a multiple of 16 bytes");
+  refuse_map_if(map.swizzle > bulk_pack_bytes && bytes_in_row > map.swizzle,
+                "a row of the box has more bytes than the swizzle");
+  refuse_map_if(box_bytes > large_card.architecture.shared_bytes,
+                "the box is larger than shared memory");
 }
 
 void find_entry_point(const char* symbol, void** function,
@@ -62,14 +69,15 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
                                 CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
   const cudaError_t runtimes_error = last_error;
   const cudaError_t error = api(__func__, [&] {
-    refuse_if(type >= bytes_of_types.size(), "the card has no such type of element");
-    refuse_if(rank - 1 >= TensorMap::most_dimensions, "the rank must be from 1 to 5");
-    refuse_if(address_of(start) % bulk_pack_bytes != 0, "the tensor must be aligned to 16 bytes");
-    refuse_if(swizzle > CU_TENSOR_MAP_SWIZZLE_128B, "the card has no such swizzle");
-    refuse_if(promotion > CU_TENSOR_MAP_L2_PROMOTION_L2_256B, "there is no such promotion");
+    refuse_map_if(type >= bytes_of_types.size(), "the card has no such type of element");
+    refuse_map_if(rank - 1 >= TensorMap::most_dimensions, "the rank must be from 1 to 5");
+    refuse_map_if(address_of(start) % bulk_pack_bytes != 0,
+                  "the tensor must be aligned to 16 bytes");
+    refuse_map_if(swizzle > CU_TENSOR_MAP_SWIZZLE_128B, "the card has no such swizzle");
+    refuse_map_if(promotion > CU_TENSOR_MAP_L2_PROMOTION_L2_256B, "there is no such promotion");
     const bool fills_with_nan = fill != CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE;
-    refuse_if(fills_with_nan && type < CU_TENSOR_MAP_DATA_TYPE_FLOAT16,
-              "whole numbers cannot be filled with NaN");
+    refuse_map_if(fills_with_nan && type < CU_TENSOR_MAP_DATA_TYPE_FLOAT16,
+                  "whole numbers cannot be filled with NaN");
     if (interleave != CU_TENSOR_MAP_INTERLEAVE_NONE) throw Unsupported{"an interleaved tensor"};
     TensorMap map{.start = address_of(start),
                   .type = static_cast<std::uint8_t>(type),

@@ -12,7 +12,7 @@ bool is_same_place(const Waiter& a, const Waiter& b) {
 
 Participant who(const Waiter& waiter) {
   constexpr std::array deeds{Deed::waits_at_barrier, Deed::waits_for_warp, Deed::polls,
-                             Deed::waits_for_registers};
+                             Deed::waits_for_registers, Deed::waits_for_warpgroup};
   Participant one =
       waiter.by.who(first_of(waiter.lanes), deeds.at(static_cast<std::size_t>(waiter.reason)));
   one.mbarrier = waiter.mbarrier;
@@ -81,7 +81,8 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
     evidence.participants.push_back(who(waiter));
     traces.push_back(waiter.by.trace());
   }
-  reporter_.report(diagnose(evidence, traces.at(0), {traces.begin() + 1, traces.end()}));
+  const Note note = places[0].mbarrier ? Note::phase_never_ends : Note::none;
+  reporter_.report(diagnose(evidence, traces.at(0), {traces.begin() + 1, traces.end()}, note));
 }
 
 void Convergence::on_narrow_counter(const NarrowCounter& counter) {

@@ -78,9 +78,11 @@ std::string objection_to_cluster(Device& device, const Kernel& kernel,
   const unsigned limit = device.registry.function(request.function).allows_large_clusters
                              ? largest_cluster
                              : most_portable_cluster;
-  return volume(cluster) <= limit
-             ? ""
-             : fmt::format("a cluster has {} blocks, and the limit is {}", volume(cluster), limit);
+  if (volume(cluster) <= limit) return "";
+  return fmt::format(
+      "a cluster has {} blocks. The limit is {}, or {} with "
+      "cudaFuncAttributeNonPortableClusterSizeAllowed",
+      volume(cluster), most_portable_cluster, largest_cluster);
 }
 
 void check_shape(Device& device, const Kernel& kernel, const KernelLaunch& request) {

@@ -44,6 +44,9 @@ struct AsyncState {
 
   Lanes polling = 0;  // an mbarrier
   PerLane<Address> polled = {};
+  std::uint32_t failed_polls = 0;  // since the grid last made a change
+  std::uint64_t changes_seen = 0;
+  std::uint64_t turns_since_poll = 0;
 };
 
 }  // namespace sim

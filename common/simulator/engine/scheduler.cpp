@@ -99,6 +99,9 @@ class Scheduler {
   }
   bool has_room() const { return has_next_block() && clusters_.size() < most_resident_; }
 
+  // Only its own cluster can end the phase of an mbarrier.
+  bool may_more_blocks_help() const { return has_room() && (!polls_ || polls_memory_); }
+
   // Returns whether anything but polling has happened.
   bool run_equal_round() {
     const std::uint64_t changes_before = grid_.changes;
@@ -170,7 +173,7 @@ class Scheduler {
     ++rounds_;
     const std::uint64_t changes_before = grid_.changes;
     const int loops = 1 + static_cast<int>(context_.random() % longest_turn);
-    const bool is_suspect = idle_rounds_ >= rounds_before_more_blocks && !has_room();
+    const bool is_suspect = idle_rounds_ >= rounds_before_more_blocks && !may_more_blocks_help();
     bool has_run = false;
     bool has_polled = false;
     bool has_new_state = false;
@@ -185,9 +188,12 @@ class Scheduler {
       }
       warp->take_turn(is_suspect ? longest_turn : loops);
       has_run = true;
-      has_polled = has_polled || warp->polled_in_vain();
+      has_polled = has_polled || warp->polled_in_vain() || warp->has_long_polled_mbarrier();
+      polls_memory_ = polls_memory_ || (warp->polled_in_vain() && warp->async.polling == 0);
       if (warp->polled_in_vain()) starve_others(*warp);
-      if (is_suspect && states_.insert(warp->hash_of_state()).second) has_new_state = true;
+      if (is_suspect && !warp->has_long_polled_mbarrier() &&
+          states_.insert(warp->hash_of_state()).second)
+        has_new_state = true;
       if (warp->block().is_finished()) replace(warp->block());
     }
 
@@ -196,7 +202,7 @@ class Scheduler {
     polls_ = polls_ || has_polled;
     if (grid_.changes != changes_before) {
       idle_rounds_ = repeating_rounds_ = 0;
-      polls_ = false;
+      polls_ = polls_memory_ = false;
       if (!states_.empty()) states_ = {};
     } else if (!has_run) {
       report_deadlock();
@@ -207,7 +213,7 @@ class Scheduler {
       if (repeating_rounds_ == rounds_to_prove_deadlock && is_proof) report_deadlock();
       if (states_.size() > most_states_kept) states_ = {};
     } else if ((has_polled || (grid_.kernel->is_data_dependent && goes_in_circles())) &&
-               ++idle_rounds_ >= rounds_before_more_blocks && has_room()) {
+               ++idle_rounds_ >= rounds_before_more_blocks && may_more_blocks_help()) {
       order_.ascend();
       admit(clusters_.size());
       idle_rounds_ = 0;
@@ -235,7 +241,6 @@ class Scheduler {
     for (Waiter& waiter : waiters) blocks_[waiter.by.slot]->describe(waiter);
     const auto poller = std::ranges::find(waiters, Waiter::Reason::memory, &Waiter::reason);
     const bool is_endless_loop = poller != waiters.end() && !polls_;
-    // Only its own cluster can end the phase of an mbarrier.
     const bool polls_memory = std::ranges::any_of(waiters, [](const Waiter& waiter) {
       return waiter.reason == Waiter::Reason::memory && !waiter.mbarrier;
     });
@@ -243,9 +248,9 @@ class Scheduler {
       throw Unsupported{"a kernel that waits for the host or for another stream",
                         poller->by.trace()};
     }
-    context_.observers.tell<&Observer::on_deadlock>(Deadlock{
-        waiters, polls_memory || !polls_ ? order_.left() * volume(grid_.operation->cluster) : 0,
-        is_endless_loop});
+    context_.observers.tell<&Observer::on_deadlock>(
+        Deadlock{waiters, polls_memory ? order_.left() * volume(grid_.operation->cluster) : 0,
+                 is_endless_loop});
     throw KernelStopped{cudaErrorLaunchTimeout};
   }
 
@@ -265,9 +270,10 @@ class Scheduler {
   Warp* watched_ = nullptr;
   bool is_watched_held_up_ = false;  // then its state repeats, but shows nothing
   std::unordered_set<std::uint64_t> watched_states_;
-  bool polls_ = false;        // in vain, since memory last changed
-  int idle_rounds_ = 0;       // with polling in vain or going in circles, since then
-  int repeating_rounds_ = 0;  // in which no warp came to a new state
+  bool polls_ = false;         // in vain, since memory last changed
+  bool polls_memory_ = false;  // the same, for anything but an mbarrier
+  int idle_rounds_ = 0;        // with polling in vain or going in circles, since then
+  int repeating_rounds_ = 0;   // in which no warp came to a new state
   std::unordered_set<std::uint64_t> states_;
 };
 

@@ -46,11 +46,13 @@ void Warp::start(Call& entry, Lanes lanes) {
   async.registers = 0;
   async.waits_for_registers = false;
   async.polling = 0;
+  async.failed_polls = 0;
 }
 
 void Warp::take_turn(int loops) {
   loops_left_ = loops;
   polled_in_vain_ = false;
+  ++async.turns_since_poll;
   context_.running = this;
   while (loops_left_ > 0 && choose_path()) run_path();
   context_.running = nullptr;
@@ -178,8 +180,23 @@ void Warp::list_waiters(std::vector<Waiter>& waiters, std::optional<std::uint32_
                                   : path.state == State::at_warp_call ? Waiter::Reason::warp_call
                                                                       : Waiter::Reason::memory;
     if (reason == Waiter::Reason::memory) ++path.next;  // it has not begun that instruction
-    waiters.push_back({actor_at(path), path.lanes, reason});
+    const bool is_in_warpgroup =
+        path.barrier >= Block::barrier_count && path.barrier < NamedBarrier::of_cluster;
+    waiters.push_back(
+        {actor_at(path), path.lanes, is_in_warpgroup ? Waiter::Reason::warpgroup : reason});
   }
+}
+
+bool Warp::has_long_polled_mbarrier() const {
+  constexpr std::uint32_t many_polls = 2048;  // two seconds of libcu++'s sleeps
+  constexpr std::uint64_t most_turns = 4;     // it may have given up, and gone on
+  return async.failed_polls >= many_polls && async.turns_since_poll < most_turns &&
+         async.changes_seen == block_.grid().changes &&
+         std::ranges::all_of(
+             others_,
+             [&](const Path& path) {
+               return path.state > State::gave_way || (path.lanes & ~async.polling) == 0;
+             });
 }
 
 std::uint64_t Warp::hash_of_state() const {

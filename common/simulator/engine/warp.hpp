@@ -80,6 +80,8 @@ class Warp {
   void pass_barrier(std::uint32_t barrier);
   void list_waiters(std::vector<Waiter>& waiters, std::optional<std::uint32_t> barrier = {});
   bool polled_in_vain() const { return polled_in_vain_; }
+  // libcu++ reads a clock as it waits, so its state never repeats.
+  bool has_long_polled_mbarrier() const;
   std::uint64_t hash_of_state() const;
 
   Context& context() const { return context_; }

@@ -41,7 +41,9 @@ const char* words_for(Deed deed) {
                              "starts a bulk copy to",
                              "starts a bulk copy from",
                              "starts a wgmma on",
-                             "waits in setmaxnreg for registers that no other warp gives up"};
+                             "waits in setmaxnreg for registers that no other warp gives up",
+                             "waits for the rest of its warpgroup (four warps, of which the first "
+                             "has a number that is a multiple of 4)"};
   return words.at(static_cast<std::size_t>(deed));
 }
 
@@ -88,6 +90,9 @@ constexpr std::pair<Note, const char*> notes[] = {
      "store_matrix_sync"},
     {Note::load_needs_wait,
      "The copy is complete only after mbarrier.try_wait has seen the end of its phase"},
+    {Note::phase_never_ends,
+     "Check the count in mbarrier.init, which may be too large or too small, the bytes that are "
+     "expected, and the parity of each wait"},
     {Note::wait_had_old_parity,
      "The last line above waits at the copy's barrier, but for a phase that had ended before. "
      "Check its parity"},

@@ -242,7 +242,7 @@ struct Fence {
 
 // Lanes that wait at one place.
 struct Waiter {
-  enum class Reason { barrier, warp_call, memory, registers };
+  enum class Reason { barrier, warp_call, memory, registers, warpgroup };
 
   Actor by;
   Lanes lanes = 0;

@@ -20,7 +20,8 @@ enum class Deed {
   copies_to,
   copies_from,
   multiplies,
-  waits_for_registers
+  waits_for_registers,
+  waits_for_warpgroup
 };
 
 struct Participant {

@@ -139,7 +139,7 @@ PROBLEM(product_in_flight, hazard, product_in_flight,
 PROBLEM(race_with_copy, hazard, bulk_in_flight, "{race}, with no barrier in between")
 PROBLEM(race_with_product, hazard, product_in_flight, "{race}, with no barrier in between")
 PROBLEM(copy_outlives_block, hazard, bulk_in_flight,
-        "{a} starts a bulk copy here, but block {0} may end while the copy uses its shared memory")
+        "{a} starts a bulk copy here, but a block may end while the copy uses its shared memory")
 PROBLEM(product_outlives_block, hazard, product_in_flight,
         "{a} starts a wgmma here, but its block may end before the product does")
 PROBLEM(sums_in_flight, hazard, product_in_flight,
@@ -152,17 +152,21 @@ PROBLEM(missing_proxy_fence, hazard, missing_proxy_fence,
         "{race}, with no fence.proxy.async in between. That may work on a card, but PTX does not "
         "promise it")
 PROBLEM(too_few_bytes_expected, hazard, barrier_bytes,
-        "the barrier {element} expects {0} bytes in this phase, but the copies by {a} bring {1}. "
-        "The phase would end too early. Check the count in mbarrier.arrive.expect_tx")
+        "the mbarrier in {element} expects {0} bytes in this phase, but the copies by {a} bring "
+        "{1}. The phase would end too early. Check the count in mbarrier.arrive.expect_tx")
+PROBLEM(surplus_bytes, hazard, barrier_bytes,
+        "the mbarrier in {element} has counted {0} bytes more than this phase expects. Check the "
+        "count in mbarrier.arrive.expect_tx")
 PROBLEM(too_many_arrivals, hazard, barrier_bytes,
-        "{a} arrives at the barrier {element}, whose phase has had all its arrivals and still "
-        "waits for {0} bytes. Check the counts in mbarrier.init and expect_tx")
+        "{a} arrives at the mbarrier in {element}, whose phase has had all its arrivals and still "
+        "waits for {0} bytes. Check the count in mbarrier.init, and how many threads arrive")
 
 // Bulk copies.
 PROBLEM(bulk_size, fatal, bulk_copy,
         "{a} starts a bulk copy of {0} bytes, which is not a multiple of 16")
 PROBLEM(bad_tensor_map, fatal, bulk_copy,
-        "{a} gives a copy something that cuTensorMapEncodeTiled has not filled in")
+        "{a} gives a copy something that cuTensorMapEncodeTiled has not filled in, or a map in the "
+        "host's memory")
 PROBLEM(misplaced_tensor_map, fatal, bulk_copy,
         "{a} gives a copy a tensor map that is in local or shared memory. Pass the map to the "
         "kernel as a const __grid_constant__ parameter, and take that parameter's address")
@@ -194,16 +198,15 @@ PROBLEM(part_of_warpgroup, fatal, warpgroup,
         "threads")
 PROBLEM(no_wgmma_fence, hazard, warpgroup,
         "{a} starts its first wgmma with no wgmma.fence before it")
-PROBLEM(race_in_cluster, hazard, race_in_cluster,
-        "{race}, with no barrier of the cluster in between")
+PROBLEM(race_in_cluster, hazard, race_in_cluster, "{race}, with nothing to order the two")
 PROBLEM(no_such_rank, fatal, cluster_lifetime,
         "{a} uses the shared memory of block {0} of its cluster, but the cluster has {1}")
 PROBLEM(block_not_started, hazard, cluster_lifetime,
-        "{a} {a_does} {element} in block {0}, which may not have started. A barrier of the cluster "
-        "must come first")
+        "{a} {a_does} {element} in the block of rank {0}, which may not have started. A barrier of "
+        "the cluster must come first")
 PROBLEM(block_has_ended, hazard, cluster_lifetime,
-        "{a} {a_does} {element} in block {0}, which may have ended by then. That block must wait "
-        "for this access, as cluster.sync() at the end of the kernel does")
+        "{a} {a_does} {element} in the block of rank {0}, which may have ended by then. That block "
+        "must wait for this access, as cluster.sync() at the end of the kernel does")
 PROBLEM(early_access, hazard, early_launch,
         "{race}. This launch may start before that one ends, so cudaGridDependencySynchronize() "
         "must come first")

@@ -137,6 +137,15 @@ __global__ void __cluster_dims__(2, 2) pass_round(int* out) {
 
 __global__ void add_pairs(float2* total) { atomicAdd(total, {1, 2}); }
 
+__global__ void combine_pairs(unsigned* values) {
+  const unsigned a = values[0];
+  const unsigned b = values[1];
+  values[0] = __vadd2(a, b);
+  values[1] = __vimax_s16x2_relu(a, b);
+  values[2] = __vimin3_u16x2(a, b, b);
+  values[3] = __vimin_s32_relu(int(a), int(b));
+}
+
 int main() {
   check_box(CU_TENSOR_MAP_SWIZZLE_NONE, 1);
   check_box(CU_TENSOR_MAP_SWIZZLE_NONE, 2);
@@ -155,6 +164,13 @@ int main() {
   finish();
   constexpr int expected[] = {433, 0, 433, 0, 11, 22, 11, 22};
   for (int i = 0; i < 8; ++i) EXPECT(out[i] == expected[i]);
+
+  unsigned* pairs = managed<unsigned>(4);
+  pairs[0] = 0xfffe'0005;
+  pairs[1] = 0xfff0'ffff;
+  combine_pairs<<<1, 1>>>(pairs);
+  finish();
+  EXPECT(pairs[0] == 0xffee'0004 && pairs[1] == 5 && pairs[2] == 0xfff0'0005 && pairs[3] == 0);
 
   float2* total = managed<float2>(1);
   add_pairs<<<2, 32>>>(total);

@@ -1,4 +1,5 @@
 // Mistakes with Hopper's features. `faults NAME` makes one, and `faults` runs each with its fix.
+#include <cuda/barrier>
 #include <functional>
 #include <map>
 #include <string>
@@ -172,6 +173,18 @@ __global__ void greedy_registers(const __grid_constant__ Map, float*, bool is_fi
   asm volatile("bar.sync 1, %0;" : : "r"(is_fixed ? 256 : 384));
 }
 
+__global__ void library_barrier(const __grid_constant__ Map, float*, bool is_fixed) {
+#pragma nv_diag_suppress static_var_with_dynamic_init
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  if (threadIdx.x == 0) init(&barrier, is_fixed ? blockDim.x : blockDim.x + 1);
+  __syncthreads();
+  barrier.arrive_and_wait();
+}
+
+__global__ void shifted_warpgroup(const __grid_constant__ Map, float*, bool is_fixed) {
+  if (threadIdx.x / 32 != (is_fixed ? 4 : 0)) wgmma_fence();
+}
+
 // The rest run in clusters of two.
 
 __device__ void multicast(Shared& shared, Map& map) {
@@ -199,6 +212,12 @@ __global__ void busy_receiver(const __grid_constant__ Map map, float* out, bool 
     is_fixed ? sync_cluster() : __syncthreads();
   }
   sync_cluster();
+}
+
+__global__ void last_arrival(const __grid_constant__ Map, float*, bool is_fixed) {
+  Shared& shared = start();
+  if (threadIdx.x == 0) shared.full.arrive_in_block(1 - block_rank());
+  if (is_fixed) sync_cluster();
 }
 
 __global__ void neighbours(float* out, bool waits_for_start, bool waits_for_value, bool stays) {
@@ -246,6 +265,10 @@ int main(int count, char** words) {
       {"too_many_bytes", in(1, too_many_bytes)},
       {"other_swizzle", in(1, other_swizzle)},
       {"misaligned_tile", in(1, misaligned_tile)},
+      {"library_barrier", in(1, library_barrier)},
+      {"last_arrival", in(2, last_arrival)},
+      {"shifted_warpgroup",
+       [&](bool is_fixed) { shifted_warpgroup<<<1, 160>>>(map, out, is_fixed); }},
       {"unequal_loops", in(2, unequal_loops)},
       {"busy_receiver", in(2, busy_receiver)},
       {"greedy_registers",

@@ -178,8 +178,12 @@ class Reader {
     analysis.limit = describe_limit(gpu_, analysis.workload, analysis.estimate.limit);
     analysis.lines = lines_of(seen, analysis.estimate.limit);
     for (const profile::Track& track : seen.timeline.tracks) {
-      if (const auto place = locate(seen.lines.at(track.line)))
-        analysis.places.emplace(track.line, place->location);
+      // All the waits may be in one helper, so its caller is shown too.
+      for (const auto& call : seen.lines.at(track.line).trace) {
+        std::vector<Location>& places = analysis.places[track.name];
+        if (const auto place = locate({{call}}); place && places.size() < 2)
+          places.push_back(place->location);
+      }
     }
     workload.chain.line = 0;
     std::vector<profile::Counts> counts;

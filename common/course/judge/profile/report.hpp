@@ -30,7 +30,7 @@ struct Analysis {
   std::vector<CostlyLine> lines = {};  // the costliest first
   std::vector<profile::Advice> advice = {};
   bool has_sass = false;
-  std::map<std::size_t, Location> places = {};  // of the measurement's lines
+  std::map<std::string, std::vector<Location>> places = {};  // where each track waits longest
 };
 
 // From another profile's JSON.

@@ -75,10 +75,12 @@ std::string timeline_text(const Analysis& analysis) {
   for (const profile::Track& track : timeline.tracks) {
     text += fmt::format("    {:<18}|{}| works {:.0f}%\n", track.name, track.picture,
                         100 * track.working);
-    const auto place = analysis.places.find(track.line);
-    if (track.waiting >= 0.05 && place != analysis.places.end())
-      waits += fmt::format("    {} waits {} of the time, longest at\n      {}\n", track.name,
-                           percent(track.waiting), place_of(place->second));
+    const auto places = analysis.places.find(track.name);
+    if (track.waiting < 0.05 || places == analysis.places.end() || places->second.empty()) continue;
+    waits += fmt::format("    {} waits {} of the time, longest at\n      {}\n", track.name,
+                         percent(track.waiting), place_of(places->second[0]));
+    if (places->second.size() > 1)
+      waits += "        called from " + place_of(places->second[1]) + '\n';
   }
   return text + waits;
 }

@@ -44,9 +44,7 @@ void AsyncProxy::end_block(std::size_t slot) {
       continue;
     reporter_.report(
         diagnose({is_product ? Problem::product_outlives_block : Problem::copy_outlives_block,
-                  {work.by.who(0)},
-                  {},
-                  {blocks_[slot]->clock.block()}},
+                  {work.by.who(0)}},
                  work.by.trace(), {},
                  is_product                         ? Note::product_needs_wait
                  : work.kind == WorkKind::bulk_load ? Note::load_needs_wait

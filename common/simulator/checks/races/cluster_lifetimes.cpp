@@ -2,15 +2,15 @@
 
 namespace sim {
 
-void ClusterLifetimes::start_block(std::size_t slot) {
-  if (lives_.size() <= slot) lives_.resize(slot + 1);
-  lives_[slot] = {};
+void ClusterLifetimes::start_block(const BlockStart& start) {
+  if (lives_.size() <= start.slot) lives_.resize(start.slot + 1);
+  lives_[start.slot] = {static_cast<std::uint64_t>(start.rank)};
 }
 
 void ClusterLifetimes::end_block(std::size_t slot) {
   BlockClock& clock = blocks_[slot]->clock;
   for (const auto& [visitor, visit] : lives_[slot].visits) {
-    if (visit.token != 0 ? !clock.knows(0, visit.token) : !clock.follows(0, visit.stamp))
+    if (!clock.knows(0, visit.token) && !clock.follows(0, visit.stamp))
       report(Problem::block_has_ended, visit, slot);
   }
   lives_[slot].has_ended = true;
@@ -51,7 +51,7 @@ void ClusterLifetimes::report(Problem problem, const RemoteAccess& visit, std::s
   reporter_.report(diagnose({problem,
                              {visit.by.who(visit.lane, visit.deed)},
                              {{*visit.region, visit.address}},
-                             {blocks_[home]->clock.block()}},
+                             {lives_[home].rank}},
                             visit.by.trace()));
 }
 

@@ -11,7 +11,7 @@ class ClusterLifetimes {
   ClusterLifetimes(Reporter& reporter, Releases& releases, const ResidentBlocks& blocks)
       : reporter_(reporter), releases_(releases), blocks_(blocks) {}
 
-  void start_block(std::size_t slot);
+  void start_block(const BlockStart& start);
   // Thread 0 must know all that the block's threads have learnt.
   void end_block(std::size_t slot);
   void note_step(const NamedBarrier& event);
@@ -30,6 +30,7 @@ class ClusterLifetimes {
   };
 
   struct Life {
+    std::uint64_t rank = 0;
     bool has_met_others = false;
     bool has_ended = false;
     std::map<std::pair<std::size_t, int>, RemoteAccess> visits =

@@ -62,7 +62,7 @@ void Races::on_block_start(const BlockStart& start) {
   block.clock.start(start.block, block.is_in_cluster);
   block.start_of_cluster =
       start.rank == 0 ? block.clock.now() : blocks_[start.slot - 1]->start_of_cluster;
-  if (block.is_in_cluster) lifetimes_.start_block(start.slot);
+  if (block.is_in_cluster) lifetimes_.start_block(start);
   if (block.uses_async_proxy) async_proxy_.start_block(start);
   block.shared_bytes = start.shared_bytes;
   block.shared_reads.clear(start.shared_bytes);

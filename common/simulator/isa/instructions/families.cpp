@@ -22,6 +22,7 @@ void decode_instruction(Decoder& decoder) {
   static const auto& halves = *new Family(half_arithmetic());
   static const auto& others = *new Family(all_but_arithmetic());
 
+  if (decode_if_dpx(decoder)) return;
   const Type type = decoder.next_type().value_or(Type::pred);
   const Family& arithmetic = type >= Type::f32        ? floats
                              : ptx::is_floating(type) ? halves

@@ -34,6 +34,9 @@ Family video_instructions();
 Family warp_calls();
 Family warpgroups();
 
+// These share their names with others, and are known by their modifiers.
+bool decode_if_dpx(Decoder& decoder);
+
 // All but branches.
 void decode_instruction(Decoder& decoder);
 

@@ -63,7 +63,15 @@ struct BarrierUse {
   void end_phase_if_due() const {
     if (state.pending != 0) return;
     if (part.home->bytes_on_way_to(address) > std::max<s64>(state.bytes, 0)) return land_loads();
-    if (state.bytes == 0) end_phase();
+    if (state.bytes < 0) {
+      warp.context().observers.tell<&Observer::on_misuse>(Misuse{warp.actor(),
+                                                                 first_of(lanes),
+                                                                 Problem::surplus_bytes,
+                                                                 {u64(-state.bytes)},
+                                                                 part.region,
+                                                                 address});
+    }
+    if (state.bytes <= 0) end_phase();
   }
 
   void count_arrivals(int lane, u32 count) const {
@@ -186,7 +194,12 @@ struct TestWait {
     });
     warp.async.polling = (warp.async.polling | lanes) & ~passed;
     warp.registers.set_lanes(target, lanes, passed);
-    if (passed != lanes) warp.end_turn();
+    if (passed == lanes) return;
+    const u64 changes = warp.block().grid().changes;
+    if (std::exchange(warp.async.changes_seen, changes) != changes) warp.async.failed_polls = 0;
+    ++warp.async.failed_polls;
+    warp.async.turns_since_poll = 0;
+    warp.end_turn();
   }
 };
 
