@@ -29,7 +29,9 @@
     <memberdecl>
       <publictypes title=""/>
       <publicmethods title=""/>
+      <publicstaticmethods title=""/>
       <publicattributes title=""/>
+      <publicstaticattributes title=""/>
     </memberdecl>
     <memberdef>
       <typedefs title=""/>

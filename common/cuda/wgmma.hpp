@@ -144,7 +144,10 @@ __device__ inline void wgmma(Sums (&sums)[256 / 8], Descriptor a,
 }
 
 /// How B lies in its boxes.
-enum class Layout { n_by_k, k_by_n };
+enum class Layout {
+  n_by_k,  ///< its rows run along k
+  k_by_n,  ///< its rows run along n
+};
 
 /// The same with A in registers, and 128 columns of sums. Unless `accumulates`,
 /// the product replaces the sums.

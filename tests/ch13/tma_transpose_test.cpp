@@ -10,8 +10,7 @@ Finding diagnose(const Case& c, const Input<float>& in, const Finding& plain, fl
   const std::size_t columns = c["columns"];
   const std::size_t row = wrong % c["rows"];
   const std::size_t column = wrong / c["rows"];
-  const Finding placed =
-      plain.with(fmt::format("It belongs to row {} and column {} of in", row, column));
+  Finding placed = plain.with(fmt::format("It belongs to row {} and column {} of in", row, column));
   if (actual == 0 && std::ranges::count(in.period, 0) == 0)
     return placed.with("wrong-corner", "A load gives 0 outside its matrix");
   // Only where no other element has that value does it show where it came from.

@@ -41,7 +41,7 @@ void set_shape(TensorMap& map, const TensorShape& shape) {
     if (side == 0) continue;
     map.strides[side] = shape.strides[side - 1];
     refuse_map_if(map.strides[side] % bulk_pack_bytes != 0 || map.strides[side] >> 40 != 0,
-                  "each of globalStrides is in bytes, and must be a multiple of 16 below 2^40");
+                  "each of globalStrides must be a multiple of 16 bytes, and below 2^40");
   }
   const unsigned bytes_in_row = map.box[0] * map.element_bytes;
   refuse_map_if(bytes_in_row % bulk_pack_bytes != 0,

@@ -155,8 +155,8 @@ PROBLEM(too_few_bytes_expected, hazard, barrier_bytes,
         "the mbarrier in {element} expects {0} bytes in this phase, but the copies by {a} bring "
         "{1}. The phase would end too early. Check the count in mbarrier.arrive.expect_tx")
 PROBLEM(surplus_bytes, hazard, barrier_bytes,
-        "the mbarrier in {element} has counted {0} bytes more than this phase expects. Check the "
-        "count in mbarrier.arrive.expect_tx")
+        "{a} ends a phase of the mbarrier in {element}, which has counted {0} bytes more than that "
+        "phase expects. Check the count in mbarrier.arrive.expect_tx")
 PROBLEM(too_many_arrivals, hazard, barrier_bytes,
         "{a} arrives at the mbarrier in {element}, whose phase has had all its arrivals and still "
         "waits for {0} bytes. Check the count in mbarrier.init, and how many threads arrive")

@@ -83,8 +83,7 @@ void check_box(CUtensorMapSwizzle swizzle, unsigned step) {
 // On sm_90 this is a bulk copy.
 __global__ void copy_with_library(const int4* in, int4* out) {
   __shared__ int4 staged[64];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  auto& barrier = in_shared_memory<cuda::barrier<cuda::thread_scope_block>>();
   const cg::thread_block block = cg::this_thread_block();
   if (threadIdx.x == 0) init(&barrier, 64);
   block.sync();

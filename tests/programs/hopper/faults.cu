@@ -174,8 +174,7 @@ __global__ void greedy_registers(const __grid_constant__ Map, float*, bool is_fi
 }
 
 __global__ void library_barrier(const __grid_constant__ Map, float*, bool is_fixed) {
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  auto& barrier = in_shared_memory<cuda::barrier<cuda::thread_scope_block>>();
   if (threadIdx.x == 0) init(&barrier, is_fixed ? blockDim.x : blockDim.x + 1);
   __syncthreads();
   barrier.arrive_and_wait();
@@ -246,6 +245,7 @@ void launch(void (*kernel)(Parameters...), unsigned blocks, Arguments... argumen
   SUCCEEDS(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception fails the test
 int main(int count, char** words) {
   const CUtensorMap map = tensor_map<64>(managed<__half>(128 * 64), 128, 64);
   float* out = managed<float>(2 * warpgroup_size);

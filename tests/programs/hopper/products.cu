@@ -54,6 +54,7 @@ struct Tiling {
 
 template <typename T, bool is_transposed, typename Sum>
 __device__ void start_product(Sum (&d)[8], std::uint64_t a, std::uint64_t b) {
+  // NOLINTBEGIN(bugprone-branch-clone): the check does not compare the text of an asm
   if constexpr (is_transposed) {
     PRODUCT("k16.f32.f16.f16", "+f", ", 1, 1, 1, 1");
   } else if constexpr (std::is_same_v<T, __half>) {
@@ -69,6 +70,7 @@ __device__ void start_product(Sum (&d)[8], std::uint64_t a, std::uint64_t b) {
   } else {
     PRODUCT("k32.s32.s8.s8", "+r", "");
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 template <typename T, bool is_transposed, typename Sum>

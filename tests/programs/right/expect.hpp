@@ -23,6 +23,13 @@ T* managed(std::size_t count) {
   return static_cast<T*>(values);
 }
 
+// No constructor can run for a __shared__ variable.
+template <typename T>
+__device__ T& in_shared_memory() {
+  alignas(T) __shared__ char bytes[sizeof(T)];
+  return *reinterpret_cast<T*>(bytes);
+}
+
 inline void finish() {
   SUCCEEDS(cudaGetLastError());
   SUCCEEDS(cudaDeviceSynchronize());

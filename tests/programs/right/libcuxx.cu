@@ -13,13 +13,6 @@ constexpr int block_size = 64;
 constexpr int tiles = 5;
 constexpr int n = tiles * block_size;
 
-// No constructor can run for a __shared__ variable.
-template <typename T>
-__device__ T& in_shared_memory() {
-  alignas(T) __shared__ char bytes[sizeof(T)];
-  return *reinterpret_cast<T*>(bytes);
-}
-
 __global__ void pass_message(int* message, int* flag, int* received) {
   const cuda::atomic_ref<int, cuda::thread_scope_device> ready(*flag);
   if (blockIdx.x == 0) {
