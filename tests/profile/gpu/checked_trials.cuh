@@ -29,7 +29,8 @@ template <typename T>
 workbook::DeviceBuffer<T> random_array(int count, float limit, unsigned seed) {
   std::mt19937 random(seed);
   std::vector<T> values(count);
-  for (T& value : values) value = limit * (static_cast<float>(random()) * 0x1p-31F - 1);
+  for (T& value : values)
+    value = static_cast<T>(limit * (static_cast<float>(random()) * 0x1p-31F - 1));
   return upload(values);
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# record.sh PREFIX [sanitize]: checks and times kernels on this machine's GPU, into PREFIX_tuning.csv,
-# PREFIX_unseen.csv and PREFIX_pairs.csv. With `sanitize`, it then runs compute-sanitizer.
+# record.sh PREFIX [sanitize | hopper]: checks and times kernels on this machine's GPU, into
+# PREFIX_tuning.csv, PREFIX_unseen.csv and PREFIX_pairs.csv. With `sanitize`, it then runs
+# compute-sanitizer. With `hopper`, it records only PREFIX_hopper.csv, which needs a Hopper card.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 prefix=${1:?name the start of the files, such as tests/profile/gpu/H100}
@@ -11,6 +12,11 @@ tuning=(tuning tuning_{layers,uneven,attention,normalisation,quantised,scans,spa
 unseen=(unseen_{attention,normalisation,quantised,scans,sparse})
 pairs=(pairs_{memory,products,parallelism,arithmetic})
 sets=("${tuning[@]}" "${unseen[@]}" "${pairs[@]}")
+architecture=-arch=native
+if [[ ${2:-} == hopper ]]; then
+  sets=(hopper_{copies,clusters,products})
+  architecture=-gencode=arch=compute_90a,code=sm_90a # -arch=native gives sm_90, which has no wgmma
+fi
 
 # in_parallel COMMAND...: runs it for each of the sets, whose name takes the place of {}.
 in_parallel() { printf '%s\n' "${sets[@]}" | xargs -P "$(nproc)" -I {} "$@"; }
@@ -23,9 +29,14 @@ table() {
   for set in "${@:2}"; do timeout 60 "$programs/$set" time | sed "s/^/$set,/"; done
 }
 
-in_parallel nvcc -std=c++20 -O2 -arch=native --extended-lambda -lineinfo -Werror all-warnings \
+in_parallel nvcc -std=c++20 -O2 "$architecture" --extended-lambda -lineinfo -Werror all-warnings \
   -Xcompiler=-Wall,-Wextra,-Werror -I"$here/../../.." "$here/{}.cu" -o "$programs/{}"
 in_parallel timeout 60 "$programs/{}" check
+if [[ ${2:-} == hopper ]]; then
+  table kernel "${sets[@]}" >"$programs/hopper.csv"
+  mv "$programs/hopper.csv" "${prefix}_hopper.csv"
+  exit
+fi
 table kernel "${tuning[@]}" >"$programs/tuning.csv"
 table kernel "${unseen[@]}" >"$programs/unseen.csv"
 table pair,change,version "${pairs[@]}" >"$programs/pairs.csv"

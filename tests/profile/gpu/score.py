@@ -76,6 +76,8 @@ def read_measurements(folder, name):
 def profile(workbook, card, name):
     with tempfile.NamedTemporaryFile() as report:
         options = ["--sample", "--warm", "--card", card, "--json", report.name]
+        if name.startswith("hopper"):
+            options.append("-arch=sm_90a")
         subprocess.run(
             [workbook, "profile", HERE / f"{name}.cu", *options],
             check=True,
@@ -127,6 +129,10 @@ def harder_scores(rows):
     }
 
 
+def hopper_scores(rows):
+    return {"within a factor of two": ([error(row) <= 2 for row in rows], 1)}
+
+
 def advice_scores(rows):
     firsts = {row["pair"]: row for row in reversed(rows)}.values()
     return {"first advice": ([row["advice"] == CHANGES[row["change"]] for row in firsts], 0.75)}
@@ -137,6 +143,7 @@ SCORES = {
     "tuning": harder_scores,
     "unseen": harder_scores,
     "pairs": advice_scores,
+    "hopper": hopper_scores,
 }
 
 
