@@ -14,3 +14,5 @@ target_link_libraries(runtime_questions PRIVATE simulated_curand simulated_cubla
 add_test(NAME runtime.questions
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" $<TARGET_FILE:runtime_questions>)
 set_tests_properties(runtime.questions PROPERTIES LABELS project TIMEOUT 120)
+
+add_subdirectory(hopper)

@@ -26,6 +26,8 @@ std::map<std::string, Answer (*)()>& all_questions() {
   return by_name;
 }
 
+std::string being_asked;
+
 struct Child {
   std::string name;
   char* answer;  // in memory that both processes share
@@ -67,6 +69,7 @@ void ask_all(std::size_t jobs, const std::string& prefix) {
     if (children.size() >= jobs) finish_one(children);
     void* shared =
         mmap(nullptr, longest_answer, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    being_asked = name;
     const pid_t started = shared == MAP_FAILED ? -1 : fork();
     if (started < 0) throw std::runtime_error("cannot start a process for " + name);
     if (started == 0) answer_and_exit(ask, static_cast<char*>(shared));
@@ -80,6 +83,13 @@ void ask_all(std::size_t jobs, const std::string& prefix) {
 bool add_question(const char* file, const char* name, Answer (*ask)()) {
   const std::string topic = std::filesystem::path(file).stem();
   return all_questions().emplace(topic + "." + name, ask).second;
+}
+
+const std::string& present_question() { return being_asked; }
+
+void answer_part(const std::string& name, const Answer& answer) {
+  std::printf("%s.%s\t%s\n", being_asked.c_str(), name.c_str(), answer.text.c_str());
+  std::fflush(stdout);
 }
 
 Answer::Answer(cudaError_t error) : text(cudaGetErrorName(error)) {}

@@ -40,6 +40,12 @@ struct Answer {
 
 bool add_question(const char* file, const char* name, Answer (*ask)());
 
+const std::string& present_question();
+
+// Prints a line of its own for a part of the present question. A card takes a while to start each
+// process, so many small cases share one.
+void answer_part(const std::string& name, const Answer& answer);
+
 }  // namespace questions
 
 // In memory.cpp, QUESTION(free_twice) { ... } defines the question "memory.free_twice".
