@@ -17,6 +17,13 @@ void print(const Diagnostic& diagnostic) {
   fmt::print(stderr, "simulator: {}: {}\n", spelling_of(diagnostic.code), message_of(diagnostic));
 }
 
+// The driver's API has names of its own for the errors.
+const char* error_name(std::string_view function, cudaError_t error) {
+  const bool is_of_driver = function == "cuTensorMapEncodeTiled";
+  return is_of_driver && error == cudaErrorInvalidValue ? "CUDA_ERROR_INVALID_VALUE"
+                                                        : cudaGetErrorName(error);
+}
+
 }  // namespace
 
 Device::Device(const Config& config)
@@ -99,7 +106,7 @@ cudaError_t Driver::call(const char* name, const std::function<void()>& body, bo
         {failure.error == cudaErrorMemoryAllocation ? Severity::remark : Severity::hazard,
          failure.code,
          at_call ? fmt::format("{} fails with {}, because {}", name,
-                               cudaGetErrorName(failure.error), failure.reason)
+                               error_name(name, failure.error), failure.reason)
                  : failure.reason,
          at_call ? host_trace() : failure.where, failure.others});
     error = failure.error;
