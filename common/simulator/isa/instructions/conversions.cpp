@@ -171,10 +171,14 @@ void bfloat_to_float(Decoder& decoder) {
 }
 
 void float_to_tf32(Decoder& decoder) {
-  decoder.expect_any({"rna"});
-  map_each(decoder, [stays_finite = decoder.accept("satfinite")](float a) {
+  const std::string_view mode = decoder.expect_any({"rna", "rn", "rz"});
+  map_each(decoder, [is_away = mode == "rna", is_even = mode == "rn", relu = decoder.accept("relu"),
+                     stays_finite = decoder.accept("satfinite")](float a) {
     constexpr u32 unit = 1 << 13;
-    const u32 rounded = (std::bit_cast<u32>(a) + (std::isfinite(a) ? unit / 2 : 0)) & -unit;
+    if (!is_away && std::isnan(a)) return std::bit_cast<u32>(canonical(a)) & -unit;
+    const u32 bits = relu && std::signbit(a) ? 0 : std::bit_cast<u32>(a);
+    const u32 increment = is_away ? unit / 2 : is_even ? unit / 2 - 1 + bits / unit % 2 : 0;
+    const u32 rounded = (bits + (std::isfinite(a) ? increment : 0)) & -unit;
     return stays_finite && !std::isfinite(std::bit_cast<float>(rounded)) ? rounded - unit : rounded;
   });
 }
