@@ -73,8 +73,7 @@ function(_workbook_lab_objects name folder)
   set(${name}_objects ${objects} PARENT_SCOPE)
 endfunction()
 
-_workbook_lab_objects(lab measure)
-target_compile_definitions(lab_host PRIVATE PIECES_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/measure/pieces.py")
+_workbook_lab_objects(lab "${CMAKE_CURRENT_SOURCE_DIR}/measure")
 
 # labs/CHAPTER.txt tells the driver what to give the linker, as a CMake list.
 file(GLOB chapters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/chapters" "${PROJECT_SOURCE_DIR}/chapters/ch*")

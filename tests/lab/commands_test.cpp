@@ -135,12 +135,12 @@ TEST_CASE("A wrong command names its fault, and gives status 2", "[commands]") {
 
 TEST_CASE("Every experiment runs on the solutions, and has a finding", "[everything]") {
   // The pieces start at 10,000 elements. The later chapters' kernels are slow to simulate.
-  const auto arguments =
-      GENERATE(values<sys::Command>({{"1", "2", "3", "--max-size", "16384"},
-                                     {"4", "5", "--max-size", "4096"},
-                                     {"6", "7", "8", "9", "10", "11", "12", "--max-size", "4096"},
-                                     {"2", "3", "--max-size", "16384", "--precision", "double"},
-                                     {"5", "--max-size", "1024", "--precision", "double"}}));
+  const auto arguments = GENERATE(
+      values<sys::Command>({{"1", "2", "3", "--max-size", "16384"},
+                            {"4", "5", "--max-size", "4096"},
+                            {"6", "7", "8", "9", "10", "11", "12", "13", "--max-size", "4096"},
+                            {"2", "3", "--max-size", "16384", "--precision", "double"},
+                            {"5", "--max-size", "1024", "--precision", "double"}}));
   const SimulatedLab copy;
   const sys::Outcome run = copy.run(
       sys::Command{"lab", "--from", "solutions", "--repeats", "1", "--out", "out"} + arguments);

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/simulator/include/config.hpp"
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -29,7 +31,7 @@ SimulatedLab::SimulatedLab() {
                fmt::format(R"(exec "{}" "$@" --no-compress)", catalog["nvcc"].get<std::string>()));
   write_script(
       root_ / "build/probe",
-      R"(printf 'name the simulator\narchitecture 80\nid simulated\ndriver 13000\nlaunched yes\n')");
+      R"(printf 'name the simulator\narchitecture 90\nid simulated\ndriver 13000\nlaunched yes\n')");
   catalog["root"] = root_.path();
   catalog["nvcc"] = root_ / "build/nvcc";
   catalog["gpu_probe"] = root_ / "build/probe";
@@ -39,8 +41,9 @@ SimulatedLab::SimulatedLab() {
 }
 
 sys::Outcome SimulatedLab::run(const sys::Command& arguments) const {
-  return sys::run(sys::Command{root_ / "build/workbook-lab"} + arguments, root_.path(),
-                  {.time = std::chrono::minutes(20)});
+  const std::string hopper = sim::Config{.architecture = 90}.environment_entry();
+  return sys::run(sys::Command{"env", hopper, root_ / "build/workbook-lab"} + arguments,
+                  root_.path(), {.time = std::chrono::minutes(20)});
 }
 
 void SimulatedLab::remove_gpu() const {

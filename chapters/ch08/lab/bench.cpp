@@ -1,7 +1,7 @@
+#include "chapters/ch08/contract.hpp"
 #include "chapters/ch08/lab/both_copies.hpp"
-#include "chapters/ch08/lab/matrix.hpp"
 #include "chapters/ch08/lab/pinned_values.hpp"
-#include "chapters/ch08/lab/pytorch.hpp"
+#include "common/lab/problems/softmax.hpp"
 #include "tests/ch08/rivals.hpp"
 
 namespace ch08 {
@@ -9,34 +9,11 @@ namespace {
 
 using namespace lab;
 
-const std::vector<std::size_t> lengths{32, 1024, 3001, 32'768, 50'257, 131'072};
-
-// As time_pytorch.py does it.
-double behind_another_call(const Action& action) {
-  action();
-  return by_events(action);
-}
-
 template <std::size_t columns>
 Comparison beside_pytorch() {
-  static const std::size_t n = fitting(1 << 28, Matrix::bytes_each);
-  if (n < columns) throw Skipped("one row is larger than --max-size");
-  // One run of Python serves all the rows, since starting it takes seconds.
-  static PytorchTimes theirs =
-      settings().once ? PytorchTimes{} : time_pytorch(n, lengths);
-  const std::size_t rows = n / columns;
-  const Matrix matrix(n);
-  const Task ours = matrix.softmax_task(workbook::fast_softmax, columns);
-  return {.work = count(rows) + " rows of " + count(columns),
-          .peer = "torch.softmax",
-          .our_time = time(ours, behind_another_call),
-          .peer_time = theirs.by_columns[columns],
-          .floor = floor_of({.bytes = static_cast<double>(rows * columns *
-                                                          Matrix::bytes_each)}),
-          .note = theirs.problem.empty()
-                      ? "Each call is queued behind another, so the time "
-                        "excludes launch overhead."
-                      : "PyTorch was not timed: " + theirs.problem + "."};
+  return softmax_beside_pytorch(workbook::fast_softmax,
+                                {32, 1024, 3001, 32'768, 50'257, 131'072},
+                                columns);
 }
 
 Comparison beside_stages_in_turn() {

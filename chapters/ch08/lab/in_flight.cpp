@@ -1,6 +1,6 @@
 // Two ways to hide latency: more warps, and more loads in each thread.
 #include "chapters/ch08/lab/limited_copy.hpp"
-#include "chapters/ch08/lab/matrix.hpp"
+#include "common/lab/problems/softmax.hpp"
 
 namespace ch08 {
 namespace {

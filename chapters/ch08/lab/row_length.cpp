@@ -1,5 +1,6 @@
 // The same number of values, in rows of different lengths.
-#include "chapters/ch08/lab/matrix.hpp"
+#include "chapters/ch08/contract.hpp"
+#include "common/lab/problems/softmax.hpp"
 
 namespace ch08 {
 namespace {

@@ -1,7 +1,6 @@
 // Time a product of the same height and width, as k grows.
 #include "chapters/ch13/contract.hpp"
-#include "common/lab/lab.hpp"
-#include "common/lab/measure/halves.hpp"
+#include "common/lab/problems/matmul.hpp"
 
 namespace ch13 {
 namespace {
@@ -9,29 +8,12 @@ namespace {
 using namespace lab;
 
 void sweep() {
-  constexpr std::size_t longest = 1 << 13;
-  const std::size_t side = fitting(4096, 3 * longest * sizeof(__half));
-  const DeviceBuffer<__half> a = random_halves(side * longest, 1);
-  const DeviceBuffer<__half> b = random_halves(side * longest, 1);
-  const DeviceBuffer<__half> c(side * side);
+  const std::size_t longest = fitting(1 << 13);
+  const std::size_t side = std::max<std::size_t>(
+      8, fitting(4096 * longest, 3 * sizeof(__half)) / longest);
   for (std::size_t k = 64; k <= longest; k *= 2) {
-    const auto run = [&] {
-      workbook::hopper_matmul(a.data(), b.data(), c.data(),
-                              static_cast<int>(side), static_cast<int>(side),
-                              static_cast<int>(k), stream());
-    };
-    // The last entry.
-    const auto verify = [&] {
-      const std::vector<float> x = as_floats(a.data() + (side - 1) * k, k);
-      const std::vector<float> y = as_floats(b.data() + (side - 1) * k, k);
-      double sum = 0;
-      for (std::size_t t = 0; t < k; ++t) sum += x[t] * y[t];
-      const float found = as_floats(c.data() + c.size() - 1, 1)[0];
-      expect(std::abs(found - sum) <= 0.01 * (1 + std::abs(sum)),
-             "the product");
-    };
-    const Timing timing =
-        time({run, [&] { poison(c.data(), c.size()); }, verify});
+    const Factors factors(side, side, k);
+    const Timing timing = time(factors.task(workbook::hopper_matmul));
     record("hopper_matmul", k, timing);
     if (timing.is_long()) break;
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/lab/measure/graph.hpp"
 #include "common/lab/measure/limits.hpp"
 #include "common/lab/measure/timing.hpp"
 
@@ -26,6 +27,14 @@ inline Comparison compare(const std::string& work, const Task& ours, const std::
   const std::vector<Timing> times = time_in_turn({ours, theirs}, stopwatch);
   return {work, peer, times[0], times[1], floor_of(needs)};
 }
+
+inline Comparison compare_graphs(const std::string& work, const Task& ours, const std::string& peer,
+                                 const Task& theirs, const Needs& needs) {
+  const std::vector<Timing> times = time_from_graphs({ours, theirs});
+  return {work, peer, times[0], times[1], floor_of(needs), {}, from_graphs_note};
+}
+
+inline constexpr double no_target = NAN;
 
 struct BenchRow {
   std::string exercise;

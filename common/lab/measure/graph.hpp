@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "common/cuda/check.hpp"
 #include "common/cuda/handle.hpp"
@@ -31,5 +32,12 @@ class Graph {
  private:
   workbook::Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
 };
+
+// Like time_in_turn(), but without the cost of launching. A sample is a graph of as many calls as
+// last about 2 ms, and it is queued behind another replay of that graph.
+std::vector<Timing> time_from_graphs(const std::vector<Task>& tasks);
+
+inline constexpr const char* from_graphs_note =
+    "Both are replayed from graphs, so the times exclude launch overhead.";
 
 }  // namespace lab

@@ -93,6 +93,7 @@ Row measured(const BenchRow& bench_row) try {
 } catch (const Skipped& reason) {
   return {{"status", "skipped"}, {"note", reason.what()}};
 } catch (const std::exception& error) {
+  cudaGetLastError();  // or the next row would report this one's error
   return {{"status", "failed"}, {"note", error.what()}};
 }
 

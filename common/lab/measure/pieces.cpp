@@ -33,7 +33,8 @@ PythonTimes ask_python(const std::string& module, const std::string& operation,
                        const std::string& values) {
   const sys::Path python = sys::find_program("python3");
   if (python.empty()) throw Skipped("python3 is not installed");
-  sys::Command command{python, PIECES_SCRIPT, module, operation, values, std::to_string(samples())};
+  sys::Command command{python, LAB_FOLDER "/pieces.py",  module, operation,
+                       values, std::to_string(samples())};
   for (const auto& [type, bytes] : {std::pair{"float", 4}, std::pair{"double", 8}}) {
     if (!settings().allows(type)) continue;
     for (const std::size_t n : piece_sizes(3 * bytes)) {

@@ -1,0 +1,2 @@
+// These only call cuBLAS, so they are plain C++, and the simulator runs them as they are.
+#include "tests/ch10/rivals.cu"  // NOLINT(bugprone-suspicious-include)
