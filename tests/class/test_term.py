@@ -89,6 +89,7 @@ class WholeTerm(WithTerm):
     def test_the_class_page_has_the_mistake_its_section_and_estimated_speeds(self):
         page = " ".join(re.sub(r"<[^>]*>", " ", self.text("grades/hw2/class.html")).split())
         self.assertIn("vector_add ch02 125 25 0 0 6.7 of 8", page)
+        self.assertIn("6.7 of 8", self.text("grades/hw2/summary.txt"))
         section = re.search(r'Read: (.*?")\.', self.text("grades/hw2/feedback/student-012_13.txt"))[
             1
         ]

@@ -72,7 +72,7 @@ Grades ClassRun::report(WrittenFiles& files) {
     grades.status = std::max(grades.status, status);
     grades.totals.push_back(scale.still_open(row) > 0 ? std::nullopt : row.total());
   }
-  std::string text = summary.text(plan_.seed) + remarks(scale);
+  std::string text = summary.text(plan_.seed, scale) + remarks(scale);
 
   const Path spreadsheet = book_.folder / "grades.csv";
   files.write_keeping_previous(spreadsheet, csv);

@@ -29,7 +29,7 @@ std::string name_and_id(const Student& student);
 class Summary {
  public:
   void add(const Row& row, const Scale& scale);
-  std::string text(std::uint64_t seed) const;
+  std::string text(std::uint64_t seed, const Scale& scale) const;
 
  private:
   struct Tally {
@@ -42,7 +42,7 @@ class Summary {
     std::string example;
   };
 
-  std::string exercise_table() const;
+  std::string exercise_table(const Scale& scale) const;
   std::string common_failures() const;
 
   int students_ = 0;

@@ -38,7 +38,7 @@ void Summary::add(const Row& row, const Scale& scale) {
   }
 }
 
-std::string Summary::exercise_table() const {
+std::string Summary::exercise_table(const Scale& scale) const {
   constexpr const char* line = "  {:<20}{:>8}{:>8}{:>13}{:>10}   {}\n";
   std::string text = fmt::format(line, "", "passed", "failed", "not started", "no grade", "mean");
   for (auto [exercise, tally] : tallies_) {
@@ -46,7 +46,9 @@ std::string Summary::exercise_table() const {
     text += fmt::format(
         line, exercise.name, tally.statuses[Status::passed], tally.statuses[Status::failed],
         tally.statuses[Status::not_started], tally.blank,
-        count == 0 ? "" : fmt::format("{:.1f} of {:g}", tally.points / count, exercise.points));
+        count == 0
+            ? ""
+            : fmt::format("{:.1f} of {:g}", tally.points / count, scale.out_of(exercise.name)));
   }
   return text;
 }
@@ -63,13 +65,13 @@ std::string Summary::common_failures() const {
   return text;
 }
 
-std::string Summary::text(std::uint64_t seed) const {
+std::string Summary::text(std::uint64_t seed, const Scale& scale) const {
   std::string text = fmt::format("Students: {}. Seed: {}.\n", students_, seed);
   for (const auto& [gpu, count] : gpus_) {
     text += fmt::format("Answers graded on the simulator {}: {}.\n",
                         gpu.empty() ? "only" : "and on " + gpu, count);
   }
-  text += "\n" + exercise_table();
+  text += "\n" + exercise_table(scale);
   if (!failures_.empty())
     text += "\nThe most common failures, with the number of students:\n" + common_failures();
   if (!changes_.empty()) text += "\nFrom the course file:\n" + changes_;
