@@ -60,7 +60,8 @@ std::string describe_limit(const DeviceSpec& gpu, const Workload& workload, Limi
       return "Special functions: divisions, sines, logarithms and conversions share a few slow "
              "units.";
     case Limit::tensor_cores:
-      return "The tensor cores: they are busy nearly all the time.";
+      return fmt::format("The tensor cores: they must do {} multiply-adds.",
+                         sys::amount(counts.tensor_operations / 2));
     case Limit::one_address:
       return fmt::format("Atomics on one address: {} atomics run one at a time on a few addresses.",
                          sys::amount(counts.global_atomics));
