@@ -23,14 +23,16 @@ double median(std::vector<double> times) {
 }
 
 double time_once(const Rival& rival) {
-  wake_gpu();
   const auto start = std::chrono::steady_clock::now();
   rival.run();
   CUDA_CHECK(cudaDeviceSynchronize());
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+// The calls follow each other directly. After a pause a library can take 0.1 ms to launch its
+// kernel, and the student's clock leaves that time out.
 std::vector<double> time_repeatedly(const Rival& rival) {
+  wake_gpu();
   const double warm_up = time_once(rival);
   std::vector<double> times(
       std::clamp(static_cast<int>(seconds_for_a_rival / warm_up), 1, repeats));

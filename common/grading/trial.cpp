@@ -125,10 +125,7 @@ void Trial::run_once(const std::function<void()>& call, const std::function<void
     // Waiting for the whole device keeps work on any stream inside the time.
     expect_success(error == cudaSuccess ? cudaDeviceSynchronize() : error, "while the work runs");
     const auto now = std::chrono::steady_clock::now();
-    // The judge launches a graph itself, so nothing is relayed.
-    const auto start = kind_of_run != Run::replay
-                           ? std::min({remote::take_first_launch(), called + time_to_relay, now})
-                           : called;
+    const auto start = std::min({remote::take_first_launch(), called + time_to_relay, now});
     seconds_ = std::chrono::duration<double>(now - start).count();
   }
   if (kind_of_run != Run::capture) end_profiled_call();
@@ -148,12 +145,18 @@ GraphExec Trial::capture(const Call& call) {
         expect_success(cudaGraphInstantiate(executable.address(), graph), "for the graph");
       },
       {}, Run::capture);
+  CUDA_CHECK(cudaGraphUpload(executable, stream_));  // or the first replay's time would include it
   return executable;
 }
 
 void Trial::replay(const GraphExec& graph) {
   prepare();
-  run_once([&] { CUDA_CHECK(cudaGraphLaunch(graph, stream_)); }, {}, Run::replay);
+  run_once(
+      [&] {
+        CUDA_CHECK(cudaGraphLaunch(graph, stream_));
+        remote::note_launch();
+      },
+      {});
 }
 
 void Trial::run(const Call& call) {

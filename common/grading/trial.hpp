@@ -88,7 +88,7 @@ class Trial {
  private:
   friend class Case;
 
-  enum class Run { call, capture, replay };
+  enum class Run { call, capture };
 
   void begin(std::string description);
   void* add_on_host(const std::string& name, std::size_t count, std::size_t element_size,

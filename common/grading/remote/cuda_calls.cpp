@@ -15,9 +15,8 @@ using Clock = std::chrono::steady_clock;
 std::atomic first_launch = Clock::time_point::max();
 
 template <typename Result>
-Result note_launch(Result result) {
-  auto never = Clock::time_point::max();
-  first_launch.compare_exchange_strong(never, Clock::now());
+Result launched(Result result) {
+  note_launch();
   return result;
 }
 
@@ -52,8 +51,8 @@ void make(Result (* /*function*/)(Parameters...), auto call, Message& request, M
 #define SPECIAL(function) ROW(function, special::function(arguments...))
 #define DESTROYS(function) ROW(function, special::destroy<::function>(arguments...))
 #define ADDS_NODE(function) ROW(function, special::add_node<::function>(arguments...))
-#define LAUNCHES(function) ROW(function, note_launch(special::function(arguments...)))
-#define GENERATES(function) ROW(function, note_launch(special::generate<::function>(arguments...)))
+#define LAUNCHES(function) ROW(function, launched(special::function(arguments...)))
+#define GENERATES(function) ROW(function, launched(special::generate<::function>(arguments...)))
 #define HINT(function)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -66,6 +65,11 @@ void make_cuda_call(Message& call, Message& result) {
   const auto maker = makers.find(call.get<std::string>());
   if (maker == makers.end()) throw runner::BadMessage();
   maker->second(call, result);
+}
+
+void note_launch() {
+  auto never = Clock::time_point::max();
+  first_launch.compare_exchange_strong(never, Clock::now());
 }
 
 Clock::time_point take_first_launch() { return first_launch.exchange(Clock::time_point::max()); }
