@@ -85,12 +85,18 @@ void Buffer::verify() const {
     check(memory_.data(), lead_, "before the start");
     check(memory_.data() + lead_ + bytes(), guard_, "past the end");
   }
-  if (role_ != Role::input || original_.empty()) return;
-  const std::vector<std::byte> now = fetch(memory_.data() + lead_, bytes());
-  if (std::memcmp(now.data(), original_.data(), bytes()) == 0) return;
-  const std::size_t byte = std::ranges::mismatch(now, original_).in1 - now.begin();
-  fail({topic::input_changed, fmt::format("{}[{}] is changed, though it is an input", name_,
-                                          byte / shape_.element_size)});
+  // In pieces, since fresh memory for a whole large array takes longer to get than to compare.
+  constexpr std::size_t piece = 1 << 22;
+  for (std::size_t first = 0; first < original_.size(); first += piece) {
+    const std::vector<std::byte> now =
+        fetch(memory_.data() + lead_ + first, std::min(piece, bytes() - first));
+    const std::byte* before = original_.data() + first;
+    if (std::memcmp(now.data(), before, now.size()) == 0) continue;
+    const std::size_t byte =
+        std::mismatch(now.begin(), now.end(), before).second - original_.data();
+    fail({topic::input_changed, fmt::format("{}[{}] is changed, though it is an input", name_,
+                                            byte / shape_.element_size)});
+  }
 }
 
 }  // namespace grading
