@@ -9,6 +9,8 @@ using namespace measured;
 
 constexpr double shared_cycles = 25;
 constexpr double l1_cycles = 35;
+constexpr double remote_cycles = 200;
+constexpr double cycles_of_remote_sector = 2.5;
 constexpr double instructions_of_replay =
     6;  // that could issue while constant memory serves an address
 constexpr std::uint64_t bytes_of_queue = 512;  // atomics on these addresses wait for each other
@@ -77,6 +79,11 @@ bool Meter::joins_wide_load(const sim::Access& access) {
 }
 
 double Meter::access_shared(const sim::Access& access, const RequestShape& shape, Counts& counts) {
+  if (access.hops != 0) {
+    counts.shared_wavefronts = counts.ideal_shared_wavefronts =
+        cycles_of_remote_sector * shape.sectors;
+    return remote_cycles + counts.shared_wavefronts;
+  }
   if (cost_->role == Cost::Role::is_atomic) {
     const double rivals = shape.most_on_one_address;
     // In a crowd, other warps make a lane's attempts fail too.

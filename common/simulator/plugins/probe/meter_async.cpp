@@ -6,6 +6,7 @@ namespace {
 
 using WorkKind = sim::AsyncWork::Kind;
 
+constexpr double bytes_of_pack = 16;
 constexpr double cycles_to_start_copy = 200;
 constexpr double copied_bytes_per_cycle = 64;  // between L2 and one multiprocessor
 constexpr double cycles_to_drain_product = 60;
@@ -51,11 +52,13 @@ void Meter::access_asynchronously(const sim::Access& access) {
     past_l1.kind.bypasses_l1 = true;
     const auto [sectors, lines] = block_->tally->cache.touch(
         past_l1, access.sorted_addresses(room), {access.by.warp, warp_->position, line_, 1});
-    counts.sectors = counts.ideal_sectors = sectors;
-    counts.l2_cost = std::max(sectors, 2 * lines) * (access.kind.writes ? 2 : 1);
+    // The simulator goes over the same packs once for each element of a reduction. A card does not.
+    const double share = access.width / bytes_of_pack;
+    counts.sectors = counts.ideal_sectors = share * sectors;
+    counts.l2_cost = share * std::max(sectors, 2 * lines) * (access.kind.writes ? 2 : 1);
     block_->tally->has_written = block_->tally->has_written || access.kind.writes;
     if (!access.kind.writes) {
-      counts.l2_reads = sectors;
+      counts.l2_reads = counts.sectors;
       block_->tally->l2_cost_of_reads[{access.region, line_}] += counts.l2_cost;
     }
   }
