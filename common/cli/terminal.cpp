@@ -1,6 +1,6 @@
 #include "common/cli/terminal.hpp"
 
-#include <fmt/color.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -13,10 +13,11 @@ std::string coloured(Status status, const std::string& text) {
       status == Status::not_started) {
     return text;
   }
-  const auto colour = status == Status::passed   ? fmt::terminal_color::green
-                      : status == Status::failed ? fmt::terminal_color::red
-                                                 : fmt::terminal_color::yellow;
-  return fmt::format(fmt::fg(colour), "{}", text);
+  constexpr int red = 31;
+  constexpr int green = 32;
+  constexpr int yellow = 33;
+  const int colour = status == Status::passed ? green : status == Status::failed ? red : yellow;
+  return fmt::format("\x1b[{}m{}\x1b[0m", colour, text);
 }
 
 void print_result(const Result& result) {

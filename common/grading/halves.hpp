@@ -8,7 +8,7 @@
 template <>
 struct fmt::formatter<__half> : fmt::formatter<fmt::string_view> {
   auto format(__half value, fmt::format_context& context) const {
-    return fmt::format_to(context.out(), "{:.5g}", __half2float(value));
+    return formatter<string_view>::format(fmt::format("{:.5g}", __half2float(value)), context);
   }
 };
 

@@ -83,8 +83,8 @@ Description description_of(int number) {
   set(card.maxTexture3D[2], cudaDevAttrMaxTexture3DDepth, 1 << 14);
   set(card.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize, card.l2CacheSize / 2);
   set(card.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize, 128 << 20);
-  fmt::format_to_n(card.name, sizeof card.name - 1, "CUDA Workbook simulator ({})",
-                   width.spec->name);
+  fmt::format("CUDA Workbook simulator ({})", width.spec->name)
+      .copy(card.name, sizeof card.name - 1);
   card.totalGlobalMem = memory_bytes;
 #if CUDART_VERSION < 13000
   card.clockRate = clock_kilohertz;

@@ -7,6 +7,11 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+// The library has this function. Compiling it again would take longer than the rest of fmt.
+#if FMT_VERSION == 90100
+extern template void fmt::detail::vformat_to(buffer<char>&, string_view, format_args, locale_ref);
+#endif
+
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {
   static void to_json(json& to, const std::optional<T>& value) {

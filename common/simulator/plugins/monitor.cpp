@@ -101,8 +101,8 @@ class Monitor : public Observer {
     std::array<char, 256> text{};
     const Operation* kernel =
         device_.context.progress.in_kernel ? device_.queue.running() : nullptr;
-    fmt::format_to_n(text.data(), text.size() - 1, "{}",
-                     kernel == nullptr ? "host code" : std::string_view(kernel->name));
+    const std::string_view name = kernel == nullptr ? "host code" : std::string_view(kernel->name);
+    name.copy(text.data(), text.size() - 1);
     events_.write_in_signal_handler(event, topic, text.data(), device_.fixed_trace());
   }
 
