@@ -10,7 +10,6 @@
 
 #include <functional>
 #include <map>
-#include <tuple>
 #include <typeinfo>
 
 #include "common/course/runner/message.hpp"
@@ -28,17 +27,21 @@ struct Taking {
   static auto choose(Result (*)(Parameters...)) -> Result (*)(Parameters...);
 };
 
+// A call as a constructor, because only arguments in braces are evaluated from left to right.
+struct CallInOrder {
+  CallInOrder(const auto& function, Message& reply, auto... values) {
+    if constexpr (std::is_void_v<decltype(function(values...))>) {
+      function(values...);
+    } else {
+      reply.put(function(values...));
+    }
+  }
+};
+
 // Calls `function` with the values in `arguments`, and adds its result to `reply`.
 template <typename... Parameters>
 void call_with(const auto& function, Message& arguments, Message& reply, const auto& read) {
-  // Braces keep the reads in order.
-  std::tuple<std::decay_t<Parameters>...> values{
-      read(arguments, std::type_identity<std::decay_t<Parameters>>())...};
-  if constexpr (std::is_void_v<decltype(std::apply(function, values))>) {
-    std::apply(function, values);
-  } else {
-    reply.put(std::apply(function, values));
-  }
+  CallInOrder{function, reply, read(arguments, std::type_identity<std::decay_t<Parameters>>())...};
 }
 
 template <typename Result>

@@ -10,13 +10,12 @@ namespace sim {
 
 // This and submit() are inlined, since most calls take a backtrace, and each frame adds to its
 // cost.
-[[gnu::always_inline]] inline cudaError_t api(
-    const char* name, const std::function<void()>& body = [] {}) {
+[[gnu::always_inline]] inline cudaError_t api(const char* name, sys::Callback body = [] {}) {
   return driver().call(name, body);
 }
 
 // For a function that works even after a kernel has failed.
-inline cudaError_t api_without_device(const char* name, const std::function<void()>& body) {
+inline cudaError_t api_without_device(const char* name, sys::Callback body) {
   return driver().call(name, body, /*uses_device=*/false);
 }
 

@@ -87,7 +87,7 @@ VectorClock Device::end_of(cudaStream_t stream) {
 }
 
 // As under compute-sanitizer, a failed call is a hazard even if the program ignores it.
-cudaError_t Driver::call(const char* name, const std::function<void()>& body, bool uses_device) {
+cudaError_t Driver::call(const char* name, sys::Callback body, bool uses_device) {
   const ReentrancyGuard guard;
   device_.tell<&Observer::on_call>(std::string_view(name));
   device_.queue.count_call();

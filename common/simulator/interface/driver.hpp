@@ -8,6 +8,7 @@
 #include "common/simulator/interface/api_error.hpp"
 #include "common/simulator/interface/commands.hpp"
 #include "common/simulator/interface/objects.hpp"
+#include "common/support/callback.hpp"
 
 namespace sim {
 
@@ -25,7 +26,7 @@ class Driver {
 
   // Runs the body of the runtime function `name`. An operation that fails throws an ApiError, which
   // this reports and returns. Once a kernel has failed, so does every call that uses the device.
-  cudaError_t call(const char* name, const std::function<void()>& body, bool uses_device = true);
+  cudaError_t call(const char* name, sys::Callback body, bool uses_device = true);
   [[noreturn]] void exit_unsupported(const char* feature);
   // Counts work that the host does. If it is optional, a sample may refuse it.
   bool spend(std::uint64_t work, bool is_optional = false);

@@ -13,7 +13,7 @@ Rounding rounding_of(Decoder& decoder) {
                          : Rounding::nearest_even;
 }
 
-void with_rounding(Decoder& decoder, Rounding rounding, const std::function<void()>& emit) {
+void with_rounding(Decoder& decoder, Rounding rounding, sys::Callback emit) {
   if (rounding == Rounding::nearest_even) return emit();
   const int mode = rounding == Rounding::down ? FE_DOWNWARD
                    : rounding == Rounding::up ? FE_UPWARD

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/simulator/isa/instructions/compute.hpp"
+#include "common/support/callback.hpp"
 
 namespace sim {
 
@@ -13,7 +14,7 @@ enum class Rounding { nearest_even, toward_zero, down, up, nearest_away };
 Rounding rounding_of(Decoder& decoder);
 
 // The processor rounds that way in the instructions that `emit` makes.
-void with_rounding(Decoder& decoder, Rounding rounding, const std::function<void()>& emit);
+void with_rounding(Decoder& decoder, Rounding rounding, sys::Callback emit);
 
 // A card makes only this NaN in single precision.
 inline float canonical(float a) { return a != a ? std::bit_cast<float>(0x7fffffff) : a; }
