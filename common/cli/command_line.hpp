@@ -3,22 +3,19 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
-#include <regex>
 
 #include "common/cli/commands.hpp"
 #include "common/support/console.hpp"
 
 namespace tool {
 
-inline CLI::Validator matching(const char* pattern, const std::string& shape) {
-  return {[=](const std::string& text) {
-            return std::regex_match(text, std::regex(pattern)) ? ""
-                                                               : "'" + text + "' is not " + shape;
-          },
-          ""};
-}
-
-inline const CLI::Validator whole_number = matching(R"(\d{1,19})", "a whole number");
+inline const CLI::Validator whole_number{
+    [](const std::string& text) {
+      const bool is_one =
+          !text.empty() && text.size() <= 19 && text.find_first_not_of("0123456789") == text.npos;
+      return is_one ? "" : "'" + text + "' is not a whole number";
+    },
+    ""};
 
 class CommandLine {
  public:

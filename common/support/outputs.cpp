@@ -50,7 +50,7 @@ void check_outputs(const std::vector<Output>& outputs) {
 
 Recogniser json_with(const std::vector<std::string>& keys) {
   return [keys](const Path& file) {
-    const auto json = nlohmann::json::parse(read_file(file), nullptr, false);
+    const auto json = nlohmann::ordered_json::parse(read_file(file), nullptr, false);
     return std::ranges::all_of(keys, [&](const std::string& key) { return json.contains(key); });
   };
 }

@@ -1,12 +1,22 @@
 // The `workbook-programs` program: run, profile, exec and generate. `workbook` starts it.
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "common/cli/command_line.hpp"
 #include "common/cli/programs/commands.hpp"
 
 namespace {
 
 using namespace tool;
+
+CLI::Validator matching(const char* pattern, const std::string& shape) {
+  return {[=](const std::string& text) {
+            return std::regex_match(text, std::regex(pattern)) ? ""
+                                                               : "'" + text + "' is not " + shape;
+          },
+          ""};
+}
 
 class ProgramsCommands : public CommandLine {
  public:

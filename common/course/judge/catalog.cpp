@@ -15,7 +15,7 @@ constexpr const char* catalog_variable = "WORKBOOK_CATALOG";
 
 std::vector<std::string> cmake_list(const std::string& text) { return sys::split(text, ';'); }
 
-Judges judges_in(const nlohmann::json& json) {
+Judges judges_in(const nlohmann::ordered_json& json) {
   const auto text = [&](const char* key) { return json.value(key, ""); };
   return {text("on_simulator"),
           text("on_gpu"),
@@ -56,7 +56,7 @@ bool Exercise::has(const std::string& check) const {
 
 Catalog Catalog::load(const Path& build_folder, const Path& file) {
   const Path source = file.empty() ? build_folder / "catalog.json" : file;
-  const auto json = nlohmann::json::parse(sys::read_file(source));
+  const auto json = nlohmann::ordered_json::parse(sys::read_file(source));
   const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
   Catalog catalog{text("root"),
                   json.value("build", build_folder.string()),
