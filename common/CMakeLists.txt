@@ -5,7 +5,7 @@ get_property(simulator GLOBAL PROPERTY simulator_link_line)
 set(fmt $<TARGET_LINKER_FILE:fmt::fmt> -Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>)
 
 # The profiler: its model, and the timer for a real GPU.
-add_folders(profiler profiler APART gpu_timer OPTIONS -O0)
+add_folders(profiler profiler APART gpu_timer OPTIONS -Og)
 target_link_libraries(profiler PUBLIC formats)
 set(profiler $<TARGET_FILE:profiler> $<TARGET_FILE:formats> $<TARGET_FILE:support> ${fmt})
 set(timer -Wl,--wrap=cudaLaunchKernel,--wrap=cudaLaunchCooperativeKernel,--wrap=__cudaLaunchKernel
@@ -24,14 +24,15 @@ endif()
 set_property(GLOBAL PROPERTY workbook_program_libraries -Wl,--as-needed ${libraries} ${simulator} ${fmt})
 
 # What tests are made of: one part that is the same everywhere, and one for each back end.
-add_folders(grading grading grading/remote EXCEPT main backend_gpu pinned_on_gpu APART cuda_calls OPTIONS -O1 -fopenmp-simd)
-set_source_files_properties(grading/remote/cuda_calls.cpp grading/generated_tests.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
-set_source_files_properties(grading/products.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+add_folders(grading grading grading/remote AS_ONE EXCEPT main backend_gpu pinned_on_gpu APART cuda_calls products
+            OPTIONS ${QUICK_O1} -fopenmp-simd)
+set_source_files_properties(grading/remote/cuda_calls.cpp PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(grading/products.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(grading PUBLIC Catch2::Catch2 profiler channel)
 
 add_library(grading_main STATIC grading/main.cpp)
-target_compile_options(grading_main PRIVATE -O0)
-add_folders(grading_simulator grading/simulated OPTIONS -O1)
+target_compile_options(grading_main PRIVATE -Og)
+add_folders(grading_simulator grading/simulated OPTIONS ${QUICK_O1})
 workbook_simulated_sources(grading_simulator grading/probes.cu)
 add_library(grading_gpu STATIC grading/backend_gpu.cpp grading/pinned_on_gpu.cpp grading/probes.cu)
 foreach(target grading_main grading_simulator grading_gpu)
@@ -51,19 +52,20 @@ set_property(GLOBAL PROPERTY workbook_gpu_libraries
   -Wl,--as-needed,--start-group $<TARGET_FILE:grading_gpu> ${timer} ${pinned} $<TARGET_FILE:CUDA::cudart_static>
   ${libraries} -Wl,--end-group -ldl -lrt -pthread)
 
-# These two wait for other programs, so they are not optimised.
-add_folders(judge course/judge course/judge/profile AS_ONE OPTIONS -O0)
-target_link_libraries(judge PUBLIC toolchain profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
+# The commands and the toolchain are compiled with the judge, so that they share its instances of the
+# templates in <regex> and the JSON library.
+add_folders(judge course/judge course/judge/profile support/toolchain support/outputs cli AS_ONE EXCEPT main OPTIONS -Og)
+target_link_libraries(judge PUBLIC profiler ptx nlohmann_json::nlohmann_json Threads::Threads)
 add_library(cli OBJECT)  # as part of `workbook` itself it would wait for gpu_probe
-add_folders(cli cli AS_ONE OPTIONS -O0)
+add_folders(cli cli/main OPTIONS -Og)
 target_link_libraries(cli PUBLIC judge)
 
 add_executable(workbook)
 target_link_libraries(workbook PRIVATE cli)
 set_target_properties(workbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-add_executable(workbook-programs cli/terminal.cpp)
-add_folders(workbook-programs cli/programs cli/profile cli/exec AS_ONE OPTIONS -O0)
+add_executable(workbook-programs)
+add_folders(workbook-programs cli/programs cli/profile cli/exec AS_ONE OPTIONS -Og)
 target_link_libraries(workbook-programs PRIVATE judge)
 set_target_properties(workbook-programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
@@ -71,6 +73,13 @@ add_executable(gpu_probe course/judge/gpu_probe.cu)
 
 add_dependencies(workbook gpu_probe)
 add_dependencies(workbook-programs gpu_probe)
+
+# The precompiled header for the chapters' tests. CMake makes one only for a target with a source.
+file(CONFIGURE OUTPUT test_header.cpp CONTENT "")
+add_library(test_header OBJECT "${CMAKE_CURRENT_BINARY_DIR}/test_header.cpp")
+target_link_libraries(test_header PRIVATE grading)
+target_compile_options(test_header PRIVATE -fopenmp-simd)
+target_precompile_headers(test_header PRIVATE grading/grading.hpp)
 
 add_library(checkup_tests OBJECT checkup/checkup_test.cpp)
 target_link_libraries(checkup_tests PRIVATE grading)

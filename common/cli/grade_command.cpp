@@ -16,6 +16,7 @@
 namespace tool {
 namespace {
 
+using Json = nlohmann::ordered_json;
 constexpr int results_format = 1;
 constexpr int skipped_in_ctest = 77;
 
@@ -107,7 +108,6 @@ int grade_command(const Catalog& catalog, const GradeOptions& options) {
   fmt::print("{}\n", totals(results));
 
   if (!options.json.empty()) {
-    using Json = nlohmann::ordered_json;
     sys::write_file(options.json,
                     json_text({{"format", results_format},
                                {"gpu", machine.gpu_works ? Json(machine.gpu_name) : Json()},

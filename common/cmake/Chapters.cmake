@@ -61,6 +61,7 @@ function(_workbook_add_chapter chapter)
   add_library(${chapter}_tests OBJECT ${shared})
   target_link_libraries(${chapter}_tests PRIVATE grading)
   target_compile_options(${chapter}_tests PRIVATE -fopenmp-simd)
+  target_precompile_headers(${chapter}_tests REUSE_FROM test_header)
   add_library(${chapter}_sources OBJECT)
   target_compile_options(${chapter}_sources PRIVATE -Xcompiler=-Wno-unused-parameter)  # in skeletons
 

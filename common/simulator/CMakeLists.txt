@@ -17,24 +17,30 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 
 # Programs that do not link the simulator need these two as well, to read PTX and what a run leaves.
-add_folders(ptx ptx OPTIONS -O1)
+add_folders(ptx ptx OPTIONS ${QUICK_O1})
 target_link_libraries(ptx PUBLIC fmt::fmt)
-add_folders(formats formats OPTIONS -O0)
+add_folders(formats formats OPTIONS -Og)
 target_link_libraries(formats PUBLIC support PRIVATE nlohmann_json::nlohmann_json)
 
 # A register's bits are read as many types, and only the PTX may fuse a multiplication and an addition.
 # The last two make calls and thread-local variables as quick as they are in a program.
 set(exact -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-semantic-interposition -ftls-model=initial-exec)
 set(lanes -O2 -ftree-vectorize -fvect-cost-model=dynamic)
-add_library(instructions OBJECT)
-add_library(engine OBJECT)
-add_library(simulator SHARED $<TARGET_OBJECTS:instructions> $<TARGET_OBJECTS:engine>)
-add_folders(instructions isa/instructions OPTIONS ${exact} ${lanes})
-add_folders(engine engine engine/memory checks checks/races AS_ONE OPTIONS ${exact} ${lanes})
-add_folders(simulator isa/decoder driver plugins plugins/debugger plugins/garbage plugins/probe simulation api AS_ONE OPTIONS ${exact} -O1 APART follower)
-foreach(target instructions engine)
+# These passes take a quarter of the instructions' build, and do not make them faster. The engine needs them.
+set(fewer_passes -fno-code-hoisting -fno-gcse -fno-ipa-cp -fno-ipa-icf -fno-ipa-sra -fno-partial-inlining
+    -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-thread-jumps -fno-tree-pre -fno-tree-vrp -fstack-reuse=none
+    -Wno-maybe-uninitialized)
+add_library(simulator SHARED)
+# As libraries of their own, these start compiling early and in this order, which is the longest first.
+foreach(target driver instructions engine)
+  add_library(${target} OBJECT)
   target_link_libraries(${target} PRIVATE fmt::fmt)
+  target_sources(simulator PRIVATE $<TARGET_OBJECTS:${target}>)
 endforeach()
+add_folders(driver isa/decoder driver plugins plugins/debugger plugins/garbage plugins/probe simulation api AS_ONE
+            OPTIONS ${exact} ${QUICK_O1})
+add_folders(instructions isa/instructions OPTIONS ${exact} ${lanes} ${fewer_passes})
+add_folders(engine engine engine/memory checks checks/races AS_ONE OPTIONS ${exact} ${lanes})
 target_link_libraries(simulator PUBLIC ptx formats Threads::Threads)
 # A program's own copies of inline functions have the host's hooks in them, so must not replace ours.
 target_link_options(simulator PRIVATE -Wl,-Bsymbolic-functions,--exclude-libs=ALL,--no-undefined,-z,nodelete)

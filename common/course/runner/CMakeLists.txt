@@ -2,8 +2,8 @@
 add_library(channel STATIC channel.cpp)
 target_compile_options(channel PRIVATE -O2)
 
-add_library(runner SHARED "${PROJECT_SOURCE_DIR}/common/simulator/api/host_hooks.cpp")
-add_folders(runner process EXCEPT main OPTIONS -O1 -fno-semantic-interposition -ftls-model=initial-exec)
+add_library(runner SHARED)
+add_folders(runner process ../../simulator/api/host_hooks AS_ONE EXCEPT main OPTIONS ${QUICK_O1} -fno-semantic-interposition -ftls-model=initial-exec)
 # The runner cannot open files, so it loads all the libraries that an answer may need when it starts.
 target_link_libraries(runner PRIVATE channel unsupported Threads::Threads ${CMAKE_DL_LIBS} -Wl,--no-as-needed m)
 
