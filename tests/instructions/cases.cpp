@@ -36,13 +36,14 @@ class Table {
         for (std::string text : expand(pattern)) {
           boost::replace_all(text, "$T", type);
           boost::replace_all(text, "$R", result);
-          cases.push_back({text, type, result, tolerance});
+          cases.push_back({text, type, result, tolerance, architecture});
         }
       }
     }
   }
 
   std::vector<Case> cases;
+  int architecture = 89;  // of the cases that are added from now on
 };
 
 constexpr const char* integers = "<u|s><16|32|64>";
@@ -241,6 +242,51 @@ void add_matrices(Table& t) {
   wmma("<u|s>8", "s32", "m16n16k16", "2", "2", "8");
   wmma("s8", "s32", "m8n32k16", "1", "4", "8");
 }
+
+void add_hopper(Table& t) {
+  t.architecture = 90;
+  t.add("b32", "<add|min|max>.<u|s>16x2 $d, $a, $b");
+  t.add("b32", "<min|max>.relu.<s16x2|s32> $d, $a, $b");
+  t.add("b32", "add.<u|s>16x2 $e, $a, $b; <min|max>.s16x2 $d, $e, $c");
+  t.add("bf16<|x2>", "<add|sub|mul>.rn.$T $d, $a, $b");
+  t.add("bf16", "setp.<eq|ne|lt|ge|ltu|num|nan>.$T %q, $a, $b");
+  t.add("bf16x2", "setp.<lt|neu>.$T %q\\%r, $a, $b");
+  t.add("bf16x2", "set.<lt|neu>.$R.$T $d, $a, $b", "<u32|bf16x2>");
+  t.add("bf16", "ex2.approx.ftz.$T $d, $a", "", {std::exp2(-7), std::exp2(-126)});
+  t.add("bf16", "tanh.approx.$T $d, $a", "", {0, std::exp2(-8)});
+  t.add("<s16|u32|s64|f16|f64>", "cvt.<rn|rz|rm|rp>.$R.$T $d, $a", "bf16");
+  t.add("f32", "cvt.<rm|rp>.$R.$T $d, $a", "bf16");
+  t.add("bf16", "cvt.<rni|rzi|rmi|rpi>.$R.$T $d, $a", "<u16|s32|u64|bf16>");
+  t.add("bf16", "cvt.<rn|rz>.$R.$T $d, $a", "f16");
+  t.add("bf16", "cvt.$R.$T $d, $a", "f64");
+  t.add("f32", "cvt.<rn|rz><|.relu>.$R.$T $d, $a", "tf32");
+
+  for (const std::string space : {"global", "shared"}) {
+    for (const auto& [type, bits] : {std::pair{"bf16", 16}, {"bf16x2", 32}})
+      t.add(type, fmt::format("st.{0}.b{1} [%{0}], $a; atom.{0}.add.noftz.$T $d, [%{0}], $b; ld.{0}.b{1} $e, [%{0}]", space, bits));
+  }
+  const std::string before = "st.global.v4.b32 [%global], $A4; ";
+  const std::string after = "; ld.global.v4.b32 $D4, [%global]";
+  t.add("f32", before + "atom.global.add.v2.$T {$d, $e}, [%global], $B2");
+  t.add("f32", before + "red.global.add.v2.$T [%global], $B2" + after);
+  t.add("f32", before + "atom.global.add.v4.$T $C4, [%global], $B4" + after);
+  t.add("<|b>f16", before + "red.global.<add|min|max>.noftz.v2.$T [%global], {$b, $c}" + after);
+  t.add("<|b>f16", before + "red.global.add.noftz.v8.$T [%global], {$b, $c, $a, $b, $c, $a, $b, $c}" + after);
+  t.add("<|b>f16x2", before + "atom.global.<add|min|max>.noftz.v4.$T $C4, [%global], $B4" + after);
+
+  for (const char* count : {"1", "2", "4"})
+    t.add("b32", fmt::format("st.shared.v4.b32 [%shared], $B4; bar.warp.sync -1; stmatrix.sync.aligned.m8n8.x{0}<|.trans>.shared.b16 [%shared], $A{0}; bar.warp.sync -1; ld.shared.v4.b32 $D4, [%shared]", count));
+  t.add("b32", "elect.sync $d\\%q, -1");
+  t.add("b32", "vote.sync.ballot.b32 %m, %p, -1; @%p elect.sync $d\\%q, %m");
+
+  // A thread has four sums but only two results, so each result holds two sums.
+  const std::string doubles = ".reg .f64 %x, %y; mma.sync.aligned.m16n8k";
+  const std::string sums = ".row.col.f64.f64.f64.f64 {$d, $e, %x, %y}, ";
+  const std::string rest = ", {$c, $a, $b, $c}; fma.rn.f64 $d, %x, 1024.0, $d; fma.rn.f64 $e, %y, 1024.0, $e";
+  t.add("f64", doubles + "4" + sums + "{$a, $c}, {$b}" + rest);
+  t.add("f64", doubles + "8" + sums + "{$a, $c, $b, $a}, {$b, $c}" + rest);
+  t.add("f64", doubles + "16" + sums + "{$a, $c, $b, $a, $c, $b, $b, $a}, {$b, $c, $a, $c}" + rest);
+}
 // clang-format on
 
 }  // namespace
@@ -249,7 +295,7 @@ const std::vector<Case>& all_cases() {
   static const std::vector<Case> cases = [] {
     Table table;
     for (const auto add : {add_integers, add_bits, add_floats, add_comparisons, add_conversions,
-                           add_memory, add_warp_calls, add_matrices})
+                           add_memory, add_warp_calls, add_matrices, add_hopper})
       add(table);
     // PTX joins a pair of results with the bar that the patterns use for choices.
     for (Case& instruction : table.cases) boost::replace_all(instruction.text, "\\", "|");

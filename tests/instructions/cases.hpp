@@ -30,6 +30,7 @@ struct Case {
   std::string type;         // such as "f32"
   std::string result_type;  // of $d and $e, and for matrices of $C
   Tolerance tolerance = {};
+  int architecture = 89;  // the oldest that it is run on
 
   bool is_approximate() const { return tolerance.relative + tolerance.absolute > 0; }
   bool is_matrix() const { return text.find("mma.") != std::string::npos; }

@@ -24,6 +24,7 @@ std::uint64_t scalar_at(const Words& words, std::size_t at) {
 
 double as_number(const std::string& type, std::uint64_t bits) {
   if (type == "f64") return std::bit_cast<double>(bits);
+  if (type == "bf16") return sim::bfloat_format.widen(bits);
   return type == "f32" ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
                        : sim::half_format.widen(bits);
 }
@@ -118,16 +119,17 @@ TEST_CASE("every instruction gives what it gave on the recorded card") {
 }
 
 TEST_CASE("every instruction gives what it gives on this card") {
-  if (card().empty()) SKIP("there is no GPU of sm_89 or newer");
+  if (card().architecture < 89) SKIP("there is no GPU of sm_89 or newer");
   for (const Case& instruction : all_cases()) {
+    if (instruction.architecture > card().architecture) continue;
     INFO(name_of(instruction));
     CHECK_THAT(difference(instruction, run_on_card(instruction)), Catch::Matchers::Equals(""));
   }
 }
 
 TEST_CASE("record this card's answers", "[.record]") {
-  REQUIRE_FALSE(card().empty());
-  std::string text = "# Made on an " + card() + " by: instructions_tests [record]\n";
+  REQUIRE(card().architecture >= 90);
+  std::string text = "# Made on an " + card().name + " by: instructions_tests [record]\n";
   for (const Case& instruction : all_cases())
     text += name_of(instruction) + '\t' + record_of(instruction, run_on_card(instruction)) + '\n';
   sys::write_file(RECORDED_ANSWERS, text);

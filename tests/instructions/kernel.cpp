@@ -9,7 +9,7 @@ namespace instructions {
 namespace {
 
 constexpr const char* frame = R"(.version 8.4
-.target sm_89
+.target sm_{architecture}
 .address_size 64
 .visible .entry run(.param .u64 in0, .param .u64 in1, .param .u64 in2, .param .u64 out) .maxntid 1024 {{
   .shared .align 32 .b8 scratch[32768];
@@ -82,7 +82,8 @@ std::string ptx_of(const Case& instruction) {
   for (int i = 0; i < 3; ++i)
     loads += fmt::format(fmt::runtime(load), i, "abc"[i], "ABC"[i], operand);
   return fmt::format(fmt::runtime(frame), fmt::arg("operand", operand), fmt::arg("result", result),
-                     fmt::arg("loads", loads), fmt::arg("text", text), fmt::arg("stores", stores));
+                     fmt::arg("architecture", instruction.architecture), fmt::arg("loads", loads),
+                     fmt::arg("text", text), fmt::arg("stores", stores));
 }
 
 }  // namespace instructions

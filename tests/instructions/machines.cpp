@@ -29,8 +29,8 @@ void call(const char* name, Arguments... arguments) {
 #define NAME_OF(function) #function
 #define DRIVER(function, ...) call<decltype(function)>(NAME_OF(function), __VA_ARGS__)
 
-std::string open_card() try {
-  if (driver() == nullptr) return "";
+Card open_card() try {
+  if (driver() == nullptr) return {};
   DRIVER(cuInit, 0);
   int major = 0;
   int minor = 0;
@@ -41,9 +41,9 @@ std::string open_card() try {
   DRIVER(cuCtxSetCurrent, context);
   std::array<char, 256> name{};
   DRIVER(cuDeviceGetName, name.data(), static_cast<int>(name.size()), 0);
-  return 10 * major + minor >= 89 ? name.data() : "";
+  return {name.data(), 10 * major + minor};
 } catch (const std::runtime_error&) {
-  return "";
+  return {};
 }
 
 }  // namespace
@@ -68,9 +68,9 @@ Words run_on_engine(const Case& instruction) {
   return results;
 }
 
-const std::string& card() {
-  static const std::string name = open_card();
-  return name;
+const Card& card() {
+  static const Card found = open_card();
+  return found;
 }
 
 Words run_on_card(const Case& instruction) {

@@ -7,8 +7,12 @@ namespace instructions {
 
 Words run_on_engine(const Case& instruction);
 
-// The card's name; empty unless there is one of sm_89 or newer.
-const std::string& card();
+struct Card {
+  std::string name;
+  int architecture = 0;  // if there is no card
+};
+
+const Card& card();
 Words run_on_card(const Case& instruction);
 
 }  // namespace instructions
