@@ -4,6 +4,7 @@
 
 #include "common/simulator/include/tensor_map.hpp"
 #include "common/simulator/isa/instructions/addressing.hpp"
+#include "common/simulator/isa/instructions/aligned_sums.hpp"
 #include "common/simulator/isa/instructions/products.hpp"
 #include "common/simulator/isa/instructions/sixteen_bits.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 using Words = WarpgroupProduct::Words;
 
 constexpr int rows = WarpgroupProduct::rows;
+static_assert(rows == AlignedSums::rows);
 constexpr int most_k = 32;
 
 // A tile is made of groups of 8 rows. A row has as many bytes as the swizzle says.
@@ -21,7 +23,8 @@ struct Descriptor {
       : start(addresses::shared + field(bits, 0)),
         leading(field(bits, 16)),
         stride(field(bits, 32)),
-        swizzle(bits >> 62 == 0 ? bulk_pack_bytes : 256 >> (bits >> 62)) {}
+        swizzle(bits >> 62 == 0 ? bulk_pack_bytes : 256 >> (bits >> 62)),
+        base_offset((bits >> 49 & 7) * 128) {}
 
   static u32 field(u64 bits, int shift) { return (bits >> shift & 0x3fff) * bulk_pack_bytes; }
 
@@ -39,17 +42,21 @@ struct Descriptor {
               k / 8 * stride);
   }
 
-  Address at(u32 offset) const { return swizzled(start + offset, swizzle); }
+  Address at(u32 offset) const {
+    return swizzled(start + offset - base_offset, swizzle) + base_offset;
+  }
 
   Address start;
   u32 leading;
   u32 stride;
   u32 swizzle;
+  u32 base_offset;  // the bytes by which the pattern starts after an aligned address
 };
 
-// As many rows as the sums have, from the columns that a plane holds.
-SIM_VECTORISED void add_products(const Plane* __restrict a, const Plane* __restrict b, int depth,
-                                 Plane* __restrict sums) {
+// As many rows as the sums have, from the columns that a plane holds. Integers are exact in
+// doubles.
+SIM_VECTORISED void add_integer_products(const Plane* __restrict a, const Plane* __restrict b,
+                                         int depth, Plane* __restrict sums) {
   for (int row = 0; row < rows; ++row) {
     Quad own[8];
     std::memcpy(own, &sums[row], sizeof own);
@@ -121,13 +128,11 @@ void WarpgroupProduct::read(Warp& warp, const Factor& factor, int first, int cou
   }
   if (!factor.registers.empty()) return;
 
-  const u64 bits = warp.registers[factor.descriptor][0];
-  if ((bits >> 49 & 7) != 0)
-    throw Unsupported{"a descriptor with a base offset", warp.actor().trace()};
-  const Descriptor tile(bits);
+  const Descriptor tile(warp.registers[factor.descriptor][0]);
   AsyncWork work = warp.async.products.back().work;
   work.swizzle = static_cast<int>(tile.swizzle);
-  work.into_pattern = static_cast<int>(tile.start % (8 * tile.swizzle) / 128 * 128);
+  work.into_pattern =
+      static_cast<int>((tile.start - tile.base_offset) % (8 * tile.swizzle) / 128 * 128);
   WarpAccess access(warp, reading, bulk_pack_bytes, work);
   // Each access takes 16 rows, or the last 8.
   for (int top = 0; top < count; top += 16) {
@@ -165,7 +170,11 @@ void WarpgroupProduct::add(Warp& warp, const Words& a, const Words& b, bool accu
       if (accumulates)
         for_each_sum<T>(warp, sums_, first, sums.data(),
                         [&](T own, double& sum) { sum = widened(own); });
-      add_products(left.data(), right.data(), depth, sums.data());
+      if (ptx::is_floating(type_)) {
+        AlignedSums{a_.type, b_.type, type_}.add(left.data(), right.data(), sums.data());
+      } else {
+        add_integer_products(left.data(), right.data(), depth, sums.data());
+      }
       for_each_sum<T>(warp, sums_, first, sums.data(),
                       [&](T& own, double sum) { own = narrowed(sum); });
     };
