@@ -189,10 +189,11 @@ void narrow_double(Decoder& decoder, Type to) {
     return with_rounding(decoder, rounding,
                          [&] { map(decoder, [](double a) { return static_cast<float>(a); }); });
   }
-  map_each(decoder, [rounding](double a) -> u32 {
-    const u64 bits = std::bit_cast<u64>(a);
-    return std::isnan(a) ? (bits >> 48 & 0x8000) | (bits >> 42 & 0x7fff) | 0x200
-                         : half_format.narrow(a, rounding);
+  map_each(decoder, [rounding, format = SmallFloat::of(decoder, to)](double a) -> u32 {
+    if (!std::isnan(a)) return format.narrow(a, rounding);
+    const u32 payload = std::bit_cast<u64>(a) >> (52 - format.mantissa_bits) & format.nan();
+    const u32 quiet = 1U << (format.mantissa_bits - 1);
+    return (std::signbit(a) ? format.sign() : 0) | payload | quiet;
   });
 }
 
@@ -205,7 +206,8 @@ void float_to_float(Decoder& decoder, Type to, Type from) {
     return map(decoder, [](u32 a) { return canonical(Half::widen(a)); });
   }
   if (from == Type::f32 && accept_plain_narrowing(decoder, to)) return narrow_floats(decoder, to);
-  if (from == Type::f64 && (to == Type::f32 || to == Type::f16) && !flushes && !decoder.has("sat"))
+  if (from == Type::f64 && (to == Type::f32 || to == Type::f16 || to == Type::bf16) && !flushes &&
+      !decoder.has("sat"))
     return narrow_double(decoder, to);
   const Register<double> first = rounded_to_whole(decoder, float_source(decoder, from, flushes));
   if (to >= Type::f32) return to_float(decoder, to, first, flushes);
