@@ -128,15 +128,20 @@ void set_matrix(Warp& warp, Lanes lanes, Register<u32> target, const Matrix8& ma
         reinterpret_cast<const u32*>(transposes ? &transposed : &matrix), lanes);
 }
 
-void load_matrices(Decoder& decoder) {
+// Takes the modifiers that ldmatrix and stmatrix share. `operand` has a register for each matrix.
+void begin_matrices(Decoder& decoder, std::size_t operand) {
   begin(decoder);
   decoder.expect_any({"m8n8"});
   decoder.expect_any({"x1", "x2", "x4"});
   decoder.expect_any({"b16"});
+  if (decoder.parts(operand).size() > 4) decoder.refuse();
+}
+
+void load_matrices(Decoder& decoder) {
+  begin_matrices(decoder, 0);
   std::vector<Register<u32>> targets;
   for (const ptx::Operand& target : decoder.parts(0))
     targets.push_back(decoder.target<u32>(target));
-  if (targets.size() > 4) decoder.refuse();
   decoder.emit(
       [targets, transposes = decoder.accept("trans"),
        address = AddressOperand(decoder, 1, state_space_of(decoder))](Warp& warp, Lanes lanes) {
@@ -154,14 +159,10 @@ void load_matrices(Decoder& decoder) {
 }
 
 void store_matrices(Decoder& decoder) {
-  begin(decoder);
-  decoder.expect_any({"m8n8"});
-  decoder.expect_any({"x1", "x2", "x4"});
-  decoder.expect_any({"b16"});
+  begin_matrices(decoder, 1);
   std::vector<Register<u32>> sources;
   for (const ptx::Operand& source : decoder.parts(1))
     sources.push_back(decoder.source<u32>(source));
-  if (sources.size() > 4) decoder.refuse();
   decoder.emit(
       [sources, transposes = decoder.accept("trans"),
        address = AddressOperand(decoder, 0, state_space_of(decoder))](Warp& warp, Lanes lanes) {
