@@ -37,7 +37,8 @@ void set_shape(TensorMap& map, const TensorShape& shape) {
     map.sizes[side] = shape.sizes[side];
     map.box[side] = shape.box[side];
     map.steps[side] = shape.steps[side];
-    box_bytes *= side == 0 ? map.box[0] : (map.box[side] - 1) / map.steps[side] + 1;
+    // The driver rounds down, and counts the innermost step. A copy does neither.
+    box_bytes *= std::max(map.box[side] / map.steps[side], 1);
     if (side == 0) continue;
     map.strides[side] = shape.strides[side - 1];
     refuse_map_if(map.strides[side] % bulk_pack_bytes != 0 || map.strides[side] >> 40 != 0,
@@ -73,8 +74,12 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
     refuse_map_if(rank - 1 >= TensorMap::most_dimensions, "the rank must be from 1 to 5");
     refuse_map_if(address_of(start) % bulk_pack_bytes != 0,
                   "the tensor must be aligned to 16 bytes");
+    refuse_map_if(address_of(start) >> 57 != 0, "the tensor's address must be below 2^57");
     refuse_map_if(swizzle > CU_TENSOR_MAP_SWIZZLE_128B, "the card has no such swizzle");
     refuse_map_if(promotion > CU_TENSOR_MAP_L2_PROMOTION_L2_256B, "there is no such promotion");
+    refuse_map_if(fill > CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA,
+                  "there is no such fill");
+    refuse_map_if(strides == nullptr, "globalStrides must not be null, even for one dimension");
     const bool fills_with_nan = fill != CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE;
     refuse_map_if(fills_with_nan && type < CU_TENSOR_MAP_DATA_TYPE_FLOAT16,
                   "whole numbers cannot be filled with NaN");

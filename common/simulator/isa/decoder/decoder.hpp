@@ -29,6 +29,7 @@ class Decoder {
   ptx::Type type();  // the next one
   std::optional<ptx::Type> next_type() const;
   std::string_view accept_starting(std::string_view prefix);
+  void accept_rest() { modifiers_.clear(); }
   // Leaves the modifier to be taken later.
   bool has(std::string_view modifier) const {
     return std::ranges::count(modifiers_, modifier) != 0;

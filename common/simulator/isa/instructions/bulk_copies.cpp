@@ -94,7 +94,7 @@ void start_store(Decoder& decoder, const Sides& sides) {
       // In CUTLASS, all the lanes of a warp start the same store.
       if (name.empty() && std::exchange(latest, transfer.packs) == transfer.packs) continue;
       const UpdateFunction reduce =
-          name.empty() ? UpdateFunction() : update_function(name, transfer.type);
+          name.empty() ? UpdateFunction() : update_function(name, transfer.type, transfer.flushes);
       if (!name.empty() && !reduce)
         throw Unsupported{"this reduction on a tensor of that type", warp.actor().trace()};
       transfer.store(warp, lane, reduce);
@@ -122,8 +122,7 @@ void wait_for_stores(Warp& warp, Lanes lanes, u32 groups_left, bool only_for_rea
 
 void decode_bulk_copy(Decoder& decoder) {
   if (decoder.accept("prefetch")) {
-    while (!decoder.accept_starting("").empty()) {
-    }
+    decoder.accept_rest();
   } else if (decoder.accept("commit_group")) {
     decoder.emit([](Warp& warp, Lanes lanes) {
       for (const int lane : EachLane{lanes}) ++warp.async.store_groups[lane];

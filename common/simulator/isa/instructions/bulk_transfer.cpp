@@ -63,10 +63,11 @@ void aim(WarpAccess& access, std::span<const Pack> batch, Address Pack::* side, 
   for (std::size_t i = 0; i < batch.size(); ++i) access.addresses[i] = batch[i].*side + offset;
 }
 
-void round_to_tf32(PerLane<Bytes>& values) {
-  for (u32& bits : std::span(reinterpret_cast<u32*>(values.data()), sizeof values / sizeof(u32))) {
-    if (std::isfinite(std::bit_cast<float>(bits)))
-      bits = (bits + 0xfff + (bits >> 13 & 1)) & 0xffffe000;
+// To the nearest, and every NaN becomes the same one.
+void round_to_tf32(Bytes& pack, u32 bytes) {
+  for (u32& bits : std::span(reinterpret_cast<u32*>(pack.data()), bytes / sizeof(u32))) {
+    const bool is_nan = std::isnan(std::bit_cast<float>(bits));
+    bits = (is_nan ? INT32_MAX : bits + 0xfff + (bits >> 13 & 1)) & 0xffffe000;
   }
 }
 
@@ -81,7 +82,8 @@ PerLane<Bytes> fetch(Warp& warp, const AsyncWork& work, const BulkTransfer& tran
                    aim(access, batch, &Pack::outside, offset);
                    access.load(lanes, &values[0][offset], sizeof values[0]);
                  });
-  if (transfer.rounds_to_tf32) round_to_tf32(values);
+  for (std::size_t i = 0; transfer.rounds_to_tf32 && i < batch.size(); ++i)
+    round_to_tf32(values[i], batch[i].bytes);
   return values;
 }
 

@@ -20,7 +20,8 @@ struct BulkTransfer {
   int swizzle = 0;        // as in AsyncWork
   Type type = Type::b32;  // of the elements
   bool fills_with_nan = false;
-  bool rounds_to_tf32 = false;
+  bool rounds_to_tf32 = false;  // in a load
+  bool flushes = false;         // subnormals, in an addition
 
   // The target holds poison until the barrier has counted the bytes. Both addresses are moved to
   // the block of that rank, if there is one.

@@ -15,8 +15,7 @@ void proxy_fence(Decoder& decoder) {
   const bool is_async = !decoder.accept_starting("async").empty();
   if (is_async && !decoder.has("global"))
     emit_fence(decoder, Scope::block, Fence::Kind::async_proxy);
-  while (!decoder.accept_starting("").empty()) {
-  }
+  decoder.accept_rest();
 }
 
 void fence(Decoder& decoder) {

@@ -7,11 +7,27 @@ namespace {
 
 constexpr Address tile_alignment = 128;
 
-// By CUtensorMapDataType. The last two are floats that a load rounds to TF32.
-constexpr std::array element_types{Type::u8,  Type::u16, Type::u32, Type::s32, Type::u64,
-                                   Type::s64, Type::f16, Type::f32, Type::f64, Type::bf16,
-                                   Type::f32, Type::f32, Type::f32};
-constexpr std::size_t first_tf32 = element_types.size() - 2;
+struct TensorElement {
+  Type type;
+  bool rounds_to_tf32 = false;
+  bool flushes = false;
+};
+
+// By CUtensorMapDataType.
+constexpr std::array<TensorElement, 13> element_types{
+    {{Type::u8},
+     {Type::u16},
+     {Type::u32},
+     {Type::s32},
+     {Type::u64},
+     {Type::s64},
+     {Type::f16},
+     {Type::f32},
+     {Type::f64},
+     {Type::bf16},
+     {.type = Type::f32, .flushes = true},
+     {.type = Type::f32, .rounds_to_tf32 = true},
+     {.type = Type::f32, .rounds_to_tf32 = true, .flushes = true}}};
 
 TensorMap read_map(Warp& warp, int lane, Address address) {
   if (addresses::is_local(address) || addresses::is_shared(address))
@@ -42,8 +58,6 @@ void check(Warp& warp, int lane, const TensorBox& box, const TensorMap& map) {
   if (own % tile_alignment != 0)
     warp.fault({by, lane, Problem::misaligned_tile, {own % tile_alignment}, tile, own},
                cudaErrorMisalignedAddress);
-  if (map.swizzle > bulk_pack_bytes && map.box[0] * map.element_bytes < map.swizzle)
-    throw Unsupported{"a tensor copy whose rows are shorter than its swizzle", by.trace()};
   if (const u64 pattern = u64{8} * map.swizzle;
       own % pattern != 0 && !block.grid().kernel->has_descriptors) {
     warp.context().observers.tell<&Observer::on_misuse>(
@@ -75,22 +89,29 @@ std::vector<std::optional<Address>> rows_of(const TensorBox& box, const TensorMa
 BulkTransfer TensorBox::transfer(Warp& warp, int lane) const {
   const TensorMap tensor = read_map(warp, lane, map);
   check(warp, lane, *this, tensor);
+  const TensorElement element = element_types[tensor.type];
   BulkTransfer result{{},
                       tensor.swizzle,
-                      element_types[tensor.type],
+                      element.type,
                       tensor.fills_with_nan,
-                      tensor.type >= first_tf32};
+                      element.rounds_to_tf32,
+                      element.flushes};
   const s64 first = s64{corner[0]} * tensor.element_bytes;
-  const s64 end = first + s64{tensor.box[0]} * tensor.element_bytes;
-  const auto bytes_in_row = static_cast<s64>(tensor.sizes[0] * tensor.element_bytes);
+  const s64 width = s64{tensor.box[0]} * tensor.element_bytes;
+  auto bytes_in_row = static_cast<s64>(tensor.sizes[0] * tensor.element_bytes);
+  // A store writes whole packs, even where a row of the tensor ends inside one.
+  if (is_store) bytes_in_row += -bytes_in_row & (bulk_pack_bytes - 1);
+  Address row_in_tile = tile;
   for (const std::optional<Address> row : rows_of(*this, tensor)) {
-    for (s64 at = first; at < end; at += bulk_pack_bytes) {
+    for (s64 offset = 0; offset < width; offset += bulk_pack_bytes) {
+      const s64 at = first + offset;
       const s64 inside =
           row && at >= 0 ? std::clamp<s64>(bytes_in_row - at, 0, bulk_pack_bytes) : 0;
-      result.packs.push_back(
-          {swizzled(tile + result.packs.size() * bulk_pack_bytes, tensor.swizzle),
-           row.value_or(0) + at, static_cast<u32>(inside)});
+      result.packs.push_back({swizzled(row_in_tile + offset, tensor.swizzle), row.value_or(0) + at,
+                              static_cast<u32>(inside)});
     }
+    // A row that is shorter than the swizzle leaves a gap.
+    row_in_tile += std::max<s64>(width, tensor.swizzle);
   }
   return result;
 }

@@ -5,15 +5,19 @@
 namespace sim {
 namespace {
 
-UpdateFunction float_addition(Type type) {
+UpdateFunction float_addition(Type type, bool flushes) {
   if (type == Type::f64) {
-    return [](u64 old, u64 b, u64, bool) {
+    return [](u64 old, u64 b, u64, bool is_shared) {
+      // Global memory passes a NaN on unchanged, even a signalling one.
+      for (const u64 term : {b, old}) {
+        if (!is_shared && std::isnan(std::bit_cast<double>(term))) return term;
+      }
       return std::bit_cast<u64>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
     };
   }
   if (type == Type::f32) {
-    return [](u32 old, u32 b, u64, bool is_shared) {
-      const auto flush = [=](float a) { return is_shared ? a : flushed(a); };
+    return [flushes](u32 old, u32 b, u64, bool is_shared) {
+      const auto flush = [=](float a) { return flushes && !is_shared ? flushed(a) : a; };
       return std::bit_cast<u32>(
           canonical(flush(flush(std::bit_cast<float>(old)) + flush(std::bit_cast<float>(b)))));
     };
@@ -37,10 +41,11 @@ UpdateFunction on_sixteen_bits(std::string_view name, SmallFloat format) {
 
 }  // namespace
 
-UpdateFunction update_function(std::string_view name, Type type) {
+UpdateFunction update_function(std::string_view name, Type type, bool flushes) {
   if (is_half(type) || is_bfloat(type))
     return on_sixteen_bits(name, is_half(type) ? half_format : bfloat_format);
-  if (ptx::is_floating(type)) return name == "add" ? float_addition(type) : UpdateFunction();
+  if (ptx::is_floating(type))
+    return name == "add" ? float_addition(type, flushes) : UpdateFunction();
   // With its sign bit turned over, a signed value compares as an unsigned one.
   const u64 sign = ptx::is_signed(type) ? u64{1} << (ptx::bits_of(type) - 1) : 0;
   if (name == "min")
