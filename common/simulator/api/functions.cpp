@@ -32,13 +32,24 @@ void set_cluster_attribute(const void* function, cudaFuncAttribute attribute, in
   require_clusters();
   if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
     return driver().allow_large_clusters(function, value != 0);
-  if (attribute != cudaFuncAttributeClusterSchedulingPolicyPreference)
-    throw Unsupported{"the size of a cluster as an attribute of a kernel. Give it to the launch"};
+  if (attribute != cudaFuncAttributeClusterSchedulingPolicyPreference) {
+    const int axis = attribute - cudaFuncAttributeRequiredClusterWidth;
+    if (axis < 0 || axis > 2) throw Unsupported{"this attribute of a kernel"};
+    driver().set_cluster_side(function, axis, value);
+  }
+}
+
+// Refuses a cluster that does not suit the kernel or the grid.
+std::uint64_t cluster_size(const void* function, const cudaLaunchConfig_t& config) {
+  require_clusters();
+  KernelLaunch launch{function, config.gridDim};
+  for (const cudaLaunchAttribute& attribute : given(config.attrs, config.numAttrs))
+    apply_attribute(launch, attribute.id, attribute.val);
+  return driver().cluster_size(launch);
 }
 
 // In the whole card.
 int resident_blocks(const cudaFuncAttributes& kernel, const cudaLaunchConfig_t& config) {
-  require_clusters();
   const dim3 block = config.blockDim;
   return driver().info().card.width.multiprocessors *
          resident_blocks(kernel, static_cast<int>(block.x * block.y * block.z),
@@ -127,13 +138,10 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function
                                                  const cudaLaunchConfig_t* config) {
   return api(__func__, [&] {
     const cudaFuncAttributes kernel = driver().kernel(function).attributes;
-    const int declared =
-        kernel.requiredClusterWidth * kernel.requiredClusterHeight * kernel.requiredClusterDepth;
+    cluster_size(function, given(config));
     const int largest =
         kernel.nonPortableClusterSizeAllowed != 0 ? largest_cluster : most_portable_cluster;
-    given(size) = resident_blocks(kernel, given(config)) == 0 ? 0
-                  : declared != 0                             ? declared
-                                                              : largest;
+    given(size) = resident_blocks(kernel, *config) == 0 ? 0 : largest;
   });
 }
 
@@ -141,15 +149,12 @@ cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
                                            const cudaLaunchConfig_t* config) {
   return api(__func__, [&] {
     const cudaFuncAttributes kernel = driver().kernel(function).attributes;
-    KernelLaunch launch;
-    for (const cudaLaunchAttribute& attribute : given(given(config).attrs, config->numAttrs))
-      apply_attribute(launch, attribute.id, attribute.val);
-    const dim3 cluster = launch.cluster.value_or(dim3(
-        kernel.requiredClusterWidth, kernel.requiredClusterHeight, kernel.requiredClusterDepth));
-    const auto size = static_cast<int>(cluster.x * cluster.y * cluster.z);
-    refuse_if(size <= 0, "neither the kernel nor the launch has the size of a cluster");
-    // Any one cluster runs, though the simulated card may have fewer multiprocessors than it needs.
+    const std::uint64_t size = cluster_size(function, given(config));
     const int blocks = resident_blocks(kernel, *config);
-    given(clusters) = blocks == 0 ? 0 : std::max(blocks / size, 1);
+    // A cluster lies within one GPC. This function knows no other limit, though a launch does.
+    constexpr std::uint64_t multiprocessors_in_gpc = 18;
+    const bool fits = blocks > 0 && size > 0 && size <= multiprocessors_in_gpc;
+    // Any one cluster runs, though the simulated card may have fewer multiprocessors than it needs.
+    given(clusters) = fits ? std::max(blocks / static_cast<int>(size), 1) : 0;
   });
 }

@@ -55,30 +55,44 @@ std::string objection(Device& device, const Kernel& kernel, const KernelLaunch& 
       limit + declared);
 }
 
-dim3 cluster_of(const Kernel& kernel, const KernelLaunch& request) {
-  const bool is_given = request.cluster && volume(*request.cluster) != 0;
-  return is_given ? *request.cluster : kernel.cluster.value_or(dim3());
+// A cluster's size that has not been given is 0 on all sides.
+bool is_given(dim3 cluster) { return (cluster.x | cluster.y | cluster.z) != 0; }
+
+// From __cluster_dims__ or from cudaFuncSetAttribute.
+dim3 required_cluster(Device& device, const void* function) {
+  const auto [x, y, z] = device.registry.function(function).cluster;
+  return device.registry.kernel(function).cluster.value_or(dim3(x, y, z));
 }
 
-std::string objection_to_cluster(Device& device, const Kernel& kernel,
-                                 const KernelLaunch& request) {
-  const dim3 cluster = cluster_of(kernel, request);
+dim3 cluster_of(Device& device, const KernelLaunch& request) {
+  return request.cluster && is_given(*request.cluster) ? *request.cluster
+                                                       : required_cluster(device, request.function);
+}
+
+// `largest` is the limit for a kernel that allows clusters that are not portable.
+std::string objection_to_cluster(Device& device, const KernelLaunch& request,
+                                 std::uint64_t largest) {
+  const Kernel& kernel = device.registry.kernel(request.function);
+  const dim3 cluster = cluster_of(device, request);
   const auto sides = [](dim3 shape) {
     return fmt::format("{} by {} by {}", shape.x, shape.y, shape.z);
   };
-  if (kernel.cluster && sides(*kernel.cluster) != sides(cluster))
-    return fmt::format("its __cluster_dims__ are {}, and the launch asks for {}",
-                       sides(*kernel.cluster), sides(cluster));
-  if (kernel.needs_cluster && !kernel.cluster && !request.cluster)
-    return "it needs the size of a cluster";
+  if (!is_given(cluster)) return kernel.needs_cluster ? "it needs the size of a cluster" : "";
+  if (volume(cluster) == 0) return "a cluster has no blocks: it is " + sides(cluster);
+  if (const dim3 required = required_cluster(device, request.function);
+      is_given(required) && sides(required) != sides(cluster))
+    return fmt::format("its {} are {}, and the launch asks for {}",
+                       kernel.cluster ? "__cluster_dims__" : "required cluster dimensions",
+                       sides(required), sides(cluster));
   if (request.grid.x % cluster.x != 0 || request.grid.y % cluster.y != 0 ||
       request.grid.z % cluster.z != 0)
     return fmt::format("its grid of {} blocks is not made of whole clusters of {}",
                        sides(request.grid), sides(cluster));
-  const unsigned limit = device.registry.function(request.function).allows_large_clusters
-                             ? largest_cluster
-                             : most_portable_cluster;
-  if (volume(cluster) <= limit) return "";
+  if (kernel.max_cluster_size != 0 && volume(cluster) > kernel.max_cluster_size)
+    return fmt::format("a cluster has {} blocks, and its __launch_bounds__ allow {}",
+                       volume(cluster), kernel.max_cluster_size);
+  const bool allows_large = device.registry.function(request.function).allows_large_clusters;
+  if (volume(cluster) <= (allows_large ? largest : most_portable_cluster)) return "";
   return fmt::format(
       "a cluster has {} blocks. The limit is {}, or {} with "
       "cudaFuncAttributeNonPortableClusterSizeAllowed",
@@ -93,7 +107,8 @@ void check_shape(Device& device, const Kernel& kernel, const KernelLaunch& reque
   };
   if (const std::string reason = objection(device, kernel, request); !reason.empty())
     refuse(bad_launch_shape, reason);
-  if (const std::string reason = objection_to_cluster(device, kernel, request); !reason.empty())
+  if (const std::string reason = objection_to_cluster(device, request, largest_cluster);
+      !reason.empty())
     refuse(cudaErrorInvalidClusterSize, reason);
   const std::uint64_t most_threads = most_warps_with(kernel.on_card.registers) * warp_size;
   if (volume(request.block) > most_threads) {
@@ -195,11 +210,13 @@ double run_kernel(Device& device, const void* function, Grid grid,
 Work kernel_work(Device& device, const KernelLaunch& request) {
   Kernel& kernel = device.registry.kernel(request.function);
   check_shape(device, kernel, request);
+  const dim3 cluster = cluster_of(device, request);
   const Grid grid{.kernel = &kernel,
                   .dynamic_shared_bytes = request.shared_bytes,
                   .most_resident_blocks = blocks_that_fit(large_width, kernel, request),
                   .multiprocessors = device.card.width.multiprocessors,
-                  .stack_bytes = device.stack_bytes};
+                  .stack_bytes = device.stack_bytes,
+                  .has_explicit_cluster = is_given(cluster)};
   const std::vector<std::byte> arguments = copy_arguments(device, kernel, request);
   count_repeats(device, device.registry.function(request.function), arguments);
   const auto run = [&device, grid, function = request.function,
@@ -214,7 +231,7 @@ Work kernel_work(Device& device, const KernelLaunch& request) {
            .grid = request.grid,
            .block = request.block,
            .arguments = arguments,
-           .cluster = cluster_of(kernel, request),
+           .cluster = is_given(cluster) ? cluster : dim3(),
            .may_start_early = request.may_start_early},
           run,
           cudaGraphNodeTypeKernel};
@@ -233,7 +250,7 @@ KernelInfo Driver::kernel(const void* function) {
   attributes.ptxVersion = registry.load(*registry.function(function).object).syntax().architecture;
   attributes.binaryVersion = device_.card.architecture;
   attributes.clusterDimMustBeSet = own.needs_cluster || own.cluster ? 1 : 0;
-  const dim3 cluster = own.cluster.value_or(dim3(0, 0, 0));
+  const dim3 cluster = required_cluster(device_, function);
   attributes.requiredClusterWidth = static_cast<int>(cluster.x);
   attributes.requiredClusterHeight = static_cast<int>(cluster.y);
   attributes.requiredClusterDepth = static_cast<int>(cluster.z);
@@ -249,6 +266,22 @@ KernelInfo Driver::kernel(const void* function) {
 
 void Driver::allow_large_clusters(const void* function, bool allows) {
   device_.registry.function(function).allows_large_clusters = allows;
+}
+
+void Driver::set_cluster_side(const void* function, int axis, int blocks) {
+  if (blocks < 0) throw ApiError{cudaErrorInvalidValue, "the size is negative"};
+  const std::optional<dim3> declared = device_.registry.kernel(function).cluster;
+  if (declared &&
+      std::cmp_not_equal(std::array{declared->x, declared->y, declared->z}[axis], blocks))
+    throw ApiError{cudaErrorInvalidValue, "the kernel's __cluster_dims__ give another size"};
+  device_.registry.function(function).cluster[axis] = blocks;
+}
+
+std::uint64_t Driver::cluster_size(const KernelLaunch& launch) {
+  if (volume(launch.grid) == 0) throw ApiError{cudaErrorInvalidValue, "the grid has no blocks"};
+  if (const std::string reason = objection_to_cluster(device_, launch, UINT64_MAX); !reason.empty())
+    throw ApiError{cudaErrorInvalidClusterSize, "the kernel cannot be launched, because " + reason};
+  return volume(cluster_of(device_, launch));
 }
 
 void Driver::set_dynamic_shared_limit(const void* function, int bytes) {

@@ -58,6 +58,7 @@ void Registry::reset() {
   for (auto& [on_host, registered] : functions_) {
     registered.most_dynamic_shared_bytes.reset();
     registered.allows_large_clusters = false;
+    registered.cluster = {};
   }
 }
 

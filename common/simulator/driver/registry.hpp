@@ -21,7 +21,8 @@ class Registry {
     std::string symbol;
     std::vector<std::byte> latest_arguments = {};
     std::optional<std::size_t> most_dynamic_shared_bytes = {};
-    bool allows_large_clusters = false;  // from cudaFuncSetAttribute
+    bool allows_large_clusters = false;    // from cudaFuncSetAttribute
+    std::array<unsigned, 3> cluster = {};  // from that too
   };
 
   Registry(Context& context, Config config) : context_(context), config_(std::move(config)) {}

@@ -89,6 +89,7 @@ struct Kernel {
   std::uint64_t max_block_size = sim::max_block_size;
   std::optional<dim3> cluster;  // that it declares
   bool needs_cluster = false;
+  unsigned max_cluster_size = 0;  // from __launch_bounds__, or 0
   bool uses_async_proxy = false;
   bool maps_addresses = false;  // to other blocks of its cluster
   MachineCode on_card;

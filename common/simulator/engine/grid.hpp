@@ -14,6 +14,7 @@ struct Grid {
   std::size_t stack_bytes = SIZE_MAX;  // that a card gives each thread for recursion
   Address grid_barrier = 0;            // the memory for it, in a cooperative launch
   bool others_may_write = false;       // work in another stream could run beside this
+  bool has_explicit_cluster = false;   // even one of a single block
 
   // Filled in as it runs.
   std::array<std::vector<std::uint32_t>, 3> thread_index = {};  // x, y and z of each thread

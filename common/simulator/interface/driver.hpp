@@ -41,6 +41,9 @@ class Driver {
   KernelInfo kernel(const void* function);
   void set_dynamic_shared_limit(const void* function, int bytes);
   void allow_large_clusters(const void* function, bool allows);
+  void set_cluster_side(const void* function, int axis, int blocks);
+  // For the occupancy functions. It is 0 if the launch has no clusters.
+  std::uint64_t cluster_size(const KernelLaunch& launch);
   AddressRange variable(const void* symbol);
 
   // Memory.

@@ -115,6 +115,7 @@ struct Function {
   std::uint64_t max_block_size = 0;                // from __launch_bounds__, or 0
   std::optional<std::array<unsigned, 3>> cluster;  // from __cluster_dims__
   bool needs_cluster = false;
+  unsigned max_cluster_size = 0;
   std::set<std::size_t> not_to_unroll;  // the first statements of such loops
   // For debugging information, which speaks of these by name.
   std::map<std::string_view, std::uint32_t> labels;

@@ -5,8 +5,7 @@ set -euo pipefail
 export LC_ALL=C OPENBLAS_NUM_THREADS=1
 
 # The simulator must say that it does not have what these ask about.
-not_simulated='memory.handle_for_other_process|bulk_copies.into_shared|clusters.size_as_attribute'
-not_simulated+='|layouts.base_offset|tensor_copies.rows_shorter_than_swizzle|tensor_maps.interleaved'
+not_simulated='memory.handle_for_other_process|bulk_copies.into_shared|tensor_maps.interleaved'
 answers=${2:-$(dirname "${BASH_SOURCE[0]}")/answers.txt}
 
 sed -E "/^#/d; /^($not_simulated)\./d; s/^($not_simulated)\t.*/\1\tnot simulated/" "$answers" |

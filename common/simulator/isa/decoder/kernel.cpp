@@ -179,6 +179,7 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
   const Reachable reachable(module.syntax(), entry);
   if (const auto sides = entry.cluster) kernel->cluster = {(*sides)[0], (*sides)[1], (*sides)[2]};
   kernel->needs_cluster = entry.needs_cluster;
+  kernel->max_cluster_size = entry.max_cluster_size;
   kernel->has_descriptors = reachable.has_descriptors;
   kernel->uses_async_proxy = reachable.has_descriptors || reachable.has_bulk_copies;
   kernel->maps_addresses = reachable.maps_addresses || reachable.has_bulk_copies;

@@ -1,4 +1,5 @@
 // mov, and the instructions that move an address between state spaces.
+#include "common/simulator/engine/block.hpp"
 #include "common/simulator/isa/instructions/families.hpp"
 #include "common/simulator/isa/instructions/special_registers.hpp"
 
@@ -80,16 +81,26 @@ void cvta(Decoder& decoder) {
   map(decoder, [step](u64 address) { return address + step; });
 }
 
+bool is_in_space(const Warp& warp, Address address, std::string_view space) {
+  if (addresses::is_shared(address)) {
+    const Block& block = warp.block();
+    const bool is_own =
+        std::cmp_equal(block.rank_of_window(address).value_or(block.rank()), block.rank());
+    return is_own ? space.starts_with("shared") : space == "shared::cluster";
+  }
+  if (addresses::is_local(address)) return space == "local";
+  const Region* region = warp.context().memory.find(address);
+  if (region != nullptr && region->space == Space::constant) return space == "const";
+  return space == "global" ||
+         (space == "param" && region != nullptr && region->space == Space::parameter);
+}
+
 void isspacep(Decoder& decoder) {
-  const std::string_view space = state_space(decoder);
-  const Memory* memory = &decoder.symbols.module.context().memory;
-  map_each(decoder, [=](u64 address) {
-    if (addresses::is_shared(address)) return space.starts_with("shared");
-    if (addresses::is_local(address)) return space == "local";
-    const Region* region = memory->find(address);
-    if (region != nullptr && region->space == Space::constant) return space == "const";
-    return space == "global" ||
-           (space == "param" && region != nullptr && region->space == Space::parameter);
+  decoder.emit([space = state_space(decoder), address = decoder.source<u64>(1),
+                target = decoder.target<bool>(0)](Warp& warp, Lanes lanes) {
+    warp.registers.set_each(target, lanes, [&](int lane) {
+      return is_in_space(warp, warp.registers[address][lane], space);
+    });
   });
 }
 

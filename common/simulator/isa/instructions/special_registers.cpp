@@ -30,9 +30,7 @@ const std::map<std::string_view, OfWarp>& warp_values() {
       {"%cluster_ctarank", [](Warp& warp) -> u64 { return warp.block().rank(); }},
       {"%cluster_nctarank", [](Warp& warp) { return volume(launch_of(warp).cluster); }},
       {"%is_explicit_cluster",
-       [](Warp& warp) -> u64 {
-         return volume(launch_of(warp).cluster) > 1 || grid_of(warp).kernel->needs_cluster;
-       }},
+       [](Warp& warp) -> u64 { return grid_of(warp).has_explicit_cluster; }},
       {"%gridid", [](Warp& warp) -> u64 { return launch_of(warp).id; }},
       {"WARP_SZ", [](Warp&) -> u64 { return warp_size; }},
       {"%warpid", [](Warp& warp) -> u64 { return warp.index(); }},

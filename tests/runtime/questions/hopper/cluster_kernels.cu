@@ -26,7 +26,7 @@ __global__ void find_place(unsigned* out) {
   READ("cluster_nctarank");
   TEST("mov.pred p, %%is_explicit_cluster", "n"(0));
 
-  // Where a variable lies in its block is the compiler's choice, so only distances are shown.
+  // PTX does not say how an address names a block, so the addresses themselves are not shown.
   const unsigned next = (block_rank() + 1) % __clusterSizeInBlocks();
   const unsigned own = shared_address(&variable);
   const int* generic = in_block(int(next), &variable);
@@ -37,10 +37,6 @@ __global__ void find_place(unsigned* out) {
   asm("getctarank.u64 %0, %1;" : "=r"(*out++) : "l"(generic));
   TEST("isspacep.shared p, %1", "l"(generic));
   TEST("isspacep.shared::cluster p, %1", "l"(generic));
-  *out++ = own >> 24;
-  *out++ = twin - own;
-  *out++ = reinterpret_cast<std::uintptr_t>(generic) - reinterpret_cast<std::uintptr_t>(&variable);
-  *out++ = shared_address(generic) - own;
 }
 
 __global__ void in_any_cluster() {}

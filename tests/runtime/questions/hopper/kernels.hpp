@@ -54,7 +54,7 @@ extern const void* const copy_kernel;  // takes a Copy, and the index of an inst
 
 // cluster_kernels.cu
 
-constexpr int words_of_block = 24;
+constexpr int words_of_block = 20;
 
 extern const void* const place_kernel;  // takes a pointer to words_of_block for each block
 extern const void* const free_kernel;
