@@ -81,7 +81,7 @@ const Tests tests([] {
                   .limits = {{{longest, 8, 128, 0}}, {{longest, 1, 64}}, {{2048, 1 << 12, 128, 0}}},
                   .ordinary = {{{256, 4, 64, 0}}, {{1024, 2, 128, 0}}},
                   .timed = {{{8192, 32, 128, 0}}},
-                  .rival_speeds = {{"a copy", {2620}}},
+                  .rival_speeds = {{"a copy", {2340}}},
                   .shown = {{4, 1}},
                   .technique = technique};
   for (std::size_t kind = 0; kind <= large_values; ++kind)

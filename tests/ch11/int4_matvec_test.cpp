@@ -167,7 +167,7 @@ const Tests tests(
      .limits = {{{most_rows, 512}}, {{1 << 17, most_columns}}},
      .ordinary = {{{64, 1024}}},
      .timed = {{{28'672, 8192}}},
-     .rival_speeds = {{"a copy", {2620}}},
+     .rival_speeds = {{"a copy", {2250}}},
      .shown = {{2, 128}},
      .technique = technique});
 

@@ -83,7 +83,7 @@ void technique(const Problem& problem) {
 const Tests tests([] {
   Problem problem = norm_problem(check, {"in", "gain", "bias", "out"});
   problem.timed = {{{1 << 15, 768}}, {{1 << 13, 4096}}};
-  problem.rival_speeds = {{"a copy", {2620, 2620}}};
+  problem.rival_speeds = {{"a copy", {2500, 2630}}};
   problem.technique = technique;
   return problem;
 }());

@@ -41,7 +41,7 @@ const Tests tests([] {
   problem.limits = {{{most_rows, 1}}, {{1 << 15, longest}}, {{most_rows, 4095}}};
   problem.ordinary = {plain_shape(4, 1024), plain_shape(2, 32'768)};
   problem.timed = {plain_shape(512, longest)};
-  problem.rival_speeds = {{"a copy", {2660}}};
+  problem.rival_speeds = {{"a copy", {2860}}};
   problem.chosen = {};
   problem.shown = {{2, 5}};
   problem.technique = technique;

@@ -82,7 +82,7 @@ const Tests tests({.parameters = {side("rows", 36), side("columns", 20)},
                               {{1 << 15, 1 << 15}}},
                    .ordinary = {{{128, 256}}},
                    .timed = {{{8192, 8192}}},
-                   .rival_speeds = {{"a copy", {2660}}},
+                   .rival_speeds = {{"a copy", {2820}}},
                    .shown = {{4, 4}},
                    .technique = technique});
 

@@ -32,6 +32,7 @@ class Newcomer(Machine):
         first = self.at_terminal(folder, "./workbook")
         self.assertRegex(first, r"Building, just this once: .* left")
         self.assertIn("Next: first_launch", first)
+        self.assertNotIn("is graded on", first)  # a warning about a chapter's tests
 
         second = self.at_terminal(folder, "./workbook")
         self.assertNotIn("Setting", second)

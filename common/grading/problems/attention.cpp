@@ -98,7 +98,7 @@ Problem fast_attention_problem(Function attention, matmul::Function library, dou
   };
   Problem problem = attention_problem(attention, race);
   problem.timed = {{{4096, 32, 128, 0}}, {{4096, 32, 128, 1}}};
-  problem.rival_speeds = {{"cuBLAS", {matmul::speed_of_library, matmul::speed_of_library}}};
+  problem.rival_speeds = {{"cuBLAS", {735'000, 712'000}}};
   return problem;
 }
 

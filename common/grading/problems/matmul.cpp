@@ -90,7 +90,7 @@ Problem matmul_problem(Function matmul, Function library, double share) {
                  {{most_rows, 1024, 8}}},
       .ordinary = {{{128, 128, 64}}},
       .timed = {{{4096, 4096, 4096}}},
-      .rival_speeds = {{"cuBLAS", {speed_of_library}}},
+      .rival_speeds = {{"cuBLAS", {780'000}}},
       .shown = {{16, 16, 16}}};
 }
 

@@ -10,8 +10,6 @@ namespace grading::matmul {
 using Function = void (*)(const __half* a, const __half* b, __half* c, int m, int n, int k,
                           cudaStream_t stream);
 
-inline constexpr double speed_of_library = 694'000;  // GFLOP/s on an H100, with sides of 4,096
-
 // Its parameters are m, n and k. The answer must reach that share of the library's speed.
 Problem matmul_problem(Function matmul, Function library, double share);
 

@@ -1,5 +1,4 @@
-// Measures the costs of another block's shared memory, for
-// common/simulator/include/device_spec.hpp.
+// Measures the rates of another block's shared memory, for the profiler's meter.
 //
 //   ./workbook run --gpu -arch=sm_90 tests/profile/gpu/microbenchmarks_clusters.cu
 #include <cstdio>
@@ -16,7 +15,7 @@ constexpr unsigned words = 8192;
 constexpr unsigned threads = 1024;
 constexpr unsigned rounds = 1024;
 
-enum class Use { load, chase, add };
+enum class Use { load, add };
 
 __global__ void count_cycles(long long cycles) {
   for (const long long start = clock64(); clock64() - start < cycles;) continue;
@@ -32,7 +31,7 @@ __global__ void __cluster_dims__(2, 1, 1) visit(unsigned stride) {
   unsigned sum = 0;
 #pragma unroll 8
   for (unsigned i = 0; i < rounds; ++i) {
-    const unsigned at = (threadIdx.x * stride + 32 * i + (use == Use::chase ? sum : 0)) % words;
+    const unsigned at = (threadIdx.x * stride + 32 * i) % words;
     if constexpr (use == Use::add) {
       atomicAdd(other + at, 1);
     } else {
@@ -48,8 +47,6 @@ __global__ void __cluster_dims__(2, 1, 1) visit(unsigned stride) {
 int main() try {
   const unsigned blocks = multiprocessor_count() / 2 * 2;
   const double hertz = 2e7 / seconds_of([] { count_cycles<<<1, 1>>>(20'000'000); });
-  std::printf("remote_cycles %.4g\n",
-              hertz / rounds * seconds_of([] { visit<Use::chase><<<2, 1>>>(0); }));
   for (const unsigned stride : {1, 9}) {
     const double sectors = rounds * threads * (stride == 1 ? 1.0 / 8 : 1);
     std::printf(

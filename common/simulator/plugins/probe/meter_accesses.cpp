@@ -9,8 +9,10 @@ using namespace measured;
 
 constexpr double shared_cycles = 25;
 constexpr double l1_cycles = 35;
+// Another block's shared memory. The rates are from tests/profile/gpu/microbenchmarks_clusters.cu.
 constexpr double remote_cycles = 200;
-constexpr double cycles_of_remote_sector = 2.5;
+constexpr double cycles_of_remote_sector = 2.04;
+constexpr double cycles_of_remote_atomic_sector = 3.74;
 constexpr double instructions_of_replay =
     6;  // that could issue while constant memory serves an address
 constexpr std::uint64_t bytes_of_queue = 512;  // atomics on these addresses wait for each other
@@ -80,8 +82,9 @@ bool Meter::joins_wide_load(const sim::Access& access) {
 
 double Meter::access_shared(const sim::Access& access, const RequestShape& shape, Counts& counts) {
   if (access.hops != 0) {
-    counts.shared_wavefronts = counts.ideal_shared_wavefronts =
-        cycles_of_remote_sector * shape.sectors;
+    const double each = cost_->role == Cost::Role::is_atomic ? cycles_of_remote_atomic_sector
+                                                             : cycles_of_remote_sector;
+    counts.shared_wavefronts = counts.ideal_shared_wavefronts = each * shape.sectors;
     return remote_cycles + counts.shared_wavefronts;
   }
   if (cost_->role == Cost::Role::is_atomic) {
