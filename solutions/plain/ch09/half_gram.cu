@@ -106,8 +106,8 @@ __global__ void tiles(Matrix m, float* gram) {
   // Only in memory does each sum have a known place.
   for (int i = 0; i < fragments; ++i) {
     for (int j = 0; j < fragments; ++j) {
-      wmma::store_matrix_sync(&totals[top + edge * i][side + edge * j],
-                              sums[i][j], sums_pitch, wmma::mem_row_major);
+      float* at = &totals[top + edge * i][side + edge * j];
+      wmma::store_matrix_sync(at, sums[i][j], sums_pitch, wmma::mem_row_major);
     }
   }
   __syncthreads();  // each thread reads what other warps have stored

@@ -78,27 +78,27 @@ TEST_CASE("matmul: no tensor cores") {
 
 TEST_CASE("half_gram: a fragment's layout assumed") {
   Answer("half_gram")
-      .change("wmma::store_matrix_sync(corner, sums[i], sums_pitch, wmma::mem_row_major);",
-              "corner += threadIdx.x % 32 / 4 * sums_pitch + threadIdx.x % 4 * 2;\n"
+      .change("wmma::store_matrix_sync(at, sums[i][j], sums_pitch, wmma::mem_row_major);",
+              "at += threadIdx.x % 32 / 4 * sums_pitch + threadIdx.x % 4 * 2;\n"
               "for (int e = 0; e < 8; ++e)\n"
-              "  corner[e / 2 % 2 * 8 * sums_pitch + e % 2 + e / 4 * 8] = sums[i].x[e];")
+              "  at[e / 2 % 2 * 8 * sums_pitch + e % 2 + e / 4 * 8] = sums[i][j].x[e];")
       .fails("answers", "fragment-layout");
 }
 
 TEST_CASE("half_gram: the sums padded by one") {
   Answer("half_gram")
-      .change("sums_pitch = tile + 4", "sums_pitch = tile + 1")
+      .change("sums_pitch = tile + sizeof(uint4) / sizeof(float)", "sums_pitch = tile + 1")
       .fails_at_once("hazards", "fragment-alignment", "store_matrix_sync");
 }
 
 TEST_CASE("half_gram: fragments loaded straight from a misaligned X") {
   Answer("half_gram")
-      .change("wmma::load_matrix_sync(left[i], &rows[top + 16 * i][c], pitch);",
+      .change("wmma::load_matrix_sync(left[i], &rows[top + edge * i][c], pitch);",
               "const unsigned v = blockIdx.y * tile + top + 16 * i;\n"
               "if (m.cases % 16 == 0 && v + 16 <= m.variables && start + c < m.cases)\n"
               "  wmma::load_matrix_sync(left[i], m.x + v * m.cases + start + c, m.cases);\n"
               "else\n"
-              "  wmma::load_matrix_sync(left[i], &rows[top + 16 * i][c], pitch);")
+              "  wmma::load_matrix_sync(left[i], &rows[top + edge * i][c], pitch);")
       .fails_at_once("hazards", "fragment-alignment", "m.x + v");
 }
 

@@ -12,7 +12,7 @@ TEST_CASE("half_gram: no __syncwarp after the fragments are stored") {
 
 TEST_CASE("half_gram: a shared array with no declared alignment") {
   Answer("half_gram")
-      .change("__align__(32) __half rows", "__half rows")
+      .change("__align__(fragment_alignment) __half rows", "__half rows")
       .fails("hazards", "fragment-alignment", "load_matrix_sync")
       .says("Declare the array with __align__(32)");
 }
