@@ -83,7 +83,8 @@ inline Comparison attention_beside(Pytorch peer, Attention attention, std::size_
   }
   length = std::min(length, rows);
   const Sequences sequences(rows, width);
-  const std::string work = count(rows / length) + " × " + count(length) + " × " + count(width);
+  const std::size_t heads = rows / length;
+  const std::string work = count(heads) + " × " + count(length) + " × " + count(width);
   // The limit for FLOPs is that of the ordinary cores, so it is left out.
   return peer.compare(causal ? work + ", causal" : work, sequences.task(attention, length, causal),
                       sizes_of(length, causal),
