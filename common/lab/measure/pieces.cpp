@@ -14,6 +14,7 @@
 namespace lab {
 namespace {
 
+constexpr const char* script = LAB_FOLDER "/pieces.py";
 constexpr double batch_seconds = 0.01;  // as in pieces.py
 constexpr int default_samples = 7;
 
@@ -33,8 +34,7 @@ PythonTimes ask_python(const std::string& module, const std::string& operation,
                        const std::string& values) {
   const sys::Path python = sys::find_program("python3");
   if (python.empty()) throw Skipped("python3 is not installed");
-  sys::Command command{python, LAB_FOLDER "/pieces.py",  module, operation,
-                       values, std::to_string(samples())};
+  sys::Command command{python, script, module, operation, values, std::to_string(samples())};
   for (const auto& [type, bytes] : {std::pair{"float", 4}, std::pair{"double", 8}}) {
     if (!settings().allows(type)) continue;
     for (const std::size_t n : piece_sizes(3 * bytes)) {
