@@ -24,8 +24,8 @@ std::string as_argument(const Sizes& sizes) { return fmt::format("{}", fmt::join
 Times run_script(const sys::Command& arguments) {
   const sys::Path python = sys::find_program("python3");
   if (python.empty()) return {.problem = "python3 is not installed"};
-  sys::Command command{python, LAB_FOLDER "/pytorch_peers.py"};
-  command.insert(command.end(), arguments.begin(), arguments.end());
+  using sys::operator+;
+  const sys::Command command = sys::Command{python, LAB_FOLDER "/pytorch_peers.py"} + arguments;
   const sys::Outcome outcome = sys::run(command, ".", {.memory_bytes = std::size_t{16} << 30});
   const std::vector<std::string> lines = sys::lines_of(outcome.output);
   if (!outcome.succeeded()) return {.problem = lines.empty() ? "it failed" : lines.back()};
