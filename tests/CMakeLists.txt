@@ -2,11 +2,15 @@
 list(APPEND CMAKE_MODULE_PATH "${Catch2_DIR}" "${catch2_SOURCE_DIR}/extras")
 include(Catch)
 
-# project_tests(NAME FILE... [LONG TAG...]) makes a Catch2 program, each of whose cases is a test named
-# NAME.case. Those with one of the tags are labelled `long`.
+# project_tests(NAME FILE... [APART] [LONG TAG...]) makes a Catch2 program, each of whose cases is a test
+# named NAME.case. Those with one of the tags are labelled `long`. Without APART, the files are compiled
+# as one, so their private names must differ.
 function(project_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LONG)
+  cmake_parse_arguments(PARSE_ARGV 1 arg APART "" LONG)
   add_executable(${name}_tests ${arg_UNPARSED_ARGUMENTS})
+  if(NOT arg_APART)
+    set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   target_link_libraries(${name}_tests PRIVATE Catch2::Catch2WithMain)
   target_compile_options(${name}_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)  # for a quick build
   target_compile_definitions(${name}_tests PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}")

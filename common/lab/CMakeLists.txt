@@ -70,10 +70,19 @@ function(_workbook_lab_objects name folder)
       list(APPEND objects "$<TARGET_OBJECTS:${name}_${side}>")
     endif()
   endforeach()
+  if(host AND TARGET lab_header)
+    target_precompile_headers(${name}_host REUSE_FROM lab_header)
+  endif()
   set(${name}_objects ${objects} PARENT_SCOPE)
 endfunction()
 
 _workbook_lab_objects(lab "${CMAKE_CURRENT_SOURCE_DIR}/measure")
+
+# The precompiled header for the chapters' labs. CMake makes one only for a target with a source.
+file(CONFIGURE OUTPUT lab_header.cpp CONTENT "")
+add_library(lab_header OBJECT "${CMAKE_CURRENT_BINARY_DIR}/lab_header.cpp")
+target_link_libraries(lab_header PRIVATE lab_options)
+target_precompile_headers(lab_header PRIVATE lab.hpp)
 
 # labs/CHAPTER.txt tells the driver what to give the linker, as a CMake list.
 file(GLOB chapters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/chapters" "${PROJECT_SOURCE_DIR}/chapters/ch*")

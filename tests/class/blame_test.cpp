@@ -12,7 +12,7 @@ Mark scored(const std::vector<Check>& checks) {
   return mark;
 }
 
-const Mark right = scored({answers_pass, hazards_pass});
+const Mark full_marks = scored({answers_pass, hazards_pass});
 const Mark crash =
     scored({{"answers", "simulator", Status::failed, "out of memory", topic::crash}});
 
@@ -27,8 +27,8 @@ struct Blame : Marking {
     return line.substr(0, line.find(',', line.find(',') + 1));
   }
 
-  Mark reference = right;
-  Mark reference_now = right;
+  Mark reference = full_marks;
+  Mark reference_now = full_marks;
   Mark second = crash;
   long tries = 0;
   long kills_in_each_try = 0;
@@ -46,14 +46,14 @@ TEST_CASE_METHOD(Blame, "Speed is not asked for where the reference is too slow"
   const auto ungraded = [&](const Mark& sound) {
     return row_for(confirmed(slow, {[&](bool) { return sound; }, {}, {}})).ungraded_points;
   };
-  CHECK(ungraded(right) == 0);
+  CHECK(ungraded(full_marks) == 0);
   CHECK(ungraded(slow) == 2);
 }
 
 TEST_CASE_METHOD(Blame, "A crash is the answer's if it repeats on a sound machine", "[blame]") {
   SECTION("whatever it prints") { CHECK(standing(crash) == "graded,0"); }
   SECTION("and not if it passes the second time") {
-    second = right;
+    second = full_marks;
     CHECK(standing(crash) == "graded,8");
   }
   SECTION("and not if the machine has broken since the reference passed") {

@@ -6,7 +6,9 @@
 
 #include "tests/corpus/corpus.hpp"
 
-using namespace tool;
+using tool::Check;
+using tool::Result;
+using tool::Status;
 
 TEST_CASE("tally", "[.tally]") {
   struct Row {

@@ -1,5 +1,5 @@
 file(GLOB files CONFIGURE_DEPENDS *.cpp)
-project_tests(unit ${files})
+project_tests(unit ${files} APART)
 add_library(library_of_kernels SHARED)
 workbook_simulated_sources(library_of_kernels library.cu)
 set_target_properties(library_of_kernels PROPERTIES LINKER_LANGUAGE CXX)

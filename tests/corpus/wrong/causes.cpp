@@ -5,7 +5,7 @@ using corpus::Answer;
 
 namespace {
 
-const std::string add_to_result = "if (thread == 0) atomicAdd(result, partial_sums[0]);";
+const std::string last_addition = "if (thread == 0) atomicAdd(result, partial_sums[0]);";
 const std::string volatile_poll = "*static_cast<volatile unsigned*>(&status.flag)";
 
 }  // namespace
@@ -61,7 +61,7 @@ TEST_CASE("tree_dot: the partial sums are not shared") {
 TEST_CASE("tree_dot: a lock with no fence at all") {
   Answer("tree_dot")
       .change("__global__", "__device__ int lock;\n__global__")
-      .change(add_to_result,
+      .change(last_addition,
               "if (thread != 0) return;\nwhile (atomicCAS(&lock, 0, 1) != 0) {}\n"
               "*result += partial_sums[0];\natomicExch(&lock, 0);")
       .fails("hazards", "race-between-blocks", "*result +=")

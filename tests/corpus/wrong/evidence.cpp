@@ -5,7 +5,7 @@ using corpus::Answer;
 
 namespace {
 
-const std::string product = "x[row * cases + c] * x[column * cases + c]";
+const std::string gram_term = "x[row * cases + c] * x[column * cases + c]";
 
 }  // namespace
 
@@ -88,7 +88,7 @@ TEST_CASE("tree_dot: one extern array for two types") {
 
 TEST_CASE("naive_gram: the wrong column beyond the first block") {
   Answer("naive_gram")
-      .change(product, "x[row * cases + c] * x[column % side * cases + c]")
+      .change(gram_term, "x[row * cases + c] * x[column % side * cases + c]")
       .fails("answers", "wrong-entry")
       .says("That is column 0 times column 0.\n  Column 0 of X is [2], and column 16 is [59].");
 }
