@@ -25,7 +25,7 @@ class Grader {
         build_(build_answer(tools_, machine, answer_)),
         result_(result) {}
 
-  void run() {
+  void run(const FollowUp& follow_up) {
     result_.sources = answer_.sources();
     if (build_.vendor_library.status == Status::failed) {
       add({build_.vendor_library});
@@ -37,6 +37,8 @@ class Grader {
     if (build_.check.status == Status::passed && build_.sm_75.valid())
       build_.check.add_note(build_.sm_75.get().note);
     result_.checks.insert(result_.checks.begin(), build_.check);
+    score(result_, answer_.exercise());
+    if (follow_up) follow_up(result_, answer_, build_);
   }
 
  private:
@@ -124,11 +126,10 @@ class Grader {
 }  // namespace
 
 Result grade(const Catalog& catalog, const Machine& machine, const Exercise& exercise,
-             const Grading& grading) {
+             const Grading& grading, const FollowUp& follow_up) {
   Result result{.name = exercise.name, .chapter = exercise.chapter, .max_points = exercise.points};
   if (is_started(catalog, exercise, grading.folder)) {
-    Grader(catalog, machine, exercise, grading, result).run();
-    score(result, exercise);
+    Grader(catalog, machine, exercise, grading, result).run(follow_up);
   } else {
     result.sources[exercise.file()] = checksum(grading.folder / exercise.file());
   }

@@ -18,11 +18,13 @@ namespace {
 
 using namespace tool;
 
+bool fails_a_test(const Result& result) {
+  return result.status != Status::passed && result.status_of(kind::build) == Status::passed;
+}
+
 struct Worker {
-  Result on_ordinary_cases(const Exercise& exercise) const {
-    Answer answer(catalog, exercise, grading.folder);
-    const Build build = build_answer(catalog.tools, machine, answer);
-    Result result{exercise.name, exercise.chapter};
+  Result on_ordinary_cases(const Answer& answer, const Build& build) const {
+    Result result{answer.exercise().name, answer.exercise().chapter};
     if (build.simulator_program.empty()) return result;
     result.checks = run_tests({.on = "simulator",
                                .program = build.simulator_program,
@@ -36,17 +38,18 @@ struct Worker {
 
   classes::Mark examine(Exercise exercise) const {
     exercise.judges.is_for_class = true;
-    const Result result = grade(catalog, machine, exercise, grading);
-    classes::Mark mark{.result = result};
-    if (result.status == Status::passed || result.status_of(kind::build) != Status::passed)
-      return mark;
-    if (classes::has_hidden_tests(exercise))
+    classes::Mark mark;
+    const auto follow_up = [&](const Result& result, const Answer& answer, const Build& build) {
+      // To hand the work to a library is no slip at an edge.
+      const bool is_own =
+          std::ranges::count(result.checks, topic::vendor_library, &Check::topic) == 0;
+      if (fails_a_test(result) && result.status_of(kind::answers) == Status::failed && is_own)
+        mark.ordinary = on_ordinary_cases(answer, build);
+    };
+    mark.result = grade(catalog, machine, exercise, grading, follow_up);
+    // This has a build of its own, in which the hidden tests have left no trace.
+    if (fails_a_test(*mark.result) && classes::has_hidden_tests(exercise))
       mark.as_students_see = grade(catalog, machine, classes::without_hidden(exercise), grading);
-    // To hand the work to a library is no slip at an edge.
-    const bool is_own =
-        std::ranges::count(result.checks, topic::vendor_library, &Check::topic) == 0;
-    if (result.status_of(kind::answers) == Status::failed && is_own)
-      mark.ordinary = on_ordinary_cases(exercise);
     return mark;
   }
 
