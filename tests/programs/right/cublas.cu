@@ -45,5 +45,21 @@ int main() {
   cublasGemmEx(blas, CUBLAS_OP_T, CUBLAS_OP_N, 2, 2, 2, &one, halves, CUDA_R_16F, 3, halves,
                CUDA_R_16F, 2, &zero, out, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
   EXPECT(holds(out, {5, 14, 11, 32}));
+
+  cublasSgemmStridedBatched(blas, CUBLAS_OP_T, CUBLAS_OP_N, 1, 1, 2, &one, a, 2, 2, x, 2, 0, &zero,
+                            out, 1, 1, 3);
+  EXPECT(holds(out, {1, 3, 5, 32}));
+  cublasSgeam(blas, CUBLAS_OP_T, CUBLAS_OP_N, 2, 2, &one, a, 2, &one, a + 2, 2, out, 2);
+  EXPECT(holds(out, {4, 7, 7, 10}));
+  cublasScopy(blas, 3, a, 2, out, 1);
+  EXPECT(holds(out, {1, 3, 5, 10}));
+  float size = 0;
+  cublasSnrm2(blas, 2, a + 2, 1, &size);
+  EXPECT(size == 5);
+  cublasSasum(blas, 3, x, 1, &size);
+  EXPECT(size == 3);
+  int place = 0;
+  cublasIsamax(blas, 3, x, 1, &place);
+  EXPECT(place == 3);
   cublasDestroy(blas);
 }

@@ -1,4 +1,4 @@
-// cuBLAS's dot, axpy, scal, gemv, gemm and syrk, on floats and doubles, and gemm on narrower types.
+// cuBLAS's usual routines on floats and doubles, and gemm on narrower types.
 #include <cblas.h>
 
 #include "common/simulator/api/libraries/matmul.hpp"
@@ -36,6 +36,34 @@ cublasStatus_t dot(const char* name, Handle handle, int n, const T* x, int x_ste
     if (call.is_running()) *sum = routine(n, left, x_step, right, y_step);
   };
   return call_blas(name, handle, body, is_for_host);
+}
+
+// One number from a vector, which is 0 if there are no elements or the step is not positive.
+template <typename T, typename Result>
+cublasStatus_t reduce(const char* name, Handle handle, int n, const T* x, int step, Result* result,
+                      auto routine) {
+  const bool is_for_host = handle == nullptr || handle->pointer_mode == CUBLAS_POINTER_MODE_HOST;
+  const auto body = [=](const BlasCall& call) {
+    const T* values = call.reads(vector(x, step > 0 ? n : 0, step));
+    Result* number = is_for_host ? result : call.writes(vector(result, 1, 1));
+    if (call.is_running()) *number = n > 0 && step > 0 ? routine(n, values, step) : 0;
+  };
+  return call_blas(name, handle, body, is_for_host);
+}
+
+// cuBLAS counts from 1, and the host's BLAS from 0.
+template <auto routine>
+constexpr auto from_one =
+    [](auto... arguments) { return static_cast<int>(routine(arguments...) + 1); };
+
+template <auto routine, typename T>
+cublasStatus_t copy_vector(const char* name, Handle handle, int n, const T* x, int x_step, T* y,
+                           int y_step) {
+  return call_blas(name, handle, [=](const BlasCall& call) {
+    const T* source = call.reads(vector(x, n, x_step));
+    T* target = call.writes(vector(y, n, y_step));
+    if (call.is_running()) routine(n, source, x_step, target, y_step);
+  });
 }
 
 template <auto routine, typename T>
@@ -86,23 +114,63 @@ struct Factor {
   int pitch;
 };
 
+// c = alpha a + beta b. A matrix whose factor is 0 is not read.
+template <typename T>
+cublasStatus_t geam(const char* name, Handle handle, int m, int n, Scalar<T> alpha, Factor a,
+                    Scalar<T> beta, Factor b, T* c, int c_pitch) {
+  return call_blas(name, handle, [=](const BlasCall& call) {
+    const auto term = [&](T factor, const Factor& x) {
+      const bool by_rows = is_transposed(x.form);
+      const T* values =
+          factor == 0 ? nullptr
+                      : call.reads(stored(static_cast<const T*>(x.start), x.form, m, n, x.pitch));
+      return [=](std::size_t row, std::size_t column) -> T {
+        if (factor == 0) return 0;
+        return factor * values[by_rows ? row * x.pitch + column : column * x.pitch + row];
+      };
+    };
+    const auto left = term(alpha.value(call), a);
+    const auto right = term(beta.value(call), b);
+    T* sums = call.writes(Matrix<T>{c, m, n, c_pitch});
+    for (std::size_t column = 0; call.is_running() && std::cmp_less(column, n); ++column) {
+      for (std::size_t row = 0; std::cmp_less(row, m); ++row)
+        sums[column * c_pitch + row] = left(row, column) + right(row, column);
+    }
+  });
+}
+
+// The strides count elements.
+struct Batch {
+  int count = 1;
+  long long a_stride = 0;
+  long long b_stride = 0;
+  long long c_stride = 0;
+};
+
+MatmulOperand moved_by(MatmulOperand operand, long long elements) {
+  const int bytes = operand.type == CUDA_R_64F ? 8 : operand.type == CUDA_R_32F ? 4 : 2;
+  operand.start = as_pointer(address_of(operand.start) + elements * bytes);
+  return operand;
+}
+
 cublasStatus_t gemm(const char* name, Handle handle, int m, int n, int k, const void* alpha,
                     Factor a, Factor b, const void* beta, const MatmulOperand& c,
-                    cublasComputeType_t computation) {
+                    cublasComputeType_t computation, const Batch& batch = {}) {
   return blas_api(name, handle, [&] {
     if (computation == CUBLAS_COMPUTE_32F &&
         (handle->math_mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) ==
             CUBLAS_TF32_TENSOR_OP_MATH)
       computation = CUBLAS_COMPUTE_32F_FAST_TF32;
-    submit_matmul(name, handle->stream,
-                  {{a.start, a.type, m, k, a.pitch, is_transposed(a.form)},
-                   {b.start, b.type, k, n, b.pitch, is_transposed(b.form)},
-                   c,
-                   c,
-                   computation,
-                   alpha,
-                   beta,
-                   handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE});
+    refuse_if(batch.count < 0, "the number of products is negative");
+    const MatmulOperand left{a.start, a.type, m, k, a.pitch, is_transposed(a.form)};
+    const MatmulOperand right{b.start, b.type, k, n, b.pitch, is_transposed(b.form)};
+    for (int i = 0; i < batch.count; ++i) {
+      const MatmulOperand sums = moved_by(c, i * batch.c_stride);
+      submit_matmul(
+          name, handle->stream,
+          {moved_by(left, i * batch.a_stride), moved_by(right, i * batch.b_stride), sums, sums,
+           computation, alpha, beta, handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE});
+    }
   });
 }
 
@@ -127,10 +195,31 @@ cublasStatus_t syrk(const char* name, Handle handle, cublasFillMode_t triangle, 
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)
-#define SIM_BLAS(T, bits, Prefix, prefix)                                                          \
+#define SIM_BLAS(T, bits, Prefix, prefix, letter)                                                  \
   cublasStatus_t Prefix##dot_v2(Handle handle, int n, const T* x, int x_step, const T* y,          \
                                 int y_step, T* result) {                                           \
     return dot<prefix##dot>(#Prefix "dot", handle, n, x, x_step, y, y_step, result);               \
+  }                                                                                                \
+  cublasStatus_t Prefix##nrm2_v2(Handle handle, int n, const T* x, int step, T* result) {          \
+    return reduce(#Prefix "nrm2", handle, n, x, step, result, prefix##nrm2);                       \
+  }                                                                                                \
+  cublasStatus_t Prefix##asum_v2(Handle handle, int n, const T* x, int step, T* result) {          \
+    return reduce(#Prefix "asum", handle, n, x, step, result, prefix##asum);                       \
+  }                                                                                                \
+  cublasStatus_t cublasI##letter##amax_v2(Handle handle, int n, const T* x, int step,              \
+                                          int* result) {                                           \
+    return reduce("cublasI" #letter "amax", handle, n, x, step, result,                            \
+                  from_one<cblas_i##letter##amax>);                                                \
+  }                                                                                                \
+  cublasStatus_t Prefix##copy_v2(Handle handle, int n, const T* x, int x_step, T* y, int y_step) { \
+    return copy_vector<prefix##copy>(#Prefix "copy", handle, n, x, x_step, y, y_step);             \
+  }                                                                                                \
+  cublasStatus_t Prefix##geam(Handle handle, Form a_form, Form b_form, int m, int n,               \
+                              const T* alpha, const T* a, int a_pitch, const T* beta, const T* b,  \
+                              int b_pitch, T* c, int c_pitch) {                                    \
+    return geam<T>(#Prefix "geam", handle, m, n, {handle, alpha},                                  \
+                   {a, CUDA_R_##bits, a_form, a_pitch}, {handle, beta},                            \
+                   {b, CUDA_R_##bits, b_form, b_pitch}, c, c_pitch);                               \
   }                                                                                                \
   cublasStatus_t Prefix##axpy_v2(Handle handle, int n, const T* alpha, const T* x, int x_step,     \
                                  T* y, int y_step) {                                               \
@@ -145,21 +234,35 @@ cublasStatus_t syrk(const char* name, Handle handle, cublasFillMode_t triangle, 
     return gemv<prefix##gemv>(#Prefix "gemv", handle, form, m, n, {handle, alpha}, a, a_pitch, x,  \
                               x_step, {handle, beta}, y, y_step);                                  \
   }                                                                                                \
-  cublasStatus_t Prefix##gemm_v2(Handle handle, Form a_form, Form b_form, int m, int n, int k,     \
-                                 const T* alpha, const T* a, int a_pitch, const T* b, int b_pitch, \
-                                 const T* beta, T* c, int c_pitch) {                               \
-    return gemm(#Prefix "gemm", handle, m, n, k, alpha, {a, CUDA_R_##bits, a_form, a_pitch},       \
-                {b, CUDA_R_##bits, b_form, b_pitch}, beta, {c, CUDA_R_##bits, m, n, c_pitch},      \
-                CUBLAS_COMPUTE_##bits);                                                            \
-  }                                                                                                \
   cublasStatus_t Prefix##syrk_v2(Handle handle, cublasFillMode_t triangle, Form form, int n,       \
                                  int k, const T* alpha, const T* a, int a_pitch, const T* beta,    \
                                  T* c, int c_pitch) {                                              \
     return syrk<prefix##syrk>(#Prefix "syrk", handle, triangle, form, n, k, {handle, alpha}, a,    \
                               a_pitch, {handle, beta}, c, c_pitch);                                \
   }
-SIM_BLAS(float, 32F, cublasS, cblas_s)
-SIM_BLAS(double, 64F, cublasD, cblas_d)
+SIM_BLAS(float, 32F, cublasS, cblas_s, s)
+SIM_BLAS(double, 64F, cublasD, cblas_d, d)
+
+#define SIM_GEMM(T, bits, Prefix)                                                                  \
+  cublasStatus_t Prefix##gemm(Handle handle, Form a_form, Form b_form, int m, int n, int k,        \
+                              const T* alpha, const T* a, int a_pitch, const T* b, int b_pitch,    \
+                              const T* beta, T* c, int c_pitch) {                                  \
+    return gemm(#Prefix "gemm", handle, m, n, k, alpha, {a, CUDA_R_##bits, a_form, a_pitch},       \
+                {b, CUDA_R_##bits, b_form, b_pitch}, beta, {c, CUDA_R_##bits, m, n, c_pitch},      \
+                CUBLAS_COMPUTE_##bits);                                                            \
+  }                                                                                                \
+  cublasStatus_t Prefix##gemmStridedBatched(                                                       \
+      Handle handle, Form a_form, Form b_form, int m, int n, int k, const T* alpha, const T* a,    \
+      int a_pitch, long long a_stride, const T* b, int b_pitch, long long b_stride, const T* beta, \
+      T* c, int c_pitch, long long c_stride, int count) {                                          \
+    return gemm(#Prefix "gemmStridedBatched", handle, m, n, k, alpha,                              \
+                {a, CUDA_R_##bits, a_form, a_pitch}, {b, CUDA_R_##bits, b_form, b_pitch}, beta,    \
+                {c, CUDA_R_##bits, m, n, c_pitch}, CUBLAS_COMPUTE_##bits,                          \
+                {count, a_stride, b_stride, c_stride});                                            \
+  }
+SIM_GEMM(__half, 16F, cublasH)
+SIM_GEMM(float, 32F, cublasS)
+SIM_GEMM(double, 64F, cublasD)
 
 // The algorithm only affects speed.
 cublasStatus_t cublasGemmEx(Handle handle, Form a_form, Form b_form, int m, int n, int k,
@@ -169,5 +272,18 @@ cublasStatus_t cublasGemmEx(Handle handle, Form a_form, Form b_form, int m, int 
                             cublasComputeType_t computation, cublasGemmAlgo_t /*algorithm*/) {
   return gemm(__func__, handle, m, n, k, alpha, {a, a_type, a_form, a_pitch},
               {b, b_type, b_form, b_pitch}, beta, {c, c_type, m, n, c_pitch}, computation);
+}
+
+cublasStatus_t cublasGemmStridedBatchedEx(Handle handle, Form a_form, Form b_form, int m, int n,
+                                          int k, const void* alpha, const void* a,
+                                          cudaDataType a_type, int a_pitch, long long a_stride,
+                                          const void* b, cudaDataType b_type, int b_pitch,
+                                          long long b_stride, const void* beta, void* c,
+                                          cudaDataType c_type, int c_pitch, long long c_stride,
+                                          int count, cublasComputeType_t computation,
+                                          cublasGemmAlgo_t /*algorithm*/) {
+  return gemm(__func__, handle, m, n, k, alpha, {a, a_type, a_form, a_pitch},
+              {b, b_type, b_form, b_pitch}, beta, {c, c_type, m, n, c_pitch}, computation,
+              {count, a_stride, b_stride, c_stride});
 }
 // NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)
