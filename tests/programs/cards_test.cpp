@@ -68,3 +68,23 @@ TEST_CASE_METHOD(Learner, "a grade names the cards that have too little shared m
       ContainsSubstring("vector_add: passed") &&
           ContainsSubstring("cannot launch it: T4, RTX 3060, RTX 3090, RTX 4060, RTX 4090."));
 }
+
+TEST_CASE_METHOD(Learner, "the driver's API needs cuInit, and has one context") {
+  write("main.cu", R"(#include <cuda.h>
+      int main(int count, char**) {
+        CUdevice device;
+        if (count == 1) return cuDeviceGet(&device, 0);
+        CUcontext context;
+        cudaFree(nullptr);
+        #if CUDA_VERSION >= 13000
+        cuCtxCreate(&context, nullptr, 0, 0);
+        #else
+        cuCtxCreate(&context, 0, 0);
+        #endif
+      })");
+  CHECK_THAT(
+      script("run main.cu").output,
+      ContainsSubstring("cuDeviceGet fails with CUDA_ERROR_NOT_INITIALIZED, because cuInit"));
+  CHECK_THAT(script("run main.cu -- two").output,
+             ContainsSubstring("not support a second context"));
+}

@@ -5,7 +5,7 @@ target_compile_options(channel PRIVATE -O2)
 add_library(runner SHARED)
 add_folders(runner process ../../simulator/api/host_hooks AS_ONE EXCEPT main OPTIONS ${QUICK_O1} -fno-semantic-interposition -ftls-model=initial-exec)
 # The runner cannot open files, so it loads all the libraries that an answer may need when it starts.
-target_link_libraries(runner PRIVATE channel unsupported Threads::Threads ${CMAKE_DL_LIBS} -Wl,--no-as-needed m)
+target_link_libraries(runner PRIVATE channel unsupported driver_errors Threads::Threads ${CMAKE_DL_LIBS} -Wl,--no-as-needed m)
 
 add_executable(workbook-runner process/main.cpp)
 target_compile_options(workbook-runner PRIVATE -O0)

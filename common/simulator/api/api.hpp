@@ -80,6 +80,8 @@ Copy with_symbol(Copy copy, Pitched Copy::* side, std::size_t offset);
 // Adds what the attribute says to the launch, if that is more than a hint.
 void apply_attribute(KernelLaunch& launch, cudaLaunchAttributeID id,
                      const cudaLaunchAttributeValue& value);
+cudaDeviceProp properties_of(int device);
+int attribute_of(int device, cudaDeviceAttr attribute);
 void require_clusters();
 void check_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
 

@@ -96,6 +96,14 @@ Description description_of(int number) {
 
 }  // namespace
 
+cudaDeviceProp sim::properties_of(int device) { return description_of(device).properties; }
+
+int sim::attribute_of(int device, cudaDeviceAttr attribute) {
+  Description description = description_of(device);
+  refuse_if(attribute <= 0 || attribute >= cudaDevAttrMax, "there is no such attribute");
+  return description.attributes[attribute];
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
   return api_without_device(__func__, [&] { given(count) = 1; });
 }
@@ -109,15 +117,11 @@ cudaError_t cudaSetDevice(int number) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int number) {
-  return api_without_device(__func__, [&] { given(card) = description_of(number).properties; });
+  return api_without_device(__func__, [&] { given(card) = properties_of(number); });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number) {
-  return api_without_device(__func__, [&] {
-    Description description = description_of(number);
-    refuse_if(attribute <= 0 || attribute >= cudaDevAttrMax, "there is no such attribute");
-    given(value) = description.attributes[attribute];
-  });
+  return api_without_device(__func__, [&] { given(value) = attribute_of(number, attribute); });
 }
 
 cudaError_t cudaChooseDevice(int* number, const cudaDeviceProp* wishes) {

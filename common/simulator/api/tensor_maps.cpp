@@ -1,9 +1,7 @@
-// The one function of the driver's API that is simulated, and the runtime's ways to find it.
-#include <cuda.h>
-
+// The functions of the driver's API that make a tensor map.
 #include <cstring>
 
-#include "common/simulator/api/api.hpp"
+#include "common/simulator/api/driver_api.hpp"
 #include "common/simulator/include/tensor_map.hpp"
 
 using namespace sim;
@@ -15,6 +13,11 @@ constexpr std::array<std::uint8_t, 13> bytes_of_types{1, 2, 4, 4, 8, 8, 2, 4, 8,
 
 void refuse_map_if(bool is_wrong, const char* reason) {
   if (is_wrong) throw ApiError{cudaErrorInvalidValue, reason, Code::bulk_copy};
+}
+
+void check_start(const void* start) {
+  refuse_map_if(address_of(start) % bulk_pack_bytes != 0, "the tensor must be aligned to 16 bytes");
+  refuse_map_if(address_of(start) >> 57 != 0, "the tensor's address must be below 2^57");
 }
 
 struct TensorShape {
@@ -53,13 +56,6 @@ void set_shape(TensorMap& map, const TensorShape& shape) {
                 "the box is larger than shared memory");
 }
 
-void find_entry_point(const char* symbol, void** function,
-                      cudaDriverEntryPointQueryResult* status) {
-  if (std::string_view(&given(symbol)) != "cuTensorMapEncodeTiled") throw Unsupported{symbol};
-  given(function) = reinterpret_cast<void*>(&cuTensorMapEncodeTiled);
-  give_if_asked(status, cudaDriverEntryPointSuccess);
-}
-
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
@@ -68,13 +64,10 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
                                 const cuuint32_t* box, const cuuint32_t* steps,
                                 CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
                                 CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
-  const cudaError_t runtimes_error = last_error;
-  const cudaError_t error = api(__func__, [&] {
+  return driver_api(__func__, [&] {
     refuse_map_if(type >= bytes_of_types.size(), "the card has no such type of element");
     refuse_map_if(rank - 1 >= TensorMap::most_dimensions, "the rank must be from 1 to 5");
-    refuse_map_if(address_of(start) % bulk_pack_bytes != 0,
-                  "the tensor must be aligned to 16 bytes");
-    refuse_map_if(address_of(start) >> 57 != 0, "the tensor's address must be below 2^57");
+    check_start(start);
     refuse_map_if(swizzle > CU_TENSOR_MAP_SWIZZLE_128B, "the card has no such swizzle");
     refuse_map_if(promotion > CU_TENSOR_MAP_L2_PROMOTION_L2_256B, "there is no such promotion");
     refuse_map_if(fill > CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA,
@@ -94,21 +87,15 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
               {given(sizes, rank), given(strides, rank - 1), given(box, rank), given(steps, rank)});
     std::memcpy(&given(result), &map, sizeof map);
   });
-  last_error = runtimes_error;
-  return static_cast<CUresult>(error);  // the two share their numbers
 }
 
-// Some toolkits declare only one of these.
-extern "C" cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** function,
-                                               unsigned long long /*flags*/,
-                                               cudaDriverEntryPointQueryResult* status) {
-  return api(__func__, [&] { find_entry_point(symbol, function, status); });
-}
-
-extern "C" cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function,
-                                                        unsigned /*version*/,
-                                                        unsigned long long /*flags*/,
-                                                        cudaDriverEntryPointQueryResult* status) {
-  return api(__func__, [&] { find_entry_point(symbol, function, status); });
+CUresult cuTensorMapReplaceAddress(CUtensorMap* encoded, void* start) {
+  return driver_api(__func__, [&] {
+    check_start(start);
+    TensorMap map;
+    std::memcpy(static_cast<void*>(&map), &given(encoded), sizeof map);
+    map.start = address_of(start);
+    std::memcpy(encoded, &map, sizeof map);
+  });
 }
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

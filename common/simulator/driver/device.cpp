@@ -1,8 +1,10 @@
 #include "common/simulator/driver/device.hpp"
 
+#include <cuda.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cstdio>
 
 #include "common/simulator/engine/warp.hpp"
@@ -17,11 +19,16 @@ void print(const Diagnostic& diagnostic) {
   fmt::print(stderr, "simulator: {}: {}\n", spelling_of(diagnostic.code), message_of(diagnostic));
 }
 
+// By its prefix: cuInit is of the driver's API, and cudaMalloc is not.
+bool is_of_driver_api(std::string_view function) {
+  return function.starts_with("cu") && std::isupper(function[2]) != 0;
+}
+
 // The driver's API has names of its own for the errors.
 const char* error_name(std::string_view function, cudaError_t error) {
-  const bool is_of_driver = function == "cuTensorMapEncodeTiled";
-  return is_of_driver && error == cudaErrorInvalidValue ? "CUDA_ERROR_INVALID_VALUE"
-                                                        : cudaGetErrorName(error);
+  const char* name = nullptr;
+  if (is_of_driver_api(function)) cuGetErrorName(static_cast<CUresult>(error), &name);
+  return name != nullptr ? name : cudaGetErrorName(error);
 }
 
 }  // namespace
@@ -93,6 +100,10 @@ cudaError_t Driver::call(const char* name, sys::Callback body, bool uses_device)
   device_.queue.count_call();
   ++device_.context.progress.calls;
   device_.context.spend(work_of_call);
+  if (!is_of_driver_api(name)) {
+    device_.has_started_runtime = true;
+    device_.has_used_context |= uses_device;
+  }
   cudaError_t error = cudaSuccess;
   try {
     refuse_if(uses_device && is_in_host_function, "a host function or a callback may not call CUDA",
@@ -132,9 +143,9 @@ bool Driver::spend(std::uint64_t work, bool is_optional) {
 }
 
 DeviceInfo Driver::info() {
-  return {device_.card,       device_.free_bytes(),       device_.queue.sticky_error,
-          device_.resets,     device_.context.heap.bytes, device_.context.heap.has_been_used,
-          device_.stack_bytes};
+  return {device_.card,        device_.free_bytes(),        device_.queue.sticky_error,
+          device_.resets,      device_.context.heap.bytes,  device_.context.heap.has_been_used,
+          device_.stack_bytes, device_.has_started_runtime, device_.has_used_context};
 }
 
 void Driver::set_heap_size(std::size_t bytes) {

@@ -97,6 +97,8 @@ struct Device {
   StreamOrder* installed_stream_order = nullptr;
   std::size_t stack_bytes = default_stack_bytes;
   std::uint64_t resets = 0;
+  bool has_started_runtime = false;
+  bool has_used_context = false;
 };
 
 }  // namespace sim

@@ -24,6 +24,16 @@ std::uint64_t blocks_that_fit(const Width& width, const Kernel& kernel,
   return static_cast<std::uint64_t>(width.multiprocessors) * each;
 }
 
+// A kernel with __block_size__ is launched with blocks of 1, and its grid may count clusters.
+KernelLaunch with_declared_shape(const Kernel& kernel, KernelLaunch request) {
+  if (kernel.block && volume(request.block) == 1) request.block = *kernel.block;
+  if (kernel.grid_counts_clusters && kernel.cluster) {
+    const auto [x, y, z] = *kernel.cluster;
+    request.grid = {request.grid.x * x, request.grid.y * y, request.grid.z * z};
+  }
+  return request;
+}
+
 // What is wrong with the shape of a launch, or nothing.
 std::string objection(Device& device, const Kernel& kernel, const KernelLaunch& request) {
   const dim3 grid = request.grid;
@@ -35,6 +45,10 @@ std::string objection(Device& device, const Kernel& kernel, const KernelLaunch& 
   };
   if (volume(grid) == 0) return "its grid has no blocks" + sides(grid);
   if (volume(block) == 0) return "a block has no threads" + sides(block);
+  if (const auto [x, y, z] = kernel.block.value_or(block);
+      x != block.x || y != block.y || z != block.z)
+    return fmt::format("its __block_size__ is {} by {} by {}, and the launch asks for another", x,
+                       y, z);
   if (volume(block) > kernel.max_block_size) {
     return fmt::format("a block has {} threads, and the limit is {}", volume(block),
                        kernel.max_block_size);
@@ -207,8 +221,9 @@ double run_kernel(Device& device, const void* function, Grid grid,
 
 }  // namespace
 
-Work kernel_work(Device& device, const KernelLaunch& request) {
-  Kernel& kernel = device.registry.kernel(request.function);
+Work kernel_work(Device& device, const KernelLaunch& launch) {
+  Kernel& kernel = device.registry.kernel(launch.function);
+  const KernelLaunch request = with_declared_shape(kernel, launch);
   check_shape(device, kernel, request);
   const dim3 cluster = cluster_of(device, request);
   const Grid grid{.kernel = &kernel,

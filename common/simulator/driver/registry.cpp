@@ -9,6 +9,8 @@
 namespace sim {
 namespace {
 
+constexpr int newest_architecture = 90;
+
 // The first of the files that mentions the symbol, or nothing.
 std::string listed_ptx(const std::vector<std::string>& paths, const std::string& symbol) {
   for (const std::string& path : paths) {
@@ -38,7 +40,11 @@ Module& Registry::load(Object& object) {
     if (!other.empty()) texts = {other};
     if (config_.runs_unoptimised && !debug_texts.empty()) texts = debug_texts;
     if (texts.empty())
-      throw Unsupported{"an object file that has no plain PTX (build it under workbook exec)"};
+      throw Unsupported{
+          "code that was not built by the nvcc of workbook exec. Build it again under exec, and "
+          "call nvcc by that name, with no path"};
+    if (const int needed = architecture_of(object.fat_binary); needed > newest_architecture)
+      throw Unsupported{"code for sm_" + std::to_string(needed)};
     object.module = std::make_unique<Module>(context_, texts, debug_texts);
     for (const auto& [name, declaration] : object.module->syntax().variables) {
       Region* region = object.module->variable(name);

@@ -23,7 +23,7 @@ inline Operation operation_of(std::string name, const void* target = nullptr,
 
 // These throw an ApiError. The first chooses among the rest.
 Work work_of(Device& device, const Command& command);
-Work kernel_work(Device& device, const KernelLaunch& request);
+Work kernel_work(Device& device, const KernelLaunch& launch);
 Work copy_work(Device& device, const Copy& copy);
 Work fill_work(Device& device, const Fill& fill);
 Work random_work(Device& device, RandomNumbers numbers);

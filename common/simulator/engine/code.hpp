@@ -87,7 +87,9 @@ struct MachineCode {
 struct Kernel {
   std::string name;
   std::uint64_t max_block_size = sim::max_block_size;
-  std::optional<dim3> cluster;  // that it declares
+  std::optional<dim3> block;  // that it declares, as is the next
+  std::optional<dim3> cluster;
+  bool grid_counts_clusters = false;
   bool needs_cluster = false;
   unsigned max_cluster_size = 0;  // from __launch_bounds__, or 0
   bool uses_async_proxy = false;

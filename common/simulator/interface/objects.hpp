@@ -83,6 +83,8 @@ struct DeviceInfo {
   std::size_t heap_bytes;
   bool has_used_heap;  // a kernel has called malloc
   std::size_t stack_bytes;
+  bool has_started_runtime;  // a function of the runtime has been called
+  bool has_used_context;     // one that needs the device
 };
 
 struct KernelInfo {

@@ -66,6 +66,8 @@ class FunctionReader {
     }
     if (name == ".maxntid" || name == ".reqntid")
       function_.max_block_size = std::uint64_t{sides[0]} * sides[1] * sides[2];
+    if (name == ".reqntid") function_.block = sides;
+    if (name == ".blocksareclusters") function_.grid_counts_clusters = true;
     if (name == ".reqnctapercluster") function_.cluster = sides;
     if (name == ".maxclusterrank") function_.max_cluster_size = sides[0];
     if (name == ".explicitcluster") function_.needs_cluster = true;

@@ -114,6 +114,8 @@ struct Function {
   std::vector<Location> locations;                 // one for each .loc
   std::uint64_t max_block_size = 0;                // from __launch_bounds__, or 0
   std::optional<std::array<unsigned, 3>> cluster;  // from __cluster_dims__
+  std::optional<std::array<unsigned, 3>> block;    // from __block_size__
+  bool grid_counts_clusters = false;
   bool needs_cluster = false;
   unsigned max_cluster_size = 0;
   std::set<std::size_t> not_to_unroll;  // the first statements of such loops

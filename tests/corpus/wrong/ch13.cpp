@@ -57,3 +57,14 @@ TEST_CASE("hopper_attention: no fence after loading the queries") {
       .change("    fence_async_proxy();", "")
       .fails("hazards", "missing-proxy-fence");
 }
+
+TEST_CASE("tma_transpose: it may start the driver and describe its errors") {
+  Answer("tma_transpose")
+      .include("stdexcept")
+      .change("  const dim3 grid(", R"(
+          const char* text = nullptr;
+          if (cuGetErrorString(cuInit(0), &text) != CUDA_SUCCESS || text != std::string("no error"))
+            throw std::runtime_error(text);
+          const dim3 grid()")
+      .passes();
+}

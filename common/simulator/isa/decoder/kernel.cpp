@@ -178,6 +178,8 @@ std::unique_ptr<Kernel> decode_kernel(Module& module, const ptx::Function& entry
   kernel->element_sizes = element_sizes(module, entry);
   const Reachable reachable(module.syntax(), entry);
   if (const auto sides = entry.cluster) kernel->cluster = {(*sides)[0], (*sides)[1], (*sides)[2]};
+  if (const auto sides = entry.block) kernel->block = {(*sides)[0], (*sides)[1], (*sides)[2]};
+  kernel->grid_counts_clusters = entry.grid_counts_clusters;
   kernel->needs_cluster = entry.needs_cluster;
   kernel->max_cluster_size = entry.max_cluster_size;
   kernel->has_descriptors = reachable.has_descriptors;
