@@ -44,6 +44,7 @@ TEST_CASE_METHOD(Student,
        {"tile-layout", "the 64-byte swizzle", "the 128-byte swizzle", "load_box("}},
       {"misaligned_tile", {"tile-layout", "16 bytes past a multiple of 128"}},
       {"greedy_registers", {"deadlock", "take_registers<232>", "setmaxnreg"}},
+      {"full_register_file", {"deadlock", "take_registers<240>", "setmaxnreg"}},
       {"library_barrier", {"deadlock", "arrive_and_wait", "1 arrival and 0 bytes"}},
       {"last_arrival", {"cluster-lifetime", "arrive_in_block", "may have ended"}},
       {"shifted_warpgroup", {"deadlock", "wgmma_fence()", "the rest of its warpgroup"}},
@@ -63,7 +64,7 @@ TEST_CASE_METHOD(Student,
 }
 
 TEST_CASE_METHOD(Student, "Hopper's products and copies are right on the simulator") {
-  for (const char* name : {"products.cu", "copies.cu"}) {
+  for (const char* name : {"products.cu", "copies.cu", "idioms.cu"}) {
     const sys::Outcome outcome = run_hopper(*this, name);
     INFO(outcome.output);
     CHECK(outcome.succeeded());
@@ -73,9 +74,54 @@ TEST_CASE_METHOD(Student, "Hopper's products and copies are right on the simulat
 TEST_CASE_METHOD(Student, "Hopper's products and copies are right on a GPU") {
   const tool::Machine machine = tool::examine_machine(catalog.tools);
   if (!machine.gpu_works || machine.architecture != "90") SKIP("this needs an H100 or an H200");
-  for (const char* name : {"products.cu", "copies.cu", "faults.cu"}) {
+  for (const char* name : {"products.cu", "copies.cu", "idioms.cu", "faults.cu"}) {
     const sys::Outcome outcome = run_hopper(*this, name, {"--gpu"});
     INFO(outcome.output);
     CHECK(outcome.succeeded());
   }
+}
+
+TEST_CASE_METHOD(Learner, "a hazard in an inlined function is reported once, with its call") {
+  const sys::Outcome outcome =
+      run(R"(__device__ __forceinline__ void put(int* at) { *at = threadIdx.x; }
+      __global__ void race() {
+        __shared__ int value;
+        put(&value);
+        __syncthreads();
+        printf("%d", value / 64);
+      }
+      int main() { race<<<1, 32>>>(); cudaDeviceSynchronize(); })");
+  CHECK(outcome.output.find("HAZARD") == outcome.output.rfind("HAZARD"));
+  CHECK_THAT(outcome.output, ContainsSubstring("called from main.cu:6"));
+}
+
+// Right code may swizzle by address, as CUTLASS does.
+TEST_CASE_METHOD(Learner, "a store from a shifted tile is suspected only if the program fails") {
+  write("main.cu", R"(#include "common/cuda/wgmma.hpp"
+      using namespace workbook;
+      using Tile = Box<__half, 64>;
+      __global__ void store(const __grid_constant__ CUtensorMap map) {
+        __shared__ __align__(1024) char bytes[sizeof(Tile) + 128];
+        for (int i = threadIdx.x; i < sizeof bytes; i += blockDim.x) bytes[i] = 0;
+        fence_async_proxy();
+        __syncthreads();
+        Sums sums[8] = {};
+        wgmma_fence(sums);
+        wgmma<Layout::n_by_k>(sums, FragmentA{}, describe(*reinterpret_cast<Tile*>(bytes), 0, 0));
+        wgmma_commit();
+        wgmma_wait<0>(sums);
+        if (threadIdx.x == 0) store_box(*reinterpret_cast<Tile*>(bytes + 128), map, {0, 0});
+        wait_for_stores<0>();
+      }
+      int main(int count, char**) {
+        __half* matrix;
+        cudaMalloc(&matrix, sizeof(Tile));
+        store<<<1, 128>>>(tensor_map<64>(matrix, 64, 64));
+        cudaFree(matrix);
+        return count - 1;
+      })");
+  CHECK(script("run main.cu -arch=sm_90a").output.empty());
+  CHECK_THAT(script("run main.cu -arch=sm_90a -- fail").output,
+             ContainsSubstring("possible cause") &&
+                 ContainsSubstring("128 bytes past a multiple of 1024"));
 }

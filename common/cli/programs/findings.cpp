@@ -83,7 +83,9 @@ void add(std::vector<Finding>& findings, const Finding& finding, const sim::Even
     if (known != findings.end()) known->count += event.count;
   } else if (known == findings.end()) {
     findings.push_back(finding);
-  } else if (finding.kind == Finding::Kind::hazard && known->kind != finding.kind) {
+  } else if (finding.kind == known->kind
+                 ? place_of(finding.check).size() > place_of(known->check).size()
+                 : finding.kind == Finding::Kind::hazard) {
     *known = finding;
   }
 }
@@ -116,9 +118,13 @@ std::string Finding::text() const {
                      places.empty() ? "" : fmt::format(" ({}:{})", places[0].file, places[0].line));
 }
 
+// Code that is built with -G does not say where an inlined function was called.
 bool Finding::is_like(const Finding& other) const {
-  return check.topic == other.check.topic &&
-         std::ranges::equal(place_of(check), place_of(other.check));
+  const auto own = place_of(check);
+  const auto others = place_of(other.check);
+  const auto [rest, others_rest] = std::ranges::mismatch(own, others);
+  return check.topic == other.check.topic && own.empty() == others.empty() &&
+         (rest == own.end() || others_rest == others.end());
 }
 
 bool Findings::has(Finding::Kind kind) const {

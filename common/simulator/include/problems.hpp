@@ -185,6 +185,9 @@ PROBLEM(misaligned_tile, fatal, tile_layout,
 PROBLEM(tile_inside_pattern, remark, tile_layout,
         "{a} gives a tensor copy a swizzled tile at {element}, which is {0} bytes past a multiple "
         "of {1}. The swizzle follows the address, so the tile's pattern starts at another row")
+PROBLEM(stored_inside_pattern, suspicion, tile_layout,
+        "{a} stores a swizzled tile from {element}, which is {0} bytes past a multiple of {1}. The "
+        "swizzle follows the address, so the tile's pattern starts at another row")
 PROBLEM(operand_inside_pattern, remark, tile_layout,
         "{a} gives a wgmma a swizzled tile at {element}, which is {0} bytes past a multiple of "
         "{1}. The swizzle follows the address, so the tile's pattern starts at another row")

@@ -173,6 +173,19 @@ __global__ void greedy_registers(const __grid_constant__ Map, float*, bool is_fi
   asm volatile("bar.sync 1, %0;" : : "r"(is_fixed ? 256 : 384));
 }
 
+// Three of the producer's warps end, but the fourth shares its register file with two others.
+__global__ void __launch_bounds__(384)
+    full_register_file(const __grid_constant__ Map, float*, bool is_fixed) {
+  if (threadIdx.x >= warpgroup_size) {
+    take_registers<240>();
+  } else if (is_fixed) {
+    give_up_registers<24>();
+  } else {
+    give_up_registers<40>();
+  }
+  if (threadIdx.x < 32 || threadIdx.x >= warpgroup_size) asm volatile("bar.sync 1, 288;");
+}
+
 __global__ void library_barrier(const __grid_constant__ Map, float*, bool is_fixed) {
   auto& barrier = in_shared_memory<cuda::barrier<cuda::thread_scope_block>>();
   if (threadIdx.x == 0) init(&barrier, is_fixed ? blockDim.x : blockDim.x + 1);
@@ -273,6 +286,8 @@ int main(int count, char** words) {
       {"busy_receiver", in(2, busy_receiver)},
       {"greedy_registers",
        [&](bool is_fixed) { greedy_registers<<<1, 384>>>(map, out, is_fixed); }},
+      {"full_register_file",
+       [&](bool is_fixed) { full_register_file<<<1, 384>>>(map, out, is_fixed); }},
       {"not_started", [&](bool is_fixed) { launch(neighbours, 2, out, is_fixed, true, true); }},
       {"not_arrived", [&](bool is_fixed) { launch(neighbours, 2, out, true, is_fixed, true); }},
       {"has_ended", [&](bool is_fixed) { launch(neighbours, 2, out, true, true, is_fixed); }},

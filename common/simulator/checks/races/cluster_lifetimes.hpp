@@ -15,6 +15,8 @@ class ClusterLifetimes {
   // Thread 0 must know all that the block's threads have learnt.
   void end_block(std::size_t slot);
   void note_step(const NamedBarrier& event);
+  // A flag in global memory, such as that of grid.sync(), may show that the others have started.
+  void note_signal(std::size_t slot) { lives_[slot].has_met_others = true; }
   // Of another block's memory. The stamp has no thread yet.
   void visit(const Access& access, Stamp stamp);
 

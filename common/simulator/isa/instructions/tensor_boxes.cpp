@@ -58,11 +58,15 @@ void check(Warp& warp, int lane, const TensorBox& box, const TensorMap& map) {
   if (own % tile_alignment != 0)
     warp.fault({by, lane, Problem::misaligned_tile, {own % tile_alignment}, tile, own},
                cudaErrorMisalignedAddress);
-  if (const u64 pattern = u64{8} * map.swizzle;
-      own % pattern != 0 && !block.grid().kernel->has_descriptors) {
-    warp.context().observers.tell<&Observer::on_misuse>(
-        Misuse{by, lane, Problem::tile_inside_pattern, {own % pattern, pattern}, tile, own});
-  }
+  const u64 pattern = u64{8} * map.swizzle;
+  // A product agrees with a load wherever the tile starts. CUTLASS's threads also swizzle by
+  // address.
+  const bool has_products = block.grid().kernel->has_descriptors;
+  if (own % pattern == 0 || (has_products && !box.is_store)) return;
+  const Problem problem =
+      has_products ? Problem::stored_inside_pattern : Problem::tile_inside_pattern;
+  warp.context().observers.tell<&Observer::on_misuse>(
+      Misuse{by, lane, problem, {own % pattern, pattern}, tile, own});
 }
 
 // Where each row of the box starts in the tensor, in the tile's order. Nothing for a row outside

@@ -8,7 +8,8 @@ namespace sim {
 namespace {
 
 constexpr u64 warpgroup_size = u64{Block::warps_in_group} * warp_size;
-constexpr int registers_of_multiprocessor = 1 << 16;
+// A multiprocessor has four register files, and a warpgroup has one warp in each.
+constexpr int registers_of_file = 1 << 14;
 constexpr int fewest_registers = 24;
 
 void check_product(Warp& warp, Lanes lanes) {
@@ -61,7 +62,8 @@ int registers_of_others(const Warp& warp) {
   const int at_start = std::max(warp.block().grid().kernel->on_card.registers, fewest_registers);
   int total = 0;
   for (const Warp& other : warp.block().warps()) {
-    if (&other != &warp && other.alive() != 0)
+    const bool shares_file = (other.index() - warp.index()) % Block::warps_in_group == 0;
+    if (&other != &warp && shares_file && other.alive() != 0)
       total += other.async.registers != 0 ? other.async.registers : at_start;
   }
   return total * warp_size;
@@ -73,7 +75,7 @@ void set_registers(Decoder& decoder) {
   for (const char* modifier : {"sync", "aligned", "u32"}) decoder.expect_any({modifier});
   decoder.emit([takes, count = static_cast<int>(decoder.literal(0))](Warp& warp, Lanes lanes) {
     warp.async.waits_for_registers =
-        takes && registers_of_others(warp) + count * warp_size > registers_of_multiprocessor;
+        takes && registers_of_others(warp) + count * warp_size > registers_of_file;
     if (!warp.async.waits_for_registers) return void(warp.async.registers = count);
     warp.note_poll(count);
     warp.branch(warp.present_instruction(), lanes);

@@ -59,7 +59,10 @@ Statement::Statement(const Decoding& decoding, const Decoder& decoder, const ptx
   };
   if (syntax.guard) guard = operand_of(*syntax.guard);
 
-  for (std::size_t i = 0; i < syntax.operands.size(); ++i) {
+  // A try_wait's fourth operand is only a hint of how long to sleep, and libcu++ leaves it
+  // undefined.
+  const std::size_t count = syntax.operands.size();
+  for (std::size_t i = 0; i < (has("try_wait") ? std::min<std::size_t>(count, 3) : count); ++i) {
     const Syntax& whole = syntax.operands[i];
     const bool is_address = whole.kind == Syntax::Kind::address;
     auto& list = is_address ? in_address : i == 0 && has_result(syntax) ? targets : sources;
