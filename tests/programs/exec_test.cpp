@@ -78,3 +78,53 @@ TEST_CASE_METHOD(Maintainer, "exec works where nvcc is a script that starts the 
   sys::write_file(root / "build/catalog.json", copy.dump());
   CHECK_THAT(exec("-- sh -c 'make count && ./count 9'").output, ContainsSubstring("writes out[8]"));
 }
+
+TEST_CASE_METHOD(Maintainer, "exec keeps the real toolkit's libraries out, and names its nvcc") {
+  sys::write_file(project / "overrun.cu", R"(__global__ void fill(int* out) { out[1] = 1; }
+      int main() { int* out; cudaMalloc(&out, 4); fill<<<1, 1>>>(out); cudaDeviceSynchronize(); })");
+  const std::string real = catalog.tools.cuda_libraries;
+  CHECK_THAT(
+      exec("-- sh -c 'nvcc -c overrun.cu -Xcompiler=-fsanitize=address,-flto && c++ overrun.o -L" +
+           real + " -lcudart_static && ./a.out'")
+          .output,
+      ContainsSubstring("writes out[1]"));
+  const sys::Outcome by_path = exec("-- " + catalog.tools.nvcc.string() + " overrun.cu -run");
+  CHECK_THAT(by_path.output, ContainsSubstring("call nvcc by that name"));
+  CHECK(by_path.code == 2);
+}
+
+TEST_CASE_METHOD(Maintainer, "exec takes the card from a file of options, or the nearest card") {
+  sys::write_file(project / "my card.cu", R"(#include <cstdio>
+      #ifndef __CUDA_ARCH__
+      #undef CARD
+      #define CARD 0
+      #endif
+      __global__ void show() { printf("card %d\n", CARD); }
+      int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+  sys::write_file(project / "flags.rsp",
+                  "-arch sm_86\r\n-DCARD=\"1 + __CUDA_ARCH__\" \"my card.cu\"\r\n");
+  CHECK_THAT(exec("-- nvcc -optf flags.rsp -run").output, ContainsSubstring("card 861"));
+  const std::string build = "-- nvcc -DCARD=__CUDA_ARCH__ 'my card.cu' -run -arch=";
+  CHECK_THAT(
+      exec(build + "sm_120").output,
+      ContainsSubstring("no sm_120, so this is built for sm_90") && ContainsSubstring("card 900"));
+  if (std::ranges::count(catalog.tools.architectures, "100") > 0)
+    CHECK_THAT(exec(build + "sm_100a").output, ContainsSubstring("not support code for sm_100"));
+}
+
+TEST_CASE_METHOD(Maintainer, "the copy of a process that a death test aborts is no crash") {
+  sys::write_file(project / "death.cu", R"(#include <sys/wait.h>
+      #include <unistd.h>
+      __global__ void nothing() {}
+      int main() {
+        nothing<<<1, 1>>>();
+        cudaDeviceSynchronize();
+        if (fork() == 0) abort();
+        int status = 0;
+        wait(&status);
+        return WTERMSIG(status) != SIGABRT;
+      })");
+  const sys::Outcome outcome = exec("-- nvcc death.cu -run");
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.output, ContainsSubstring("1 clean") && !ContainsSubstring("CRASHED"));
+}

@@ -2,27 +2,47 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <future>
 
 #include "common/cli/exec/nvcc_line.hpp"
 #include "common/cli/exec/toolkit.hpp"
 #include "common/cli/programs/commands.hpp"
 #include "common/cli/programs/objects.hpp"
+#include "common/simulator/include/device_spec.hpp"
 
 namespace tool {
 namespace {
 
+// A card that the simulator does not have is replaced by the nearest one. Code for one card alone,
+// such as sm_100a, stays as it is.
+std::string card_for(const Toolchain& tools, const NvccLine& line) {
+  const std::string& named = line.architecture;
+  if (named.empty()) return tools.simulated_architecture;
+  int nearest = std::stoi(named);
+  if (sim::hardware::has_card_of(nearest) || std::isalpha(named.back()) != 0) return named;
+  while (nearest > 0 && !sim::hardware::has_card_of(nearest)) --nearest;
+  std::string card = nearest > 0 ? std::to_string(nearest) : tools.simulated_architecture;
+  if (!line.sources.empty())
+    fmt::print(stderr, "workbook: the simulator has no sm_{}, so this is built for sm_{}.\n", named,
+               card);
+  return card;
+}
+
+// The hooks in host code need g++.
+std::string compiler_for(const Toolchain& tools, const NvccLine& line) {
+  const bool is_clang = Path(line.compiler).filename().string().find("clang") != std::string::npos;
+  return line.compiler.empty() || is_clang ? tools.cxx.string() : line.compiler;
+}
+
 class Wrapper {
  public:
   Wrapper(const Toolchain& tools, const Toolkit& toolkit, const NvccLine& line)
-      : tools_(tools), toolkit_(toolkit), line_(line), nvcc_({toolkit.real_nvcc()}) {
-    const auto names_compiler = [](const std::string& word) {
-      return word.starts_with("-ccbin") || word.starts_with("--compiler-bindir");
-    };
-    if (std::ranges::none_of(line.options, names_compiler))
-      nvcc_ = nvcc_ + Command{"-ccbin", tools.cxx};
-    const std::string card =
-        line.architecture.empty() ? tools.simulated_architecture : line.architecture;
+      : tools_(tools),
+        toolkit_(toolkit),
+        line_(line),
+        nvcc_({toolkit.real_nvcc(), "-ccbin", compiler_for(tools, line)}) {
+    const std::string card = card_for(tools, line);
     nvcc_ = nvcc_ + Command{"-arch=compute_" + card, fmt::format("-code=sm_{0},compute_{0}", card),
                             "-Wno-deprecated-gpu-targets"};
     if (line.is_relocatable) nvcc_.emplace_back("-rdc=true");
@@ -63,8 +83,10 @@ class Wrapper {
     // Ours come first, so that a project's -g is not undone.
     Command flags = flags_for_simulator(tools_);
     if (line_.is_debug) std::ranges::replace(flags, std::string("-lineinfo"), std::string("-G"));
-    const int status =
-        sys::run_attached(nvcc_ + flags + common + line_.for_objects + Command{"-c", "-o", object});
+    // None of these works with the hooks.
+    const Command undone{"-Xcompiler=-fno-sanitize=address,-fno-sanitize=leak,-fno-lto"};
+    const int status = sys::run_attached(nvcc_ + flags + common + undone + line_.for_objects +
+                                         Command{"-c", "-o", object});
     if (status != 0) return status;
     finish_object(tools_, object, !line_.is_debug && unoptimised.get().succeeded() ? ptx : Path(),
                   object);
@@ -91,7 +113,8 @@ class Wrapper {
 }  // namespace
 
 int nvcc_command(const Catalog& catalog, const Path& toolkit, const Names& arguments) {
-  const NvccLine line(arguments);
+  const sys::ScratchFolder scratch;
+  const NvccLine line(arguments, scratch.path());
   const Toolkit own{toolkit};
   if (line.job == NvccLine::Job::other)
     return sys::run_attached(Command{own.real_nvcc()} + arguments);

@@ -63,6 +63,23 @@ void make_programs(const Catalog& catalog, const Toolkit& toolkit) {
     link_to(nvvm, toolkit.folder / "nvvm");
   link_to(catalog.tools.cuda_include, toolkit.folder / "include");
 
+  // Meson looks for the headers and the libraries in these.
+  if (const Path targets = real.parent_path() / "../targets"; is_directory(targets)) {
+    for (const auto& entry : std::filesystem::directory_iterator(targets)) {
+      const Path own = toolkit.folder / "targets" / entry.path().filename();
+      create_directories(own);
+      link_to("../../include", own / "include");
+      link_to("../../lib64", own / "lib");
+    }
+  }
+  // Our libraries must come before those of -L/usr/local/cuda/lib64, whichever compiler links.
+  write_script(bin / "ld", fmt::format(R"(IFS=:
+for folder in $PATH; do
+  if [ -x "$folder/ld" ] && [ ! -e "$folder/real-nvcc" ]; then exec "$folder/ld" -L{} "$@"; fi
+done
+echo "ld is not installed" >&2 && exit 127)",
+                                       shell_word(toolkit.folder / "lib64")));
+
   std::string line = "exec";
   for (const std::string& word : own_command(catalog, "nvcc") + Command{toolkit.folder})
     line += ' ' + shell_word(word);

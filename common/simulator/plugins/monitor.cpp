@@ -107,6 +107,7 @@ class Monitor : public Observer {
   }
 
   Delivery delivery;
+  const pid_t process = getpid();
 
  private:
   struct Fault {
@@ -202,6 +203,11 @@ bool map_page_at(const void* address) {
 
 void on_signal(int signal, siginfo_t* cause, void* /*context*/) {
   if (signal == SIGINT) return on_interrupt();
+  // A death test makes a copy of the process abort, and passes if it does.
+  if (signal == SIGABRT && getpid() != monitor->process && !is_in_child()) {
+    std::signal(signal, SIG_DFL);
+    return void(raise(signal));
+  }
   const bool is_on_device =
       signal == SIGSEGV && monitor->device().is_device_address(cause->si_addr);
   // The process may be an interpreter, with other work to lose.
