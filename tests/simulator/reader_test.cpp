@@ -88,3 +88,9 @@ TEST_CASE("damaged PTX is read or refused, and never crashes the reader") {
   }
   CHECK(refused > rounds / 10);
 }
+
+TEST_CASE("a kernel with a very long symbol has a short name") {
+  std::string symbol = "_ZN7library6kernelIJ";
+  for (int i = 0; i < 1000; ++i) symbol += "Li1E";
+  CHECK(sim::ptx::plain_name(symbol + "EEEvv") == "kernel");
+}

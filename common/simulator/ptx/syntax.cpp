@@ -2,6 +2,7 @@
 
 #include <array>
 #include <boost/core/demangle.hpp>
+#include <charconv>
 
 namespace sim::ptx {
 namespace {
@@ -30,10 +31,25 @@ std::optional<Type> type_named(std::string_view name) {
 
 int bits_of(Type type) { return types[static_cast<std::size_t>(type)].bits; }
 
+// The demangler refuses a symbol of over 1,024 letters, and CUTLASS's kernels have those. Such a
+// symbol starts with its namespaces and its name, each after its length.
+static std::string name_in_long_symbol(std::string_view symbol) {
+  std::string_view rest = symbol.substr(symbol.starts_with("_ZN") ? 3 : 2);
+  std::string_view name = symbol;
+  for (std::size_t length = 0;; rest.remove_prefix(name.size())) {
+    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), length);
+    if (error != std::errc()) return std::string(name);
+    rest.remove_prefix(end - rest.data());
+    name = rest.substr(0, length);
+  }
+}
+
 std::string plain_name(std::string_view symbol) {
+  const std::string whole = boost::core::demangle(std::string(symbol).c_str());
+  if (whole.starts_with("_Z")) return name_in_long_symbol(symbol);
   std::string name;
   int depth = 0;
-  for (const char letter : boost::core::demangle(std::string(symbol).c_str())) {
+  for (const char letter : whole) {
     if (letter == '(' || letter == '<') ++depth;
     if (depth == 0) name += letter;
     if (letter == ')' || letter == '>') --depth;
