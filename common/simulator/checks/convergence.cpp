@@ -16,6 +16,7 @@ Participant who(const Waiter& waiter) {
   Participant one =
       waiter.by.who(first_of(waiter.lanes), deeds.at(static_cast<std::size_t>(waiter.reason)));
   one.mbarrier = waiter.mbarrier;
+  one.counted_barrier = waiter.counted_barrier;
   return one;
 }
 
@@ -81,7 +82,11 @@ void Convergence::on_deadlock(const Deadlock& deadlock) {
     evidence.participants.push_back(who(waiter));
     traces.push_back(waiter.by.trace());
   }
-  const Note note = places[0].mbarrier ? Note::phase_never_ends : Note::none;
+  // Either kind of barrier may be waiting for the other.
+  const bool has_counted_barrier = std::ranges::any_of(
+      places, [](const Waiter& waiter) { return waiter.counted_barrier.has_value(); });
+  const Note note =
+      places[0].mbarrier && !has_counted_barrier ? Note::phase_never_ends : Note::none;
   reporter_.report(diagnose(evidence, traces.at(0), {traces.begin() + 1, traces.end()}, note));
 }
 

@@ -106,6 +106,14 @@ int Block::bytes_on_way_to(Address barrier) const {
 void Block::describe(Waiter& waiter) {
   const AsyncState& state = warps_[waiter.by.warp].async;
   if (state.waits_for_registers) waiter.reason = Waiter::Reason::registers;
+  for (std::uint32_t number = 0; number < barrier_count; ++number) {
+    const BarrierState& own = barriers_[number];
+    if (waiter.reason == Waiter::Reason::barrier && own.threads != 0 &&
+        (own.arrived[waiter.by.warp] & waiter.lanes) != 0) {
+      const unsigned arrived = std::popcount(own.complete_warps) * warp_size;
+      waiter.counted_barrier = {number, own.threads, arrived};
+    }
+  }
   const Lanes polling = waiter.lanes & state.polling;
   if (waiter.reason != Waiter::Reason::memory || polling == 0) return;
   const Address address = state.polled[first_of(polling)];

@@ -56,7 +56,7 @@ class Block {
   Address in_block(std::size_t rank, Address address) const;
   // Those of the pending loads that an mbarrier will count.
   int bytes_on_way_to(Address barrier) const;
-  // Says what a waiter that polls is waiting for, if that is an mbarrier or registers.
+  // Says what a waiter is waiting for, if that is a counted barrier, an mbarrier or registers.
   void describe(Waiter& waiter);
 
   std::vector<PendingLoad> pending_loads;  // to its shared memory

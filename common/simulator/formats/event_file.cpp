@@ -29,7 +29,8 @@ namespace sim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Participant::Thread, grid, block, block_number, number)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Participant::Mbarrier, name, parity, missing_arrivals,
                                    missing_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Participant, deed, operation, thread, mbarrier)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Participant::CountedBarrier, number, threads, arrived)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Participant, deed, operation, thread, mbarrier, counted_barrier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayShape, element_size, extents, is_scalar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, start, size, shape, freed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Element, region, address, bytes)

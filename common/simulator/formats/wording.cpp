@@ -48,6 +48,11 @@ const char* words_for(Deed deed) {
 }
 
 std::string wait_of(const Participant& who) {
+  if (who.counted_barrier) {
+    const auto [number, threads, arrived] = *who.counted_barrier;
+    return fmt::format("waits at barrier {} (it needs {} threads, and {} have arrived)", number,
+                       threads, arrived);
+  }
   if (!who.mbarrier) return words_for(who.deed);
   const auto& [name, parity, arrivals, bytes] = *who.mbarrier;
   return fmt::format(

@@ -248,6 +248,7 @@ struct Waiter {
   Lanes lanes = 0;
   Reason reason = Reason::barrier;
   std::optional<Participant::Mbarrier> mbarrier = {};  // that it polls
+  std::optional<Participant::CountedBarrier> counted_barrier = {};
 };
 
 // Every thread that the block has left has come to a barrier.

@@ -41,10 +41,18 @@ struct Participant {
     bool operator==(const Mbarrier&) const = default;
   };
 
+  // One that waits for a number of threads, as `bar.sync 1, 256` does.
+  struct CountedBarrier {
+    unsigned number;
+    unsigned threads;
+    unsigned arrived;
+  };
+
   Deed deed = Deed::none;
   std::string operation = {};         // such as "kernel add" or "cudaMemcpy"; empty for host code
   std::optional<Thread> thread = {};  // of a kernel
-  std::optional<Mbarrier> mbarrier = {};  // that it waits at
+  std::optional<Mbarrier> mbarrier = {};  // that it waits at, as is the next
+  std::optional<CountedBarrier> counted_barrier = {};
 };
 
 }  // namespace sim

@@ -159,7 +159,8 @@ PROBLEM(surplus_bytes, hazard, barrier_bytes,
         "phase expects. Check the count in mbarrier.arrive.expect_tx")
 PROBLEM(too_many_arrivals, hazard, barrier_bytes,
         "{a} arrives at the mbarrier in {element}, whose phase has had all its arrivals and still "
-        "waits for {0} bytes. Check the count in mbarrier.init, and how many threads arrive")
+        "waits for {0} bytes. Check the count in mbarrier.init, how many threads arrive, and the "
+        "parity of the wait before")
 
 // Bulk copies.
 PROBLEM(bulk_size, fatal, bulk_copy,
