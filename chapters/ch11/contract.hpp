@@ -76,7 +76,8 @@ inline constexpr int int4_group = 128;
 /// bytes.
 ///
 /// A weight fits in a half, and may be rounded to one. Products and sums may
-/// not. An element's error may be 2^-10 of the sum of its products' magnitudes.
+/// not. An element's error may be 2^-10 of the sum of its products' magnitudes,
+/// with each `|nibble - 8|` taken as 1 larger. So you may subtract the 8s last.
 /// Small whole numbers must give the exact sum.
 ///
 /// Technique: `weights` is coalesced, each word is loaded once, and W is never

@@ -34,6 +34,9 @@ Case::Array& Case::array(const std::string& name, Buffer::Shape shape, Place pla
   const auto unaligned = std::ranges::find(problem_.unaligned, name);
   if (unaligned != problem_.unaligned.end())
     shape.offset = shape_.offset(unaligned - problem_.unaligned.begin());
+  if (const auto old = arrays_.find(name);
+      old != arrays_.end() && old->second.shape.count != shape.count)
+    arrays_.erase(old);
   const auto [entry, is_new] = arrays_.try_emplace(name, place, shape);
   Array& own = entry->second;
   if (!is_new) return own;
@@ -243,6 +246,12 @@ Activity Case::check() {
   }
   if (!is_sample()) trial().expect_work_in_kernels(words_.value_or(has_inputs ? inputs : outputs));
   return trial().activity();
+}
+
+void Case::reshape(const Shape& shape) {
+  shape_ = shape;
+  scratch_ = nullptr;
+  for (auto& [name, own] : arrays_) own.values = nullptr;
 }
 
 void Case::check_speed() {

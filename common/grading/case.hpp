@@ -163,6 +163,8 @@ class Case {
   // For the code that generates tests.
   Activity check();
   void check_speed();
+  // For a further check(), in which each array that keeps its size also keeps its address.
+  void reshape(const Shape& shape);
   struct Profiled {};                     // thrown once the call has been recorded
   std::optional<std::size_t> timed_case;  // its number, if a profile is of one of those
 

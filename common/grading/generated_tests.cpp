@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "common/grading/backend.hpp"
 #include "common/grading/options.hpp"
 #include "common/grading/problem.hpp"
 
@@ -113,6 +114,30 @@ void cases_with_patterns(const Problem& problem) {
   }
 }
 
+// Shows an answer that remembers an array's shape by its address. A GPU soon uses an address again,
+// and so shows that in any two cases. The simulator never does.
+void swapped_cases(const Problem& problem, const Shape& usual) {
+  const auto is_size = [&](std::size_t i) {
+    return i < problem.parameters.size() && problem.parameters[i].role == Role::size;
+  };
+  for (std::size_t side = 1; backend::is_simulator && is_size(side); ++side) {
+    const auto swapped = [&](Shape shape) {
+      std::swap(shape.sides[0], shape.sides[side]);
+      return problem.completed(shape);
+    };
+    const Shape second = swapped(usual);
+    const Shape first = swapped(second);  // the swap may have rounded a side up
+    if (first == second || !problem.allows(first) || !problem.allows(second)) continue;
+    Case same(problem, first, Case::Mode::whole);
+    same.check();
+    same.reshape(second);
+    report_event(sim::EventType::new_case,
+                 fmt::format("{}, at the addresses of an earlier call with {}",
+                             problem.describe(second), problem.describe(first)));
+    same.check();
+  }
+}
+
 // Shows what an answer remembers about its arguments, and what it leaks on one path only.
 void repeated_cases(const Problem& problem) {
   SUCCEED();
@@ -128,6 +153,7 @@ void repeated_cases(const Problem& problem) {
       same.check();
     }
   }
+  swapped_cases(problem, shapes.front());
 }
 
 void large_cases(const Problem& problem) {
@@ -182,7 +208,8 @@ void search_paths(const Problem& problem, std::size_t variant) {
   for (const Parameter& parameter : problem.parameters) {
     if (parameter.role != Role::size || !problem.is_searched) break;
     plan.sides.push_back({std::max<std::size_t>(parameter.least, 1),
-                          std::min(parameter.most, parameter.most_searched), parameter.typical});
+                          std::min(parameter.most, parameter.most_searched), parameter.typical,
+                          parameter.least == 0});
   }
   search(plan);
 }

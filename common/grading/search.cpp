@@ -67,6 +67,7 @@ class Searcher {
       for (const auto& offsets : plan_.misalignments) sample({shape.sides, offsets}, work_to_scout);
     }
     for (const Shape& shape : stretched_) sample(shape, work_to_scout);
+    for (const Shape& shape : limits_with_an_empty_side()) sample(shape, work_to_scout);
   }
 
  private:
@@ -83,6 +84,18 @@ class Searcher {
     };
     return std::ranges::equal(plan_.sides, shape.sides, holds) &&
            elements_of(shape) <= static_cast<double>(plan_.most_elements);
+  }
+
+  // A product with no terms still has all its zeros to write, often on a path of its own.
+  std::set<Shape> limits_with_an_empty_side() const {
+    std::set<Shape> shapes;
+    for (std::size_t side = 0; plan_.sides.size() > 1 && side < plan_.sides.size(); ++side) {
+      if (!plan_.sides[side].may_be_empty) continue;
+      for (Shape shape : plan_.limits) {
+        if (side < shape.sides.size()) shape.sides[side] = 0, shapes.insert(shape);
+      }
+    }
+    return shapes;
   }
 
   void propose(Shape shape, std::size_t side, std::size_t value) {

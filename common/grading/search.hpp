@@ -35,6 +35,7 @@ struct Side {
   std::size_t least;
   std::size_t most;
   std::vector<std::size_t> typical = {};  // its values while another side varies
+  bool may_be_empty = false;              // though `least` is not 0
 };
 
 struct Search {

@@ -139,7 +139,8 @@ CAUSE(too_many_registers, "too-many-registers",
 CAUSE(uncoalesced, "uncoalesced",
       "Neighbouring threads should access neighbouring elements in the same instruction.")
 CAUSE(unfinished_work, "unfinished-work",
-      "Queue the work on the stream that you are given, or wait for it before you return.")
+      "Queue the work on the stream that you are given. If you are given none, wait for the work "
+      "before you return.")
 CAUSE(uninitialised, "uninitialised", "New device memory holds garbage, not zeros.")
 CAUSE(uninitialised_shared, "uninitialised-shared",
       "Shared memory starts as garbage, not as zeros.")

@@ -44,5 +44,7 @@ TEST_CASE("an error about something that CUDA has removed gets its replacement")
         "\nCUDA 13 removed cudaThreadSynchronize. Use cudaDeviceSynchronize.");
   CHECK_THAT(replacements_for("error: 'struct cudaDeviceProp' has no member named 'clockRate'"),
              ContainsSubstring("cudaDevAttrClockRate"));
+  CHECK_THAT(replacements_for(R"(error: identifier "PFN_cuTensorMapEncodeTiled" is undefined)"),
+             ContainsSubstring("Use PFN_cuTensorMapEncodeTiled_v12000"));
   CHECK(replacements_for(R"(error: class "Engine" has no member "clockRate")").empty());
 }

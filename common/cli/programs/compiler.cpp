@@ -102,6 +102,8 @@ std::string Compiler::errors() const {
   std::string output = nvcc.output;
   for (std::size_t i = include_folders_.size(); i-- > 0;)
     boost::replace_all(output, link_name(i) + '/', (include_folders_[i] / "").string());
+  for (const Step& step : steps_)
+    boost::replace_all(output, " in the compilation of \"" + step.source + '"', "");
   return toolchain::errors_in({nvcc.ending, nvcc.code, with_relative_paths(output)},
                               compiler_limits);
 }

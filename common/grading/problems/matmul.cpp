@@ -9,14 +9,29 @@ double products_of(const Shape& shape) {
   return static_cast<double>(shape.sides[0] * shape.sides[1] * shape.sides[2]);
 }
 
+// Each row is positive in its first half, and has the given sign in its second.
+Values<float> with_signs(Values<float> values, std::size_t k, float second_sign) {
+  values.ordinary = [=, make = values.ordinary](Random& random, std::size_t count) {
+    std::vector<float> all = make(random, count);
+    for (std::size_t i = 0; i < count; ++i)
+      all[i] = std::copysign(all[i], i % k < k / 2 ? 1 : second_sign);
+    return all;
+  };
+  return values;
+}
+
 void check(Case& c, Function matmul, Function library, double share) {
   const std::size_t m = c["m"];
   const std::size_t n = c["n"];
   const std::size_t k = c["k"];
   // Every sum fits in a half, and many are too large for a half to hold exactly.
   const Values<float> whole_numbers = matrix_factor(c, k, 60'000, 60, 0);
-  const auto a = c.input<__half, float>("a", m * k, whole_numbers);
-  const auto b = c.input<__half, float>("b", n * k, whole_numbers);
+  // A small result shows whether a large partial sum was rounded.
+  const auto factor = [&](float second_sign) {
+    return c["cancels"] == 1 ? with_signs(whole_numbers, k, second_sign) : whole_numbers;
+  };
+  const auto a = c.input<__half, float>("a", m * k, factor(1));
+  const auto b = c.input<__half, float>("b", n * k, factor(-1));
   const auto out = c.output<__half>("c", m * n);
   const auto call = [=, &c](auto function, cudaStream_t stream) {
     function(a, b, out, c.integer("m"), c.integer("n"), c.integer("k"), stream);
@@ -62,7 +77,8 @@ Problem matmul_problem(Function matmul, Function library, double share) {
   return {
       .parameters = {{"m", 0, most_rows, {19}, {16}},
                      side("n", {24}, {16}),
-                     side("k", {40}, {16, 64})},
+                     side("k", {40}, {16, 64}),
+                     flag("cancels", "products that are first positive, and then negative")},
       .check = [=](Case& c) { check(c, matmul, library, share); },
       .fits = fits,
       .patterns = {Pattern::fractions, Pattern::zeros, Pattern::constant, Pattern::positive},
@@ -80,7 +96,11 @@ Problem matmul_problem(Function matmul, Function library, double share) {
                 {{5, 0, 8}},
                 {{5, 8, 0}}},
       // Blocks may take their tiles in groups of rows or of columns, and the last group is short.
-      .large = {{{259, 264, 72}}, {{1161, 136, 8}}, {{130, 1160, 8}}, {{17, 16, 1032}}},
+      .large = {{{259, 264, 72}},
+                {{1161, 136, 8}},
+                {{130, 1160, 8}},
+                {{17, 16, 1032}},
+                {{3, 8, 4104, 1}}},
       .on_gpu = {{{1041, 2056, 72}}, {{24, 40, longest}}, {{4100, 264, 136}}},
       .varied = {{{20, 16, 200}}},
       .limits = {{{most_rows, 8, 8}},

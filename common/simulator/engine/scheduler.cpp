@@ -197,8 +197,10 @@ class Scheduler {
       if (warp->block().is_finished()) replace(warp->block());
     }
 
-    // Nothing that other warps do can change the course of such a kernel.
-    if (!grid_.kernel->is_data_dependent && goes_in_circles()) report_endless_loop();
+    // Other warps cannot change the course of such a kernel, except by giving up registers.
+    if (!grid_.kernel->is_data_dependent && goes_in_circles() &&
+        !watched_->async.waits_for_registers)
+      report_endless_loop();
     polls_ = polls_ || has_polled;
     if (grid_.changes != changes_before) {
       idle_rounds_ = repeating_rounds_ = 0;

@@ -143,11 +143,11 @@ PROBLEM(copy_outlives_block, hazard, bulk_in_flight,
 PROBLEM(product_outlives_block, hazard, product_in_flight,
         "{a} starts a wgmma here, but its block may end before the product does")
 PROBLEM(sums_in_flight, hazard, product_in_flight,
-        "{a} uses a register that a wgmma may still be adding to. wgmma.commit_group and "
-        "wgmma.wait_group must come first")
+        "{a} uses a register that a wgmma may still be adding to. wgmma.commit_group must come "
+        "first, and then a wgmma.wait_group whose count does not leave that group running")
 PROBLEM(operand_in_flight, hazard, product_in_flight,
-        "{a} changes a register that a wgmma may still be reading. wgmma.commit_group and "
-        "wgmma.wait_group must come first")
+        "{a} changes a register that a wgmma may still be reading. wgmma.commit_group must come "
+        "first, and then a wgmma.wait_group whose count does not leave that group running")
 PROBLEM(missing_proxy_fence, hazard, missing_proxy_fence,
         "{race}, with no fence.proxy.async in between. That may work on a card, but PTX does not "
         "promise it")

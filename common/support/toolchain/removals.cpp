@@ -24,6 +24,8 @@ constexpr Removal removals[]{
      "CUDA 13 removed $1. Leave the call out: every card has doubles."},
     {UNDEFINED("(cudaLaunchCooperativeKernelMultiDevice|cudaLaunchParams)"),
      "CUDA 13 removed $1. Use cudaLaunchCooperativeKernel on each GPU."},
+    {UNDEFINED("(PFN_cuTensorMap(?:EncodeTiled|EncodeIm2col|ReplaceAddress))"),
+     "CUDA 13 removed $1. Use $1_v12000."},
     {PROPERTY("(clockRate)"), USE_ATTRIBUTE("cudaDevAttrClockRate")},
     {PROPERTY("(memoryClockRate)"), USE_ATTRIBUTE("cudaDevAttrMemoryClockRate")},
     {PROPERTY("(computeMode)"), USE_ATTRIBUTE("cudaDevAttrComputeMode")},

@@ -174,7 +174,7 @@ __global__ void greedy_registers(const __grid_constant__ Map, float*, bool is_fi
 }
 
 // Three of the producer's warps end, but the fourth shares its register file with two others.
-__global__ void __launch_bounds__(384)
+__global__ void __launch_bounds__(384, 1)
     full_register_file(const __grid_constant__ Map, float*, bool is_fixed) {
   if (threadIdx.x >= warpgroup_size) {
     take_registers<240>();

@@ -4,7 +4,9 @@
 #include <cuda/barrier>
 
 #include "../right/expect.hpp"
+#include "common/cuda/wgmma.hpp"
 
+using namespace workbook;
 namespace cg = cooperative_groups;
 
 // The grid's barrier shows that the other block has started.
@@ -23,6 +25,28 @@ __global__ void wait_with_limit() {
   __syncthreads();
   static_cast<void>(barrier.arrive());
   while (!barrier.try_wait_parity_for(false, cuda::std::chrono::microseconds(10))) continue;
+}
+
+__global__ void meet_in_roles(unsigned* out) {
+  __shared__ std::uint64_t barrier;
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&barrier));
+  if (threadIdx.x < 32) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(address) : "memory");
+    asm volatile("bar.sync 15; // the producer" : : : "memory");
+  } else {
+    asm volatile("bar.sync 15; // the consumers" : : : "memory");
+    if (threadIdx.x == 32) *out = 7;
+  }
+}
+
+// The consumers wait a long time for their registers, in a kernel that loads nothing.
+__global__ void __launch_bounds__(384, 1) wait_for_registers() {
+  if (threadIdx.x < 128) {
+    for (int i = 0; i < 20; ++i) __nanosleep(1);
+    give_up_registers<24>();
+  } else {
+    take_registers<240>();
+  }
 }
 
 #if CUDART_VERSION >= 13000 && !defined(__clang__)
@@ -47,5 +71,9 @@ int main() {
   wait_with_limit<<<1, 64>>>();
   finish();
   EXPECT(ranks[0] == 1 && ranks[1] == 0);
+  wait_for_registers<<<1, 384>>>();
+  meet_in_roles<<<1, 96>>>(ranks);
+  finish();
+  EXPECT(ranks[0] == 7);
   count_clusters();
 }

@@ -73,9 +73,11 @@ void barrier(Decoder& decoder) {
     const Registers& registers = warp.registers;
     const int lane = first_of(lanes);
     if (registers[number][lane] >= Block::barrier_count) warp.trap(lane, Problem::trap);
+    // Only barrier 0 is __syncthreads. ThunderKittens's roles meet at others, each on its own line.
+    const bool is_of_role = registers[number][lane] != 0 && lanes == warp.alive();
     warp.block().arrive(warp, lanes,
-                        {registers[number][lane], registers[threads][lane], waits, is_aligned,
-                         registers[votes].lanes});
+                        {registers[number][lane], registers[threads][lane], waits,
+                         is_aligned && !is_of_role, registers[votes].lanes});
   });
   if (action == "red") read_tally(decoder);
 }

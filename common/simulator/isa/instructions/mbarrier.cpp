@@ -102,7 +102,8 @@ void for_each_barrier(Warp& warp, Lanes lanes, const AddressOperand& address,
     lanes &= ~part.lanes;
     if (part.memory == nullptr) continue;
     const int first = first_of(part.lanes);
-    access.tell(part, kind.writes ? part.lanes : 0);
+    // Lanes that initialise a barrier together store what the first has stored.
+    access.tell(part, !kind.writes ? 0 : kind.reads ? part.lanes : lane_bit[first]);
     visit(BarrierUse{warp, part.lanes, part, access.addresses[first],
                      *reinterpret_cast<MbarrierState*>(access.pointer(part, first))});
   }
