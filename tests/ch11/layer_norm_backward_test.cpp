@@ -16,6 +16,9 @@ Floats whole_numbers(Random& random, std::size_t count) {
   return values;
 }
 
+// A long sum of equal ones is rounded the same way again and again.
+Floats tenths(Random&, std::size_t count) { return Floats(count, 0.1F); }
+
 struct Arrays {
   Arrays(Case& its_case, const Values<float>& gradients)
       : c(its_case),
@@ -109,7 +112,7 @@ void expect_gradients(const Arrays& arrays) {
 }
 
 void check(Case& c) {
-  const Arrays arrays(c, {whole_numbers, 20});
+  const Arrays arrays(c, {c.shape().pattern == Pattern::constant ? tenths : whole_numbers, 20});
   c.race("one CPU core", [=] { backward_on_cpu(arrays); });
   arrays.call();
   expect_gradients(arrays);
@@ -160,6 +163,7 @@ void check_with_finite_differences(Case& c) {
 
 const Tests tests([] {
   Problem problem = norm_problem(check, {"in", "gain", "out_gradient", "in_gradient"});
+  problem.huge = {{{70'001, 2}, {}, Pattern::constant}};
   problem.timed = {{{1 << 14, 768}}};
   return problem;
 }());

@@ -100,7 +100,7 @@ Problem matmul_problem(Function matmul, Function library, double share) {
                 {{1161, 136, 8}},
                 {{130, 1160, 8}},
                 {{17, 16, 1032}},
-                {{3, 8, 4104, 1}}},
+                {{3, 8, 1544, 1}}},
       .on_gpu = {{{1041, 2056, 72}}, {{24, 40, longest}}, {{4100, 264, 136}}},
       .varied = {{{20, 16, 200}}},
       .limits = {{{most_rows, 8, 8}},

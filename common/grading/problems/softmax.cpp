@@ -79,6 +79,8 @@ Finding diagnose(const Case& c, const Input<float>& in, const Floats& actual, st
     return finding.with(
         exp_out_of_range,
         "Below -104, expf gives 0. What you subtract may be far above every value of the row");
+  if (kind == Row::last_only)
+    finding = finding.with("A maximum that starts at a finite number may be above the whole row");
   if ((kind == Row::last_only || kind == Row::masked) && columns > 1)
     return finding.with(minus_infinity,
                         "-infinity minus -infinity is NaN, and so is 0 times infinity");

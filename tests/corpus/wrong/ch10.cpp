@@ -84,3 +84,16 @@ TEST_CASE("fast_attention: a masked score of -10,000") {
       .change("scores[j][e] * scale : -INFINITY", "scores[j][e] * scale : -10'000 * log2_e")
       .fails("answers", "wrong-value");
 }
+
+TEST_CASE("mma_matmul: a long sum is kept in halves now and then") {
+  Answer("mma_matmul")
+      .change("    __syncthreads();  // the next round", R"(
+          if (start % 1024 == 1024 - depth) {
+            for (auto& row : sums)
+              for (Sums& tile : row)
+                for (int e = 0; e < 4; ++e) tile[e] = __float2half(tile[e]);
+          }
+          __syncthreads();  // the next round)")
+      .fails("answers", "wrong-entry")
+      .says("first positive, and then negative");
+}

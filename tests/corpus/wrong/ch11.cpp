@@ -78,3 +78,32 @@ TEST_CASE("decode_attention: one block for a head") {
       .change("most_blocks = 64", "most_blocks = 1")
       .fails("technique", "not-split");
 }
+
+TEST_CASE("layer_norm_backward: one running sum down each column") {
+  Answer("layer_norm_backward")
+      .change("}  // namespace\n", R"(
+          // With two columns, a row's normalised values are -n and n.
+          __global__ void two_columns(const float* x, const float* gain, const float* dy, float* dx,
+                                      float* gain_gradient, float* bias_gradient, int rows) {
+            const int c = threadIdx.x;
+            float gain_sum = 0, bias_sum = 0;
+            for (int i = c; i < 2 * rows; i += 2) {
+              const double half = (double{x[i]} - x[i ^ 1]) / 2;
+              const double scale = rsqrt(half * half + layer_norm_epsilon), n = half * scale;
+              dx[i] = (double{dy[i]} * gain[c] - double{dy[i ^ 1]} * gain[c ^ 1]) / 2 * (1 - n * n) * scale;
+              gain_sum += dy[i] * n;
+              bias_sum += dy[i];
+            }
+            gain_gradient[c] = gain_sum;
+            bias_gradient[c] = bias_sum;
+          }
+          })")
+      .change("  if (columns == 0) return;", R"(
+          if (columns == 0) return;
+          if (columns == 2) {
+            return two_columns<<<1, 2, 0, stream>>>(in, gain, out_gradient, in_gradient,
+                                                    gain_gradient, bias_gradient, rows);
+          })")
+      .fails("answers", "wrong-sum")
+      .says("equal values");
+}

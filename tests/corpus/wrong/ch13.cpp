@@ -68,3 +68,21 @@ TEST_CASE("tma_transpose: it may start the driver and describe its errors") {
           const dim3 grid()")
       .passes();
 }
+
+TEST_CASE("tma_transpose: a map that is remembered by its pointer") {
+  Answer("tma_transpose")
+      .change("  const dim3 grid(", R"(
+          static const float* latest;
+          static CUtensorMap map;
+          if (latest != in) map = tensor_map<side>(latest = in, rows, columns);
+          const dim3 grid()")
+      .change("tensor_map<side>(in, rows, columns)", "map")
+      .fails("answers", "wrong-corner")
+      .says("at the addresses of an earlier call");
+}
+
+TEST_CASE("hopper_matmul: with no terms, the bytes to clear are counted in an int") {
+  Answer("hopper_matmul")
+      .change("sizeof(__half) * m * n", "m * n * 2")
+      .fails("hazards", "past-32-bits", "cudaMemsetAsync");
+}
