@@ -61,8 +61,7 @@ constexpr NvccOption nvcc_options[]{
      "list-gpu-(code|arch)|(code|arch)-ls|clean|clean-targets",
      false, Role::other_job},
     {"[DUILlOtem]|include|isystem|arbin|ldir|std|cudart|cudadevrt|dopt|time|entries|machine|"
-     "threads|"
-     "optimize|X(compiler|linker|archive|ptxas|nvlink|cudafe|cicc)|"
+     "threads|optimize|X(compiler|linker|archive|ptxas|nvlink|cudafe|cicc)|"
      "(compiler|linker|archive|ptxas|nvlink)-options|pre-include|library|(un)?define-macro|"
      "include-path|system-include|library-path|target-dir(ectory)?|Werror|"
      "diag-(error|suppress|warn)|default-stream|maxrregcount|ftz|prec-div|prec-sqrt|fmad|run-args|"
