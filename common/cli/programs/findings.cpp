@@ -71,6 +71,11 @@ std::span<const Location> place_of(const Check& check) {
           std::ranges::find(all.begin() + 1, all.end(), false, &Location::is_call_site)};
 }
 
+bool says_more(const Finding& finding, const Finding& known) {
+  if (finding.kind != known.kind) return finding.kind == Finding::Kind::hazard;
+  return place_of(finding.check).size() > place_of(known.check).size();
+}
+
 // Keeps one finding for each topic and place.
 void add(std::vector<Finding>& findings, const Finding& finding, const sim::Event& event) {
   // The hooks in host code report an access to device memory before it crashes, if they see it.
@@ -83,9 +88,7 @@ void add(std::vector<Finding>& findings, const Finding& finding, const sim::Even
     if (known != findings.end()) known->count += event.count;
   } else if (known == findings.end()) {
     findings.push_back(finding);
-  } else if (finding.kind == known->kind
-                 ? place_of(finding.check).size() > place_of(known->check).size()
-                 : finding.kind == Finding::Kind::hazard) {
+  } else if (says_more(finding, *known)) {
     *known = finding;
   }
 }

@@ -25,30 +25,37 @@ Matrix<T> vector(T* start, int n, int step) {
   return {start, 1, std::clamp(n, 0, step == 0 ? 1 : INT32_MAX), std::max(std::abs(step), 1)};
 }
 
-template <auto routine, typename T>
-cublasStatus_t dot(const char* name, Handle handle, int n, const T* x, int x_step, const T* y,
-                   int y_step, T* result) {
+// A routine whose result is one number, which the host waits for unless it goes to the device.
+// `prepare` names the inputs, and returns a function that computes the number.
+template <typename Result>
+cublasStatus_t call_for_number(const char* name, Handle handle, Result* result, auto prepare) {
   const bool is_for_host = handle == nullptr || handle->pointer_mode == CUBLAS_POINTER_MODE_HOST;
   const auto body = [=](const BlasCall& call) {
-    const T* left = call.reads(vector(x, n, x_step));
-    const T* right = call.reads(vector(y, n, y_step));
-    T* sum = is_for_host ? result : call.writes(vector(result, 1, 1));
-    if (call.is_running()) *sum = routine(n, left, x_step, right, y_step);
+    const auto compute = prepare(call);
+    Result* number = is_for_host ? result : call.writes(vector(result, 1, 1));
+    if (call.is_running()) *number = compute();
   };
   return call_blas(name, handle, body, is_for_host);
 }
 
-// One number from a vector, which is 0 if there are no elements or the step is not positive.
+template <auto routine, typename T>
+cublasStatus_t dot(const char* name, Handle handle, int n, const T* x, int x_step, const T* y,
+                   int y_step, T* result) {
+  return call_for_number(name, handle, result, [=](const BlasCall& call) {
+    const T* left = call.reads(vector(x, n, x_step));
+    const T* right = call.reads(vector(y, n, y_step));
+    return [=] { return routine(n, left, x_step, right, y_step); };
+  });
+}
+
+// The result is 0 if there are no elements or the step is not positive.
 template <typename T, typename Result>
 cublasStatus_t reduce(const char* name, Handle handle, int n, const T* x, int step, Result* result,
                       auto routine) {
-  const bool is_for_host = handle == nullptr || handle->pointer_mode == CUBLAS_POINTER_MODE_HOST;
-  const auto body = [=](const BlasCall& call) {
+  return call_for_number(name, handle, result, [=](const BlasCall& call) {
     const T* values = call.reads(vector(x, step > 0 ? n : 0, step));
-    Result* number = is_for_host ? result : call.writes(vector(result, 1, 1));
-    if (call.is_running()) *number = n > 0 && step > 0 ? routine(n, values, step) : 0;
-  };
-  return call_blas(name, handle, body, is_for_host);
+    return [=] { return n > 0 && step > 0 ? routine(n, values, step) : 0; };
+  });
 }
 
 // cuBLAS counts from 1, and the host's BLAS from 0.
@@ -146,12 +153,6 @@ struct Batch {
   long long b_stride = 0;
   long long c_stride = 0;
 };
-
-MatmulOperand moved_by(MatmulOperand operand, long long elements) {
-  const int bytes = operand.type == CUDA_R_64F ? 8 : operand.type == CUDA_R_32F ? 4 : 2;
-  operand.start = as_pointer(address_of(operand.start) + elements * bytes);
-  return operand;
-}
 
 cublasStatus_t gemm(const char* name, Handle handle, int m, int n, int k, const void* alpha,
                     Factor a, Factor b, const void* beta, const MatmulOperand& c,

@@ -98,6 +98,13 @@ cudaDataType scale_type_of(cublasComputeType_t computation) {
   return CUDA_R_32F;
 }
 
+MatmulOperand moved_by(MatmulOperand operand, long long elements) {
+  with_type(operand.type, [&]<typename T>(T) {
+    operand.start = as_pointer(address_of(operand.start) + elements * sizeof(T));
+  });
+  return operand;
+}
+
 void check_matmul(const Matmul& matmul) {
   const auto& [a, b, c, d] = std::tie(matmul.a, matmul.b, matmul.c, matmul.d);
   for (const MatmulOperand& operand : {a, b, c, d}) {

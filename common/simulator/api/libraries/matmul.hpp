@@ -30,6 +30,7 @@ struct Matmul {
 cudaDataType scale_type_of(cublasComputeType_t computation);
 
 // These throw an ApiError, or Unsupported.
+MatmulOperand moved_by(MatmulOperand operand, long long elements);
 void check_matmul(const Matmul& matmul);
 void submit_matmul(const char* name, cudaStream_t stream, const Matmul& matmul);
 
