@@ -55,6 +55,8 @@ TEST_CASE_METHOD(Student,
       {"not_started", {"cluster-lifetime", "&inbox) = 1", "may not have started"}},
       {"not_arrived", {"race-in-cluster", "&inbox) = 1", "stays ? block_rank()"}},
       {"has_ended", {"cluster-lifetime", "stays ? block_rank()", "may have ended"}},
+      {"lone_poll", {"cluster-lifetime", "&inbox) = 2", "may not have started"}},
+      {"unequal_counts", {"race", "barrier.init("}},
       {"early_grid",
        {"early-launch", "*= 2", "out[threadIdx.x] = 1", "cudaGridDependencySynchronize"}}};
   for (const auto& [name, parts] : faults) {

@@ -240,6 +240,20 @@ __global__ void neighbours(float* out, bool waits_for_start, bool waits_for_valu
   out[blockIdx.x * blockDim.x + threadIdx.x] = *in_block(stays ? block_rank() : 0, &inbox);
 }
 
+// The flag is set already, so it says nothing of the other block.
+__global__ void lone_poll(const __grid_constant__ Map, const volatile float* flag, bool is_fixed) {
+  __shared__ float inbox;
+  if (is_fixed) sync_cluster();
+  while (*flag == 0) continue;
+  if (threadIdx.x == 0) *in_block(1 - block_rank(), &inbox) = 2;
+  sync_cluster();
+}
+
+__global__ void unequal_counts(const __grid_constant__ Map, float*, bool is_fixed) {
+  __shared__ Barrier barrier;
+  if (threadIdx.x < 32) barrier.init(is_fixed ? 1 : 1 + threadIdx.x % 2);
+}
+
 __global__ void first_grid(float* out) { out[threadIdx.x] = 1; }
 
 __global__ void early_grid(float* out, bool is_fixed) {
@@ -262,6 +276,8 @@ void launch(void (*kernel)(Parameters...), unsigned blocks, Arguments... argumen
 int main(int count, char** words) {
   const CUtensorMap map = tensor_map<64>(managed<__half>(128 * 64), 128, 64);
   float* out = managed<float>(2 * warpgroup_size);
+  float* flag = managed<float>(1);
+  *flag = 1;
   const auto in = [&](unsigned blocks, auto kernel) {
     return [=](bool is_fixed) { launch(kernel, blocks, map, out, is_fixed); };
   };
@@ -291,6 +307,8 @@ int main(int count, char** words) {
       {"not_started", [&](bool is_fixed) { launch(neighbours, 2, out, is_fixed, true, true); }},
       {"not_arrived", [&](bool is_fixed) { launch(neighbours, 2, out, true, is_fixed, true); }},
       {"has_ended", [&](bool is_fixed) { launch(neighbours, 2, out, true, true, is_fixed); }},
+      {"lone_poll", [&](bool is_fixed) { launch(lone_poll, 2, map, flag, is_fixed); }},
+      {"unequal_counts", in(1, unequal_counts)},
       {"early_grid", [&](bool is_fixed) {
          first_grid<<<1, warpgroup_size>>>(out);
          launch(early_grid, 1, out, is_fixed);

@@ -28,6 +28,12 @@ void ClusterLifetimes::note_step(const NamedBarrier& event) {
   }
 }
 
+void ClusterLifetimes::note_signal(const Access& access) {
+  Life& life = lives_[access.by.slot];
+  if (access.kind.writes) life.first_signal = std::min(life.first_signal, ++signals_);
+  if (access.kind.acquires || access.kind.is_polled) life.latest_poll = signals_;
+}
+
 void ClusterLifetimes::visit(const Access& access, Stamp stamp) {
   Life& home = lives_[access.home()];
   // The lanes of one instruction nearly always go on together, so the first stands for all.
@@ -38,7 +44,8 @@ void ClusterLifetimes::visit(const Access& access, Stamp stamp) {
                          access.region,
                          access.addresses[lane],
                          stamp.plus(access.by.thread(lane))};
-  if (!lives_[access.by.slot].has_met_others)
+  const Life& visitor = lives_[access.by.slot];
+  if (!visitor.has_met_others && visitor.latest_poll < home.first_signal)
     return report(Problem::block_not_started, own, access.home());
   if (home.has_ended) return report(Problem::block_has_ended, own, access.home());
   // AsyncProxy sees to it that a copy ends in time.

@@ -15,8 +15,9 @@ class ClusterLifetimes {
   // Thread 0 must know all that the block's threads have learnt.
   void end_block(std::size_t slot);
   void note_step(const NamedBarrier& event);
-  // A flag in global memory, such as that of grid.sync(), may show that the others have started.
-  void note_signal(std::size_t slot) { lives_[slot].has_met_others = true; }
+  // An atomic or volatile access to global memory. If a block signals there, as in grid.sync(),
+  // then one that polls later may have learnt that it has started.
+  void note_signal(const Access& access);
   // Of another block's memory. The stamp has no thread yet.
   void visit(const Access& access, Stamp stamp);
 
@@ -35,6 +36,8 @@ class ClusterLifetimes {
     std::uint64_t rank = 0;
     bool has_met_others = false;
     bool has_ended = false;
+    std::uint64_t first_signal = UINT64_MAX;  // as a count of signals_
+    std::uint64_t latest_poll = 0;
     std::map<std::pair<std::size_t, int>, RemoteAccess> visits =
         {};  // the latest, by slot and thread
   };
@@ -45,6 +48,7 @@ class ClusterLifetimes {
   Releases& releases_;
   const ResidentBlocks& blocks_;
   std::vector<Life> lives_;  // by slot
+  std::uint64_t signals_ = 0;
 };
 
 }  // namespace sim

@@ -118,9 +118,8 @@ void Races::on_access(const Access& access) {
     access.work == nullptr ? visit.by_warp(access) : visit.by_bulk_copy(access);
   }
   if (access.work != nullptr) return;
-  if (block.is_in_cluster && region.space != Space::shared &&
-      (access.kind.acquires || access.kind.is_polled))
-    lifetimes_.note_signal(access.by.slot);
+  if (block.is_in_cluster && region.space != Space::shared && strength != Strength::weak)
+    lifetimes_.note_signal(access);
   find_cas_loads(block, access, strength);
   if (strength != Strength::weak && !access.kind.is_of_mbarrier)
     synchronise(block.clock, access, strength);

@@ -88,10 +88,11 @@ struct BarrierUse {
   }
 };
 
-// Calls visit(use) for each barrier that some of the lanes name.
+// Calls visit(use) for each barrier that some of the lanes name. If `kind` is a plain write,
+// `stored` is what each lane writes.
 template <typename Visit>
 void for_each_barrier(Warp& warp, Lanes lanes, const AddressOperand& address,
-                      const AccessKind& kind, Visit visit) {
+                      const AccessKind& kind, Visit visit, const u32* stored = nullptr) {
   WarpAccess access(warp, kind, sizeof(MbarrierState));
   address.evaluate(warp, access.addresses);
   while (lanes != 0) {
@@ -102,8 +103,12 @@ void for_each_barrier(Warp& warp, Lanes lanes, const AddressOperand& address,
     lanes &= ~part.lanes;
     if (part.memory == nullptr) continue;
     const int first = first_of(part.lanes);
-    // Lanes that initialise a barrier together store what the first has stored.
-    access.tell(part, !kind.writes ? 0 : kind.reads ? part.lanes : lane_bit[first]);
+    // A lane that stores what the first has stored changes nothing, so it is in no race with it.
+    Lanes changed = kind.writes ? part.lanes : 0;
+    for (const int lane : EachLane{stored != nullptr ? part.lanes & ~lane_bit[first] : 0}) {
+      if (stored[lane] == stored[first]) changed &= ~lane_bit[lane];
+    }
+    access.tell(part, changed);
     visit(BarrierUse{warp, part.lanes, part, access.addresses[first],
                      *reinterpret_cast<MbarrierState*>(access.pointer(part, first))});
   }
@@ -120,10 +125,12 @@ AddressOperand address_of_barrier(Decoder& decoder, std::size_t index) {
 void initialise(Decoder& decoder) {
   decoder.emit([address = address_of_barrier(decoder, 0), count = decoder.source<u32>(1)](
                    Warp& warp, Lanes lanes) {
-    for_each_barrier(warp, lanes, address, first_write, [&](const BarrierUse& use) {
-      const u32 arrivals = warp.registers[count][last_of(use.lanes)];
+    const u32* counts = warp.registers.at<u32>(count);
+    const auto start = [&](const BarrierUse& use) {
+      const u32 arrivals = counts[last_of(use.lanes)];
       use.state = {arrivals, arrivals, 0, 0};
-    });
+    };
+    for_each_barrier(warp, lanes, address, first_write, start, counts);
   });
 }
 
