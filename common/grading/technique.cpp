@@ -145,12 +145,15 @@ void expect_no_bank_conflicts(const Activity& activity) {
   const double requests = total(activity, &AccessSite::is_shared).requests;
   for (const AccessSite& site : activity.sites) {
     if (!site.is_shared || static_cast<double>(site.cost) < requests / 100) continue;
-    expect_technique(
-        4 * site.cost <= 5 * site.ideal,
-        {topic::bank_conflict,
-         fmt::format("a warp {} {} in {:.1f} passes, but {:.1f} would be enough", verb(site),
-                     site.buffer, each(site.cost, site), each(site.ideal, site)),
-         site.where});
+    std::string text =
+        fmt::format("a warp {} {} in {:.1f} passes, but {:.1f} would be enough", verb(site),
+                    site.buffer, each(site.cost, site), each(site.ideal, site));
+    if (site.width > 4) {
+      text += fmt::format(
+          ". With {} bytes per lane, each {} neighbouring lanes should cover all the banks",
+          site.width, 128 / site.width);
+    }
+    expect_technique(4 * site.cost <= 5 * site.ideal, {topic::bank_conflict, text, site.where});
   }
 }
 

@@ -37,6 +37,13 @@ TEST_CASE_METHOD(Requests, "shared memory costs a pass for each word of the busi
   CHECK(cost(tile, 0, 0) == std::pair(1, 1));
 }
 
+TEST_CASE_METHOD(Requests,
+                 "wide loads meet the banks in groups, which pairs of lanes make larger") {
+  CHECK(cost(tile, 0, 16, 16) == std::pair(4, 4));
+  CHECK(cost(tile, 0, 32, 16) == std::pair(8, 4));
+  CHECK(cost(tile, 0, 0, 16) == std::pair(2, 2));
+}
+
 TEST_CASE_METHOD(Requests, "atomics are not requests") {
   touch({}, atomic(), data, 0);
   CHECK(check.sites().empty());

@@ -23,6 +23,17 @@ __global__ void through_tile(const T* in, T* out) {
   out[threadIdx.x] = tile[31 - threadIdx.x][0] + tile[32][31 - threadIdx.x];
 }
 
+// Writes and reads rows of `columns` values, which are `pitch` apart. Each `sharing` neighbouring
+// lanes read the same value.
+template <typename T>
+__global__ void through_rows(const T* in, T* out, int columns, int pitch, int sharing) {
+  __shared__ T tile[64];
+  const auto place = [&](unsigned i) { return i / columns * pitch + i % columns; };
+  tile[place(threadIdx.x)] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = tile[place(threadIdx.x / sharing)];
+}
+
 }  // namespace
 
 void run_pattern(int number) {
@@ -52,6 +63,19 @@ void run_pattern(int number) {
       break;
     case 6:
       through_tile<float, 33><<<1, 32>>>(in, out);
+      break;
+    case 7:
+      through_rows<<<1, 32>>>(in4, in4 + 256, 4, 5, 1);
+      break;
+    case 8:
+      through_rows<<<1, 32>>>(in4, in4 + 256, 8, 9, 1);
+      break;
+    case 9:
+      through_rows<<<1, 32>>>(in4, in4 + 256, 8, 9, 2);
+      break;
+    case 10:
+      through_rows<<<1, 32>>>(reinterpret_cast<double*>(in), reinterpret_cast<double*>(out), 4, 6,
+                              1);
       break;
     default:
       through_tile<double, 34>

@@ -1,5 +1,6 @@
 #include "common/simulator/include/traffic.hpp"
 
+#include "common/simulator/include/bank_passes.hpp"
 #include "common/simulator/include/request_shape.hpp"
 
 namespace sim {
@@ -9,14 +10,20 @@ void Traffic::on_access(const Access& access) {
   // Only threads meet the banks, and a multicast reads its source once.
   if (access.work != nullptr && (access.region->space == Space::shared || access.work->is_repeat))
     return;
-  PerLane<Address> room;
-  const hardware::RequestShape shape(access.sorted_addresses(room), static_cast<int>(access.width));
   AccessSite& total = total_for(access);
   total.is_tensor_copy = access.work != nullptr && access.work->swizzle != 0;
   ++total.requests;
   total.lanes += std::popcount(access.lanes);
-  total.cost += total.is_shared ? shape.passes : shape.sectors;
-  total.ideal += total.is_shared ? shape.ideal_passes() : shape.sectors_for_words();
+  if (total.is_shared) {
+    const hardware::BankPasses passes = hardware::bank_passes(access);
+    total.cost += passes.taken;
+    total.ideal += passes.ideal;
+    return;
+  }
+  PerLane<Address> room;
+  const hardware::RequestShape shape(access.sorted_addresses(room), static_cast<int>(access.width));
+  total.cost += shape.sectors;
+  total.ideal += shape.sectors_for_words();
 }
 
 AccessSite& Traffic::total_for(const Access& access) {

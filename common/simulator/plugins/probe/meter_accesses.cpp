@@ -1,5 +1,6 @@
 // What a warp's loads, stores and atomics cost.
 #include "common/simulator/engine/block.hpp"
+#include "common/simulator/include/bank_passes.hpp"
 #include "common/simulator/plugins/probe/meter.hpp"
 
 namespace profile {
@@ -105,9 +106,10 @@ double Meter::access_shared(const sim::Access& access, const RequestShape& shape
     return shared_cycles + 2 * shape.passes;
   }
   const double fewest = fewest_wavefronts(access);
+  const sim::hardware::BankPasses passes = sim::hardware::bank_passes(access);
   counts.shared_requests = 1;
-  counts.shared_wavefronts = std::max<double>(fewest, shape.passes);
-  counts.ideal_shared_wavefronts = std::max<double>(fewest, shape.ideal_passes());
+  counts.shared_wavefronts = std::max<double>(fewest, passes.taken);
+  counts.ideal_shared_wavefronts = std::max<double>(fewest, passes.ideal);
   keep_if_most_wasteful(access, counts.shared_wavefronts / counts.ideal_shared_wavefronts);
   return shared_cycles + 2 * counts.shared_wavefronts;
 }
