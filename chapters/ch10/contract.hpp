@@ -50,7 +50,8 @@ void mma_matmul(const __half* a, const __half* b, __half* c, int m, int n,
 /// 2^-8 of the same mean of that column's magnitudes. Large scores are less
 /// exact in a float, so that share grows by 2^-16 times the largest score's
 /// size, taken with the magnitudes of Q and K. You may scale Q first, and round
-/// the result to halves.
+/// the result to halves. Beyond that, each weight and each element may be off
+/// by 2^-24, the smallest half, where the row's largest weight counts as 1.
 ///
 /// Technique: the scores are never stored in global memory.
 ///
@@ -64,7 +65,8 @@ void attention(const __half* q, const __half* k, const __half* v, __half* out,
 ///
 /// Technique: the scores are never stored in global memory, and the tensor
 /// cores compute both products. A causal call skips the tiles in which every
-/// score is masked: with a `length` of 512, it does at most 80% of the work.
+/// score is masked: with a `length` of 512, the tensor cores do at most 80% as
+/// many multiply-adds as with no mask.
 ///
 /// Speed: at least 15% of cuBLAS's multiply-adds per second, with a `length` of
 /// 4,096 and a `width` of 128.

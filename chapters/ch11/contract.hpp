@@ -11,7 +11,8 @@
 /// - The code must be *capturable* in a graph: it may not wait for the GPU, nor
 ///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` is fine.
 /// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
-/// - Inputs are finite, and calls never overlap.
+/// - Inputs are finite, and calls never overlap. A call frees whatever it
+///   allocates.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -98,7 +99,8 @@ constexpr std::size_t decode_scratch_bytes(int heads) {
 ///
 /// `q` and `out` are `heads` × `width`. The caches `keys` and `values` are
 /// `heads` × `capacity` × `width`. Only the first `length` rows of each head
-/// are in use, and the rest hold garbage. With a `length` of 0, `out` is zeros.
+/// are in use. The rest hold garbage, which may be NaN. With a `length` of 0,
+/// `out` is zeros.
 ///
 /// `width` is 64 or 128, `heads` is from 0 to 2^12, and `length` from 0 to
 /// 2^20. The range of the scores and the accuracy are as in chapter 10. The

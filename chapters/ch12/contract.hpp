@@ -77,8 +77,8 @@ constexpr std::size_t gpt2_scratch_bytes(int width) {
 /// 1. Row 0 of `hidden` is the token's embedding plus the position's.
 /// 2. Layer `i` turns row `i` of `hidden` into row `i + 1`. It puts each head's
 ///    key and value in row `*position` of its cache, and attends to the rows 0
-///    to `*position`. Earlier calls have filled the earlier rows. Later rows
-///    hold garbage, and must stay as they are.
+///    to `*position` as they are stored there. Earlier calls have filled the
+///    earlier rows. Later rows hold garbage, and must stay as they are.
 /// 3. `logits` is `token_embeddings` × `final_norm` of the last row of
 ///    `hidden`.
 ///
@@ -93,7 +93,8 @@ constexpr std::size_t gpt2_scratch_bytes(int width) {
 ///
 /// Each tensor is compared with what follows from your own earlier tensors. An
 /// element's error may be 2^-8 of the sum of its magnitude and the tensor's
-/// root mean square. A scaled score is from -1,000 to 1,000.
+/// root mean square. A scaled score is from -1,000 to 1,000. The mean of a row
+/// of `hidden` is at most 1,000 times its standard deviation.
 ///
 /// There are three milestones, which are checked in this order: the embedding
 /// and the logits, with no layers; one layer; and the whole model.

@@ -1,12 +1,13 @@
 # What a chapter's CMakeLists.txt calls, and what follows from it: targets, tests, labels, and the
 # catalog that the `workbook` program reads.
 
-# workbook_exercise(NAME TITLE "..." POINTS N [WHOLE_GPU] [CHECKS hazards technique speed])
+# workbook_exercise(NAME TITLE "..." POINTS N [WHOLE_GPU] [SHARED_KB N] [CHECKS hazards technique speed])
 #
 # Expects skeleton/NAME.cu in the chapter, and NAME_test.cpp in its folder of tests. WHOLE_GPU
 # keeps other graders off the card during its answer tests, which time it or fill its memory.
+# With SHARED_KB, an answer must work on a card that gives a block only so much shared memory.
 function(workbook_exercise name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "WHOLE_GPU" "TITLE;POINTS" "CHECKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WHOLE_GPU" "TITLE;POINTS;SHARED_KB" "CHECKS")
   workbook_check_exercise(${chapter} ${name} "${arg_CHECKS}")
 
   target_sources(${chapter}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests/${chapter}/${name}_test.cpp")
@@ -36,6 +37,7 @@ function(workbook_exercise name)
   set(entry "{\"name\": \"${name}\", \"chapter\": \"${chapter}\", \"title\": \"${title}\",
      \"points\": ${arg_POINTS}, \"checks\": \"${arg_CHECKS}\",
      \"whole_gpu\": $<IF:$<BOOL:${arg_WHOLE_GPU}>,true,false>,
+     \"shared_kb\": $<IF:$<BOOL:${arg_SHARED_KB}>,${arg_SHARED_KB},0>,
      \"architecture\": \"${architecture}\", \"judges\": ${judges}}")
   get_property(entries GLOBAL PROPERTY workbook_exercises)
   if(entries)

@@ -14,6 +14,7 @@ namespace grading::attention {
 enum Inputs : std::size_t {
   equal_scores,  // only the indices, the mask and the division matter
   small_scores,
+  sink,  // the first key has nearly all the weight and no value, so only tiny weights count
   marked_values,  // each key adds to one column alone, so one that is missed shows in a long sum
   rising_scores,
   one_high_score,
@@ -27,6 +28,7 @@ inline Parameter inputs_parameter() {
   inputs.words = [](std::size_t kind) {
     return std::array{"equal scores",
                       "",
+                      "a first key that scores 15 more than the rest and has a value of 0",
                       "one value in each row of V",
                       "scores that rise along the keys",
                       "one score far above the rest",
@@ -66,6 +68,7 @@ struct Job : Sizes {
 inline constexpr double lever = 32 - 0x1p-6;
 
 inline double offset_of_score(Inputs inputs, std::size_t key, std::size_t length) {
+  if (inputs == sink) return key == 0 ? 15 : 0;
   const bool is_chosen = key == length - 1 - length / 5;
   return inputs == rising_scores    ? 40 * static_cast<double>(key) / static_cast<double>(length)
          : inputs == one_high_score ? (is_chosen ? 200 : 0)
@@ -76,8 +79,8 @@ inline double offset_of_score(Inputs inputs, std::size_t key, std::size_t length
 // The case has a parameter from inputs_parameter(). `names` are those of Q, K and V.
 inline Job make_job(Case& c, const Sizes& sizes, const std::array<const char*, 3>& names) {
   const Inputs inputs = c.is_sample() ? small_scores : static_cast<Inputs>(c["inputs"]);
-  const bool has_offsets = inputs >= rising_scores && inputs <= low_scores;
-  const double spread = inputs == marked_values || inputs == low_scores ? 1 : 2;
+  const bool has_offsets = inputs == sink || (inputs >= rising_scores && inputs <= low_scores);
+  const double spread = inputs == sink || inputs == marked_values || inputs == low_scores ? 1 : 2;
   // `element(row, column, noise)` is called for the first `used` of each head's rows.
   const auto matrix = [&](const char* name, std::size_t rows, std::size_t used, auto element) {
     const auto make = [&](Random& random, std::size_t count) {
@@ -100,6 +103,7 @@ inline Job make_job(Case& c, const Sizes& sizes, const std::array<const char*, 3
     return offset_of_score(inputs, row, sizes.length) * std::sqrt(sizes.width) / lever;
   };
   const auto value = [&](std::size_t row, std::size_t column, double noise) {
+    if (inputs == sink) return row == 0 ? 0 : 1000 + 500 * noise;
     if (inputs == marked_values) return row % sizes.width == column ? 100 + 50 * noise : 0;
     return inputs == large_values ? 50'000 + 10'000 * noise : 4 * noise;
   };

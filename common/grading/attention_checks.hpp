@@ -65,6 +65,9 @@ inline std::vector<Mistake> usual_mistakes(const Job& job, std::size_t row) {
 inline Finding diagnose(const Job& job, const Finding& plain, const std::vector<__half>& actual,
                         std::size_t wrong) {
   if (is_garbage(actual[wrong])) return plain;
+  if (job.inputs == sink && __half2float(actual[wrong]) == 0)
+    return plain.with(topic::wrong_value,
+                      "A key with a tiny weight still counts, so it may not be skipped");
   const auto gives = [&](std::size_t row, const Method& method) {
     const auto is_near = [](const Expected& one, float value) {
       return within(value, one.value, one.tolerance);

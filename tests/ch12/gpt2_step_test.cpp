@@ -62,6 +62,7 @@ Parameter weights_parameter() {
                       "zeros in attention_out, so that only the MLP counts",
                       "zeros in mlp_out, so that only the attention counts",
                       "tiny embeddings",
+                      "embeddings whose mean is far larger than their spread",
                       "scores far from 0",
                       "large inputs to the GELU"}
         .at(kind);
@@ -96,11 +97,13 @@ const Tests tests(
      .fits = [](const Shape& shape) { return halves_read(shape) <= 1 << 29; },
      .cost = [](const Shape& shape) { return 4 * halves_read(shape); },
      .small = {{{64, 0, 37, 0, tiny_embeddings}},
+               {{64, 0, 37, 0, large_mean}},
                {{64, 1, 37, 0, only_mlp}},
                {{64, 1, 37, 6, only_attention}},
                {{128, 1, 37, 0, only_attention}},
                {{128, 1, 37, 0, far_scores}},
                {{64, 1, 37, 0, tiny_embeddings}},
+               {{64, 1, 37, 0, large_mean}},
                {{64, 1, 37, 0, large_activations}},
                {{64, 1, 1, 31}},
                {{64, 3, 130, 0}}},

@@ -82,7 +82,8 @@ Model::Model(Case& c)
       kind(static_cast<Weights>(c["weights"])) {
   const double spread = kind == tiny_embeddings ? 0x1p-8 : 1;
   token_embeddings = uniform(c, "token_embeddings", c["vocabulary"] * width, spread);
-  position_embeddings = uniform(c, "position_embeddings", context * width, spread / 2, spread / 2);
+  position_embeddings = uniform(c, "position_embeddings", context * width, spread / 2,
+                                kind == large_mean ? 500 : spread / 2);
   final_norm = Maker(c, *this, "").norm("final_norm");
   const auto table = c.trial().host<workbook::Gpt2Layer>("layers", c["layer_count"]);
   for (workbook::Gpt2Layer& entry : table) {

@@ -12,6 +12,7 @@ enum Weights : std::size_t {
   only_mlp,
   only_attention,
   tiny_embeddings,   // their variance is near epsilon
+  large_mean,        // of the embeddings, beside their spread
   far_scores,        // far above 0 in some heads, and far below in others
   large_activations  // in the hundreds, as in the real model
 };

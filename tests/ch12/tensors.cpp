@@ -74,6 +74,9 @@ class Comparison {
     // If two mistakes give the same tensor, neither is named.
     if (matches.size() == 1)
       fail(plain.with(matches[0].topic, std::string("That is the result ") + matches[0].evidence));
+    if (step_.model.kind == large_mean)
+      fail(plain.with(wrong_layer,
+                      "In the norm, subtract the mean before you square or round a value"));
     if (step_.model.kind == far_scores && std::isnan(actual[i]))
       fail(plain.with("exp-out-of-range", "Subtract the head's largest score before exp"));
     if (step_.model.kind == large_activations && std::isnan(actual[i]))

@@ -77,6 +77,11 @@ Answer& Answer::change_all(const std::string& before, const std::string& after) 
   return *this;
 }
 
+Answer& Answer::replace_with(std::string text) {
+  text_ = std::move(text);
+  return *this;
+}
+
 Answer& Answer::include(const std::string& header) {
   text_.insert(0, "#include <" + header + ">\n");
   return *this;

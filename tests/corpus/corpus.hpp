@@ -22,6 +22,7 @@ class Answer {
   // `before` must occur exactly once.
   Answer& change(const std::string& before, const std::string& after);
   Answer& change_all(const std::string& before, const std::string& after);
+  Answer& replace_with(std::string text);
   Answer& include(const std::string& header);
   Answer& save_as_utf_16();
 

@@ -88,7 +88,7 @@ Catalog Catalog::load(const Path& build_folder, const Path& file) {
     catalog.exercises.push_back({entry.at("name"), entry.at("chapter"), entry.at("title"),
                                  entry.at("points"), cmake_list(entry.at("checks")),
                                  judges_in(entry.at("judges")), entry.at("whole_gpu"),
-                                 entry.at("architecture")});
+                                 entry.at("architecture"), entry.at("shared_kb")});
   }
   const Marking marking = Marking::load(catalog.root);
   for (Exercise& exercise : catalog.exercises) exercise.marking = marking;

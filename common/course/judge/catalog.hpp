@@ -37,6 +37,7 @@ struct Exercise {
   Judges judges;
   bool needs_whole_gpu = false;
   std::string architecture = {};  // such as "90a", if only one kind of card can run it
+  std::size_t shared_kb = 0;      // what the contract lets a block use, if it says
   Marking marking = {};
 
   bool has(const std::string& check) const;

@@ -47,7 +47,8 @@ void try_other_cards(const TestRun& main, const Build& build, const Answer& answ
     runs.push_back({Purpose::other_card, failures});
 }
 
-std::string note_on_smaller_cards(const TestRun& main, const Build& build, const Answer& answer) {
+std::string try_smaller_cards(const TestRun& main, const Build& build, const Answer& answer,
+                              std::vector<RunChecks>& runs) {
   const int oldest = build.sm_75.get().builds ? 75 : build.card.architecture;
   std::vector<std::string_view> unable;
   std::map<std::size_t, std::vector<const DeviceSpec*>> smaller;  // by their shared memory
@@ -64,13 +65,22 @@ std::string note_on_smaller_cards(const TestRun& main, const Build& build, const
   std::string reason;
   std::string other_failure;
   for (const auto& [bytes, cards] : smaller) {
-    const std::vector<Check> failures = try_card(main, answer, {main.stages[0], "[large]"},
-                                                 config_for(cards[0]->architecture.number, build));
+    std::vector<Check> failures = try_card(main, answer, {main.stages[0], "[large]"},
+                                           config_for(cards[0]->architecture.number, build));
     // An answer that does not ask about its card needs the same on all of them.
     if (failures.empty() && !build.asks_about_card) break;
     if (failures.empty()) continue;
     const std::string account = fmt::format("the {}, which allows {} KB of shared memory per block",
                                             cards[0]->name, bytes >> 10);
+    if (const std::size_t allowed = answer.exercise().shared_kb;
+        allowed > 0 && bytes >= allowed << 10) {
+      for (Check& failure : failures)
+        failure.add_note(fmt::format(
+            "The contract allows a block {1} KB of shared memory, and this run was on the {0}.",
+            cards[0]->name, allowed));
+      runs.push_back({Purpose::other_card, failures});
+      break;
+    }
     if (is_refused(failures)) {
       for (const DeviceSpec* card : cards) unable.push_back(card->name);
       reason = "\nThe largest of them is " + account + '.';

@@ -11,8 +11,9 @@ namespace tool {
 void try_other_cards(const TestRun& main, const Build& build, const Answer& answer,
                      std::vector<RunChecks>& runs);
 
-// Names the cards that are too old for the answer, or have too little shared memory. That costs no
-// points.
-std::string note_on_smaller_cards(const TestRun& main, const Build& build, const Answer& answer);
+// Returns a note on the cards that are too old for the answer, or have too little shared memory.
+// That costs no points, unless a card has all that the contract allows: then its run is added.
+std::string try_smaller_cards(const TestRun& main, const Build& build, const Answer& answer,
+                              std::vector<RunChecks>& runs);
 
 }  // namespace tool

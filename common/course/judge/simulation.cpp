@@ -56,7 +56,7 @@ std::vector<Check> simulate(const Toolchain& tools, const Build& build, const An
   try_other_cards(run, build, answer, runs);
   std::string cards;
   if (std::ranges::count(verdict(runs), Status::failed, &Check::status) == 0) {
-    cards = note_on_smaller_cards(run, build, answer);
+    cards = try_smaller_cards(run, build, answer, runs);
     meanwhile();
   }
 

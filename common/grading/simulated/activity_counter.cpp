@@ -30,6 +30,11 @@ void ActivityCounter::on_allocate(const Region& region) {
   bytes_written_[&region] = 0;
 }
 
+void ActivityCounter::on_free(const Region& region) {
+  if (const auto entry = bytes_written_.extract(&region))
+    activity_.buffers[region.name].bytes_written += entry.mapped();
+}
+
 void ActivityCounter::on_copy_request(const CopyRequest& request) {
   Copies& copies = request.to_device ? activity_.to_device : activity_.to_host;
   copies = {copies.count + 1, copies.bytes + request.bytes, *request.origin};

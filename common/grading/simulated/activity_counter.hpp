@@ -14,7 +14,7 @@ class ActivityCounter : public sim::Observer {
 
   void on_call(std::string_view function) override { ++activity_.calls[std::string(function)]; }
   void on_allocate(const sim::Region& region) override;
-  void on_free(const sim::Region& region) override { bytes_written_.erase(&region); }
+  void on_free(const sim::Region& region) override;
   void on_copy_request(const sim::CopyRequest& request) override;
   void on_instantiate(std::size_t graph_nodes) override { activity_.graph_nodes += graph_nodes; }
   void on_start(const sim::Operation& operation) override;

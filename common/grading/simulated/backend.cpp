@@ -7,6 +7,7 @@
 #include "common/grading/report.hpp"
 #include "common/grading/sampling.hpp"
 #include "common/grading/simulated/activity_counter.hpp"
+#include "common/grading/simulated/early_launch.hpp"
 #include "common/grading/simulated/leftovers.hpp"
 #include "common/grading/simulated/paths.hpp"
 #include "common/grading/simulated/runner_process.hpp"
@@ -24,6 +25,11 @@ ActivityCounter& counter() {
 
 Leftovers& leftovers() {
   static auto& instance = *new Leftovers;
+  return instance;
+}
+
+EarlyLaunch& early_launch() {
+  static auto& instance = *new EarlyLaunch;
   return instance;
 }
 
@@ -96,6 +102,7 @@ void start() {
   sim::simulation().on_diagnostic(forward);
   sim::simulation().add_observer(counter());
   sim::simulation().add_observer(leftovers());
+  sim::simulation().add_observer(early_launch());
 }
 
 void describe(const void* start, std::size_t count, std::size_t element_size,
@@ -123,6 +130,7 @@ void before_call(std::uint64_t seed, Load load) {
   sim::simulation().set_seed(seed);
   sim::simulation().restart();
   counter().restart(std::exchange(to_watch, {}), options().kind == kind::technique);
+  early_launch().begin_call();
   steps_before_call = sim::simulation().progress().steps;
 }
 

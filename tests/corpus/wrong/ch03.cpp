@@ -288,3 +288,20 @@ TEST_CASE("repeatable_dot: adds no more partial sums than one block has threads"
       .change("sum += partial_sums[i];", "sum = partial_sums[i];")
       .fails("answers", "wrong-sum");
 }
+
+TEST_CASE("fast_dot: shared memory in place of shuffles") {
+  Answer("fast_dot")
+      .change("namespace workbook {", R"(
+          template <typename T>
+          __device__ T from_lane_above(T value, int distance) {
+            __shared__ T values[1024];
+            values[threadIdx.x] = value;
+            __syncwarp();
+            if (threadIdx.x % 32 + distance < 32) value = values[threadIdx.x + distance];
+            __syncwarp();
+            return value;
+          }
+          #define __shfl_down_sync(lanes, value, distance) from_lane_above(value, distance)
+          namespace workbook {)")
+      .fails("technique", "no-shuffle");
+}

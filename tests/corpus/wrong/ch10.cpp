@@ -97,3 +97,52 @@ TEST_CASE("mma_matmul: a long sum is kept in halves now and then") {
       .fails("answers", "wrong-entry")
       .says("first positive, and then negative");
 }
+
+TEST_CASE("mma_matmul: plain stores to short rows that are padded") {
+  Answer("mma_matmul")
+      .change("depth = 64", "depth = 32")
+      .change("[depth / pack];", "[depth / pack + 1];")
+      .change(" ^ (row % 8)", "")
+      .change("copy_async(at(i / depth, i % depth),", "*at(i / depth, i % depth) = (")
+      .change("matrix + row * k + column : matrix, is_inside",
+              "*reinterpret_cast<const uint4*>(matrix + row * k + column) : uint4{}")
+      .fails("technique", "bank-conflict", "*at(")
+      .says("each 8 neighbouring lanes");
+}
+
+TEST_CASE("mma_matmul: more shared memory than the contract allows") {
+  Answer("mma_matmul")
+      .include("common/cuda/shared.hpp")
+      .change("multiply_panels<<<grid, block_size, 0,",
+              "allow_shared_bytes(multiply_panels, 96 << 10);\n"
+              "multiply_panels<<<grid, block_size, 96 << 10,")
+      .fails("hazards", "bad-launch", "allow_shared_bytes")
+      .says("The contract allows a block 99 KB");
+}
+
+TEST_CASE("attention: keys with tiny weights are skipped") {
+  Answer("attention")
+      .change("weight = __expf(score - grown)",
+              "weight = score < grown - 12 ? 0 : __expf(score - grown)")
+      .fails("answers", "wrong-value")
+      .says("A key with a tiny weight still counts");
+}
+
+TEST_CASE("attention: the weights pass through memory that the call allocates") {
+  Answer("attention")
+      .change("int length, bool causal) {", "int length, bool causal, volatile float* weights) {")
+      .change("largest = grown;",
+              "largest = grown;\nweights[blockIdx.x * block_size + threadIdx.x] = weight;")
+      .change("  kernel<<<",
+              "float* weights = nullptr;\n"
+              "CUDA_CHECK(cudaMallocAsync(&weights, sizeof(float) * blocks * block_size, "
+              "stream));\nkernel<<<")
+      .change("causal);", "causal, weights);\nCUDA_CHECK(cudaFreeAsync(weights, stream));")
+      .fails("technique", "scores-stored");
+}
+
+TEST_CASE("attention: not divided by the total") {
+  Answer("attention")
+      .change("sums[i] / total", "sums[i] + 0 * total")
+      .fails("answers", "not-divided");
+}

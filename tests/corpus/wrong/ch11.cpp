@@ -107,3 +107,21 @@ TEST_CASE("layer_norm_backward: one running sum down each column") {
       .fails("answers", "wrong-sum")
       .says("equal values");
 }
+
+TEST_CASE("int4_matvec: the weights are unpacked into global memory") {
+  Answer("int4_matvec")
+      .change("__global__ void multiply_row(", R"(
+          __global__ void widen(const std::uint32_t* weights, char* bytes, size_t count) {
+            const size_t j = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+            if (j < count) bytes[j] = weights[j / 8] >> j % 8 * 4 & 15;
+          }
+          __global__ void multiply_row()")
+      .change("  multiply_row<<<", R"(
+          const size_t count = min(size_t(rows) * columns, size_t{1} << 20);
+          char* bytes = nullptr;
+          CUDA_CHECK(cudaMallocAsync(&bytes, count + 1, stream));
+          widen<<<count / 256 + 1, 256, 0, stream>>>(weights, bytes, count);
+          CUDA_CHECK(cudaFreeAsync(bytes, stream));
+          multiply_row<<<)")
+      .fails("technique", "weights-unpacked");
+}

@@ -45,3 +45,17 @@ TEST_CASE("gpt2_step: a tanh made from exp") {
       .fails("answers", "wrong-layer")
       .says("Use tanhf");
 }
+
+TEST_CASE("gpt2_step: the variance is a difference of squares") {
+  Answer("gpt2_step")
+      .change("(x[c] - mean) * (x[c] - mean)", "x[c] * x[c]")
+      .change("block_sum(squares) / width", "block_sum(squares) / width - mean * mean")
+      .fails("answers", "wrong-layer")
+      .says("subtract the mean before");
+}
+
+TEST_CASE("gpt2_step: the embedding of position 0 at every position") {
+  Answer("gpt2_step")
+      .change("[*position * model.width + c]", "[0 * *position + c]")
+      .fails("answers", "wrong-position");
+}

@@ -86,3 +86,65 @@ TEST_CASE("hopper_matmul: with no terms, the bytes to clear are counted in an in
       .change("sizeof(__half) * m * n", "m * n * 2")
       .fails("hazards", "past-32-bits", "cudaMemsetAsync");
 }
+
+TEST_CASE("tma_transpose: an early launch must wait for the kernel before the call") {
+  Answer early("tma_transpose");
+  early.change("transpose_tiles<<<grid, block_size, 0, stream>>>(", R"(
+      cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+      early.val.programmaticStreamSerializationAllowed = 1;
+      const cudaLaunchConfig_t config{grid, block_size, 0, stream, &early, 1};
+      cudaLaunchKernelEx(&config, transpose_tiles,)");
+  early.fails("hazards", "early-launch", "cudaLaunchKernelEx");
+  early.change("  __shared__ Barrier", "cudaGridDependencySynchronize();\n__shared__ Barrier")
+      .passes();
+}
+
+TEST_CASE("tma_transpose: plain loads and stores") {
+  Answer("tma_transpose")
+      .replace_with(R"(#include "chapters/ch13/contract.hpp"
+          __global__ void move(const float* in, float* out, size_t rows, size_t columns) {
+            const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+            if (i < rows * columns) out[i % columns * rows + i / columns] = in[i];
+          }
+          void workbook::tma_transpose(const float* in, float* out, int rows, int columns,
+                                       cudaStream_t stream) {
+            move<<<size_t(rows) * columns / 256 + 1, 256, 0, stream>>>(in, out, rows, columns);
+          })")
+      .fails("technique", "no-tensor-copy", "= in[i]");
+}
+
+TEST_CASE("cluster_softmax: one block keeps the row in local memory") {
+  Answer("cluster_softmax")
+      .replace_with(R"(#include "chapters/ch13/contract.hpp"
+          #include "common/cuda/warp.hpp"
+          __global__ void __launch_bounds__(512) alone(const float* in, float* out, int columns) {
+            const size_t start = size_t{blockIdx.x} * columns;
+            float held[256];
+            float largest = -INFINITY;
+            for (int c = threadIdx.x; c < columns; c += 512)
+              largest = fmaxf(largest, held[c / 512] = in[start + c]);
+            __shared__ float parts[16];
+            largest = workbook::warp_max(largest);
+            if (threadIdx.x % 32 == 0) parts[threadIdx.x / 32] = largest;
+            __syncthreads();
+            for (const float part : parts) largest = fmaxf(largest, part);
+            float sum = 0;
+            for (int c = threadIdx.x; c < columns; c += 512) sum += expf(held[c / 512] - largest);
+            sum = workbook::block_sum(sum);
+            for (int c = threadIdx.x; c < columns; c += 512)
+              out[start + c] = expf(held[c / 512] - largest) / sum;
+          }
+          void workbook::cluster_softmax(const float* in, float* out, int rows, int columns,
+                                         cudaStream_t stream) {
+            if (rows > 0 && columns > 0) alone<<<rows, 512, 0, stream>>>(in, out, columns);
+          })")
+      .fails("technique", "no-cluster");
+}
+
+TEST_CASE("hopper_matmul: chapter 10's answer") {
+  Answer("hopper_matmul")
+      .replace_with(sys::read_file(corpus::catalog().root / "solutions/plain/ch10/mma_matmul.cu"))
+      .change("ch10/contract", "ch13/contract")
+      .change("void mma_matmul(", "void hopper_matmul(")
+      .fails("technique", "no-wgmma");
+}
