@@ -8,9 +8,10 @@
 /// - All work goes on `stream`, which is not the default stream and does not
 ///   wait for it. You need not wait for the work to finish.
 /// - The code must be *capturable* in a graph: it may not wait for the GPU, nor
-///   call `cudaMalloc` or `cudaFree`.
+///   call `cudaMalloc` or `cudaFree`. `cudaMallocAsync` and a memset are fine.
 /// - Your own kernels do the work: not cuBLAS, CUB, Thrust or the CPU.
-/// - Calls never overlap. A block may use 227 KB of shared memory.
+/// - Calls never overlap, and a call frees whatever it allocates. A block may
+///   use 227 KB of shared memory.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -42,7 +43,8 @@ void tma_transpose(const float* in, float* out, int rows, int columns,
 void cluster_softmax(const float* in, float* out, int rows, int columns,
                      cudaStream_t stream);
 
-/// Chapter 10's mma_matmul(), with its sizes, its alignment and its accuracy.
+/// Chapter 10's mma_matmul(), with its sizes, its alignment and its accuracy,
+/// but not its technique.
 ///
 /// Technique: `wgmma` computes the products. Only tensor copies read A and B,
 /// and a warp that does not multiply starts them.

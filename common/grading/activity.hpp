@@ -21,6 +21,7 @@ struct Launch {
 
 struct BufferUse {
   std::uint64_t bytes_written = 0;  // by kernels
+  std::uint64_t bytes_filled = 0;   // by the answer's copies and memsets
 };
 
 struct Copies {

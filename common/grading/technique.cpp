@@ -184,8 +184,8 @@ double times_loaded(const Activity& activity, const std::string& buffer, std::si
 }
 
 double times_stored(const Activity& activity, const std::string& buffer, std::size_t bytes) {
-  return static_cast<double>(activity.buffers.at(buffer).bytes_written) /
-         static_cast<double>(bytes);
+  const BufferUse& use = activity.buffers.at(buffer);
+  return static_cast<double>(use.bytes_written + use.bytes_filled) / static_cast<double>(bytes);
 }
 
 void note_cost(const Activity& activity) {

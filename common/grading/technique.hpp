@@ -54,7 +54,8 @@ std::uint64_t shared_bytes(const Activity& activity, bool stored);
 // The bytes that kernels loaded from `buffer`, not counting what nvcc would keep in a register.
 std::uint64_t loaded_bytes(const Activity& activity, const std::string& buffer);
 
-// How many times kernels load or store each of the `bytes` of `buffer`, on average.
+// How many times kernels load or store each of the `bytes` of `buffer`, on average. A copy or a
+// memset counts as a store.
 double times_loaded(const Activity& activity, const std::string& buffer, std::size_t bytes);
 double times_stored(const Activity& activity, const std::string& buffer, std::size_t bytes);
 

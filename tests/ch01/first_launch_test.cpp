@@ -16,6 +16,16 @@ void check(int a, int b) {
   expect(activity.bytes_written > 0, {topic::cpu_work, "no kernel stores anything"});
   expect(activity.to_host.bytes + activity.bytes_read_by_host > 0,
          {topic::cpu_work, "nothing is copied back from the device"});
+  // Only large numbers are unlikely to be among the arguments by chance.
+  if (std::min({std::labs(a), std::labs(b), std::labs(sum)}) < 1 << 20) return;
+  for (const Launch& launch : activity.launches) {
+    const auto is_given = [&](int value) {
+      return !std::ranges::search(launch.arguments, std::as_bytes(std::span(&value, 1))).empty();
+    };
+    expect(!is_given(sum) || is_given(a),
+           {topic::cpu_work, "the kernel is given the sum, so the host has computed it",
+            launch.where});
+  }
 }
 
 }  // namespace

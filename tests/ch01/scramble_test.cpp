@@ -49,7 +49,7 @@ void check(Case& c) {
 }
 
 void technique(const Problem& problem) {
-  const Activity activity = problem.run({{1000, 2}});
+  const Activity activity = problem.run({{300, 1100}});
   for (const auto& [copies, where] :
        {std::pair{activity.to_device, "to"}, {activity.to_host, "from"}}) {
     expect_technique(

@@ -13,9 +13,14 @@ void check(Case& c) {
 
 void technique(const Problem& problem) {
   for (const std::size_t is_double : {0, 1}) {
-    const Activity activity = problem.run({{65'539, is_double}});
-    for (const char* buffer : {"a", "b", "out"}) expect_wide_accesses(activity, buffer);
-    note_cost(activity);
+    // In the second case the pointers are multiples of 16, but of nothing larger.
+    const std::size_t pack = is_double == 1 ? 2 : 4;
+    for (const Shape& shape :
+         {Shape{{65'539, is_double}}, {{65'539, is_double}, {pack, 3 * pack, 5 * pack}}}) {
+      const Activity activity = problem.run(shape);
+      for (const char* buffer : {"a", "b", "out"}) expect_wide_accesses(activity, buffer);
+      if (shape.offsets.empty()) note_cost(activity);
+    }
   }
 }
 

@@ -16,6 +16,10 @@ void technique(const Problem& problem) {
     for (const char* buffer : {"a", "b"}) expect_wide_accesses(activity, buffer);
     expect_technique(activity.shuffles > 0, {no_shuffle, "no warp executes a shuffle"});
     note_cost(activity);
+    // These pointers are multiples of 16, but of nothing larger.
+    const std::size_t pack = is_double == 1 ? 2 : 4;
+    const Activity shifted = problem.run({{65'539, is_double}, {pack, 3 * pack, 0}});
+    for (const char* buffer : {"a", "b"}) expect_wide_accesses(shifted, buffer);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "chapters/ch05/contract.hpp"
+#include "common/grading/backend.hpp"
 #include "tests/ch05/rivals.hpp"
 #include "tests/ch05/sequences.hpp"
 
@@ -107,9 +108,8 @@ void expect_more_work(Trial& trial, unsigned long long* hits, std::uint64_t samp
           before.launches.empty() ? sim::Trace() : before.launches.back().where});
 }
 
-void check(Case& c) {
+void check(Case& c, std::uint64_t seed) {
   const std::uint64_t samples = c["samples"];
-  const std::uint64_t seed = next_seed(c);
   if (samples > UINT32_MAX) backend::count_activity();
   const auto hits = c.output<unsigned long long>("hits", 1);
   if (samples > UINT32_MAX) suspect({topic::past_32_bits, "the counts do not fit in 32 bits"});
@@ -137,6 +137,21 @@ void check(Case& c) {
   fail(c.is_sample() ? finding : explained(finding, c.trial(), hits));
 }
 
+// A stored sample is known by its value, wherever it is read back from.
+void expect_draws_not_read(Problem problem, std::uint64_t samples) {
+  problem.check = [](Case& c) {
+    const std::uint64_t seed = next_seed(c);
+    backend::watch({philox_values(Distribution::uniform, seed, 0, c["samples"], 4), {}});
+    check(c, seed);
+  };
+  const Activity activity = problem.run({{samples}});
+  // One draw may equal some other word by chance.
+  const auto is_read = [](const auto& draw) { return !draw.second.empty(); };
+  expect_technique(std::ranges::count_if(activity.readers, is_read) < 2,
+                   {samples_stored, "a kernel reads the samples back from global memory",
+                    main_launch(activity).where});
+}
+
 // A fixed amount of memory for counts or states is fine. An amount that follows the samples is not.
 void technique(const Problem& problem) {
   constexpr std::uint64_t samples = 16'384;
@@ -147,6 +162,7 @@ void technique(const Problem& problem) {
       more < fewer.bytes_allocated + samples * sizeof(float),
       {samples_stored, fmt::format("{} bytes are allocated, against {} for half as many samples",
                                    more, fewer.bytes_allocated)});
+  expect_draws_not_read(problem, samples);
 }
 
 constexpr std::uint64_t past_33_bits = (std::uint64_t{1} << 33) + 1;
@@ -154,7 +170,7 @@ constexpr std::uint64_t past_33_bits = (std::uint64_t{1} << 33) + 1;
 const Tests tests({.parameters = {{.name = "samples",
                                    .most = std::uint64_t{1} << 40,
                                    .most_searched = past_33_bits}},
-                   .check = check,
+                   .check = [](Case& c) { check(c, next_seed(c)); },
                    .patterns = seed_patterns,
                    .is_capturable = true,
                    .cost = [](const Shape& shape) { return 8 * shape.sides[0]; },

@@ -32,7 +32,7 @@ const Tests tests([] {
   problem.small = {{{6, 5}}, {{6, 1025}}, {{2, 4097}}, {{0, 5}}, {{5, 0}}};
   problem.large = {{{6, 16'385}},
                    {{6, 70'001}},
-                   plain_shape(1, longest),
+                   {{1, longest, static_cast<std::size_t>(Row::last_only)}},
                    plain_shape(1, longest - 3),
                    {{40, 9}}};
   problem.huge = {};

@@ -97,6 +97,7 @@ Problem fast_attention_problem(Function attention, matmul::Function library, dou
     c.race("cuBLAS", products, share);
   };
   Problem problem = attention_problem(attention, race);
+  problem.large.push_back({{130, 13, 64, 1}});  // a persistent block gets several masked jobs
   problem.timed = {{{4096, 32, 128, 0}}, {{4096, 32, 128, 1}}};
   problem.rival_speeds = {{"cuBLAS", {735'000, 712'000}}};
   return problem;

@@ -13,6 +13,7 @@ void ActivityCounter::restart(const Watchlist& watched, bool counts_sites) {
   for (const float input : watched.inputs) activity_.readers[input] = {};
   for (const void* output : watched.outputs) activity_.writers[output] = {};
   for (auto& [region, bytes] : bytes_written_) bytes = 0;
+  first_operation_ = UINT64_MAX;
   traffic_.reset();
   if (counts_sites) traffic_.emplace();
 }
@@ -38,6 +39,15 @@ void ActivityCounter::on_free(const Region& region) {
 void ActivityCounter::on_copy_request(const CopyRequest& request) {
   Copies& copies = request.to_device ? activity_.to_device : activity_.to_host;
   copies = {copies.count + 1, copies.bytes + request.bytes, *request.origin};
+}
+
+void ActivityCounter::on_enqueue(const Operation& operation) {
+  first_operation_ = std::min(first_operation_, operation.id);
+}
+
+void ActivityCounter::on_transfer(const Transfer& transfer) {
+  if (transfer.writes && transfer.operation->id >= first_operation_)
+    activity_.buffers[transfer.region->name].bytes_filled += transfer.bytes;
 }
 
 void ActivityCounter::on_start(const Operation& operation) {

@@ -17,6 +17,8 @@ class ActivityCounter : public sim::Observer {
   void on_free(const sim::Region& region) override;
   void on_copy_request(const sim::CopyRequest& request) override;
   void on_instantiate(std::size_t graph_nodes) override { activity_.graph_nodes += graph_nodes; }
+  void on_enqueue(const sim::Operation& operation) override;
+  void on_transfer(const sim::Transfer& transfer) override;
   void on_start(const sim::Operation& operation) override;
   void on_end(const sim::Operation& operation) override;
   void on_block_start(const sim::BlockStart& start) override;
@@ -40,6 +42,7 @@ class ActivityCounter : public sim::Observer {
   std::optional<sim::Traffic> traffic_;
   std::map<const sim::Region*, std::uint64_t> bytes_written_;  // of every live allocation
   std::vector<ResidentBlock> blocks_;                          // by slot
+  std::uint64_t first_operation_ = UINT64_MAX;  // of the call; earlier ones are the test's own
   std::uint64_t blocks_started_ = 0;
   std::uint64_t steps_before_launch_ = 0;
 };

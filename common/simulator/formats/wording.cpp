@@ -95,15 +95,19 @@ constexpr std::pair<Note, const char*> notes[] = {
      "store_matrix_sync"},
     {Note::load_needs_wait,
      "The copy is complete only after mbarrier.try_wait has seen the end of its phase"},
+    {Note::receiver_is_busy,
+     "That is the memory of another block of the cluster. A stage is free only when every block "
+     "that receives the copy has released it"},
     {Note::phase_never_ends,
-     "Check the count in mbarrier.init, which may be too large or too small, the bytes that are "
+     "Check the count in mbarrier.init, that no thread skips an arrival, the bytes that are "
      "expected, and the parity of each wait"},
     {Note::wait_had_old_parity,
      "The last line above waits at the copy's barrier, but for a phase that had ended before. "
      "Check its parity"},
     {Note::store_needs_wait,
      "The thread that starts the copy needs cp.async.bulk.commit_group and "
-     "cp.async.bulk.wait_group. Other threads need a barrier after those"},
+     "cp.async.bulk.wait_group N, which leaves the newest N groups running. Other threads need a "
+     "barrier after those"},
     {Note::product_needs_wait,
      "A product has finished only after wgmma.commit_group and a wgmma.wait_group that covers its "
      "group. Release its operands after those"},

@@ -38,6 +38,7 @@ enum class Note {
   wait_leaves_copy_out,
   fragment_needs_syncwarp,
   load_needs_wait,
+  receiver_is_busy,
   phase_never_ends,
   wait_had_old_parity,
   store_needs_wait,

@@ -228,3 +228,15 @@ TEST_CASE("graph_replay: graph never destroyed") {
       .change("graph.address()", "&graph")
       .fails("hazards", "leak", "cudaStreamEndCapture");
 }
+
+TEST_CASE("first_launch: the host adds, and the kernel only stores") {
+  Answer("first_launch").change(">>>(a, b,", ">>>(a + b, 0,").fails("answers", "cpu-work", "<<<");
+}
+
+TEST_CASE("scramble: a round trip for each 256 rounds") {
+  Answer("scramble")
+      .change(
+          "  const DeviceBuffer<",
+          "for (; rounds > 256; rounds -= 256) scramble(host_values, n, 256);\nconst DeviceBuffer<")
+      .fails("technique", "too-many-copies");
+}

@@ -246,3 +246,16 @@ TEST_CASE("fast_add: overrun by a struct of the student's own") {
       .change("if (i < packs)", "if (i <= packs)")
       .fails("hazards", "out-of-bounds", "(a + head)[i]");
 }
+
+TEST_CASE("grid_stride_add: a copy writes the output first") {
+  Answer("grid_stride_add")
+      .change_all("  add<<<",
+                  "cudaMemcpyAsync(out, a, n * sizeof *a, cudaMemcpyDefault, stream);\nadd<<<")
+      .fails("technique", "repeated-work");
+}
+
+TEST_CASE("fast_add: wide accesses only from multiples of 128") {
+  Answer("fast_add", "solutions")
+      .change("misalignment(a, 16) == skew", "misalignment(a, 128) == skew")
+      .fails("technique", "narrow-access");
+}

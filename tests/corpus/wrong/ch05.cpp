@@ -147,3 +147,13 @@ TEST_CASE("monte_carlo_pi: 32-bit offset") {
       .fails_on_gpu("answers", "past-32-bits")
       .says("but should");
 }
+
+TEST_CASE("monte_carlo_pi: the samples pass through a __device__ array") {
+  Answer("monte_carlo_pi")
+      .change("__global__ void count_hits",
+              "__device__ float4 stored[1 << 19];\n__global__ void count_hits")
+      .change(
+          "const float4 draws = curand_uniform4(&state);",
+          "stored[first] = curand_uniform4(&state);\nconst float4 draws = __ldcv(&stored[first]);")
+      .fails("technique", "samples-stored");
+}

@@ -148,3 +148,9 @@ TEST_CASE("hopper_matmul: chapter 10's answer") {
       .change("void mma_matmul(", "void hopper_matmul(")
       .fails("technique", "no-wgmma");
 }
+
+TEST_CASE("tma_transpose: two blocks store the same tile") {
+  Answer("tma_transpose")
+      .change("ceil_div(columns, tile));", "ceil_div(columns, tile), 2);")
+      .fails("hazards", "race-between-blocks", "store_box(");
+}

@@ -191,6 +191,7 @@ void AsyncProxy::report_in_flight(const Access& access, int lane, const AsyncWor
   if (writes && access.hops == 0) explain_wait(diagnostic, access.home(), other, access.by.warp);
   if (is_product && access.work != nullptr)
     explain_wait(diagnostic, access.home(), *access.work, other.by.warp);
+  if (access.work != nullptr && access.hops != 0) diagnostic.note = Note::receiver_is_busy;
   reporter_.report(diagnostic);
 }
 
@@ -210,6 +211,8 @@ void AsyncProxy::report_stamp(const Access& access, int lane, Stamp stamp) {
   if (follows) {
     diagnostic.note =
         stamp.writes != 0 ? Note::write_needs_proxy_fence : Note::read_needs_proxy_fence;
+  } else if (access.hops != 0) {
+    diagnostic.note = Note::receiver_is_busy;
   } else if (stamp.writes == 0) {
     explain_wait(diagnostic, access.home(), *access.work, stamp.thread / warp_size);
   }

@@ -255,7 +255,9 @@ void Races::on_fence(const Fence& fence) {
     return clock.fence_proxy(fence.by.warp, fence.lanes, /*only_for_reads=*/false);
   if (fence.kind == Fence::Kind::earlier_grid)
     return clock.wait_for_earlier_grid(fence.by.warp, fence.lanes);
-  reports_.note_handover();
+  // Such kernels have a fence after mbarrier.init, which hands nothing to another block.
+  if (fence.scope == Scope::device || !blocks_[fence.by.slot]->uses_async_proxy)
+    reports_.note_handover();
   clock.acquire(fence.by.warp, fence.lanes, fence.scope);
   clock.release(fence.by.warp, fence.lanes, fence.scope);
 }
