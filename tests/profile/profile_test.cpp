@@ -62,6 +62,12 @@ TEST_CASE_METHOD(Profiler, "an exercise is profiled at the size of its speed che
              ContainsSubstring("slow-instructions") && ContainsSubstring("too-many-atomics"));
 }
 
+TEST_CASE_METHOD(Profiler, "a case has no total if one of its kernels has no estimate") {
+  answer("vector_add",
+         {{"if (i < n) {", "while (n > 1 << 24 && *(volatile float*)out != 5) {}\nif (i < n) {"}});
+  CHECK_THAT(profile("vector_add").output, ContainsSubstring("fills: no estimate"));
+}
+
 TEST_CASE_METHOD(Profiler, "only a kernel that loads values again is told to reuse them") {
   write("main.cu", R"(
       __global__ void window(const float* in, float* out) {

@@ -94,6 +94,19 @@ std::string heading_of(const Profile& report) {
                          : "");
 }
 
+bool lacks_estimate(const ProfiledCall& call) {
+  return std::ranges::any_of(call.launches,
+                             [](const ProfiledLaunch& launch) { return !launch.analysis; });
+}
+
+std::string time_of(const ProfiledCall& call) {
+  if (lacks_estimate(call)) return "no estimate, because a kernel has none";
+  const bool is_cut_short = std::ranges::any_of(call.launches, [](const ProfiledLaunch& launch) {
+    return launch.analysis->measurement.is_cut_short;
+  });
+  return (is_cut_short ? "more than " : "about ") + sys::duration(call.seconds);
+}
+
 std::string time_of(const Profile& report, const LaunchGroup& group) {
   const Analysis* analysis = group.first->analysis.get();
   std::string text = analysis == nullptr
@@ -114,7 +127,7 @@ std::string total_of(const Profile& report, const ProfiledCall& call) {
   text += has_kind(call, Kind::library)
               ? "A library's work is not estimated."
               : fmt::format(
-                    "In all, with copies and fills: about {}{}.", sys::duration(call.seconds),
+                    "In all, with copies and fills: {}{}.", time_of(call),
                     share > 0 ? ", or " + percent(share) + " of the speed that the card could reach"
                               : "");
   if (!call.bars.empty()) text += '\n' + bar_text(report, call);
@@ -162,11 +175,12 @@ std::string profile_summary(const Profile& report) {
   for (const ProfiledCall& call : report.calls) {
     const double share = share_of_card(report, call);
     if (call.launches.empty() || (share == 0 && call.bars.empty())) continue;
-    text += fmt::format("  With {}: {}{}.\n", call.description,
-                        has_kind(call, Kind::library) ? "a library's work is not estimated"
-                                                      : "about " + sys::duration(call.seconds),
-                        share > 0 ? ", or " + percent(share) + " of the card's speed" : "");
+    text += fmt::format(
+        "  With {}: {}{}.\n", call.description,
+        has_kind(call, Kind::library) ? "a library's work is not estimated" : time_of(call),
+        share > 0 ? ", or " + percent(share) + " of the card's speed" : "");
     if (!call.bars.empty()) text += "    " + bar_text(report, call) + '\n';
+    if (lacks_estimate(call)) continue;
     if (worst == nullptr || share < share_of_card(report, *worst)) worst = &call;
   }
   if (worst == nullptr) return "";
