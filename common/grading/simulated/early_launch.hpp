@@ -1,7 +1,8 @@
-// Reports a call whose first kernel may start early, and never waits for the kernel before it. In a
-// real program, that kernel may still be writing the call's inputs.
+// Reports a call whose first operation is a kernel that may start early, and never waits for the
+// kernel before it. In a real program, that kernel may still be writing the call's inputs.
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "common/grading/report.hpp"
@@ -12,11 +13,14 @@ namespace grading {
 
 class EarlyLaunch : public sim::Observer {
  public:
-  void begin_call() { is_first_kernel_ = true; }
+  void begin_call() { first_.reset(); }
+
+  void on_enqueue(const sim::Operation& operation) override {
+    if (!first_) first_ = operation.id;
+  }
 
   void on_start(const sim::Operation& operation) override {
-    if (operation.kernel.empty()) return;
-    must_wait_ = std::exchange(is_first_kernel_, false) && operation.may_start_early;
+    must_wait_ = operation.id == first_ && operation.may_start_early;
     has_used_array_ = false;
   }
 
@@ -40,7 +44,7 @@ class EarlyLaunch : public sim::Observer {
   }
 
  private:
-  bool is_first_kernel_ = false;
+  std::optional<std::uint64_t> first_;
   bool must_wait_ = false;
   bool has_used_array_ = false;
 };

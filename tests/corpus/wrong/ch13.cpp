@@ -95,6 +95,10 @@ TEST_CASE("tma_transpose: an early launch must wait for the kernel before the ca
       const cudaLaunchConfig_t config{grid, block_size, 0, stream, &early, 1};
       cudaLaunchKernelEx(&config, transpose_tiles,)");
   early.fails("hazards", "early-launch", "cudaLaunchKernelEx");
+  // A kernel cannot start before the end of a memset.
+  const std::string memset = "cudaMemsetAsync(out, 0, 4, stream);";
+  early.change("const cudaLaunchConfig_t", memset + "const cudaLaunchConfig_t").passes();
+  early.change(memset, "");
   early.change("  __shared__ Barrier", "cudaGridDependencySynchronize();\n__shared__ Barrier")
       .passes();
 }
